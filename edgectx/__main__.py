@@ -1,0 +1,3 @@
+from edgectx.cli import main
+
+main()

@@ -1,0 +1,69 @@
+"""Keeps track of which tokens the engine's cache holds, and brings it to any other prefix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .llama import EngineError, Llama
+
+
+def _common_length(one: Sequence[int], other: Sequence[int]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other)))
+
+
+class Cache:
+    def __init__(self, llama: Llama, on_progress: Callable[[], None]) -> None:
+        self._llama = llama
+        self._on_progress = on_progress
+        self._checkpoint: tuple[int, Any] | None = None
+        self.tokens: list[int] = []
+        # Every token evaluated, for the run's account of its cost.
+        self.evaluated = 0
+
+    def append(self, tokens: Sequence[int], outputs: Sequence[int] = ()) -> None:
+        self._llama.decode(tokens, outputs)
+        self.tokens += tokens
+        self.evaluated += len(tokens)
+        if (held := self._llama.cached_range()[1]) != len(self.tokens):
+            raise EngineError(f"the cache holds {held} of the {len(self.tokens)} tokens sent")
+        self._on_progress()
+
+    def clear(self) -> None:
+        self._llama.clear()
+        self.tokens, self._checkpoint = [], None
+
+    def seek(self, prefix: Sequence[int], anchor: int) -> None:
+        """Leaves exactly `prefix` in the cache. The steps that follow will keep its first `anchor` tokens."""
+        keep = _common_length(self.tokens, prefix)
+        if keep < len(self.tokens) and not self._roll_back(keep) and not self._restore(keep):
+            self.clear()
+            # This cache can't go back. A checkpoint spares the next steps a whole prefill each.
+            self._extend(prefix[:anchor])
+            state = self._llama.save_state() if self.tokens else None
+            self._checkpoint = None if state is None else (len(self.tokens), state)
+        self._extend(prefix)
+
+    def _extend(self, prefix: Sequence[int]) -> None:
+        while len(self.tokens) < len(prefix):
+            self.append(prefix[len(self.tokens) : len(self.tokens) + self._llama.ubatch])
+
+    def _truncate(self, keep: int) -> bool:
+        if not self._llama.drop_from(keep) or self._llama.cached_range()[1] != keep:
+            return False
+        del self.tokens[keep:]
+        if self._checkpoint and self._checkpoint[0] > keep:
+            self._checkpoint = None
+        return True
+
+    def _roll_back(self, keep: int) -> bool:
+        # A window cache reports success even when the cells that the next token attends to are gone.
+        oldest_needed = max(0, keep - self._llama.window) if self._llama.window else 0
+        intact = not self._llama.has_state and self._llama.cached_range()[0] <= oldest_needed
+        return intact and self._truncate(keep)
+
+    def _restore(self, keep: int) -> bool:
+        if self._checkpoint is None or self._checkpoint[0] > keep:
+            return False
+        position, state = self._checkpoint
+        return self._llama.restore_state(state) and self._truncate(position)

@@ -1,0 +1,74 @@
+"""The state of the board while one step runs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from .lines import Json
+from .memory import process_status
+from .sensors import Sensors
+
+_SENSORS_EVERY_S = 1.0
+_sensors = cache(Sensors)
+
+
+def _major_faults(pid: int) -> int | None:
+    try:
+        return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[9])
+    except (OSError, IndexError):
+        return None
+
+
+class Watch:
+    def __init__(self, pid: int, available_before_bytes: int) -> None:
+        self._pid = pid
+        self._began = self._sampled = time.monotonic()
+        self._sensed = self._began - _SENSORS_EVERY_S
+        self._faults_before = self._faults = _major_faults(pid)
+        self._faulting_s = 0.0
+        self._seen: Json = {
+            "available_before_bytes": available_before_bytes,
+            "start_temperature_c": _sensors().temperature_c(),
+        }
+        self.sample()
+
+    def _keep(self, name: str, choose: Callable[[Any, Any], Any], value: Any) -> None:
+        kept = self._seen.get(name)
+        self._seen[name] = value if kept is None else kept if value is None else choose(kept, value)
+
+    def sample(self) -> None:
+        now, faults = time.monotonic(), _major_faults(self._pid)
+        if faults is not None:
+            self._faulting_s += now - self._sampled if faults != self._faults else 0
+            self._faults = faults
+        self._sampled = now
+        self._keep("lowest_available_bytes", min, psutil.virtual_memory().available)
+        self._keep("swap_bytes", max, process_status(self._pid).get("VmSwap"))
+        if now - self._sensed >= _SENSORS_EVERY_S:
+            self._sense(loaded=now > self._began + _SENSORS_EVERY_S / 2)
+            self._sensed = now
+
+    def _sense(self, loaded: bool) -> None:
+        self._keep("highest_temperature_c", max, _sensors().temperature_c())
+        self._keep("throttled", max, _sensors().throttled())
+        # Before the engine starts working, the governor keeps the clock low.
+        self._keep("lowest_clock_mhz", min, _sensors().clock_mhz() if loaded else None)
+
+    def summary(self) -> Json:
+        self._sense(loaded=self._seen["lowest_clock_mhz"] is None)
+        faults = None if self._faults is None else self._faults - (self._faults_before or 0)
+        return {
+            **self._seen,
+            "elapsed_s": round(time.monotonic() - self._began, 3),
+            "major_faults": faults,
+            "faulting_s": round(self._faulting_s, 3),
+            "governor": _sensors().governor(),
+            "power_mode": _sensors().power_mode(),
+            "supervisor_bytes": psutil.Process().memory_info().rss,
+        }

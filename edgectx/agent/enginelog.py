@@ -1,0 +1,85 @@
+"""What llama.cpp says only in its log: the buffers it allocated, and the settings it chose. No I/O here."""
+
+from __future__ import annotations
+
+import re
+
+from .lines import Json
+
+_MIB = 2**20
+# Some locales print a decimal comma.
+_NUMBER = r"(\d+(?:[.,]\d+)?)"
+_BUFFER = re.compile(rf"(\S+) +(model|KV|RS|compute|output|state) buffer size = +{_NUMBER} MiB")
+_CACHE = re.compile(rf": size = +{_NUMBER} MiB \( *(\d+) cells, +(\d+) layers(.*)")
+_CACHE_KINDS = ("KV", "RS", "state")
+_LOG_ROUNDING_BYTES = 0.00501 * _MIB
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def _exact_bytes(mib: float, rows: int) -> int:
+    """Undoes the log's rounding to 0.01 MiB: a cache is a whole number of bytes a cell and layer."""
+    logged = mib * _MIB
+    for row_bytes in (2**power for power in range(10, -1, -1)) if rows else ():
+        candidate: int = round(logged / (rows * row_bytes)) * rows * row_bytes
+        if abs(candidate - logged) <= _LOG_ROUNDING_BYTES:
+            return candidate
+    return round(logged)
+
+
+def _last(pattern: str, log: str) -> str | None:
+    found = re.findall(pattern, log)
+    return str(found[-1]) if found else None
+
+
+def buffers(log: str) -> dict[str, dict[str, int]]:
+    """Bytes by kind of buffer, then by device."""
+    sizes: dict[str, dict[str, int]] = {}
+    for device, kind, mib in _BUFFER.findall(log):
+        devices = sizes.setdefault(kind, {})
+        # The compute buffer is logged again each time it is reserved.
+        earlier = 0 if kind == "compute" else devices.get(device, 0)
+        devices[device] = earlier + round(_number(mib) * _MIB)
+    return sizes
+
+
+def kv_bytes(log: str) -> int | None:
+    """All caches together: window layers and recurrent state have lines of their own."""
+    caches = _CACHE.findall(log)
+    allocated = buffers(log)
+    if not caches:
+        sizes = [size for kind in _CACHE_KINDS for size in allocated.get(kind, {}).values()]
+        return sum(sizes) if sizes else None
+    exact = sum(_exact_bytes(_number(mib), int(cells) * int(layers)) for mib, cells, layers, _ in caches)
+    return exact + sum(allocated.get("state", {}).values())
+
+
+def is_host_memory(device: str) -> bool:
+    return device.startswith(("CPU", "AMX", "BLAS")) or device.endswith("_Host")
+
+
+def repacked_bytes(log: str) -> int:
+    weights = buffers(log).get("model", {})
+    return sum(size for name, size in weights.items() if re.match("CPU_(REPACK|AARCH64|KLEIDIAI)|AMX", name))
+
+
+def settings(log: str) -> Json:
+    """None where the log is silent."""
+    weights = buffers(log).get("model", {})
+    devices = sorted(name for name, size in weights.items() if size and not is_host_memory(name))
+    flash_attn = _last(r"flash_attn += (\w+)", log)
+    rope_base = _last(rf"freq_base += {_NUMBER}", log)
+    window_cells = _last(r"creating +SWA KV cache, size = (\d+)", log)
+    return {
+        "backend": ",".join(devices) or "CPU",
+        # A build with a GPU back end but no device still claims to have offloaded.
+        "gpu_layers": int(_last(r"offloaded (\d+)/", log) or 0) if devices else 0,
+        "flash_attn": None if flash_attn is None else flash_attn in ("enabled", "1", "true"),
+        "rope_freq_base": None if rope_base is None else _number(rope_base),
+        "cache_type_k": _last(r"K \((\w+)\):", log),
+        "cache_type_v": _last(r"V \((\w+)\):", log),
+        "mmap": any(name.endswith("_Mapped") for name in weights),
+        "window_cells": None if window_cells is None else int(window_cells),
+    }

@@ -1,0 +1,199 @@
+"""A model and its context, on llama-cpp-python's C bindings.
+
+The `Llama` class is not used: it keeps a batch-by-vocabulary array, reuses prompt prefixes unasked, and
+ignores a refused rollback.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from . import enginelog
+from .lines import Json
+
+_GGML_TYPES = {
+    "f32": 0,
+    "f16": 1,
+    "q4_0": 2,
+    "q4_1": 3,
+    "q5_0": 6,
+    "q5_1": 7,
+    "q8_0": 8,
+    "iq4_nl": 20,
+    "bf16": 30,
+}
+_ALL_LAYERS = 2**20
+_PARTIAL_STATE = 1
+
+_log: list[str] = []
+
+
+def _keep_log(_level: int, text: bytes, _user_data: Any) -> None:
+    _log.append(text.decode(errors="replace"))
+    # On disk too, where the supervisor finds it after a crash.
+    sys.stderr.write(_log[-1])
+
+
+_log_callback = llama_cpp.llama_log_callback(_keep_log)
+
+
+def _take_log() -> str:
+    text = "".join(_log)
+    _log.clear()
+    return text
+
+
+class EngineError(Exception):
+    pass
+
+
+def _assign(params: Any, **values: Any) -> None:
+    """ctypes takes an unknown field in silence, and the setting would stay at its default."""
+    fields = {field[0] for field in params._fields_}
+    for name, value in values.items():
+        if name not in fields:
+            raise EngineError(f"llama-cpp-python {llama_cpp.__version__} has no setting {name}")
+        setattr(params, name, value)
+
+
+class Llama:
+    def __init__(self, path: str, settings: Json) -> None:
+        self._settings = settings
+        llama_cpp.llama_log_set(_log_callback, ctypes.c_void_p(0))
+        llama_cpp.llama_backend_init()
+        params = llama_cpp.llama_model_default_params()
+        _assign(params, n_gpu_layers=_ALL_LAYERS if settings["gpu_layers"] < 0 else settings["gpu_layers"])
+        if hasattr(params, "load_mode"):
+            mapped, copied = llama_cpp.LLAMA_LOAD_MODE_MMAP, llama_cpp.LLAMA_LOAD_MODE_NONE
+            _assign(params, load_mode=mapped if settings["mmap"] else copied)
+        else:
+            _assign(params, use_mmap=settings["mmap"], use_mlock=False)
+        self._model = llama_cpp.llama_model_load_from_file(os.fsencode(path), params)
+        if not self._model:
+            raise EngineError("the model did not load")
+        if llama_cpp.llama_model_has_encoder(self._model) or llama_cpp.llama_model_is_diffusion(self._model):
+            raise EngineError("encoder and diffusion models have no context to fill token by token")
+        self.model_log = _take_log()
+        self.weights_bytes: int = llama_cpp.llama_model_size(self._model)
+        self.window: int = llama_cpp.llama_model_n_swa(self._model)
+        self.has_state: bool = llama_cpp.llama_model_is_recurrent(self._model) or (
+            llama_cpp.llama_model_is_hybrid(self._model)
+        )
+        self._vocab = llama_cpp.llama_model_get_vocab(self._model)
+        self._vocab_size: int = llama_cpp.llama_vocab_n_tokens(self._vocab)
+        self._context: Any = None
+        self.ubatch = 0
+
+    def free_context(self) -> None:
+        if self._context:
+            llama_cpp.llama_free(self._context)
+            self._context = None
+
+    def allocate(self, length: int) -> Json:
+        """Makes the context, and returns what the engine says that it did."""
+        settings = self._settings
+        params = llama_cpp.llama_context_default_params()
+        _assign(
+            params,
+            n_ctx=length,
+            n_seq_max=1,
+            n_batch=settings["batch"],
+            n_ubatch=settings["ubatch"],
+            n_threads=settings["threads"],
+            n_threads_batch=settings["threads_batch"],
+            flash_attn_type=int(settings["flash_attn"]),
+            type_k=_GGML_TYPES[settings["cache_type_k"]],
+            type_v=_GGML_TYPES[settings["cache_type_v"]],
+            rope_freq_base=settings["rope_freq_base"] or 0.0,
+            swa_full=settings["swa_full"],
+            # Left on, a GPU build would use the GPU for large batches even with no layers there.
+            offload_kqv=bool(settings["gpu_layers"]),
+            op_offload=bool(settings["gpu_layers"]),
+            embeddings=False,
+        )
+        _take_log()
+        self._context = llama_cpp.llama_init_from_model(self._model, params)
+        if not self._context:
+            raise EngineError("the context could not be made")
+        self._memory = llama_cpp.llama_get_memory(self._context)
+        if not self._memory:
+            raise EngineError("the model has no cache, so it does not generate text")
+        self.ubatch = llama_cpp.llama_n_ubatch(self._context)
+        log = self.model_log + _take_log()
+        effective = {
+            **enginelog.settings(log),
+            "context": llama_cpp.llama_n_ctx(self._context),
+            "slots": llama_cpp.llama_n_seq_max(self._context),
+            "batch": llama_cpp.llama_n_batch(self._context),
+            "ubatch": self.ubatch,
+            "threads": llama_cpp.llama_n_threads(self._context),
+            "threads_batch": llama_cpp.llama_n_threads_batch(self._context),
+        }
+        return {
+            "effective": effective,
+            "kv_bytes": enginelog.kv_bytes(log),
+            "buffers": enginelog.buffers(log),
+        }
+
+    def decode(self, tokens: Sequence[int], outputs: Sequence[int] = ()) -> None:
+        """Appends at most one ubatch to the cache, with logits for the tokens at these indexes."""
+        ids, wanted = (llama_cpp.llama_token * len(tokens))(*tokens), (ctypes.c_int8 * len(tokens))()
+        for index in outputs:
+            wanted[index] = 1
+        batch = llama_cpp.llama_batch_get_one(ids, len(tokens))
+        batch.logits = wanted
+        if status := llama_cpp.llama_decode(self._context, batch):
+            raise EngineError(f"llama_decode returned {status}")
+        # A GPU returns before it has finished.
+        llama_cpp.llama_synchronize(self._context)
+
+    def logits(self, index: int = -1) -> NDArray[np.float32]:
+        """A view that the next `decode` overwrites."""
+        return np.ctypeslib.as_array(
+            llama_cpp.llama_get_logits_ith(self._context, index), (self._vocab_size,)
+        )
+
+    def cached_range(self) -> tuple[int, int]:
+        """The first position still in the cache, and one past the last."""
+        first = llama_cpp.llama_memory_seq_pos_min(self._memory, 0)
+        return first, llama_cpp.llama_memory_seq_pos_max(self._memory, 0) + 1
+
+    def drop_from(self, position: int) -> bool:
+        return bool(llama_cpp.llama_memory_seq_rm(self._memory, 0, position, -1))
+
+    def clear(self) -> None:
+        llama_cpp.llama_memory_clear(self._memory, True)
+
+    def save_state(self) -> Any:
+        """The part of the cache that can't be rolled back: recurrent state and window layers."""
+        size = llama_cpp.llama_state_seq_get_size_ext(self._context, 0, _PARTIAL_STATE)
+        state = (ctypes.c_uint8 * size)()
+        saved = llama_cpp.llama_state_seq_get_data_ext(self._context, state, size, 0, _PARTIAL_STATE)
+        return state if saved == size else None
+
+    def restore_state(self, state: Any) -> bool:
+        read = llama_cpp.llama_state_seq_set_data_ext(self._context, state, len(state), 0, _PARTIAL_STATE)
+        return bool(read == len(state))
+
+    def ends_answer(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_eog(self._vocab, token))
+
+    def text_of(self, tokens: Sequence[int]) -> bytes:
+        ids = (llama_cpp.llama_token * len(tokens))(*tokens)
+        size = -llama_cpp.llama_detokenize(self._vocab, ids, len(ids), None, 0, False, True)
+        text = ctypes.create_string_buffer(size)
+        size = llama_cpp.llama_detokenize(self._vocab, ids, len(ids), text, size, False, True)
+        return text.raw[:size]
+
+    def tokenize(self, text: bytes) -> None:
+        """For the time it takes; the host's tokens are the ones evaluated."""
+        ids = (llama_cpp.llama_token * (len(text) + 8))()
+        llama_cpp.llama_tokenize(self._vocab, text, len(text), ids, len(ids), False, True)

@@ -1,0 +1,88 @@
+"""The engine's own memory, and the one figure that the memory limit is held against."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import re
+from pathlib import Path
+
+import psutil
+
+from .lines import Json
+
+
+def process_status(pid: int) -> dict[str, int]:
+    """The sizes in /proc/PID/status, in bytes; empty where there is none."""
+    try:
+        text = Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return {}
+    return {name: int(kib) * 1024 for name, kib in re.findall(r"^(\w+):\s+(\d+) kB$", text, re.MULTILINE)}
+
+
+def _own_status() -> dict[str, int]:
+    return process_status(os.getpid()) or {"VmRSS": psutil.Process().memory_info().rss}
+
+
+def _file_backed(status: dict[str, int]) -> int | None:
+    return status["RssFile"] + status["RssShmem"] if "RssFile" in status else None
+
+
+def duplicate_bytes(mapped_resident: int, model_bytes: int, repacked: int) -> int:
+    """Mapped weights that the engine has repacked, and will not read again.
+
+    Pages that the kernel has already dropped must not be taken off a second time.
+    """
+    return max(0, min(repacked, mapped_resident - (model_bytes - repacked)))
+
+
+def release_free_heap() -> None:
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+    if trim:
+        trim(0)
+
+
+class Meter:
+    """Make it before the model is loaded, and call `read` whenever memory may have grown."""
+
+    def __init__(self) -> None:
+        status = _own_status()
+        self._agent_bytes = status["VmRSS"]
+        self._libraries_bytes = _file_backed(status) or 0
+        self._model_bytes = self._repacked = self._high_water = 0
+        self._peak: Json = {}
+
+    def model_loaded(self, mapped_bytes: int, repacked_bytes: int) -> None:
+        """`mapped_bytes` is 0 without mmap, which leaves no second copy of anything."""
+        self._model_bytes, self._repacked = mapped_bytes, repacked_bytes if mapped_bytes else 0
+        # While loading, every repacked weight is there twice, even if its source is unmapped by now.
+        self._note(_own_status(), self._repacked)
+
+    def forget_peak(self) -> None:
+        self._peak = {}
+        self._high_water = _own_status().get("VmHWM", 0)
+
+    def _note(self, status: dict[str, int], duplicate: int) -> None:
+        # A new high-water mark is a peak between two readings.
+        high_water = status.get("VmHWM", 0)
+        resident = max(status["VmRSS"], high_water if high_water > self._high_water else 0)
+        self._high_water = high_water
+        counted = resident - duplicate + status.get("VmSwap", 0)
+        if counted > self._peak.get("peak_bytes", 0):
+            self._peak = {
+                "peak_bytes": counted,
+                "resident_bytes": resident,
+                "anonymous_bytes": status.get("RssAnon"),
+                "file_backed_bytes": _file_backed(status),
+                "swap_bytes": status.get("VmSwap"),
+                "repacked_twice_bytes": duplicate,
+                "agent_bytes": self._agent_bytes,
+            }
+
+    def read(self) -> Json:
+        """The breakdown at the highest point so far."""
+        status = _own_status()
+        mapped = (_file_backed(status) or 0) - self._libraries_bytes
+        self._note(status, duplicate_bytes(mapped, self._model_bytes, self._repacked))
+        return self._peak

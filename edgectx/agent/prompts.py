@@ -1,0 +1,40 @@
+"""Token sequences on their way to the board: a file named by its hash, and steps that quote a part of it."""
+
+from __future__ import annotations
+
+import hashlib
+import struct
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from .lines import Json
+
+
+def pack(tokens: Sequence[int]) -> bytes:
+    raw = struct.pack(f"<{len(tokens)}I", *tokens)
+    # Like bytes side by side compress a quarter better, which a serial link feels.
+    return zlib.compress(b"".join(raw[plane::4] for plane in range(4)), 9)
+
+
+def unpack(packed: bytes) -> list[int]:
+    planes = zlib.decompress(packed)
+    count = len(planes) // 4
+    raw = bytearray(len(planes))
+    for plane in range(4):
+        raw[plane::4] = planes[plane * count : (plane + 1) * count]
+    return list(struct.unpack(f"<{count}I", raw))
+
+
+class DamagedPromptError(Exception):
+    pass
+
+
+def resolve(prompt: Json) -> list[int]:
+    """The first `keep` tokens of `file`, followed by `then`."""
+    path = Path(prompt["file"])
+    packed = path.read_bytes()
+    if hashlib.sha256(packed).hexdigest() != path.name:
+        path.unlink()
+        raise DamagedPromptError(f"{path} did not match its hash, and was removed")
+    return unpack(packed)[: prompt["keep"]] + list(prompt["then"])

@@ -1,0 +1,182 @@
+"""What the engine can be asked to do. Each public method of `Steps` is an `op` in the inbox."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import enginelog, probe, prompts
+from .cache import Cache
+from .lines import Json
+from .llama import EngineError, Llama
+from .memory import Meter, process_status, release_free_heap
+
+_WARM_UP_TOKENS = 4
+
+
+def _finite(value: float) -> float | None:
+    return round(value, 5) if math.isfinite(value) else None
+
+
+def _log_probabilities(logits: NDArray[np.float32], token: int) -> tuple[float | None, float | None]:
+    """Of this token, and of the likeliest."""
+    with np.errstate(all="ignore"):
+        top = logits.max()
+        best = -float(np.log(np.exp(logits - top).sum(dtype=np.float64)))
+        return _finite(float(logits[token] - top) + best), _finite(best)
+
+
+def _past_saving(curve: list[list[float]], goal: int, limit_s: float, margin: float) -> bool:
+    """Over the limit, and sure to reach the next length too late to be even marginal."""
+    (earlier, earlier_s, _), (done, done_s, _) = curve[-2:]
+    at_goal_s = done_s + (goal - done) * (done_s - earlier_s) / (done - earlier)
+    return done_s > limit_s and at_goal_s > limit_s * (1 + margin)
+
+
+def _crossed_limit(step: Json, curve: list[list[float]], goal: int) -> str | None:
+    if step["max_swap"] and process_status(os.getpid()).get("VmSwap", 0) > step["max_swap"]:
+        return "swap"
+    if step["max_memory"] and curve[-1][2] > step["max_memory"]:
+        return "memory"
+    if step["max_ttft"] and _past_saving(curve, goal, step["max_ttft"], step["ttft_margin"]):
+        return "ttft"
+    return None
+
+
+class Steps:
+    def __init__(self, report: Callable[[Json], None]) -> None:
+        self._report = report
+        self._meter = Meter()
+        self._loaded: Llama | None = None
+        self._began = time.perf_counter()
+
+    @property
+    def _llama(self) -> Llama:
+        if self._loaded is None:
+            raise EngineError("no model is loaded")
+        return self._loaded
+
+    def _report_progress(self) -> None:
+        self._report({"at": len(self._cache.tokens), "s": round(time.perf_counter() - self._began, 3)})
+
+    def _begin(self) -> None:
+        self._cache.evaluated = 0
+        self._began = time.perf_counter()
+
+    def describe(self, step: Json) -> Json:
+        return probe.describe()
+
+    def load(self, step: Json) -> Json:
+        """Allocates a context, in place of any earlier one, and warms it."""
+        self._began = time.perf_counter()
+        if self._loaded is None:
+            self._loaded = llama = Llama(step["model"], step["settings"])
+            mapped_bytes = llama.weights_bytes if step["settings"]["mmap"] else 0
+            self._meter.model_loaded(mapped_bytes, enginelog.repacked_bytes(llama.model_log))
+        else:
+            self._llama.free_context()
+            release_free_heap()
+            self._meter.forget_peak()
+        allocation = self._llama.allocate(step["context"])
+        allocation["effective"]["cpus"] = probe.allowed_cpus()
+        self._cache = Cache(self._llama, self._report_progress)
+        self._cache.append([0] * min(_WARM_UP_TOKENS, self._llama.ubatch))
+        self._cache.append([0], [0])
+        self._cache.clear()
+        load_s = time.perf_counter() - self._began
+        return {
+            **allocation,
+            "load_s": load_s,
+            "evaluated": self._cache.evaluated,
+            "memory": self._meter.read(),
+        }
+
+    def prefill(self, step: Json) -> Json:
+        """Times a prompt on an empty cache, to its first token, with a reading at each of `marks`.
+
+        Each point of the curve is tokens, seconds, and the peak memory so far.
+        """
+        if self._cache.tokens:
+            raise EngineError("the cache is not empty")
+        tokens = prompts.resolve(step["prompt"])
+        text = self._llama.text_of(tokens)
+        self._begin()
+        self._llama.tokenize(text)
+        tokenize_s = time.perf_counter() - self._began
+        goals = sorted({*step["marks"], len(tokens)})
+        curve, stopped = [[0, tokenize_s, self._meter.read()["peak_bytes"]]], None
+        while goals and not stopped:
+            start = len(self._cache.tokens)
+            chunk = tokens[start : min(start + self._llama.ubatch, goals[0])]
+            reached = start + len(chunk) == goals[0]
+            self._cache.append(chunk, [len(chunk) - 1] if reached else [])
+            if reached:
+                self._llama.logits().argmax()
+                del goals[0]
+            elapsed_s = round(time.perf_counter() - self._began, 6)
+            curve.append([len(self._cache.tokens), elapsed_s, self._meter.read()["peak_bytes"]])
+            stopped = _crossed_limit(step, curve, goals[0]) if goals else None
+        return {
+            "curve": curve,
+            "tokenize_s": tokenize_s,
+            "stopped": stopped,
+            "evaluated": self._cache.evaluated,
+            "memory": self._meter.read(),
+        }
+
+    def generate(self, step: Json) -> Json:
+        """Greedy decoding. It goes on past the answer's end until `least` tokens have been timed."""
+        prompt = prompts.resolve(step["prompt"])
+        self._begin()
+        if self._cache.tokens != prompt:
+            self._cache.seek(prompt[:-1], step["anchor"])
+            self._cache.append(prompt[-1:], [0])
+        evaluated = self._cache.evaluated
+        began = time.perf_counter()
+        tokens: list[int] = []
+        ended_at, finite = None, True
+        while True:
+            logits = self._llama.logits()
+            tokens.append(int(logits.argmax()))
+            finite = finite and math.isfinite(logits[tokens[-1]])
+            if ended_at is None and self._llama.ends_answer(tokens[-1]):
+                ended_at = len(tokens) - 1
+            if len(tokens) >= (step["most"] if ended_at is None else step["least"]):
+                break
+            self._cache.append(tokens[-1:], [0])
+        return {
+            "decode_tps": (len(tokens) - 1) / (time.perf_counter() - began),
+            "tokens": tokens,
+            "ended_at": ended_at,
+            "finite": finite,
+            "evaluated": evaluated,
+            "memory": self._meter.read(),
+        }
+
+    def score(self, step: Json) -> Json:
+        """The log-probabilities of the tokens at `targets`, evaluated in batches from `start` on.
+
+        No more than `rows` rows of logits exist at once, whatever the length.
+        """
+        tokens = prompts.resolve(step["prompt"])
+        self._begin()
+        self._cache.seek(tokens[: step["start"]], step["anchor"])
+        waiting = [target - 1 for target in step["targets"]]
+        scored: list[tuple[float | None, float | None]] = []
+        while waiting:
+            start = len(self._cache.tokens)
+            end = min(start + self._llama.ubatch, waiting[: step["rows"]][-1] + 1)
+            rows = [position - start for position in waiting if position < end]
+            self._cache.append(tokens[start:end], rows)
+            scored += [_log_probabilities(self._llama.logits(row), tokens[start + row + 1]) for row in rows]
+            del waiting[: len(rows)]
+        return {
+            "logprobs": [own for own, _ in scored],
+            "best_logprobs": [best for _, best in scored],
+            "evaluated": self._cache.evaluated,
+        }

@@ -1,0 +1,99 @@
+"""Takes steps from the inbox, has the engine do them, and writes what happened to the journal.
+
+It imports neither numpy nor the engine, so that it is small enough to outlive the engine's death.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from .child import Child
+from .conditions import Watch
+from .lines import Decoder, Json, encode
+
+_TICK_S = 0.25
+_IDLE_TICK_S = 0.01
+_PROGRESS_EVERY_S = 1.0
+
+
+class Supervisor:
+    def __init__(self, job: Path, lock: int, lease_s: float) -> None:
+        self._job = job
+        self._lock = lock
+        self._lease_s = lease_s
+        self._inbox = (job / "inbox").open("rb", buffering=0)
+        self._journal = (job / "journal").open("ab")
+        self._child: Child | None = None
+
+    def run(self) -> None:
+        """Until the inbox is removed, or stays silent for the length of the lease."""
+        decoder, taken = Decoder(), set()
+        idle_since = time.monotonic()
+        try:
+            while not self._dismissed() and (idle_s := time.monotonic() - idle_since) < self._lease_s:
+                for step in decoder.feed(self._inbox.read()):
+                    # A host that lost its link sends a step again without knowing whether it arrived.
+                    if step["id"] not in taken:
+                        taken.add(step["id"])
+                        self._take(step)
+                        idle_since, idle_s = time.monotonic(), 0
+                time.sleep(min(_TICK_S, _IDLE_TICK_S + idle_s / 20))
+        finally:
+            self._end_child()
+            with contextlib.suppress(OSError):
+                (self._job / "pid").unlink()
+
+    def _dismissed(self) -> bool:
+        return not (self._job / "inbox").exists()
+
+    def _write(self, step: Json, event: str, content: Json) -> None:
+        self._journal.write(encode({"step": step["id"], "event": event, **content}))
+        self._journal.flush()
+        if event == "ended":
+            # The next step may bring the board down, and an unsynced result with it.
+            os.fsync(self._journal.fileno())
+
+    def _end_child(self) -> None:
+        if self._child:
+            self._child.kill()
+            self._child = None
+
+    def _take(self, step: Json) -> None:
+        if step["engine"] == step["id"]:
+            self._end_child()
+            self._child = Child(step["id"], self._job / "engine.log", self._lock, step.get("cpus"))
+        child = self._child
+        if child is None or child.name != step["engine"]:
+            self._write(step, "ended", {"failure": {"how": "gone"}})
+            return
+        self._write(step, "begun", {"pid": child.pid})
+        watch = Watch(child.pid, child.available_before_bytes)
+        child.send(step)
+        outcome = self._follow(step, child, watch)
+        if "failure" in outcome:
+            self._end_child()
+            outcome["failure"].update(child.evidence())
+        self._write(step, "ended", {**outcome, "conditions": watch.summary()})
+
+    def _follow(self, step: Json, child: Child, watch: Watch) -> Json:
+        heard = time.monotonic()
+        reported = heard - _PROGRESS_EVERY_S
+        while not self._dismissed():
+            messages = child.receive(_TICK_S)
+            now = time.monotonic()
+            if messages is None:
+                return {"failure": child.how_it_ended()}
+            watch.sample()
+            for message in messages:
+                heard = now
+                if "progress" not in message:
+                    return message
+                if now - reported >= _PROGRESS_EVERY_S:
+                    reported = now
+                    self._write(step, "progress", message["progress"])
+            if now - heard > step["stall_s"]:
+                return {"failure": {"how": "stall", "silent_s": round(now - heard, 1)}}
+        raise SystemExit

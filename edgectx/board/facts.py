@@ -1,0 +1,128 @@
+"""What a board says about itself, asked with nothing but its shell."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from edgectx.board.shell import Shell
+from edgectx.errors import BoardError
+from edgectx.links.link import quote
+from edgectx.samples import Json
+
+BOOT_ID = "/proc/sys/kernel/random/boot_id"
+
+# A machine-id that is mounted over is made anew at each boot, and would not name the board.
+_ASK = rf"""
+say() {{ k=$1; shift; printf '%s=%s\n' "$k" "$("$@" 2>/dev/null | tr -d '\0' | tr '\n' ' ')"; }}
+say workdir pwd -P
+say hostname uname -n
+say kernel uname -srv
+say machine uname -m
+say os sed -n 's/^PRETTY_NAME=//p;s/^BUILD_ID=//p;s/^IMAGE_VERSION=//p' /etc/os-release
+say l4t sed 1q /etc/nv_tegra_release
+say model cat /proc/device-tree/model
+say serial cat /proc/device-tree/serial-number
+grep -qs ' /etc/machine-id ' /proc/mounts || say machine_id cat /etc/machine-id
+say boot_id cat {BOOT_ID}
+say uptime cut -d' ' -f1 /proc/uptime
+say cpu_features sed -n '/^\(Features\|flags\)/{{s/.*: //p;q;}}' /proc/cpuinfo
+for k in MemTotal MemAvailable SwapTotal; do say $k sed -n "s/^$k: *\([0-9]*\).*/\1/p" /proc/meminfo; done
+here=$(pwd -P)
+[ ! -r /proc/mounts ] || while read -r _ dir type options _; do
+case "$here/" in "${{dir%/}}"/*) echo "filesystem=$type"; echo "mount_options=$options";; esac
+done </proc/mounts
+"""
+
+
+@dataclass(frozen=True)
+class Facts:
+    workdir: PurePosixPath
+    identity: Json
+    firmware: str
+    boot_id: str
+    filesystem: str
+    mount_options: str
+    cpu_features: str
+    # How things stood at the start; it may differ when a run resumes.
+    state: Json
+
+    @property
+    def workdir_is_in_ram(self) -> bool:
+        return self.filesystem in ("tmpfs", "ramfs", "rootfs")
+
+
+def board_path(path: str) -> str:
+    """Quoted for the board's shell, with ~ standing for the home folder there."""
+    if path == "~" or path.startswith("~/"):
+        return '"$HOME"' + (quote(path[1:]) if path[1:] else "")
+    return quote(path if path.startswith("/") else f"./{path}")
+
+
+def free_bytes(shell: Shell, folder: PurePosixPath) -> int | None:
+    # The columns are counted from the percentage: a device's or a mount's name may hold spaces.
+    fields = shell.run(f"df -Pk {quote(folder)}").text.rpartition("\n")[2].split()
+    percent = next((at for at, field in enumerate(fields) if field.endswith("%")), 0)
+    return int(fields[percent - 1]) * 1024 if percent and fields[percent - 1].isdigit() else None
+
+
+def _firmware(shell: Shell, command: str | None, said: dict[str, str]) -> str:
+    if command is None:
+        return "; ".join(filter(None, (said["os"].replace('"', ""), said["l4t"], said["kernel"])))
+    done = shell.run(command)
+    if done.status or not done.text:
+        reason = done.complaint if done.status else "it printed nothing"
+        raise BoardError(f"firmware_command fails on {shell.name}: {reason}.", "Correct it in the profile.")
+    return done.text
+
+
+def _kib(text: str) -> int | None:
+    return int(text) * 1024 if text.isdigit() else None
+
+
+def ask_facts(shell: Shell, workdir: str, firmware_command: str | None) -> Facts:
+    folder = board_path(workdir)
+    lines = shell.output(f"mkdir -p {folder} && cd {folder} || exit{_ASK}", f"use the folder {workdir}")
+    said = {key: value.strip() for key, _, value in (line.partition("=") for line in lines.splitlines())}
+    if "SwapTotal" not in said:
+        raise BoardError(
+            f"{shell.name} does not run shell commands; it answered {lines[:80]!r}.",
+            "Log in as a user with a POSIX shell and no forced command.",
+        )
+    return Facts(
+        workdir=PurePosixPath(said["workdir"]),
+        identity={
+            "hostname": said["hostname"],
+            "model": said["model"] or None,
+            "machine": said["machine"],
+            "serial": said["serial"] or said.get("machine_id") or None,
+        },
+        firmware=_firmware(shell, firmware_command, said),
+        boot_id=said["boot_id"],
+        filesystem=said.get("filesystem", "unknown"),
+        mount_options=said.get("mount_options", ""),
+        cpu_features=said["cpu_features"],
+        state={
+            "kernel": said["kernel"],
+            "l4t": said["l4t"] or None,
+            "uptime_s": float(said["uptime"]) if said["uptime"] else None,
+            "memory_total_bytes": _kib(said["MemTotal"]),
+            "memory_available_bytes": _kib(said["MemAvailable"]),
+            "swap_total_bytes": _kib(said["SwapTotal"]),
+        },
+    )
+
+
+def find_python(shell: Shell, python: str) -> str:
+    """The shell words that start Python: `python` is a path, or else a command with arguments."""
+    word = board_path(python) if "/" in python else quote(python)
+    check = quote("import sys; print(sys.version_info >= (3, 9), sys.version.split()[0])")
+    for command in dict.fromkeys((word, python)):
+        done = shell.run(f"{command} -c {check}")
+        recent, _, version = done.text.rpartition("\n")[2].partition(" ")
+        if recent == "True":
+            return command
+        if recent == "False":
+            raise BoardError(f"{shell.name} has Python {version}.", "Point --python at Python 3.9 or later.")
+    raise BoardError(
+        f"cannot run {python} on {shell.name}: {done.complaint}.",
+        "Point --python at a Python 3.9+ there that has llama-cpp-python, numpy and psutil.",
+    )

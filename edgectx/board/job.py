@@ -1,0 +1,156 @@
+"""The host's side of a detached job: steps go into its inbox, and outcomes come out of its journal."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from edgectx.agent.lines import Decoder, encode
+from edgectx.board.facts import BOOT_ID, free_bytes
+from edgectx.board.shell import Shell
+from edgectx.errors import BoardError
+from edgectx.links.link import quote
+from edgectx.samples import Json
+
+_SHORTEST_POLL_S, _LONGEST_POLL_S = 0.01, 1.0
+# On top of a step's own stall limit, which the supervisor enforces.
+_SUPERVISOR_GRACE_S = 60
+_STOP_PATIENCE_S = 10
+_FULL_DISK_BYTES = 64 * 1024
+
+# Sets $state. A pid file from before a reboot names some other process, and a zombie still takes signals.
+_STATE = f"""boot=$(cat {BOOT_ID} 2>/dev/null); state=absent
+if cd "$job" 2>/dev/null; then state=dead; pid=$(cat pid 2>/dev/null)
+[ "$boot" = "$(cat boot 2>/dev/null)" ] && kill -0 "$pid" 2>/dev/null &&
+! grep -qs '^State:.Z' /proc/$pid/status && state=alive; fi"""
+
+
+class BusyError(BoardError):
+    """Another job holds the board."""
+
+
+@dataclass(frozen=True)
+class _Glance:
+    state: str
+    boot_id: str
+
+    @property
+    def alive(self) -> bool:
+        return self.state == "alive"
+
+
+class Job:
+    def __init__(self, shell: Shell, folder: PurePosixPath) -> None:
+        self._shell, self._folder = shell, folder
+        self._oom_kills_before: str | None = None
+        self._outcomes: dict[str, Json] = {}
+        self._forget_journal()
+
+    def _forget_journal(self) -> None:
+        self._offset, self._decoder = 0, Decoder()
+        self._progress: Json | None = None
+
+    def _script(self, commands: str) -> str:
+        return f"job={quote(self._folder)}; {_STATE}\n{commands}"
+
+    def _glance(self, first: str = "") -> _Glance:
+        """Reads what is new in the journal. The state is taken before, so a dead job's last words are seen."""
+        read = f"[ $state = absent ] || tail -c +{self._offset + 1} journal 2>/dev/null; exit 0"
+        done = self._shell.run(self._script(f'{first}echo "$state $boot"; {read}'))
+        if done.status:
+            raise self._shell.failure("send a step to the job", done.complaint)
+        head, _, news = done.stdout.partition(b"\n")
+        self._offset += len(news)
+        for event in self._decoder.feed(news):
+            self._progress = event if event.get("event") == "progress" else None
+            if event.get("event") == "ended":
+                self._outcomes[event["step"]] = event
+        state, _, boot_id = head.decode(errors="replace").partition(" ")
+        return _Glance(state, boot_id.strip())
+
+    def attach(self) -> bool:
+        """Picks up what an earlier host process left, and says whether it still runs."""
+        return self._glance().alive
+
+    def outcome(self, step_id: str) -> Json | None:
+        return self._outcomes.get(step_id)
+
+    def _oom_kills(self) -> str:
+        return self._shell.run("grep '^oom_kill ' /proc/vmstat").text
+
+    def start(self, agent_command: str, lease_s: float, owner: str) -> None:
+        """Does nothing if the job runs already."""
+        launch = f'{agent_command} start "$job" {lease_s} {quote(owner)}'
+        script = (
+            f'[ $state = alive ] && exit; mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch}'
+        )
+        said = self._shell.output(self._script(script), "start the agent")
+        if said.startswith("busy"):
+            self._shell.run(f"rm -rf {quote(self._folder)}")
+            raise BusyError(
+                f"{self._shell.name} is busy with {said.removeprefix('busy').strip() or 'another job'}.",
+                "Use --wait 10m to queue for it, or resume that run by its --run-id.",
+            )
+        self._forget_journal()
+        self._oom_kills_before = self._oom_kills()
+
+    def send(self, step: Json, boot_id: str) -> bool:
+        """False if a job must be started first. A reboot is left for `follow` to report."""
+        # The first line end closes any line that a cut link left unfinished.
+        line = quote("\n" + encode(step).decode())
+        glance = self._glance(f"[ $state != alive ] || printf %s {line} >>inbox || exit; ")
+        self._seen = glance
+        return glance.alive or glance.boot_id != boot_id or step["id"] in self._outcomes
+
+    def follow(self, step: Json, boot_id: str, on_progress: Callable[[Json], None]) -> Json:
+        """Waits for the outcome of the step just sent."""
+        began = heard = time.monotonic()
+        glance = self._seen
+        while step["id"] not in self._outcomes:
+            if not glance.alive:
+                return {"failure": self._why_it_died(glance, boot_id)}
+            if (silent_s := time.monotonic() - heard) > step["stall_s"] + _SUPERVISOR_GRACE_S:
+                self.stop()
+                return {"failure": {"how": "stall", "silent_s": round(silent_s)}}
+            # Each look costs the board a shell, so a long step, which is being timed, gets few of them.
+            time.sleep(min(_LONGEST_POLL_S, _SHORTEST_POLL_S + (time.monotonic() - began) / 10))
+            offset, glance = self._offset, self._glance()
+            if self._offset > offset:
+                heard = time.monotonic()
+                if self._progress:
+                    on_progress(self._progress)
+        return self._outcomes[step["id"]]
+
+    def _why_it_died(self, glance: _Glance, boot_id: str) -> Json:
+        if glance.boot_id != boot_id:
+            return {"how": "reboot"}
+        if glance.state == "absent":
+            raise BoardError(
+                f"the job on {self._shell.name} was removed while it ran.",
+                "Repeat the command with the same --run-id to go on.",
+            )
+        log = self._shell.run(f"tail -c 1000 {quote(self._folder / 'supervisor.log')}").text
+        free = free_bytes(self._shell, self._folder)
+        if "No space left" in log or (free is not None and free < _FULL_DISK_BYTES):
+            raise self._shell.failure("write the job's journal", "no space left")
+        if log:
+            return {"how": "supervisor", "message": log.splitlines()[-1], "log": log}
+        before = self._oom_kills_before
+        return {
+            "how": "signal",
+            "signal": "SIGKILL",
+            "kernel_oom": bool(before) and self._oom_kills() != before,
+        }
+
+    def stop(self) -> None:
+        """Ends the job's processes, and removes its folder."""
+        give_up = time.monotonic() + _STOP_PATIENCE_S
+        signal = "TERM"
+        # The supervisor leads a process group, which holds the engine too.
+        while self._shell.run(self._script(f'[ $state = alive ] && kill -{signal} "-$pid"')).status == 0:
+            if signal == "KILL":
+                break
+            signal = "KILL" if time.monotonic() > give_up else "0"
+            time.sleep(0.02)
+        self._shell.run(f"rm -rf {quote(self._folder)}")
+        self._forget_journal()

@@ -1,0 +1,147 @@
+"""Puts files on the board under their hashes. Nothing is sent twice, and no time stamp is trusted."""
+
+import hashlib
+import io
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import BinaryIO
+
+from edgectx.board.facts import Facts, board_path, free_bytes
+from edgectx.board.shell import Shell
+from edgectx.errors import BoardError
+from edgectx.links.link import quote
+from edgectx.model.facts import ModelFile
+from edgectx.progress import Progress
+from edgectx.units import MIB, format_size
+
+# Python's hashlib uses the CPU's SHA instructions, which BusyBox's sha256sum does not. The fsync keeps
+# write-back out of the timings, and the file through a panic.
+_HASH = """import hashlib,os,sys
+f=open(sys.argv[1],"rb");h=hashlib.sha256()
+for b in iter(lambda:f.read(1<<20),b""):h.update(b)
+print(h.hexdigest(),flush=True);os.fsync(f.fileno())"""
+_SLOWEST_HASH_BYTES_PER_S = 2 * MIB
+# For the journal, the prompts and the engine's log.
+_SPARE_BYTES = MIB
+
+
+@dataclass(frozen=True)
+class _Source:
+    open: Callable[[], BinaryIO]
+    size: int
+    sha256: str
+
+
+class Stager:
+    def __init__(self, shell: Shell, facts: Facts, python: str, progress: Progress) -> None:
+        self._shell, self._facts, self._python, self._progress = shell, facts, python, progress
+        self._staged: set[PurePosixPath] = set()
+
+    def _size(self, path: PurePosixPath) -> int | None:
+        # `wc -c` would read the whole file on BusyBox.
+        fields = self._shell.run(f"ls -lnL {quote(path)}").text.split()
+        return int(fields[4]) if len(fields) > 4 and fields[4].isdigit() else None
+
+    def _matches(self, path: PurePosixPath, source: _Source) -> bool:
+        command = f"{self._python} -c {quote(_HASH)} {quote(path)}"
+        return source.sha256 in self._shell.run(command, 60 + source.size / _SLOWEST_HASH_BYTES_PER_S).text
+
+    def _holds(self, path: PurePosixPath, source: _Source) -> bool:
+        return self._size(path) == source.size and self._matches(path, source)
+
+    def _send_rest(self, source: _Source, partial: PurePosixPath, progress: Progress) -> None:
+        began, first = time.monotonic(), self._size(partial) or 0
+        done = first
+
+        def on_bytes(count: int) -> None:
+            nonlocal done
+            done += count
+            rate = (done - first) / max(time.monotonic() - began, 1e-3)
+            detail = f"{format_size(done)} of {format_size(source.size)}, {format_size(rate)}/s"
+            progress.advance(done / source.size, detail, (source.size - done) / rate)
+
+        with source.open() as file:
+            file.seek(first)
+            self._shell.link.append(file, partial, on_bytes)
+
+    def _send(self, source: _Source, path: PurePosixPath, progress: Progress) -> None:
+        partial = path.with_name(path.name + ".part")
+        self._shell.output(f"mkdir -p {quote(path.parent)} && rm -f {quote(path)}", f"make {path.parent}")
+        # The first round may build on a damaged part; the second starts from nothing.
+        for _ in range(2):
+            self._shell.persist(lambda: self._send_rest(source, partial, progress))
+            if self._holds(partial, source):
+                move = f"[ -e {quote(path)} ] || mv {quote(partial)} {quote(path)}"
+                self._shell.output(move, f"write {path}")
+                return
+            self._shell.run(f"rm -f {quote(partial)}")
+        raise BoardError(
+            f"{path.name} arrived damaged on {self._shell.name}, twice.",
+            "Check the board's storage, and that the file is not being changed on the host.",
+        )
+
+    def small_file(self, content: bytes, folder: str, suffix: str = "") -> PurePosixPath:
+        source = _Source(lambda: io.BytesIO(content), len(content), hashlib.sha256(content).hexdigest())
+        path = self._facts.workdir / folder / (source.sha256 + suffix)
+        if path not in self._staged and not self._holds(path, source):
+            self._send(source, path, Progress())
+        self._staged.add(path)
+        return path
+
+    def _require_room(self, source: _Source, path: PurePosixPath, allow_ram: bool) -> None:
+        where = f"{self._facts.workdir} on {self._shell.name}"
+        needed = source.size - (self._size(path.with_name(path.name + ".part")) or 0) + _SPARE_BYTES
+        free = free_bytes(self._shell, self._facts.workdir)
+        if free is not None and free + (self._size(path) or 0) < needed:
+            raise BoardError(
+                f"the disk is too full: {where} has {format_size(free)} free, and {path.name} needs "
+                f"{format_size(needed)}.",
+                "Free some space there, or choose another --workdir.",
+            )
+        if self._facts.workdir_is_in_ram and not allow_ram:
+            raise BoardError(
+                f"{where} is in RAM, so the {format_size(source.size)} model would count against the "
+                "board's memory.",
+                "Set --workdir to a folder on disk, or allow_ram_workdir = true in the profile.",
+            )
+
+    def _find(self, files: Sequence[ModelFile], model_path: str) -> PurePosixPath | None:
+        """The model among what the firmware ships, under any name unless it is split."""
+        place = board_path(model_path)
+        listing = f'for f in {place} {place}/* {place}/*/*; do [ ! -f "$f" ] || ls -lnLd "$f"; done'
+        for line in self._shell.run(listing).text.splitlines():
+            fields = line.split(maxsplit=8)
+            if len(fields) < 9 or fields[4] != str(files[0].size):
+                continue
+            first = PurePosixPath(fields[8])
+            paths = [first] if len(files) == 1 else [first.with_name(file.path.name) for file in files]
+            if all(self._holds(path, _source(file)) for path, file in zip(paths, files, strict=True)):
+                return paths[0]
+        return None
+
+    def model(self, files: Sequence[ModelFile], model_path: str | None, allow_ram: bool) -> PurePosixPath:
+        """Where the engine should load the model from. Its hash there has just been checked."""
+        if self._shell.link.shares_files and not model_path:
+            return PurePosixPath(files[0].path.as_posix())
+        self._progress.stage(f"Looking for the model on {self._shell.name}")
+        if model_path and (found := self._find(files, model_path)):
+            return found
+        if model_path:
+            self._progress.note(
+                f"No file in {model_path} has this model's hash, so it is kept in the work folder."
+            )
+        # The engine finds shards by their names. A whole model is the same model under any name.
+        folder = self._facts.workdir / "models" / files[0].sha256
+        paths = [folder / (file.path.name if len(files) > 1 else "model.gguf") for file in files]
+        for path, file in zip(paths, files, strict=True):
+            if not self._holds(path, source := _source(file)):
+                self._require_room(source, path, allow_ram)
+                self._progress.stage(f"Sending {file.path.name}")
+                self._send(source, path, self._progress)
+        return paths[0]
+
+
+def _source(file: ModelFile) -> _Source:
+    return _Source(lambda: file.path.open("rb"), file.size, file.sha256)

@@ -1,0 +1,49 @@
+"""Makes a command's flags from the fields of an options class, so that the two can't drift apart."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, get_args
+
+import typer
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+
+def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
+    kinds = get_args(field.type) or (field.type,)
+    # Text with a unit is parsed by edgectx, whose messages give examples.
+    kind: Any = next(kind for kind in (str, bool, int, float, kinds[0]) if kind in kinds)
+    default = inspect.Parameter.empty if field.default is dataclasses.MISSING else field.default
+    if default == ():
+        kind, default = list[str], []
+    option = typer.Option(
+        "--" + field.name.replace("_", "-"),
+        help=field.metadata["help"],
+        metavar=field.metadata["metavar"],
+        rich_help_panel=field.metadata["group"],
+        show_default=False,
+    )
+    annotation = Annotated[kind | None if default is None else kind, option]
+    return inspect.Parameter(
+        field.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def takes(options_class: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """For a command whose first parameter is an instance of the class."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        fields = dataclasses.fields(options_class)
+        _, *own = inspect.signature(command).parameters.values()
+
+        def with_flags(**values: Any) -> None:
+            command(options_class(**{field.name: values.pop(field.name) for field in fields}), **values)
+
+        parameters = [*map(_parameter, fields), *(p.replace(kind=p.KEYWORD_ONLY) for p in own)]
+        with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        with_flags.__doc__ = command.__doc__
+        return with_flags
+
+    return decorate

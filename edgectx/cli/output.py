@@ -1,0 +1,86 @@
+"""What every command does with its result, its errors and its signals."""
+
+import io
+import json
+import shutil
+import signal
+import sys
+import textwrap
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from edgectx.errors import EdgectxError
+
+if TYPE_CHECKING:
+    from edgectx.results import Result
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_error(message: str) -> None:
+    from edgectx.report.text import printable
+
+    print("error: " + printable(message).replace("\n", "\n       "), file=sys.stderr)
+
+
+def print_result(result: "Result", as_json: bool) -> None:
+    from edgectx.report.text import render
+
+    if as_json:
+        print_json(result.to_json())
+    elif result.model:
+        text, _, verdict = render(result).rpartition("\n")
+        # In a log the verdict stays one line, for grep.
+        width = min(110, shutil.get_terminal_size().columns)
+        print(text, textwrap.fill(verdict, width) if sys.stdout.isatty() else verdict, sep="\n", flush=True)
+    if result.error:
+        print_error(result.error)
+
+
+def _print_failure(status: str, message: str | None, as_json: bool) -> None:
+    from edgectx.results import Result
+    from edgectx.samples import Status
+
+    print_result(Result(run_id=None, status=Status(status), error=message), as_json)
+
+
+@contextmanager
+def exit_codes(as_json: bool = False) -> Iterator[None]:
+    """Turns faults and signals into a message, an exit code and, with --json, a document all the same."""
+    received = [signal.SIGINT.value]
+
+    def interrupt(number: int, _frame: Any) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    except EdgectxError as error:
+        _print_failure("error", str(error), as_json)
+        raise typer.Exit(error.exit_code) from None
+    except KeyboardInterrupt as cancelled:
+        if result := getattr(cancelled, "result", None):
+            print_result(result, as_json)
+            print(f"Stopped. To go on, repeat the command with --run-id {result.run_id}", file=sys.stderr)
+        else:
+            _print_failure("cancelled", None, as_json)
+        raise typer.Exit(128 + received[-1]) from None
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        # Left alone, Python would exit with 1, which a pipeline reads as "measured, and it fails".
+        traceback.print_exc()
+        _print_failure("error", f"a fault in edgectx itself: {error!r}.\nPlease report it.", as_json)
+        raise typer.Exit(EdgectxError.exit_code) from None
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

@@ -1,0 +1,24 @@
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.flags import JsonFlag
+from edgectx.cli.output import exit_codes, print_json
+
+
+def runs(
+    limit: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="How many; 0 is all.")] = 50,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the stored runs, newest first."""
+    with exit_codes(as_json):
+        from edgectx.api import list_runs
+        from edgectx.report.text import render_runs
+        from edgectx.results import JSON_SCHEMA
+
+        summaries = list_runs(limit)
+        if as_json:
+            print_json({"schema": JSON_SCHEMA, "runs": [dataclasses.asdict(run) for run in summaries]})
+        else:
+            print(render_runs(summaries))

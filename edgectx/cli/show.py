@@ -1,0 +1,24 @@
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.flags import JsonFlag
+from edgectx.cli.output import exit_codes, print_json, print_result
+
+
+def show(
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or `latest`.")],
+    as_json: JsonFlag = False,
+    samples: Annotated[bool, typer.Option("--samples", help="Print the JSON with every raw sample.")] = False,
+) -> None:
+    """Print a stored run."""
+    with exit_codes(as_json or samples):
+        from edgectx.api import load_result, load_samples
+
+        result = load_result(run)
+        if samples:
+            raw = load_samples(result.run_id or run)
+            print_json(result.to_json() | {"samples": [dataclasses.asdict(sample) for sample in raw]})
+        else:
+            print_result(result, as_json)

@@ -1,0 +1,1 @@
+"""What evaluates prompts on a board."""

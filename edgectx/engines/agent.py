@@ -1,0 +1,125 @@
+"""The engine that edgectx brings along: its own agent, on the board's llama-cpp-python."""
+
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from edgectx.agent import prompts
+from edgectx.board.board import Board
+from edgectx.board.bundle import agent_sha256
+from edgectx.engines import deaths
+from edgectx.errors import BoardError, InputError
+from edgectx.model.facts import Model
+from edgectx.samples import Death, Json
+from edgectx.scoring.paging import MOST_SWAP_BYTES
+from edgectx.settings import Settings
+from edgectx.tasks.trial import Probe, Prompt, Trial
+
+TESTED_LLAMA_CPP_PYTHON = "0.3.38"
+_TIMED_TOKENS = 32
+
+
+@dataclass(frozen=True)
+class Step:
+    """`engine` is the id of the step that started the process which this one needs."""
+
+    id: str
+    engine: str
+    on_progress: Callable[[Json], None] = lambda _: None
+
+
+class AgentEngine:
+    def __init__(self, board: Board, model: Model, settings: Settings) -> None:
+        self._board, self._model, self._settings = board, model, settings
+        self.runtime: Json = {}
+        self.model_on_board = ""
+
+    def describe_runtime(self) -> None:
+        """Starts the job, and with it takes the board's lock."""
+        name = f"describe-{uuid.uuid4().hex[:8]}"
+        described = self._ask(Step(name, name), "describe", dict)
+        del described["conditions"]
+        self.runtime = {**described, "agent_sha256": agent_sha256()}
+        runtime, board = self._settings.runtime, self._board.name
+        if runtime.cpus and list(runtime.cpus) != described["cpus"]:
+            raise InputError(
+                f"{board} does not let the engine run on CPUs {','.join(map(str, runtime.cpus))}.",
+                "Choose --cpus among those that are online there.",
+            )
+        if runtime.gpu_layers and not described["gpu_offload"]:
+            raise self._gpu_unused()
+
+    def stage_model(self) -> None:
+        profile = self._board.profile
+        path = self._board.stager.model(self._model.files, profile.model_path, profile.allow_ram_workdir)
+        self.model_on_board = str(path)
+
+    def _gpu_unused(self) -> BoardError:
+        return BoardError(
+            f"GPU layers were asked for, and the engine on {self._board.name} uses no GPU.",
+            "Build llama-cpp-python there with its GPU back end, or use --gpu-layers 0.",
+        )
+
+    def _ask(self, step: Step, op: str, arguments: Callable[[], Json]) -> Json:
+        outcome = self._board.outcome(step.id)
+        if outcome is None:
+            message = {"id": step.id, "engine": step.engine, "op": op, **arguments()}
+            if step.id == step.engine:
+                message["cpus"] = self._settings.runtime.cpus
+            outcome = self._board.ask(message, step.on_progress)
+        if "result" in outcome:
+            return {**outcome["result"], "conditions": outcome["conditions"]}
+        death = deaths.explain(outcome["failure"], op, self._board.name, self._board.facts.cpu_features)
+        if death["death"] == Death.REBOOT:
+            self._recover()
+        return {**death, "conditions": outcome.get("conditions")}
+
+    def _recover(self) -> None:
+        before = self.runtime
+        self._board.look_again()
+        self.describe_runtime()
+        if self.runtime != before:
+            raise BoardError(f"{self._board.name} came back with another runtime.", "Start a new run.")
+        self.stage_model()
+
+    def _quote(self, prompt: Prompt) -> Json:
+        file = self._board.stager.small_file(prompts.pack(prompt.base), "prompts")
+        return {"file": str(file), "keep": prompt.keep, "then": prompt.then}
+
+    def load(self, step: Step, context: int) -> Json:
+        runtime = self._settings.runtime
+        threads = runtime.threads or self.runtime["cores"]
+        asked = runtime.model_dump() | {"threads": threads, "threads_batch": runtime.threads_batch or threads}
+        loaded = self._ask(
+            step, "load", lambda: {"model": self.model_on_board, "settings": asked, "context": context}
+        )
+        if effective := loaded.get("effective"):
+            if runtime.gpu_layers and not effective["gpu_layers"]:
+                raise self._gpu_unused()
+            if effective["context"] != context or effective["slots"] != 1:
+                raise BoardError(
+                    f"the engine on {self._board.name} allocated {effective['context']} tokens for {context}.",
+                    f"Use llama-cpp-python {TESTED_LLAMA_CPP_PYTHON} there.",
+                )
+        return loaded
+
+    def prefill(self, step: Step, prompt: Prompt, marks: Sequence[int]) -> Json:
+        settings = self._settings
+        stop_limits = {
+            "max_ttft": settings.limits.ttft,
+            "ttft_margin": settings.thresholds.ttft_margin,
+            "max_memory": settings.limits.memory,
+            "max_swap": None if settings.allow_swap else MOST_SWAP_BYTES,
+        }
+        return self._ask(
+            step, "prefill", lambda: {"prompt": self._quote(prompt), "marks": marks, **stop_limits}
+        )
+
+    def generate(self, step: Step, trial: Trial) -> Json:
+        most = trial.most_answer_tokens
+        how = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
+        return self._ask(step, "generate", lambda: {"prompt": self._quote(trial.prompt), **how})
+
+    def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
+        how = {"start": probe.start, "targets": probe.targets, "anchor": anchor, "rows": rows}
+        return self._ask(step, "score", lambda: {"prompt": self._quote(probe.prompt), **how})

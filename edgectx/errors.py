@@ -1,0 +1,29 @@
+"""One exception root, divided by who must act."""
+
+
+class EdgectxError(Exception):
+    """A fault with a known cause and a way out."""
+
+    exit_code = 3
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n{self.remedy}"
+
+
+class InputError(EdgectxError):
+    """A flag, a file or a profile is wrong."""
+
+    exit_code = 2
+
+
+class BoardError(EdgectxError):
+    """The board, its link or its engine kept edgectx from measuring."""
+
+
+class LinkLostError(BoardError):
+    """The link broke or never came up. Unlike a refused login, it may work when tried again."""

@@ -1,0 +1,50 @@
+"""The host as its own board."""
+
+import os
+import subprocess
+from pathlib import PurePosixPath
+from typing import BinaryIO
+
+from edgectx.errors import BoardError
+from edgectx.links.link import BLOCK_BYTES, Completed, OnBytes, write_failed
+
+
+class LocalLink:
+    shares_files = True
+
+    def __init__(self) -> None:
+        self.details: dict[str, str] = {}
+
+    def connect(self) -> None:
+        pass
+
+    def run(self, command: str, *, timeout_s: float) -> Completed:
+        try:
+            done = subprocess.run(
+                ["sh", "-c", command],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=timeout_s,
+                env={**os.environ, "LC_ALL": "C"},
+                # Ctrl-C is for edgectx, which then stops the job in good order.
+                start_new_session=True,
+                check=False,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise BoardError(
+                f"a command took more than {timeout_s:.0f} s.", "Check this machine's load."
+            ) from error
+        except FileNotFoundError as error:
+            raise BoardError("this machine has no POSIX shell.", "Measure a board over SSH.") from error
+        return Completed(done.returncode, done.stdout, done.stderr)
+
+    def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
+        try:
+            with open(path, "ab") as file:
+                while block := source.read(BLOCK_BYTES):
+                    on_bytes(file.write(block))
+        except OSError as error:
+            raise write_failed(path, str(error.strerror)) from error
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,119 @@
+"""The SSH link. It needs only `sh` and `cat` on the board: no SFTP, no scp, no root."""
+
+import contextlib
+import dataclasses
+import select
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+import paramiko
+
+from edgectx.errors import InputError, LinkLostError
+from edgectx.links.link import BLOCK_BYTES, Completed, OnBytes, quote, write_failed
+from edgectx.links.ssh_config import resolve
+from edgectx.links.ssh_login import CONNECT_TIMEOUT_S, LINK_FAULTS, open_transport
+from edgectx.profile import Profile
+
+# Login scripts may print a greeting before the command's own output.
+_START = "edgectx-output:"
+_STALLED_TRANSFER_S = 120
+_PACKET_BYTES = 32768
+
+
+class SshLink:
+    shares_files = False
+
+    def __init__(self, profile: Profile, password: str | None) -> None:
+        endpoint = resolve(profile.address, profile.user)
+        if profile.identity:
+            identity = Path(profile.identity).expanduser()
+            if not identity.is_file():
+                raise InputError(f"there is no SSH key at {identity}.", "Check --identity, or the profile.")
+            endpoint = dataclasses.replace(endpoint, identities=(identity,), identities_only=True)
+        self._endpoint = dataclasses.replace(
+            endpoint, host_key_policy=profile.host_key or endpoint.host_key_policy
+        )
+        self._password = password
+        self._stack = contextlib.ExitStack()
+        self._transport: paramiko.Transport | None = None
+        self.details: dict[str, str] = {}
+
+    def connect(self) -> None:
+        self.close()
+        self._transport = open_transport(self._endpoint, self._password, self._stack)
+        self.details = {
+            "host_key": self._transport.get_remote_server_key().fingerprint,
+            "server": self._transport.remote_version,
+        }
+
+    def close(self) -> None:
+        self._transport = None
+        self._stack.close()
+
+    def _lost(self, reason: str) -> LinkLostError:
+        return LinkLostError(
+            f"lost the link to {self._endpoint}: {reason}.", "Check the board and the network."
+        )
+
+    @contextlib.contextmanager
+    def _channel(self, command: str) -> Iterator[paramiko.Channel]:
+        if self._transport is None:
+            raise self._lost("it is not connected")
+        # The login shell may be anything, so it only starts `sh`.
+        script = f"printf {_START}; LC_ALL=C; export LC_ALL; {command}"
+        try:
+            channel = self._transport.open_session(timeout=CONNECT_TIMEOUT_S)
+            # paramiko waits for the answer to a request without any time limit.
+            watchdog = threading.Timer(CONNECT_TIMEOUT_S, self._transport.close)
+            watchdog.start()
+            try:
+                channel.exec_command(f"sh -c {quote(script)}")
+            finally:
+                watchdog.cancel()
+            with channel:
+                yield channel
+        except LINK_FAULTS as error:
+            raise self._lost(str(error) or "it hung up") from error
+
+    def _finish(self, channel: paramiko.Channel, timeout_s: float) -> Completed:
+        """Drains both streams together: a full window on either would stall the other."""
+        stdout, stderr, give_up = bytearray(), bytearray(), time.monotonic() + timeout_s
+        while True:
+            ended = channel.eof_received or channel.closed
+            while channel.recv_ready():
+                stdout += channel.recv(BLOCK_BYTES)
+            while channel.recv_stderr_ready():
+                stderr += channel.recv_stderr(BLOCK_BYTES)
+            if ended:
+                break
+            if time.monotonic() > give_up:
+                raise self._lost(f"no answer in {timeout_s:.0f} s")
+            select.select([channel], [], [], 1)
+        channel.status_event.wait(max(1, give_up - time.monotonic()))
+        if channel.exit_status < 0:
+            raise self._lost("a command ended with no exit status")
+        greeting, started, output = bytes(stdout).partition(_START.encode())
+        return Completed(channel.exit_status, output if started else greeting, bytes(stderr))
+
+    def run(self, command: str, *, timeout_s: float) -> Completed:
+        with self._channel(command) as channel:
+            return self._finish(channel, timeout_s)
+
+    def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
+        with self._channel(f"cat >> {quote(path)}") as channel:
+            channel.settimeout(_STALLED_TRANSFER_S)
+            try:
+                while not channel.exit_status_ready() and (block := source.read(_PACKET_BYTES)):
+                    channel.sendall(block)
+                    on_bytes(len(block))
+                channel.shutdown_write()
+            except OSError:
+                # `cat` may have quit on a full disk, which its complaint then tells.
+                if not channel.closed:
+                    raise
+            done = self._finish(channel, _STALLED_TRANSFER_S)
+        if done.status:
+            raise write_failed(path, done.complaint)

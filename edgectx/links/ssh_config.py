@@ -1,0 +1,109 @@
+"""Resolves an address as `ssh` would, through ~/.ssh/config. paramiko reads neither Include nor ProxyJump."""
+
+import getpass
+import glob
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import paramiko
+
+from edgectx.errors import InputError
+
+_DIRECTIVE = re.compile(r"\s*(\w+)(?:\s*=\s*|\s+)(.*?)\s*")
+_MOST_NESTED = 16
+_POLICIES = {"accept-new": "accept-new", "no": "any", "off": "any"}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    user: str
+    identities: tuple[Path, ...]
+    identities_only: bool
+    host_key_policy: str
+    # The name that known_hosts files have for it.
+    known_as: str
+    known_hosts: tuple[Path, ...]
+    proxy_command: str | None
+    jump: "Endpoint | None"
+
+    def __str__(self) -> str:
+        return f"{self.user}@{self.host}" + ("" if self.port == 22 else f":{self.port}")
+
+
+def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
+    """The file's lines, with each Include that applies to `alias` replaced by what it includes."""
+    if depth > _MOST_NESTED:
+        raise ValueError(f"{path} includes itself")
+    lines, section = [], "Host *"
+    for line in path.read_text(errors="replace").splitlines():
+        if not (match := _DIRECTIVE.fullmatch(line)):
+            continue
+        keyword = match[1].lower()
+        if keyword in ("host", "match"):
+            section = line
+        if keyword != "include":
+            lines.append(line if keyword.endswith("command") else re.sub(r"\s+#.*", "", line))
+        elif "applies" in paramiko.SSHConfig.from_text(f"{section}\napplies yes").lookup(alias):
+            for pattern in shlex.split(match[2], comments=True):
+                for name in sorted(glob.glob(str(Path.home() / ".ssh" / Path(pattern).expanduser()))):
+                    lines += [*_directives(Path(name), alias, depth + 1), section]
+    return lines
+
+
+def _options(alias: str) -> paramiko.SSHConfigDict:
+    path = Path.home() / ".ssh" / "config"
+    try:
+        lines = _directives(path, alias) if path.exists() else []
+        options = paramiko.SSHConfig.from_text("\n".join(lines)).lookup(alias)
+        int(options.get("port", 22))
+    except (OSError, ValueError, KeyError, paramiko.SSHException) as error:
+        raise InputError(
+            f"cannot use {path}: {error}.", "Correct it, or simplify the entry for this host."
+        ) from error
+    return options
+
+
+def _split(address: str) -> tuple[str | None, str, int | None]:
+    bad = InputError(f"{address!r} is not an SSH address.", "Write ssh://user@host or ssh://user@host:port.")
+    try:
+        parts = urlsplit(address if "://" in address else f"ssh://{address}")
+        port = parts.port
+    except ValueError as error:
+        raise bad from error
+    # `hostname` is lower-cased, and Host patterns are not.
+    host = parts.netloc.rpartition("@")[2]
+    host = (host.rpartition(":")[0] if port is not None else host).strip("[]")
+    if not re.fullmatch(r"\w[\w.:%-]*|:[\w.:%]+", host) or parts.path.strip("/") or parts.query:
+        raise bad
+    return unquote(parts.username) if parts.username else None, host, port
+
+
+def resolve(
+    address: str, user: str | None = None, through: Endpoint | None = None, hops: int = 0
+) -> Endpoint:
+    if hops > _MOST_NESTED:
+        raise InputError(f"the ProxyJump of {address} leads back to itself.", "Correct ~/.ssh/config.")
+    named_user, alias, named_port = _split(address)
+    options = _options(alias)
+    host, port = options["hostname"], named_port or int(options.get("port", 22))
+    if through is None and options.get("proxyjump", "none") != "none":
+        for hop in options["proxyjump"].split(","):
+            through = resolve(hop.strip(), through=through, hops=hops + 1)
+    known_hosts = shlex.split(options.get("userknownhostsfile", "~/.ssh/known_hosts"))
+    return Endpoint(
+        host=host,
+        port=port,
+        user=named_user or user or options.get("user") or getpass.getuser(),
+        identities=tuple(Path(name).expanduser() for name in options.get("identityfile", [])),
+        identities_only=options.get("identitiesonly", "no").lower() == "yes",
+        host_key_policy=_POLICIES.get(options.get("stricthostkeychecking", "").lower(), "strict"),
+        known_as=options.get("hostkeyalias") or (host if port == 22 else f"[{host}]:{port}"),
+        known_hosts=(*(Path(name).expanduser() for name in known_hosts), Path("/etc/ssh/ssh_known_hosts")),
+        proxy_command=None if through else options.get("proxycommand"),
+        jump=through,
+    )

@@ -1,0 +1,1 @@
+"""Models: GGUF facts, tokenizer and template, fetching, converting and quantizing."""

@@ -1,0 +1,124 @@
+"""A model on the host: its files, their hashes, and what its header says."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from edgectx.errors import InputError
+from edgectx.model.header import DamagedError, Header, read_header
+from edgectx.units import format_size
+
+_SHARD = re.compile(r"(.+)-\d{5}-of-(\d{5})\.gguf")
+
+# Plain attention in every layer, and positions that don't depend on the allocated length. The engine
+# ignores the window key of these architectures.
+_SHARED_PASS_ARCHITECTURES = frozenset(
+    {"llama", "qwen2", "qwen2moe", "qwen2vl", "qwen3", "qwen3moe", "qwen3vl", "qwen3vlmoe", "gemma", "phi2"}
+)
+_VISION_ARCHITECTURES = frozenset({"qwen2vl", "qwen3vl", "qwen3vlmoe", "cogvlm", "paddleocr", "hunyuan_vl"})
+# These come with and without a vision tower, and the text model's header doesn't always say which.
+_VISION_FAMILIES = frozenset({"gemma3", "gemma3n", "gemma4", "llama4", "mistral3", "qwen35", "qwen35moe"})
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Model:
+    """`files` holds every shard of a split model, the one to load first."""
+
+    name: str
+    files: tuple[ModelFile, ...]
+    metadata: dict[str, Any]
+
+    @property
+    def architecture(self) -> str:
+        return str(self.metadata["general.architecture"])
+
+    def parameter(self, key: str) -> Any:
+        return self.metadata.get(f"{self.architecture}.{key}")
+
+    @property
+    def claimed_context(self) -> int | None:
+        claimed = self.parameter("context_length")
+        return claimed if isinstance(claimed, int) and claimed > 0 else None
+
+    @property
+    def can_share_a_pass(self) -> bool:
+        """Whether a rolled-back cache is exactly what a shorter prompt would have left."""
+        long_rope = self.parameter("rope.scaling.type") == "longrope" or (
+            self.parameter("rope.scaling.attn_factor") is not None
+        )
+        return self.architecture in _SHARED_PASS_ARCHITECTURES and not long_rope
+
+    @property
+    def may_take_images(self) -> bool:
+        tags = self.metadata.get("general.tags")
+        tagged = isinstance(tags, list) and "image-text-to-text" in tags
+        return tagged or self.architecture in _VISION_ARCHITECTURES | _VISION_FAMILIES
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def shard_names(name: str) -> list[str]:
+    """The names of all the files of the model that `name` is one of."""
+    match = _SHARD.fullmatch(name)
+    if not match or not int(match[2]):
+        return [name]
+    return [f"{match[1]}-{index:05}-of-{match[2]}.gguf" for index in range(1, int(match[2]) + 1)]
+
+
+def _checked_header(path: Path) -> Header:
+    try:
+        with path.open("rb") as file:
+            header = read_header(file)
+    except OSError as error:
+        raise InputError(f"cannot read the model {path}: {error.strerror}.", "Check the path.") from error
+    except DamagedError as damage:
+        raise InputError(f"{path} {damage}.", "Download or copy the model again.") from damage
+    if (size := path.stat().st_size) < header.end_of_data:
+        raise InputError(
+            f"{path} is truncated: it has {format_size(size)} of {format_size(header.end_of_data)}.",
+            "Download or copy the model again.",
+        )
+    return header
+
+
+def _require_text_generator(model: Model) -> None:
+    remedy = "Give the GGUF of a model that generates text."
+    if "general.architecture" not in model.metadata:
+        raise InputError(f"{model.name} names no architecture.", remedy)
+    if model.architecture == "clip":
+        raise InputError(f"{model.name} is a vision projector (mmproj), not a language model.", remedy)
+    if model.metadata.get("general.type") == "adapter":
+        raise InputError(f"{model.name} is a LoRA adapter, not a whole model.", remedy)
+    if model.parameter("attention.causal") is False:
+        raise InputError(f"{model.name} is an embedding model.", remedy)
+
+
+def open_model(path: Path) -> Model:
+    """Checks that every file is there and whole, before any board time is spent."""
+    paths = [path.with_name(name) for name in shard_names(path.name)]
+    if len(paths) > 1 and (missing := [shard.name for shard in paths if not shard.exists()]):
+        raise InputError(
+            f"the split model lacks {', '.join(missing)}.", f"Put every shard in {path.absolute().parent}."
+        )
+    metadata = [_checked_header(shard) for shard in paths][0].metadata  # noqa: RUF015 (all are checked)
+    if (shards := metadata.get("split.count") or 1) != len(paths):
+        raise InputError(
+            f"{path} is one of {shards} shards, and its name doesn't say so.",
+            "Keep the shards apart, under their own names (NAME-00001-of-0000N.gguf). Do not join them.",
+        )
+    files = tuple(ModelFile(shard.absolute(), shard.stat().st_size, file_sha256(shard)) for shard in paths)
+    model = Model(paths[0].name, files, metadata)
+    _require_text_generator(model)
+    return model

@@ -1,0 +1,58 @@
+"""Fetches `hf:ORG/REPO[/FILE.gguf]` through huggingface-hub, and into its cache."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+import huggingface_hub
+from huggingface_hub import errors
+
+from edgectx.errors import BoardError, EdgectxError, InputError
+from edgectx.model.checkpoint import read_config
+from edgectx.model.facts import shard_names
+
+_CHECKPOINT_FILES = ["*.json", "*.jinja", "model*.safetensors"]
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except EdgectxError:
+        raise
+    except errors.HFValidationError as error:
+        raise InputError(f"hf:{what} is not a model's name.", "Write hf:ORG/REPO[/FILE.gguf].") from error
+    except Exception as error:  # The hub's client lets its HTTP library's errors through.
+        response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+        if (status := getattr(response, "status_code", None)) in (401, 403, 404):
+            raise InputError(
+                f"Hugging Face does not give out {what} (HTTP {status}).",
+                "Check the name. For a gated or private model, set HF_TOKEN.",
+            ) from error
+        raise BoardError(
+            f"cannot download {what} ({type(error).__name__}).",
+            "Check the network and the free disk space, or give a local file.",
+        ) from error
+
+
+def fetch_gguf(repo: str, file: str) -> Path:
+    wanted = PurePosixPath(file)
+    with _explained(f"{repo}/{file}"):
+        shards = [str(wanted.with_name(name)) for name in shard_names(wanted.name)]
+        paths = [huggingface_hub.hf_hub_download(repo, shard) for shard in shards]
+    return Path(paths[0])
+
+
+def fetch_checkpoint(repo: str) -> Path:
+    with _explained(repo):
+        try:
+            config = huggingface_hub.hf_hub_download(repo, "config.json")
+        except errors.RemoteEntryNotFoundError:
+            files = [name for name in huggingface_hub.list_repo_files(repo) if name.endswith(".gguf")]
+            raise InputError(
+                f"{repo} is not a checkpoint: it has no config.json.",
+                f"Name a file, as in hf:{repo}/FILE.gguf. It has: {', '.join(files) or 'no GGUF'}.",
+            ) from None
+        # Refuse another architecture before gigabytes of its weights are fetched.
+        read_config(Path(config))
+        return Path(huggingface_hub.snapshot_download(repo, allow_patterns=_CHECKPOINT_FILES))

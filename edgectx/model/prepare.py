@@ -1,0 +1,77 @@
+"""Turns a checkpoint into a quantized GGUF, once."""
+
+import ctypes
+import hashlib
+import os
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from edgectx.errors import InputError
+from edgectx.model.checkpoint import read_config
+from edgectx.model.convert import convert, weight_files
+from edgectx.model.facts import file_sha256
+from edgectx.model.native import last_error, llama
+from edgectx.paths import cache_dir
+from edgectx.progress import Progress
+from edgectx.schema import suggestion
+
+DEFAULT_QUANT = "Q4_0"
+# The smaller IQ types are left out: they need an importance matrix.
+QUANTS = (
+    *("F16", "Q8_0", "Q6_K", "Q5_K_M", "Q5_K_S", "Q5_1", "Q5_0", "Q4_K_M", "Q4_K_S", "Q4_1", "Q4_0"),
+    *("IQ4_NL", "IQ4_XS", "Q3_K_L", "Q3_K_M", "Q3_K_S", "Q2_K"),
+)
+# Raise it when the converter's output changes, so that cached files are made again.
+_CONVERTER_VERSION = 1
+_QUANTIZER_BUFFER_BYTES = 32 * 2**20
+
+
+def checked_quant(quant: str | None) -> str:
+    name = (quant or DEFAULT_QUANT).upper()
+    if name not in QUANTS:
+        raise InputError(f"--quant: {quant!r} is not a type that edgectx makes.", suggestion(name, QUANTS))
+    return name
+
+
+def _quantize(source: Path, destination: Path, quant: str) -> None:
+    bindings = llama()
+    params = bindings.llama_model_quantize_default_params()
+    params.ftype = getattr(bindings, f"LLAMA_FTYPE_MOSTLY_{quant}")
+    params.max_buf_size = _QUANTIZER_BUFFER_BYTES
+    if bindings.llama_model_quantize(os.fsencode(source), os.fsencode(destination), ctypes.byref(params)):
+        raise InputError(
+            f"llama.cpp cannot quantize this model to {quant}: {last_error()}.",
+            f"Check the free space in {destination.parent}, or choose another --quant.",
+        )
+
+
+def _fingerprint(folder: Path) -> str:
+    sources = sorted({*folder.glob("*.json"), *folder.glob("*.jinja"), *weight_files(folder)})
+    listing = [(path.name, file_sha256(path)) for path in sources]
+    return hashlib.sha256(repr((_CONVERTER_VERSION, llama().__version__, listing)).encode()).hexdigest()[:16]
+
+
+def prepare(folder: Path, name: str, quant: str, progress: Progress) -> Path:
+    """The cached GGUF, found by the checkpoint's content."""
+    read_config(folder / "config.json")
+    home = cache_dir("models", _fingerprint(folder))
+    result = home / f"{name}-{quant}.gguf"
+    with FileLock(home / "lock"):
+        if result.exists():
+            return result
+        progress.stage(f"Converting {name} to {quant}")
+        try:
+            with tempfile.TemporaryDirectory(dir=home) as scratch:
+                made = Path(scratch, "F16.gguf")
+                convert(folder, made, name)
+                if quant != "F16":
+                    _quantize(made, made := Path(scratch, result.name), quant)
+                made.replace(result)
+        except OSError as error:
+            raise InputError(
+                f"cannot write the converted model in {home}: {error.strerror}.",
+                "Free some space, or set EDGECTX_HOME to another folder.",
+            ) from error
+    return result

@@ -1,0 +1,50 @@
+"""From what a user calls a model to a GGUF file on the host."""
+
+from pathlib import Path
+
+from edgectx.errors import InputError
+from edgectx.progress import Progress
+
+
+def _from_checkpoint(source: Path | str, quant: str | None, progress: Progress) -> Path:
+    # The converter's and the hub's libraries load slowly, and a GGUF file needs neither.
+    from edgectx.model.prepare import checked_quant, prepare
+
+    quant = checked_quant(quant)
+    if isinstance(source, Path):
+        return prepare(source, source.resolve().name, quant, progress)
+    from edgectx.model.hub import fetch_checkpoint
+
+    progress.stage(f"Fetching {source}")
+    return prepare(fetch_checkpoint(source), source.partition("/")[2], quant, progress)
+
+
+def _refuse_quant(quant: str | None, spec: str) -> None:
+    if quant:
+        raise InputError(f"--quant applies to checkpoints, and {spec} is a GGUF already.", "Leave it out.")
+
+
+def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
+    if spec.startswith("hf:"):
+        parts = spec.removeprefix("hf:").strip("/").split("/", 2)
+        if len(parts) == 2:
+            return _from_checkpoint("/".join(parts), quant, progress)
+        if len(parts) < 2 or not parts[2].endswith(".gguf"):
+            raise InputError(f"{spec} is not a model's name.", "Write hf:ORG/REPO or hf:ORG/REPO/FILE.gguf.")
+        _refuse_quant(quant, spec)
+        from edgectx.model.hub import fetch_gguf
+
+        progress.stage(f"Fetching {spec}")
+        return fetch_gguf("/".join(parts[:2]), parts[2])
+    path = Path(spec).expanduser()
+    if not spec or not path.exists():
+        raise InputError(
+            f"there is no model at {spec!r}.",
+            "Give a GGUF file, a checkpoint folder, or hf:ORG/REPO[/FILE.gguf] for a model on Hugging Face.",
+        )
+    if not path.is_dir():
+        _refuse_quant(quant, spec)
+        return path
+    if not (path / "config.json").exists():
+        raise InputError(f"{path} is a folder with no config.json.", "Name the GGUF file in it.")
+    return _from_checkpoint(path, quant, progress)

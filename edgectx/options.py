@@ -1,0 +1,86 @@
+"""What a user may ask of a run. The command line's flags are made from these fields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any
+
+FilePath = str | PathLike[str]
+
+_WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
+_QUALITY, _ENGINE, _RUN = "Quality", "Engine settings", "The run"
+
+
+def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"group": group, "metavar": metavar, "help": text})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each field is the flag of the same name. None leaves it to the board's profile, or the default.
+
+    Lengths, sizes and times are text as on the command line ("2k", "512MiB", "30s"), or numbers of
+    tokens, bytes and seconds.
+    """
+
+    model: FilePath = field(
+        metadata={
+            "group": _WHAT,
+            "metavar": "MODEL",
+            "help": "A GGUF file, a checkpoint folder, or hf:ORG/REPO[/FILE.gguf].",
+        }
+    )
+    quant: str | None = _flag(_WHAT, "TYPE", "What to quantize a checkpoint to. Default: Q4_0.")
+    lengths: str | Sequence[str | int] | None = _flag(_WHAT, "LIST", "Context lengths. Default: 2k,4k,8k.")
+    no_refine: bool = _flag(_WHAT, None, "Try only these lengths; do not narrow down to 256 tokens.", False)
+    cold: bool = _flag(_WHAT, None, "Measure every length in a process of its own (slow).", False)
+    beyond_claimed: bool = _flag(_WHAT, None, "Allow lengths above the one the model claims.", False)
+    prompt: Sequence[FilePath] = _flag(_WHAT, "FILE", "Run this text whole, in place of lengths.", ())
+    question: str | None = _flag(_WHAT, "TEXT", "What to ask after each --prompt.")
+    system: str | None = _flag(_WHAT, "TEXT", "The system message.")
+    answer_tokens: int | None = _flag(_WHAT, "N", "Room for the answer. Default: 64; 256 with --prompt.")
+
+    board: FilePath = _flag(_BOARD, "BOARD", "local, an address, a profile's path or name.", "local")
+    address: str | None = _flag(_BOARD, "ADDRESS", "Point the profile at this board: ssh://user@host:port.")
+    identity: FilePath | None = _flag(_BOARD, "FILE", "The SSH private key.")
+    host_key: str | None = _flag(_BOARD, "POLICY", "strict (default), accept-new or any.")
+    password_env: str | None = _flag(_BOARD, "NAME", "The environment variable that holds the password.")
+    python: str | None = _flag(_BOARD, "COMMAND", "The board's Python. Default: python3.")
+    workdir: str | None = _flag(_BOARD, "FOLDER", "Where files go on the board. Default: ~/.edgectx.")
+
+    max_ttft: str | float | None = _flag(_LIMITS, "TIME", "Longest time to the first token, such as 30s.")
+    max_memory: str | int | None = _flag(_LIMITS, "SIZE", "Most memory for the engine, such as 2GiB.")
+    max_kv: str | int | None = _flag(_LIMITS, "SIZE", "Largest KV cache.")
+    min_free: str | int | None = _flag(_LIMITS, "SIZE", "Least memory left available on the board.")
+    min_decode: str | float | None = _flag(_LIMITS, "RATE", "Slowest decoding, in tokens a second.")
+    allow_swap: bool = _flag(_LIMITS, None, "Do not fail a length because the engine swaps.", False)
+    ttft_margin: float | None = _flag(_LIMITS, "SHARE", "How near its limit is marginal. Default: 0.15.")
+
+    checks: str | Sequence[str] | None = _flag(_QUALITY, "LIST", "perplexity,needle (default), or none.")
+    corpus: FilePath | None = _flag(_QUALITY, "PATH", "Your own prose for the prompts: a file or a folder.")
+    language: str | None = _flag(_QUALITY, "en|zh", "Default: the language of your text, or en.")
+    seed: int | None = _flag(_QUALITY, "N", "Chooses the passage and the needles. Default: 0.")
+    max_perplexity_ratio: float | None = _flag(_QUALITY, "RATIO", "Against the control. Default: 1.5.")
+    max_control_perplexity: float | None = _flag(_QUALITY, "SHARE", "Of the vocabulary. Default: 0.01.")
+    min_needle_ratio: float | None = _flag(_QUALITY, "RATIO", "Against the control. Default: 0.85.")
+    min_needle_control: float | None = _flag(_QUALITY, "SCORE", "Below it, unmeasured. Default: 0.5.")
+    max_decoding_gap: float | None = _flag(_QUALITY, "NATS", "Single tokens against a batch. Default: 1.")
+
+    threads: int | None = _flag(_ENGINE, "N", "For prefill and decoding. Default: one for each core.")
+    threads_batch: int | None = _flag(_ENGINE, "N", "For prefill alone.")
+    cpus: str | None = _flag(_ENGINE, "LIST", "CPUs to run on, such as 4-7.")
+    cache_type_k: str | None = _flag(_ENGINE, "TYPE", "f16 (default), q8_0, q4_0, ...")
+    cache_type_v: str | None = _flag(_ENGINE, "TYPE", "As --cache-type-k.")
+    flash_attn: str | bool | None = _flag(_ENGINE, "on|off", "Default: on.")
+    batch: int | None = _flag(_ENGINE, "N", "Default: 2048.")
+    ubatch: int | None = _flag(_ENGINE, "N", "Default: 512.")
+    gpu_layers: int | None = _flag(_ENGINE, "N", "Layers on the GPU; -1 is all. Default: 0.")
+    rope_freq_base: float | None = _flag(_ENGINE, "BASE", "Default: the model's.")
+    mmap: str | bool | None = _flag(_ENGINE, "on|off", "Map the weights from their file. Default: on.")
+    swa_full: str | bool | None = _flag(_ENGINE, "on|off", "Full-size window cache. Default: off.")
+
+    run_id: str | None = _flag(_RUN, "ID", "Name the run. Repeat the command to resume it.")
+    wait: str | float | None = _flag(_RUN, "TIME", "Wait this long for a board that is booting or busy.")
+    reconnect: str | float | None = _flag(_RUN, "TIME", "Wait this long for a lost link. Default: 90s.")
+    stall_timeout: str | float | None = _flag(_RUN, "TIME", "No progress this long is a hang. Default: 10m.")
+    lease: str | float | None = _flag(_RUN, "TIME", "An abandoned job ends after this. Default: 10m.")

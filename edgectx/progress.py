@@ -1,0 +1,14 @@
+"""How long work tells a person where it stands."""
+
+
+class Progress:
+    """Receives news of a run. This one says nothing; override what you want to show."""
+
+    def note(self, message: str) -> None:
+        """Something the user should know."""
+
+    def stage(self, title: str) -> None:
+        """A new piece of work begins."""
+
+    def advance(self, fraction: float, detail: str, seconds_left: float | None) -> None:
+        """The current stage has got this far."""

@@ -1,0 +1,58 @@
+"""The verdict in plain words."""
+
+from collections.abc import Sequence
+
+from edgectx.results import LengthResult, Result
+from edgectx.samples import Status
+from edgectx.settings import CHECKS, Limits
+from edgectx.units import format_time
+
+
+def _listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _largest(result: Result, row: LengthResult) -> str:
+    assert row.ttft_s is not None
+    verdict = result.verdict
+    remarks = [f"TTFT {format_time(row.ttft_s)}"]
+    remarks += [f"marginal on {_listed(row.marginal)}"] if row.marginal else []
+    remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
+    remarks += ["text-only"] if verdict.text_only else []
+    at_least = "at least " if verdict.at_least else ""
+    return f"the largest context that works on {result.board['name']} is {at_least}{row.context} tokens ({', '.join(remarks)})"
+
+
+def _binding(result: Result) -> str:
+    verdict = result.verdict
+    if verdict.fails_at is None:
+        return "nothing failed" if result.status is Status.COMPLETED else ""
+    reasons = {
+        name: why
+        for row in result.lengths
+        if row.context == verdict.fails_at
+        for name, why in row.reasons.items()
+    }
+    causes = [f"{name} ({reasons[name]})" for name in verdict.limited_by]
+    return f"at {verdict.fails_at} it is limited by {_listed(causes)}"
+
+
+def _not_checked(result: Result) -> str:
+    verdict = result.verdict
+    gaps = [f"{name} ({reason})" for name, reason in verdict.unchecked.items()]
+    gaps += [check for check in CHECKS if check not in result.settings["checks"]]
+    unset = [name for name in Limits.model_fields if name not in verdict.limits]
+    clauses = [f"not checked: {_listed(gaps)}"] if gaps else []
+    return "; ".join(clauses + ([f"no limit was set on {_listed(unset, 'or')}"] if unset else []))
+
+
+def sentence(result: Result) -> str:
+    verdict, complete = result.verdict, result.status is Status.COMPLETED
+    passing = [row for row in result.lengths if row.context == verdict.max_context]
+    if not complete and not passing:
+        return f"No verdict: the run {'could not measure' if result.status is Status.ERROR else f'is {result.status}'}."
+    slowest = max(passing, key=lambda row: row.ttft_s or 0, default=None)
+    opening = _largest(result, slowest) if slowest else f"no context works on {result.board['name']}"
+    claim = f"the model claims {verdict.claimed_context or 'no length'}"
+    clauses = "; ".join(filter(None, (opening, _binding(result), claim, _not_checked(result))))
+    return f"Verdict: {clauses}." if complete else f"No verdict ({result.status}), but so far {clauses}."

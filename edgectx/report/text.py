@@ -1,0 +1,166 @@
+"""A result as tables for a terminal or a log."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from tabulate import tabulate
+
+from edgectx.report.sentence import sentence
+from edgectx.results import LengthResult, Result, RunSummary
+from edgectx.units import MIB, format_time
+
+_ABSENT = "-"
+# A model's answer, or a board's name for itself, must not be able to drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_MEMORY_COLUMNS = {
+    "peak_bytes": "peak",
+    "anonymous_bytes": "anonymous",
+    "file_backed_bytes": "file-backed",
+    "repacked_twice_bytes": "counted twice",
+    "swap_bytes": "swap",
+    "agent_bytes": "agent's share",
+    "lowest_available_bytes": "left available",
+}
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def _cell(value: Any, show: Callable[[Any], str] = str) -> str:
+    return _ABSENT if value is None else show(value)
+
+
+def _mib(size_bytes: int | None) -> str:
+    return _cell(size_bytes, lambda size: f"{size / MIB:.1f}")
+
+
+def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
+    align = ["left" if name in left else "right" for name in rows[0]]
+    return tabulate(rows, headers="keys", disable_numparse=True, colalign=align)
+
+
+def _outcome(row: LengthResult) -> str:
+    outcome = f"FAIL: {', '.join(row.failed)}" if row.failed else row.status.replace("_", " ")
+    remarks = [f"{name} marginal" for name in row.marginal]
+    remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
+    return outcome + (f" ({', '.join(remarks)})" if remarks else "")
+
+
+def _against_control(value: float | None, ratio: float | None, digits: str) -> str:
+    return _cell(value, lambda v: f"{v:{digits}}" + ("" if ratio is None else f" ({ratio:.2f}x)"))
+
+
+def _length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
+    partial = row.memory is not None and not row.memory["whole_prompt"]
+    cells = {"prompt": row.prompt} if row.prompt else {}
+    cells |= {
+        "context": f"{row.context}{'*' if row.prompt_tokens and not row.cold else ' '}".replace(" ", "\xa0"),
+        "tokens": _cell(row.prompt_tokens),
+        "TTFT": _cell(row.ttft_s, format_time),
+        "tok/s": _cell(row.decode_tps, lambda rate: f"{rate:.1f}"),
+        "KV MiB": _mib(row.kv_bytes),
+        "peak MiB": (">" if partial else "") + _mib(row.peak_memory_bytes),
+    }
+    if "perplexity" in checks:
+        cells["perplexity"] = _against_control(row.perplexity, row.perplexity_ratio, ".4g")
+    if "needle" in checks and not row.prompt:
+        cells["needle"] = _against_control(
+            row.scores.get("needle"), row.needles and row.needles["ratio"], ".2f"
+        )
+    return cells | {"result": _outcome(row)}
+
+
+def _lengths(result: Result) -> str:
+    lines = [
+        table([_length_row(row, result.settings["checks"]) for row in result.lengths], ("prompt", "result"))
+    ]
+    if any(row.prompt_tokens and not row.cold for row in result.lengths):
+        lines.append("* Read off a shared pass, which says nothing of this length's peak memory.")
+    if any(row.perplexity_ratio or row.needles for row in result.lengths):
+        lines.append("In brackets: the ratio to the control, which is the same test at a short length.")
+    return "\n".join(lines).replace("\xa0", " ")
+
+
+def _memory(result: Result) -> str:
+    rows = [
+        {"memory, MiB": str(row.prompt or row.context)}
+        | {title: _mib(row.memory[name]) for name, title in _MEMORY_COLUMNS.items()}
+        for row in result.lengths
+        if row.memory and row.memory["whole_prompt"]
+    ]
+    return table(rows) if rows else ""
+
+
+def _remarks(result: Result) -> str:
+    lines = list(result.notes)
+    for row in result.lengths:
+        name = row.prompt or row.context
+        lines += [
+            f"{name}: {death['cause']} during {death['during']}: {death['detail']}" for death in row.deaths
+        ]
+        claimed = result.verdict.claimed_context
+        if claimed and row.context > claimed and not result.settings["beyond_claimed"]:
+            lines.append(
+                f"{name}: above the model's claimed length, so it counts only with --beyond-claimed."
+            )
+    return "\n".join(lines)
+
+
+def _answers(result: Result) -> Iterable[str]:
+    for row in result.lengths:
+        if row.prompt and row.answer is not None:
+            cut = (
+                "\n[The context is full. --answer-tokens gives the answer more room.]"
+                if row.answer_cut
+                else ""
+            )
+            yield f"Answer to {row.prompt}:\n{row.answer or '(nothing)'}{cut}"
+
+
+def _heading(result: Result) -> str:
+    lines = [f"Run {result.run_id}: {result.model['name']} on {result.board['name']}"]
+    if "firmware" in result.board:
+        lines.append(f"Firmware: {result.board['firmware']}")
+    if engine := result.effective:
+        gpu = f", {engine['gpu_layers']} GPU layers" if engine["gpu_layers"] else ""
+        lines.append(
+            f"Engine: llama-cpp-python {result.runtime['llama_cpp_python']} on {engine['backend']}{gpu}, "
+            f"{engine['threads_batch']}/{engine['threads']} threads, "
+            f"cache {engine['cache_type_k']}/{engine['cache_type_v']}, "
+            f"flash attention {'on' if engine['flash_attn'] else 'off'}"
+        )
+    return "\n".join(lines)
+
+
+def render(result: Result) -> str:
+    measured = any(row.kv_bytes or row.status != "not_run" or row.deaths for row in result.lengths)
+    body = [*_answers(result), _lengths(result), _memory(result), _remarks(result)] if measured else []
+    return printable("\n\n".join(filter(None, [_heading(result), *body, sentence(result)])))
+
+
+def _summary_verdict(run: RunSummary) -> str:
+    if run.max_context is None:
+        return "none" if run.status == "completed" else _ABSENT
+    return f"{'at least ' if run.at_least else ''}{run.max_context}"
+
+
+def render_runs(runs: Sequence[RunSummary]) -> str:
+    rows = [
+        {
+            "run": run.run_id,
+            "started (UTC)": run.started_at[:16].replace("T", " "),
+            "model": run.model,
+            "board": run.board,
+            "status": str(run.status),
+            "context": _summary_verdict(run),
+            "limited by": ", ".join(run.limited_by),
+        }
+        for run in runs
+    ]
+    return (
+        printable(table(rows, rows[0].keys() - {"context"}))
+        if rows
+        else "No runs yet. `edgectx run` makes one."
+    )

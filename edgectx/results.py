@@ -1,0 +1,109 @@
+"""What a run found. The fields are those of the JSON document, which scripts rely on."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Literal
+
+from edgectx.samples import Json, Status
+
+JSON_SCHEMA = 1
+
+
+@dataclass(kw_only=True)
+class LengthResult:
+    """A figure that is None has its reason in `unmeasured`."""
+
+    context: int
+    status: Literal["pass", "fail", "error", "not_run"] = "not_run"
+    failed: list[str] = field(default_factory=list)
+    marginal: list[str] = field(default_factory=list)
+    # For each name in `failed`, the figure and the line it crossed; for an error, `error`.
+    reasons: dict[str, str] = field(default_factory=dict)
+    cold: bool = False
+    # The file's name, where the prompt is the user's own.
+    prompt: str | None = None
+    prompt_tokens: int | None = None
+    prompt_sha256: str | None = None
+    load_s: float | None = None
+    ttft_s: float | None = None
+    decode_tps: float | None = None
+    kv_bytes: int | None = None
+    peak_memory_bytes: int | None = None
+    memory: Json | None = None
+    perplexity: float | None = None
+    perplexity_ratio: float | None = None
+    scores: dict[str, float | None] = field(default_factory=dict)
+    controls: dict[str, float] = field(default_factory=dict)
+    needles: Json | None = None
+    answer: str | None = None
+    # Whether the answer was still going when its room ran out.
+    answer_cut: bool = False
+    conditions: Json | None = None
+    deaths: list[Json] = field(default_factory=list)
+    unmeasured: dict[str, str] = field(default_factory=dict)
+
+    def fail(self, name: str, reason: str) -> None:
+        if name not in self.failed:
+            self.failed.append(name)
+            self.reasons[name] = reason
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    max_context: int | None = None
+    at_least: bool = False
+    limited_by: list[str] = field(default_factory=list)
+    claimed_context: int | None = None
+    limits: dict[str, float] = field(default_factory=dict)
+    unchecked: dict[str, str] = field(default_factory=dict)
+    regressions: list[Json] = field(default_factory=list)
+    # The shortest length that fails, where `limited_by` was seen.
+    fails_at: int | None = None
+    text_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cost:
+    prefill_tokens: int = 0
+    wall_s: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    run_id: str | None
+    status: Status
+    error: str | None = None
+    verdict: Verdict = Verdict()
+    lengths: list[LengthResult] = field(default_factory=list)
+    cost: Cost = Cost()
+    notes: list[str] = field(default_factory=list)
+    started_at: str | None = None
+    edgectx_version: str | None = None
+    model: Json = field(default_factory=dict)
+    board: Json = field(default_factory=dict)
+    runtime: Json = field(default_factory=dict)
+    prompts: Json = field(default_factory=dict)
+    settings: Json = field(default_factory=dict)
+    # The settings as the engine read them back.
+    effective: Json = field(default_factory=dict)
+
+    @property
+    def exit_code(self) -> int:
+        """0 if some length passes, 1 if none does, 3 if that could not be measured."""
+        if self.status is not Status.COMPLETED:
+            return 3
+        return 1 if self.verdict.max_context is None else 0
+
+    def to_json(self) -> Json:
+        return {"schema": JSON_SCHEMA, **asdict(self)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSummary:
+    run_id: str
+    started_at: str
+    status: Status
+    model: str
+    board: str
+    max_context: int | None
+    at_least: bool
+    limited_by: list[str]

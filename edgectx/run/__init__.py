@@ -1,0 +1,1 @@
+"""One run from start to finish: settings, prompts, board, samples, result."""

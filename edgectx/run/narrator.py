@@ -1,0 +1,68 @@
+"""Turns the engine's progress into stages and time left."""
+
+from collections.abc import Callable, Sequence
+
+from edgectx.progress import Progress
+from edgectx.run.pace import Pace, Span
+from edgectx.samples import Json, Kind, Target
+from edgectx.tasks.trial import Probe, Trial
+
+_DOING = {
+    Kind.LOAD: "allocating",
+    Kind.PREFILL: "reading the prompt",
+    Kind.ANSWER: "answering",
+    Kind.DECODING: "checking the answer",
+    Kind.PERPLEXITY: "scoring perplexity",
+    Kind.NEEDLE: "asking for needles",
+}
+# An answer and its check, in prompt tokens of like cost.
+_ANSWER_COST = 192
+
+
+def _spans(trial: Trial) -> dict[Kind, Span]:
+    length = len(trial.prompt)
+    probes = {kind: (p.start, len(p.prompt)) for kind, p in trial.probes.items() if isinstance(p, Probe)}
+    return {Kind.ANSWER: (length, length + _ANSWER_COST), **probes}
+
+
+class Narrator:
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self._pace = Pace()
+        self._work: dict[tuple[Target, Kind], Span] = {}
+        self._whole: list[Span] = []
+
+    def expect(self, top: Trial, shared: Sequence[Trial]) -> None:
+        """The pass ahead. What refining will add can't be known until it is over."""
+        self._work = {(top.target, Kind.PREFILL): (0, len(top.prompt))}
+        for trial in (top, *shared):
+            self._work |= {(trial.target, kind): span for kind, span in _spans(trial).items()}
+        self._whole = list(self._work.values())
+
+    def _tell(self, detail: str, current: Sequence[Span] = ()) -> None:
+        left, whole = (
+            self._pace.seconds_for([*current, *self._work.values()]),
+            self._pace.seconds_for(self._whole),
+        )
+        if left and whole:
+            self.progress.advance(max(0.0, 1 - left / whole), detail, left)
+
+    def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:
+        """Announces a step, and returns the listener for its progress."""
+        name = target.case or f"{target.length} tokens"
+        self.progress.stage(f"{name}: {_DOING[kind]}" if kind in _DOING else f"Control: {name}")
+        span = self._work.pop((target, kind), None)
+        if span:
+            self._tell("", [span])
+        last = {"at": 0, "s": 0.0}
+
+        def on_progress(event: Json) -> None:
+            if kind is Kind.PREFILL and span:
+                self._pace.observe((int(last["at"]), event["at"]), event["s"] - last["s"])
+                last.update(event)
+                self._tell(f"{event['at']} of {span[1]} tokens", [(event["at"], span[1])])
+
+        return on_progress
+
+    def timed(self, tokens: int, seconds: float) -> None:
+        self._pace.observe((0, tokens), seconds)

@@ -1,0 +1,113 @@
+"""Checks what the user asked for, and lays the flags over the board's profile."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from edgectx.errors import InputError
+from edgectx.options import FilePath, Options
+from edgectx.profile import Profile, load_profile
+from edgectx.schema import Location, validate
+from edgectx.settings import Patience, Runtime, Settings, Thresholds
+
+_PROFILE_FLAGS = ("address", "identity", "host_key", "password_env", "python", "workdir")
+_PLAIN_FLAGS = (
+    *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens"),
+    *("checks", "language", "seed", "allow_swap"),
+)
+_LIMIT_FLAGS = {
+    "ttft": "max_ttft",
+    "memory": "max_memory",
+    "kv": "max_kv",
+    "free": "min_free",
+    "decode": "min_decode",
+}
+_OWN_PROMPT_ANSWER_TOKENS = 256
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    quant: str | None
+    corpus: Path | None
+    prompts: tuple[Path, ...]
+    board_name: str
+    profile: Profile
+    settings: Settings
+    patience: Patience
+    run_id: str | None
+
+
+def _given(options: Options, names: Iterable[str]) -> dict[str, Any]:
+    values = {name: getattr(options, name) for name in names}
+    return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in values.items() if v is not None}
+
+
+def _flag(location: Location) -> str:
+    name = _LIMIT_FLAGS[location[1]] if location[0] == "limits" else location[-1]
+    return "--" + name.replace("_", "-")
+
+
+def _settings(options: Options, profile: Profile) -> Settings:
+    runtime = profile.runtime.model_dump()
+    if options.threads is not None:
+        runtime["threads_batch"] = None
+    limits = {
+        limit: value for limit, flag in _LIMIT_FLAGS.items() if (value := getattr(options, flag)) is not None
+    }
+    values = {
+        **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
+        **_given(options, _PLAIN_FLAGS),
+        "refine": not options.no_refine and not options.prompt,
+        "checks_named": options.checks is not None,
+        "runtime": runtime | _given(options, Runtime.model_fields),
+        "limits": profile.limits.model_dump() | limits,
+        "thresholds": _given(options, Thresholds.model_fields),
+    }
+    settings = validate(Settings, values, _flag)
+    if settings.runtime.cache_type_v not in ("f32", "f16", "bf16") and not settings.runtime.flash_attn:
+        raise InputError(
+            f"a {settings.runtime.cache_type_v} V cache needs flash attention.",
+            "Use --flash-attn on, or --cache-type-v f16.",
+        )
+    return settings
+
+
+def _refuse_conflicts(options: Options) -> None:
+    if options.prompt and (options.lengths is not None or options.corpus is not None):
+        raise InputError(
+            "--prompt runs your files as they are, so it takes neither --lengths nor --corpus.",
+            "Leave them out; or give the text as --corpus, to have it cut to each length.",
+        )
+    if options.question is not None and not options.prompt:
+        raise InputError("--question is asked after a --prompt, and there is none.", "Add --prompt FILE.")
+    if options.run_id is not None and not re.fullmatch(r"\w[\w.+:@/-]{0,199}", options.run_id):
+        raise InputError(
+            f"--run-id: {options.run_id!r} is not a name for a run.",
+            "Use up to 200 letters, digits and . _ + : @ / -, starting with a letter or digit.",
+        )
+
+
+def _paths(files: FilePath | Sequence[FilePath]) -> tuple[Path, ...]:
+    return tuple(
+        Path(file).expanduser() for file in ([files] if isinstance(files, str | os.PathLike) else files)
+    )
+
+
+def make_request(options: Options) -> Request:
+    _refuse_conflicts(options)
+    board_name, profile = load_profile(os.fspath(options.board), _given(options, _PROFILE_FLAGS))
+    return Request(
+        model=os.fspath(options.model),
+        quant=options.quant,
+        corpus=None if options.corpus is None else Path(options.corpus).expanduser(),
+        prompts=_paths(options.prompt),
+        board_name=board_name,
+        profile=profile,
+        settings=_settings(options, profile),
+        patience=validate(Patience, _given(options, Patience.model_fields), _flag),
+        run_id=options.run_id,
+    )

@@ -1,0 +1,172 @@
+"""Starts or resumes a run, sees it through, and leaves the board and the store in order."""
+
+import contextlib
+import time
+import uuid
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from edgectx.board.board import Board
+from edgectx.board.bundle import agent_sha256
+from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON, AgentEngine
+from edgectx.errors import BoardError, EdgectxError, LinkLostError
+from edgectx.links.open import make_link
+from edgectx.progress import Progress
+from edgectx.results import Result
+from edgectx.run.ledger import Ledger
+from edgectx.run.materials import Materials, gather
+from edgectx.run.narrator import Narrator
+from edgectx.run.request import Request
+from edgectx.run.runner import Runner
+from edgectx.run.sameness import require_same
+from edgectx.samples import Json, Run, Status
+from edgectx.search.verdict import derive
+from edgectx.store.store import Store, open_store
+from edgectx.version import __version__
+
+
+class Cancelled(KeyboardInterrupt):
+    """An interrupt, after the board's job was stopped and the finished samples were kept."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+def _new_run(request: Request, materials: Materials) -> Run:
+    now, key = datetime.now(UTC), uuid.uuid4().hex[:16]
+    return Run(
+        run_id=request.run_id or f"{now:%Y%m%d-%H%M%S}-{key[:4]}",
+        job_key=key,
+        started_at=now.isoformat(timespec="seconds"),
+        edgectx_version=__version__,
+        settings=request.settings,
+        plan=materials.plan,
+        model=materials.describe_model(),
+        prompts=materials.workload.describe(),
+        board={"name": request.board_name, "address": request.profile.address},
+    )
+
+
+def _as_asked(run: Run) -> Json:
+    return {
+        "": run.settings.model_dump(mode="json"),
+        "the model's hash": [file["sha256"] for file in run.model["files"]],
+        "the prompts' hash": run.prompts["sha256"],
+        "the board": run.board["address"],
+    }
+
+
+class _Session:
+    def __init__(
+        self, store: Store, run: Run, board: Board, materials: Materials, progress: Progress
+    ) -> None:
+        self._store, self._run, self._board = store, run, board
+        self._materials, self._progress = materials, progress
+        self._engine = AgentEngine(board, materials.model, run.settings)
+        self._clock = time.monotonic()
+        # Until the board is known to be the same, a stored run is left exactly as it was.
+        self._owned = not run.runtime
+
+    def _note(self, message: str) -> None:
+        if message not in self._run.notes:
+            self._run.notes.append(message)
+            self._progress.note(message)
+
+    def _record(self, status: Status, error: str | None = None) -> Result:
+        if not self._owned:
+            return self._result(replace(self._run, status=status, error=error))
+        now = time.monotonic()
+        self._run.wall_s, self._clock = self._run.wall_s + now - self._clock, now
+        self._run.status, self._run.error = status, error
+        result = self._result(self._run)
+        self._store.save(self._run, result)
+        return result
+
+    def _result(self, run: Run) -> Result:
+        return derive(run, self._store.samples(run.run_id))
+
+    def _identify(self) -> bool:
+        """Checks the board and its runtime against the run's. True if the run's job is still running."""
+        run, board, engine = self._run, self._board, self._engine
+        self._progress.stage(f"Connecting to {board.name}")
+        board.connect()
+        if run.runtime:
+            now = board.describe() | {"agent": agent_sha256()}
+            stored = run.board | {"agent": run.runtime["agent_sha256"]}
+            names = ("identity", "firmware", "agent")
+            require_same(
+                run.run_id, {name: stored[name] for name in names}, {name: now[name] for name in names}
+            )
+        # A running job vouches for its runtime and model, and checking them again would disturb its timing.
+        if board.attach(run.job_key, run.run_id) and "model_path" in run.board:
+            engine.runtime, engine.model_on_board = run.runtime, run.board["model_path"]
+            return True
+        engine.describe_runtime()
+        require_same(run.run_id, {"runtime": run.runtime or engine.runtime}, {"runtime": engine.runtime})
+        run.board, run.runtime = board.describe() | run.board, engine.runtime
+        return False
+
+    def _measure(self) -> Result:
+        run = self._run
+        self._record(Status.RUNNING)
+        running = self._identify()
+        if not self._owned and run.status is Status.COMPLETED:
+            return self._result(run)
+        self._owned = True
+        if not self._board.profile.tried_on_hardware:
+            self._note(f"The profile {self._board.name} has not yet been tried on hardware.")
+        if (version := run.runtime["llama_cpp_python"]) != TESTED_LLAMA_CPP_PYTHON:
+            self._note(
+                f"The board has llama-cpp-python {version}; edgectx is tested with {TESTED_LLAMA_CPP_PYTHON}."
+            )
+        if not running:
+            self._engine.stage_model()
+            run.board["model_path"] = self._engine.model_on_board
+        self._record(Status.RUNNING)
+        ledger = Ledger(self._store, run.run_id)
+        Runner(run.settings, self._materials, self._engine, ledger, Narrator(self._progress)).run()
+        return self._record(Status.COMPLETED)
+
+    def _stop_job(self) -> None:
+        # One quick try: a job that can't be reached ends with its lease.
+        self._board.shell.reconnect_s = 0
+        with contextlib.suppress(BoardError):
+            self._board.stop_job()
+
+    def see_through(self) -> Result:
+        try:
+            result = self._measure()
+        except KeyboardInterrupt as interrupt:
+            result = self._record(Status.CANCELLED)
+            self._stop_job()
+            raise Cancelled(result) from interrupt
+        except LinkLostError as error:
+            # The job goes on, for the same command to pick up.
+            resume = (
+                f"\nTo go on, repeat the command with --run-id {self._run.run_id}"
+                if self._run.runtime
+                else ""
+            )
+            return self._record(Status.ERROR, f"{error}{resume}")
+        except EdgectxError as error:
+            result = self._record(Status.ERROR, str(error))
+            if not isinstance(error, BoardError):
+                self._stop_job()
+                raise
+        self._stop_job()
+        return result
+
+
+def execute(request: Request, progress: Progress) -> Result:
+    board = Board(request.board_name, request.profile, make_link(request.profile), request.patience, progress)
+    materials = gather(request, progress)
+    run = _new_run(request, materials)
+    with open_store() as store, store.claim(run.run_id), contextlib.closing(board):
+        stored = store.find(run.run_id)
+        # A run that never reached its board holds nothing, and its id is free for a corrected command.
+        if stored and stored.runtime:
+            require_same(run.run_id, _as_asked(stored), _as_asked(run))
+            run = stored
+        progress.note(f"Run {run.run_id}")
+        return _Session(store, run, board, materials, progress).see_through()

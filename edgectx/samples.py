@@ -1,0 +1,124 @@
+"""A run's evidence: what was measured on what, and each raw sample."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from edgectx.settings import Settings
+
+Json = dict[str, Any]
+
+
+class Kind(StrEnum):
+    """What a sample holds. The values are stored."""
+
+    LOAD = "load"
+    PREFILL = "prefill"
+    ANSWER = "answer"
+    DECODING = "decoding"
+    PERPLEXITY = "perplexity"
+    NEEDLE = "needle"
+    PERPLEXITY_CONTROL = "perplexity_control"
+    NEEDLE_CONTROL = "needle_control"
+
+
+CHECK_KINDS = {"perplexity": Kind.PERPLEXITY, "needle": Kind.NEEDLE}
+CONTROL_KINDS = (Kind.PERPLEXITY_CONTROL, Kind.NEEDLE_CONTROL)
+# The case of the sample that loads the controls' process, which belongs to no length.
+CONTROLS = "(controls)"
+
+
+class Death(StrEnum):
+    """Why a step gave no result. The values are stored."""
+
+    OOM = "oom"
+    ALLOC = "alloc"
+    KILLED = "killed"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    REBOOT = "reboot"
+    # The job was cancelled or its lease ran out, which says nothing about the length.
+    GONE = "gone"
+
+
+@dataclass(frozen=True, order=True)
+class Target:
+    """What gets a row in the result: a length, and the file's name where the prompt is the user's own."""
+
+    length: int
+    case: str = ""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One step's outcome. `allocated` is the context that the engine held: the length itself when cold."""
+
+    target: Target
+    kind: Kind
+    attempt: int
+    allocated: int
+    data: Json
+
+    @property
+    def cold(self) -> bool:
+        return self.allocated == self.target.length
+
+    @property
+    def death(self) -> Death | None:
+        return Death(self.data["death"]) if "death" in self.data else None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the prompts and the model mean for the search. Stored, so that a verdict needs neither."""
+
+    targets: tuple[Target, ...]
+    claimed_context: int | None
+    vocab_size: int
+    # The search goes no lower.
+    floor: int
+    shared_pass: bool
+    # Checks that these prompts can't carry at any length, each with the reason.
+    impossible: dict[str, str]
+    text_only: bool = False
+
+    @property
+    def own_prompts(self) -> bool:
+        return any(target.case for target in self.targets)
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    COMPLETED = "completed"
+    ERROR = "error"
+    CANCELLED = "cancelled"
+    # Never stored: a run that is stored as running, and whose host has gone.
+    INTERRUPTED = "interrupted"
+
+
+@dataclass
+class Run:
+    """Everything about a run but its samples."""
+
+    run_id: str
+    # Names the run's job on the board, where another host may use the same run id.
+    job_key: str
+    started_at: str
+    edgectx_version: str
+    settings: Settings
+    plan: Plan
+    model: Json
+    prompts: Json
+    board: Json
+    runtime: Json = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    status: Status = Status.RUNNING
+    error: str | None = None
+    wall_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class Unmeasured:
+    """Stands where a figure is absent, so that it can't be taken for zero or for a pass."""
+
+    reason: str

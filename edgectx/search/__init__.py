@@ -1,0 +1,1 @@
+"""Which length to try next, and the verdict. Pure functions of settings and samples."""

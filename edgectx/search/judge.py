@@ -1,0 +1,101 @@
+"""One length's row in the result, from its samples."""
+
+from edgectx.results import LengthResult
+from edgectx.samples import CHECK_KINDS, Death, Kind, Sample, Target
+from edgectx.search import quality, resources
+from edgectx.search.evidence import PRODUCT_KINDS, TRIES, Evidence
+
+_FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
+_OUT_OF_MEMORY = (Death.OOM, Death.ALLOC)
+
+
+def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
+    """What a length needs before it can pass, in the order that spares the cache."""
+    kinds = [Kind.PREFILL, Kind.ANSWER, Kind.DECODING, *(CHECK_KINDS[check] for check in evidence.checks)]
+    if evidence.weak_needle_control():
+        kinds.remove(Kind.NEEDLE)
+    return [kind for kind in kinds if not evidence.results(target, kind)]
+
+
+def _own_deaths(evidence: Evidence, target: Target) -> list[Sample]:
+    """A death on a shared pass happened with a longer length's memory, and is not held against this one."""
+    return [
+        sample for sample in evidence.of(target) if sample.death not in (None, Death.GONE) and sample.cold
+    ]
+
+
+def recurring_crash(evidence: Evidence, target: Target) -> Sample | None:
+    deaths = _own_deaths(evidence, target)
+    crashes = [death for death in deaths if death.kind in PRODUCT_KINDS and death.death not in _OUT_OF_MEMORY]
+    return crashes[-1] if len(crashes) >= TRIES else None
+
+
+def _judge_deaths(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    row.deaths = [
+        {"cause": sample.data["death"], "during": sample.kind.value, "detail": sample.data["detail"]}
+        for sample in evidence.of(target)
+        if sample.death not in (None, Death.GONE)
+    ]
+    deaths = _own_deaths(evidence, target)
+    for death in deaths:
+        if death.kind in PRODUCT_KINDS and death.death in _OUT_OF_MEMORY:
+            row.fail(death.data["death"], death.data["detail"])
+    if crash := recurring_crash(evidence, target):
+        detail = f"{crash.data['detail']}, on the second try too"
+        shorter = (other for other in evidence.targets if other.length < target.length)
+        if any(evidence.results(other, Kind.ANSWER) for other in shorter):
+            row.fail("timeout" if crash.death is Death.TIMEOUT else "crash", detail)
+        else:
+            row.reasons["error"] = f"{detail}, and no shorter length has worked"
+    scoring = [death for death in deaths if death.kind not in PRODUCT_KINDS]
+    if len(scoring) >= TRIES:
+        row.reasons["error"] = f"twice while scoring {scoring[-1].kind}: {scoring[-1].data['detail']}"
+
+
+def _judge_checks(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    settings = evidence.settings
+    if "needle" in settings.checks:
+        row.scores["needle"] = None
+    for check in settings.checks:
+        if check in evidence.plan.impossible:
+            row.unmeasured[check] = evidence.plan.impossible[check]
+        else:
+            quality.JUDGES[check](row, evidence, target)
+        if settings.checks_named and check in row.unmeasured and check not in row.failed:
+            row.reasons["error"] = f"{check} was asked for and can't be measured: {row.unmeasured[check]}"
+    if (died := evidence.controls_died) and still_to_do(evidence, target):
+        row.reasons["error"] = died
+
+
+def _give_reasons(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    if row.failed:
+        why = f"the length had failed by {', '.join(row.failed)}"
+    elif evidence.beyond_claim(target):
+        why = "above the model's claimed length; --beyond-claimed allows it"
+    else:
+        why = row.reasons.get("error", "the run did not get this far")
+    if "perplexity" not in evidence.settings.checks:
+        row.unmeasured["perplexity"] = "left out by --checks"
+    absent = [name for name in _FIGURES if getattr(row, name) is None]
+    for name in absent + [check for check, score in row.scores.items() if score is None]:
+        row.unmeasured.setdefault(name, why)
+    if row.perplexity_ratio is None:
+        row.unmeasured.setdefault("perplexity_ratio", row.unmeasured.get("perplexity", why))
+
+
+def judge(evidence: Evidence, target: Target) -> LengthResult:
+    row = LengthResult(context=target.length, prompt=target.case or None, cold=evidence.is_cold(target))
+    if evidence.plan.own_prompts or not evidence.beyond_claim(target):
+        resources.judge_speed(row, evidence, target)
+        resources.judge_memory(row, evidence, target)
+        _judge_deaths(row, evidence, target)
+        quality.judge_decoding(row, evidence, target)
+        _judge_checks(row, evidence, target)
+    if row.failed:
+        row.status = "fail"
+    elif "error" in row.reasons:
+        row.status = "error"
+    elif row.ttft_s is not None and not still_to_do(evidence, target):
+        row.status = "pass"
+    _give_reasons(row, evidence, target)
+    return row

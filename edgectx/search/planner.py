@@ -1,0 +1,144 @@
+"""Chooses the next thing to measure. It keeps no state, so a resumed run retraces the same path."""
+
+from dataclasses import dataclass
+
+from edgectx.results import LengthResult
+from edgectx.samples import Kind, Target
+from edgectx.search.evidence import Evidence
+from edgectx.search.forecast import likely_bound
+from edgectx.search.judge import judge, recurring_crash, still_to_do
+from edgectx.units import LENGTH_STEP, round_down_length
+
+# Failures that a shared pass shows as well as a cold one.
+_SEEN_WHEN_SHARED = {"perplexity", "needle", "decoding", "decode"}
+
+
+@dataclass(frozen=True)
+class Load:
+    """Allocate the length and look at the memory, with no prompt."""
+
+    target: Target
+
+
+@dataclass(frozen=True)
+class Pass:
+    """Measure `target` cold, and time the `shared` lengths on the way up."""
+
+    target: Target
+    shared: tuple[Target, ...] = ()
+
+
+@dataclass(frozen=True)
+class Examine:
+    """Roll the open pass back to this length, and ask the questions."""
+
+    target: Target
+
+
+Action = Load | Pass | Examine
+
+
+def _middle(low: int, high: int) -> int:
+    return round_down_length((low + high) / 2)
+
+
+class _Ladder:
+    def __init__(self, evidence: Evidence, reach: int) -> None:
+        self._evidence, self._reach = evidence, reach
+        targets = [target for target in evidence.targets if not evidence.beyond_claim(target)]
+        self._rows = {target.length: judge(evidence, target) for target in targets}
+        self._asked = [target.length for target in evidence.plan.targets if target.length in self._rows]
+        self._ceiling = next((row for row in self._rows.values() if row.status in ("fail", "error")), None)
+        self._below = [n for n in self._rows if self._ceiling is None or n < self._ceiling.context]
+        self._nothing = evidence.plan.floor - LENGTH_STEP
+
+    def _loaded(self, length: int) -> bool:
+        return bool(self._evidence.results(Target(length), Kind.LOAD))
+
+    def _ceiling_to_refine(self) -> LengthResult | None:
+        row = self._ceiling
+        if row is None or not self._evidence.settings.refine:
+            return None
+        # A crash is an error only until a shorter length has worked, so one must be tried.
+        return row if row.failed or recurring_crash(self._evidence, Target(row.context)) else None
+
+    def _failed_at_load(self, row: LengthResult) -> bool:
+        return all(sample.kind is Kind.LOAD for sample in self._evidence.of(Target(row.context)))
+
+    def survey(self) -> Action | None:
+        """The memory bound, from loads alone: the cache is allocated whole at load."""
+        for length in self._below:
+            if length in self._asked and not self._loaded(length):
+                return Load(Target(length))
+        if (row := self._ceiling_to_refine()) and self._failed_at_load(row):
+            low = max(filter(self._loaded, self._below), default=self._nothing)
+            if row.context - low > LENGTH_STEP:
+                return Load(Target(_middle(low, row.context)))
+        return None
+
+    def way_down(self) -> Action | None:
+        for length in reversed(self._asked):
+            row = self._rows[length]
+            timed = row.ttft_s is not None and not row.cold and length <= self._reach
+            if timed and still_to_do(self._evidence, Target(length)):
+                return Examine(Target(length))
+        return None
+
+    def _refinement(self, low: int) -> Action | None:
+        row = self._ceiling_to_refine()
+        if row is None or row.context - low <= LENGTH_STEP:
+            return None
+        if self._failed_at_load(row):
+            return Pass(Target(row.context - LENGTH_STEP))
+        length = likely_bound(self._evidence, low, row) or _middle(low, row.context)
+        # Below the shortest length asked for, prompts are no longer prefixes of the open pass.
+        on_open_pass = self._asked[0] <= length <= self._reach and _SEEN_WHEN_SHARED.issuperset(row.failed)
+        return Examine(Target(length)) if on_open_pass and row.failed else Pass(Target(length))
+
+    def climb(self) -> Action | None:
+        passing = [length for length in self._below if self._rows[length].status == "pass"]
+        pending = [length for length in self._below if length in self._asked and length not in passing]
+        refinement = self._refinement(max(passing + pending, default=self._nothing))
+        if pending and not self._evidence.plan.shared_pass:
+            return Pass(Target(pending[0]))
+        if pending:
+            top = refinement.target.length if refinement else pending[-1]
+            return Pass(Target(top), tuple(Target(length) for length in pending if length < top))
+        if refinement is None and passing and not self._rows[passing[-1]].cold:
+            return Pass(Target(passing[-1]))
+        return refinement
+
+    def fill_in(self) -> Action | None:
+        """The cache size of lengths that only a shared pass has been through."""
+        for length in self._rows:
+            samples = self._evidence.of(Target(length))
+            if samples and all(sample.kind is not Kind.LOAD for sample in samples):
+                return Load(Target(length))
+        return None
+
+
+def _only_the_shortest(evidence: Evidence) -> Action | None:
+    """No length can pass, so the board's time goes to one row of figures and no more."""
+    target = evidence.plan.targets[0]
+    tried = any(sample.kind is Kind.PREFILL or sample.death for sample in evidence.of(target))
+    return None if tried or "kv" in judge(evidence, target).failed else Pass(target)
+
+
+def _next_own_prompt(evidence: Evidence) -> Action | None:
+    """Every file is run, even above a failure: its answer is wanted."""
+    for target in evidence.plan.targets:
+        if not evidence.of(target) or judge(evidence, target).status == "not_run":
+            return Pass(target)
+    return None
+
+
+def next_action(evidence: Evidence, reach: int = 0) -> Action | None:
+    """`reach` is the longest length that an open shared pass can be rolled back to."""
+    if evidence.controls_died:
+        return None
+    if evidence.plan.own_prompts:
+        return _next_own_prompt(evidence)
+    if evidence.hopeless:
+        return _only_the_shortest(evidence)
+    ladder = _Ladder(evidence, reach)
+    return ladder.survey() or ladder.way_down() or ladder.climb() or ladder.fill_in()

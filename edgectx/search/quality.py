@@ -1,0 +1,79 @@
+"""Judges one length's quality against the controls."""
+
+from edgectx.results import LengthResult
+from edgectx.samples import Kind, Target
+from edgectx.scoring import needles
+from edgectx.scoring.likelihood import decoding_gap, perplexity
+from edgectx.search.evidence import Evidence
+
+
+def judge_decoding(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    most = evidence.settings.thresholds.max_decoding_gap
+    for answer in evidence.results(target, Kind.ANSWER):
+        row.answer, row.answer_cut = answer["text"], answer["ended_at"] is None
+        if not answer["finite"]:
+            row.fail("decoding", "the model's output is not finite")
+    for scored in evidence.results(target, Kind.DECODING):
+        if (gap := decoding_gap(scored)) is None:
+            row.fail("decoding", "the model's output is not finite")
+        elif gap > most:
+            row.fail(
+                "decoding", f"single tokens and a batch disagree by {gap:.2f} nats a token, over {most:g}"
+            )
+
+
+def judge_perplexity(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    if insane := evidence.insane_control(target):
+        row.fail("perplexity", insane)
+    control_sample, scored = evidence.perplexity_control(target), evidence.latest(target, Kind.PERPLEXITY)
+    control = perplexity(control_sample) if control_sample else None
+    if control is not None:
+        row.controls["perplexity"] = control
+    if scored is None:
+        return
+    if "unmeasured" in scored:
+        row.unmeasured["perplexity"] = scored["unmeasured"]
+        return
+    row.perplexity = perplexity(scored)
+    if row.perplexity is None or control is None:
+        row.unmeasured["perplexity_ratio"] = reason = "the model's output is not finite"
+        row.fail("perplexity", reason)
+        if row.perplexity is None:
+            row.unmeasured["perplexity"] = reason
+        return
+    row.perplexity_ratio = ratio = row.perplexity / control
+    if ratio > (most := evidence.settings.thresholds.max_perplexity_ratio):
+        row.fail("perplexity", f"{ratio:.2f} times the control is over the limit of {most:g}")
+
+
+def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    scored = evidence.latest(target, Kind.NEEDLE)
+    if scored is None or "unmeasured" in scored:
+        if reason := scored["unmeasured"] if scored else evidence.weak_needle_control():
+            row.unmeasured["needle"] = reason
+        return
+    scores, controls = needles.needle_scores(scored), evidence.needle_controls
+    retrieval = needles.compare(scores, controls)
+    row.controls["needle"] = retrieval.control
+    if reason := evidence.weak_needle_control(retrieval.control):
+        row.unmeasured["needle"] = reason
+        return
+    row.scores["needle"] = retrieval.score
+    each = [
+        {
+            "name": n["name"],
+            "depth": n["depth"],
+            "score": scores[n["number"]],
+            "control": controls[n["number"]],
+        }
+        for n in sorted(scored["needles"], key=lambda needle: needle["depth"])
+    ]
+    row.needles = {"ratio": retrieval.ratio, "interval": [retrieval.low, retrieval.high], "each": each}
+    least = evidence.settings.thresholds.min_needle_ratio
+    if retrieval.ratio < least:
+        row.fail("needle", f"{retrieval.ratio:.1%} of the control is under the floor of {least:.0%}")
+    if retrieval.low < least < retrieval.high:
+        row.marginal.append("needle")
+
+
+JUDGES = {"perplexity": judge_perplexity, "needle": judge_needles}

@@ -1,0 +1,110 @@
+"""A run's result, derived from its evidence."""
+
+from collections.abc import Sequence
+
+from edgectx.results import Cost, LengthResult, Result, Verdict
+from edgectx.samples import Json, Kind, Run, Sample, Status, Target
+from edgectx.search.evidence import Evidence
+from edgectx.search.judge import judge
+
+_READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
+
+
+def _rows(evidence: Evidence) -> list[LengthResult]:
+    rows = ((target, judge(evidence, target)) for target in evidence.targets)
+    # A length that the search only glanced at on its way has no result to show.
+    return [
+        row
+        for target, row in rows
+        if target in evidence.plan.targets or row.status != "not_run" or row.deaths
+    ]
+
+
+def _largest_passing(evidence: Evidence, rows: Sequence[LengthResult]) -> int | None:
+    asked = {target.length for target in evidence.plan.targets}
+    doubtful = [
+        row.context
+        for row in rows
+        if row.status in ("fail", "error") or (row.status != "pass" and row.context in asked)
+    ]
+    return max(
+        (
+            row.context
+            for row in rows
+            if row.status == "pass"
+            and row.cold
+            and not evidence.beyond_claim(Target(row.context))
+            and all(row.context < length for length in doubtful)
+        ),
+        default=None,
+    )
+
+
+def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: int | None) -> dict[str, str]:
+    unchecked = dict(evidence.plan.impossible)
+    for row in rows:
+        for check in evidence.checks:
+            if row.status == "pass" and row.context <= (max_context or 0) and check in row.unmeasured:
+                unchecked[check] = row.unmeasured[check]
+    if evidence.plan.text_only:
+        unchecked["images"] = "text-only: no vision projector was loaded or counted in memory"
+    return unchecked
+
+
+def _effective(evidence: Evidence, length: int | None) -> Json:
+    loads = [sample for sample in evidence.samples if sample.kind is Kind.LOAD and not sample.death]
+    chosen = [sample for sample in loads if sample.target.length == length] or loads
+    return dict(chosen[-1].data["effective"]) if chosen else {}
+
+
+def _overruled(run: Run, effective: Json) -> list[str]:
+    asked = run.settings.runtime.model_dump()
+    return [
+        f"The engine ran with {name} = {effective[name]}, not the {asked[name]} asked for."
+        for name in _READ_BACK
+        if None not in (asked[name], effective.get(name)) and asked[name] != effective[name]
+    ]
+
+
+def derive(run: Run, samples: Sequence[Sample]) -> Result:
+    evidence = Evidence(run.settings, run.plan, samples)
+    rows = _rows(evidence)
+    max_context = _largest_passing(evidence, rows)
+    blocked = [row for row in rows if row.status in ("fail", "error")]
+    failing = [row for row in blocked if row.context == blocked[0].context and row.failed]
+    status, error = run.status, run.error
+    # Only an error below every failure could change the verdict.
+    if status is Status.COMPLETED and blocked and not failing:
+        status, error = Status.ERROR, f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}."
+    elif status is Status.COMPLETED and (died := evidence.controls_died):
+        status, error = Status.ERROR, f"{died}."
+    verdict = Verdict(
+        max_context=max_context,
+        at_least=max_context is not None and not failing,
+        limited_by=list(dict.fromkeys(name for row in failing for name in row.failed)),
+        claimed_context=run.plan.claimed_context,
+        limits=run.settings.limits.model_dump(exclude_none=True),
+        unchecked=_unchecked(evidence, rows, max_context),
+        fails_at=failing[0].context if failing else None,
+        text_only=run.plan.text_only,
+    )
+    effective = _effective(evidence, max_context)
+    return Result(
+        run_id=run.run_id,
+        status=status,
+        error=error,
+        verdict=verdict,
+        lengths=rows,
+        cost=Cost(
+            prefill_tokens=sum(s.data.get("evaluated", 0) for s in samples), wall_s=round(run.wall_s, 3)
+        ),
+        notes=[*run.notes, *_overruled(run, effective)],
+        started_at=run.started_at,
+        edgectx_version=run.edgectx_version,
+        model=run.model,
+        board=run.board,
+        runtime=run.runtime,
+        prompts=run.prompts,
+        settings=run.settings.model_dump(mode="json"),
+        effective=effective,
+    )

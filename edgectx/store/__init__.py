@@ -1,0 +1,1 @@
+"""Runs and their samples, in one SQLite file."""

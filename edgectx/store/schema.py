@@ -1,0 +1,54 @@
+"""The store's format. A change is a new entry in MIGRATIONS; old entries are never edited."""
+
+import sqlite3
+from pathlib import Path
+
+from edgectx.errors import InputError
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        # `summary` repeats the verdict, so that listing runs needs no samples.
+        """CREATE TABLE runs (
+            run_id TEXT PRIMARY KEY,
+            started_at TEXT NOT NULL,
+            status TEXT NOT NULL,
+            record TEXT NOT NULL,
+            summary TEXT NOT NULL
+        )""",
+        "CREATE INDEX runs_by_start ON runs (started_at)",
+        """CREATE TABLE samples (
+            run_id TEXT NOT NULL REFERENCES runs,
+            position INTEGER NOT NULL,
+            length INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            case_name TEXT NOT NULL,
+            attempt INTEGER NOT NULL,
+            allocated INTEGER NOT NULL,
+            data TEXT NOT NULL,
+            PRIMARY KEY (run_id, position),
+            UNIQUE (run_id, length, kind, case_name, attempt)
+        )""",
+    ),
+)
+FORMAT_VERSION = len(MIGRATIONS)
+
+
+def _version(connection: sqlite3.Connection, path: Path) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format {version}, and this edgectx reads up to {FORMAT_VERSION}.", "Upgrade edgectx."
+        )
+    return version
+
+
+def upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    if _version(connection, path) == FORMAT_VERSION:
+        return
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        # Read again under the lock: another process may have got there first.
+        for statements in MIGRATIONS[_version(connection, path) :]:
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

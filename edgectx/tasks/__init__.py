@@ -1,0 +1,1 @@
+"""Prompts, with what is expected of the answers."""

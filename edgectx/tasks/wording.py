@@ -1,0 +1,44 @@
+"""The words that prompts are made of, from prompts/LANGUAGE.toml."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+
+from edgectx.paths import shipped_dir
+
+HAN = re.compile(r"[\u3400-\u9fff]")
+
+
+@dataclass(frozen=True)
+class NeedleWording:
+    statement: str
+    request: str
+    cue: str
+    syllables_in_name: int
+    syllables: str
+
+
+@dataclass(frozen=True)
+class FillerWording:
+    sentences: list[str]
+    words: dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Wording:
+    opening: str
+    question: str
+    file_question: str
+    needle: NeedleWording
+    filler: FillerWording | None
+
+
+def load_wording(language: str) -> Wording:
+    table = tomllib.loads((shipped_dir("prompts") / f"{language}.toml").read_text(encoding="utf-8"))
+    needle, filler = NeedleWording(**table.pop("needle")), table.pop("filler", None)
+    return Wording(**table, needle=needle, filler=FillerWording(**filler) if filler else None)
+
+
+def detect_language(text: str) -> str:
+    sample = text[:100_000]
+    return "zh" if len(HAN.findall(sample)) > len(sample) / 5 else "en"

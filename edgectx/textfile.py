@@ -1,0 +1,72 @@
+"""The one place that turns a user's file into text, however it was saved."""
+
+import codecs
+import re
+from pathlib import Path
+
+from edgectx.errors import InputError
+
+MAX_TEXT_BYTES = 64 * 2**20
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_WESTERN_WORD = re.compile(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z ]")
+_HIGH_BYTE = re.compile(rb"[\x80-\xff]")
+
+
+def _likely_encodings(raw: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return [encoding]
+    head = raw[:65536]
+    if b"\0" in head:
+        return ["utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"]
+    # Western text often decodes as GB18030 too. Its high bytes stand alone among letters; Chinese runs on.
+    western = len(_WESTERN_WORD.findall(head)) > 0.6 * len(_HIGH_BYTE.findall(head))
+    return ["utf-8", "cp1252" if western else "gb18030"]
+
+
+def _decode(raw: bytes, path: Path) -> str:
+    first_fault = None
+    for encoding in _likely_encodings(raw):
+        try:
+            return raw.decode(encoding)
+        except UnicodeDecodeError as fault:
+            first_fault = first_fault or fault
+            # Much valid UTF-8 around the fault means damage, which another encoding would turn to nonsense.
+            if encoding == "utf-8" and _is_damaged_utf8(raw):
+                break
+    line = raw.count(b"\n", 0, first_fault.start if first_fault else 0) + 1
+    raise InputError(
+        f"{path}, line {line}: not text in UTF-8, UTF-16, GB18030 or Windows-1252.",
+        "Save it as plain UTF-8 text.",
+    )
+
+
+def _is_damaged_utf8(raw: bytes) -> bool:
+    text = raw.decode("utf-8", errors="replace")
+    broken = text.count("\ufffd")
+    sound = len(text) - len(text.encode("ascii", errors="ignore")) - broken
+    return sound > 2 * broken
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with no byte-order mark and with plain line ends."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.", "Check the path.") from error
+    if len(raw) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB.", "Give a part of it.")
+    is_document = raw.startswith((b"%PDF-", b"PK\x03\x04"))
+    if is_document or _CONTROL.search(text := _decode(raw, path)):
+        raise InputError(f"{path} is not a text file.", "Save it as plain UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
