@@ -31,7 +31,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `edgectx --help` doesn't wait for numpy and pydantic.
+    # Loaded on first use, so that `edgectx --help` doesn't wait for numpy and the engine.
     if name not in __all__:
         raise AttributeError(f"module 'edgectx' has no attribute {name!r}")
     return getattr(importlib.import_module("edgectx.results" if name[0].isupper() else "edgectx.api"), name)

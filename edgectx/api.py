@@ -37,7 +37,7 @@ def _run_id(store: Store, name: str) -> str:
 
 
 def load_result(run_id: str) -> Result:
-    """A stored run's result, derived again from its samples. It takes an id, the start of one, or "latest"."""
+    """A stored run's result, derived again from its samples. Takes an id, its start, or "latest"."""
     with open_store() as store:
         run = store.find(_run_id(store, run_id))
         assert run

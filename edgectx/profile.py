@@ -66,6 +66,15 @@ def _profile_file(board: str) -> Path | None:
     return None
 
 
+def _require_units(limits: Any, file: Path | None) -> None:
+    """`memory = 512` surely doesn't mean bytes, and `free = 512` would pass every board."""
+    for name in ("memory", "kv", "free"):
+        if isinstance(limits, dict) and isinstance(limits.get(name), int | float):
+            raise InputError(
+                f"{file}: limits.{name}: {limits[name]} is not a size.", 'Write it as "512MiB" or "2GiB".'
+            )
+
+
 def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile]:
     """The board's short name, and its profile with the flags in `overrides` laid over it."""
     file = _profile_file(board)
@@ -74,7 +83,7 @@ def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile
         raise InputError(f"{file} holds a password.", "Put it in a variable, and name that in password_env.")
     if file and isinstance(identity := values.get("identity"), str):
         values["identity"] = str(file.parent / Path(identity).expanduser())
-    if file and "address" not in values and "address" not in overrides:
+    if file and "address" not in values | dict(overrides) and values.keys() <= Profile.model_fields.keys():
         raise InputError(
             f"the profile {file.stem} has no address.", "Say where the board is: --address ssh://user@host"
         )
@@ -86,8 +95,9 @@ def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile
             else f"{file}: {'.'.join(location)}"
         )
 
+    _require_units(values.get("limits"), file)
     profile = validate(Profile, values | dict(overrides), name_of)
-    if re.match(r"(\w+://)?[^/@]*:.*@", profile.address):
+    if re.match(r"[^/]*:.*@", profile.address.split("://")[-1]):
         raise InputError(
             "the address holds a password, which would be stored and printed.",
             "Put it in an environment variable, and name that with --password-env.",

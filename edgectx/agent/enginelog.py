@@ -11,6 +11,18 @@ _MIB = 2**20
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _BUFFER = re.compile(rf"(\S+) +(model|KV|RS|compute|output|state) buffer size = +{_NUMBER} MiB")
 _CACHE = re.compile(rf": size = +{_NUMBER} MiB \( *(\d+) cells, +(\d+) layers(.*)")
+_CACHE_PART = re.compile(rf"\((\w+)\): +{_NUMBER} MiB")
+_BLOCK_BYTES = {
+    "f32": 128,
+    "f16": 64,
+    "bf16": 64,
+    "q8_0": 34,
+    "q5_1": 24,
+    "q5_0": 22,
+    "q4_1": 20,
+    "q4_0": 18,
+    "iq4_nl": 18,
+}
 _CACHE_KINDS = ("KV", "RS", "state")
 _LOG_ROUNDING_BYTES = 0.00501 * _MIB
 
@@ -19,14 +31,11 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _exact_bytes(mib: float, rows: int) -> int:
-    """Undoes the log's rounding to 0.01 MiB: a cache is a whole number of bytes a cell and layer."""
-    logged = mib * _MIB
-    for row_bytes in (2**power for power in range(10, -1, -1)) if rows else ():
-        candidate: int = round(logged / (rows * row_bytes)) * rows * row_bytes
-        if abs(candidate - logged) <= _LOG_ROUNDING_BYTES:
-            return candidate
-    return round(logged)
+def _exact_bytes(mib: float, rows: int, cache_type: str) -> int:
+    """Undoes the log's rounding to 0.01 MiB: each cell of each layer holds whole blocks of 32 values."""
+    logged, granule = mib * _MIB, rows * _BLOCK_BYTES.get(cache_type, 1)
+    exact: int = round(logged / granule) * granule if granule else 0
+    return exact if abs(exact - logged) <= _LOG_ROUNDING_BYTES else round(logged)
 
 
 def _last(pattern: str, log: str) -> str | None:
@@ -52,7 +61,11 @@ def kv_bytes(log: str) -> int | None:
     if not caches:
         sizes = [size for kind in _CACHE_KINDS for size in allocated.get(kind, {}).values()]
         return sum(sizes) if sizes else None
-    exact = sum(_exact_bytes(_number(mib), int(cells) * int(layers)) for mib, cells, layers, _ in caches)
+    exact = sum(
+        _exact_bytes(_number(mib), int(cells) * int(layers), cache_type)
+        for whole_mib, cells, layers, parts in caches
+        for cache_type, mib in _CACHE_PART.findall(parts) or [("", whole_mib)]
+    )
     return exact + sum(allocated.get("state", {}).values())
 
 

@@ -12,17 +12,17 @@ from edgectx.errors import BoardError
 from edgectx.links.link import quote
 from edgectx.samples import Json
 
-_SHORTEST_POLL_S, _LONGEST_POLL_S = 0.01, 1.0
+_SHORTEST_POLL_S, _LONGEST_POLL_S = 0.01, 2.0
 # On top of a step's own stall limit, which the supervisor enforces.
 _SUPERVISOR_GRACE_S = 60
 _STOP_PATIENCE_S = 10
 _FULL_DISK_BYTES = 64 * 1024
 
 # Sets $state. A pid file from before a reboot names some other process, and a zombie still takes signals.
-_STATE = f"""boot=$(cat {BOOT_ID} 2>/dev/null); state=absent
-if cd "$job" 2>/dev/null; then state=dead; pid=$(cat pid 2>/dev/null)
-[ "$boot" = "$(cat boot 2>/dev/null)" ] && kill -0 "$pid" 2>/dev/null &&
-! grep -qs '^State:.Z' /proc/$pid/status && state=alive; fi"""
+# Built-ins only: it runs beside a timing, and each process would take its share of a core.
+_STATE = f"""boot= pid= born= how= state=absent; {{ read boot <{BOOT_ID}
+if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </proc/$pid/stat
+[ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
 
 
 class BusyError(BoardError):
@@ -54,7 +54,7 @@ class Job:
         return f"job={quote(self._folder)}; {_STATE}\n{commands}"
 
     def _glance(self, first: str = "") -> _Glance:
-        """Reads what is new in the journal. The state is taken before, so a dead job's last words are seen."""
+        """Reads the journal's news. The state is taken first, so a dead job's last words are seen."""
         read = f"[ $state = absent ] || tail -c +{self._offset + 1} journal 2>/dev/null; exit 0"
         done = self._shell.run(self._script(f'{first}echo "$state $boot"; {read}'))
         if done.status:
@@ -96,9 +96,9 @@ class Job:
 
     def send(self, step: Json, boot_id: str) -> bool:
         """False if a job must be started first. A reboot is left for `follow` to report."""
-        # The first line end closes any line that a cut link left unfinished.
+        # The first line end closes any line left unfinished. `cat` says why a write fails; dash doesn't.
         line = quote("\n" + encode(step).decode())
-        glance = self._glance(f"[ $state != alive ] || printf %s {line} >>inbox || exit; ")
+        glance = self._glance(f"[ $state != alive ] || printf %s {line} | cat >>inbox || exit; ")
         self._seen = glance
         return glance.alive or glance.boot_id != boot_id or step["id"] in self._outcomes
 

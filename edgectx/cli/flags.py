@@ -24,7 +24,8 @@ def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
         rich_help_panel=field.metadata["group"],
         show_default=False,
     )
-    annotation = Annotated[kind | None if default is None else kind, option]
+    kind = kind | None if default is None else kind
+    annotation = Annotated[kind, option]
     return inspect.Parameter(
         field.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )

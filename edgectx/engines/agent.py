@@ -98,7 +98,7 @@ class AgentEngine:
                 raise self._gpu_unused()
             if effective["context"] != context or effective["slots"] != 1:
                 raise BoardError(
-                    f"the engine on {self._board.name} allocated {effective['context']} tokens for {context}.",
+                    f"asked for {context} tokens, the board's engine allocated {effective['context']}.",
                     f"Use llama-cpp-python {TESTED_LLAMA_CPP_PYTHON} there.",
                 )
         return loaded

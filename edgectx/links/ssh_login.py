@@ -11,6 +11,7 @@ from typing import Any
 
 import paramiko
 from cryptography.exceptions import UnsupportedAlgorithm
+from paramiko.pkey import UnknownKeyType
 
 from edgectx.errors import BoardError, LinkLostError
 from edgectx.links import ssh_trust
@@ -27,13 +28,15 @@ logging.getLogger("paramiko").addHandler(logging.NullHandler())
 
 def load_key(path: Path, password: str | None) -> paramiko.PKey | None:
     """None if it is no private key, or is locked with a passphrase that we lack."""
-    for passphrase in (None, password.encode()) if password else (None,):
+    # paramiko declares text here, but hands it to cryptography, which takes only bytes.
+    passphrases: list[Any] = [None, password.encode()] if password else [None]
+    for passphrase in passphrases:
         with contextlib.suppress(
             OSError,
             ValueError,
             TypeError,
             paramiko.SSHException,
-            paramiko.UnknownKeyType,
+            UnknownKeyType,
             UnsupportedAlgorithm,
         ):
             return paramiko.PKey.from_path(path, passphrase)
@@ -81,7 +84,7 @@ def _log_in(
         f"{endpoint} refused {tried}."
         if tried
         else f"{endpoint} wants a key or a password, and none was found.",
-        "Check the user's name, and give the right --identity or --password-env, or add the key to ssh-agent.",
+        "Check the user's name, and give the right --identity or --password-env, or use ssh-agent.",
     )
 
 

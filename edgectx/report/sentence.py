@@ -20,7 +20,8 @@ def _largest(result: Result, row: LengthResult) -> str:
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += ["text-only"] if verdict.text_only else []
     at_least = "at least " if verdict.at_least else ""
-    return f"the largest context that works on {result.board['name']} is {at_least}{row.context} tokens ({', '.join(remarks)})"
+    size = f"{at_least}{row.context} tokens ({', '.join(remarks)})"
+    return f"the largest context that works on {result.board['name']} is {size}"
 
 
 def _binding(result: Result) -> str:
@@ -50,7 +51,8 @@ def sentence(result: Result) -> str:
     verdict, complete = result.verdict, result.status is Status.COMPLETED
     passing = [row for row in result.lengths if row.context == verdict.max_context]
     if not complete and not passing:
-        return f"No verdict: the run {'could not measure' if result.status is Status.ERROR else f'is {result.status}'}."
+        state = "could not measure" if result.status is Status.ERROR else f"is {result.status}"
+        return f"No verdict: the run {state}."
     slowest = max(passing, key=lambda row: row.ttft_s or 0, default=None)
     opening = _largest(result, slowest) if slowest else f"no context works on {result.board['name']}"
     claim = f"the model claims {verdict.claimed_context or 'no length'}"

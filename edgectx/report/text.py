@@ -43,7 +43,7 @@ def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
 
 def _outcome(row: LengthResult) -> str:
     outcome = f"FAIL: {', '.join(row.failed)}" if row.failed else row.status.replace("_", " ")
-    remarks = [f"{name} marginal" for name in row.marginal]
+    remarks = ["marginal" if [name] == row.failed else f"marginal on {name}" for name in row.marginal]
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     return outcome + (f" ({', '.join(remarks)})" if remarks else "")
 
@@ -66,9 +66,7 @@ def _length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
     if "perplexity" in checks:
         cells["perplexity"] = _against_control(row.perplexity, row.perplexity_ratio, ".4g")
     if "needle" in checks and not row.prompt:
-        cells["needle"] = _against_control(
-            row.scores.get("needle"), row.needles and row.needles["ratio"], ".2f"
-        )
+        cells["needle"] = _against_control(row.scores.get("needle"), (row.needles or {}).get("ratio"), ".2f")
     return cells | {"result": _outcome(row)}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from edgectx.progress import Progress
 from edgectx.run.pace import Pace, Span
-from edgectx.samples import Json, Kind, Target
+from edgectx.samples import CONTROL_KINDS, CONTROLS, Json, Kind, Target
 from edgectx.tasks.trial import Probe, Trial
 
 _DOING = {
@@ -29,6 +29,7 @@ class Narrator:
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
         self._pace = Pace()
+        self._title = ""
         self._work: dict[tuple[Target, Kind], Span] = {}
         self._whole: list[Span] = []
 
@@ -50,7 +51,11 @@ class Narrator:
     def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:
         """Announces a step, and returns the listener for its progress."""
         name = target.case or f"{target.length} tokens"
-        self.progress.stage(f"{name}: {_DOING[kind]}" if kind in _DOING else f"Control: {name}")
+        is_control = kind in CONTROL_KINDS or target.case == CONTROLS
+        title = "Running the controls" if is_control else f"{name}: {_DOING[kind]}"
+        if title != self._title:
+            self._title = title
+            self.progress.stage(title)
         span = self._work.pop((target, kind), None)
         if span:
             self._tell("", [span])

@@ -33,7 +33,7 @@ class Cancelled(KeyboardInterrupt):
         self.result = result
 
 
-def _new_run(request: Request, materials: Materials) -> Run:
+def new_run(request: Request, materials: Materials) -> Run:
     now, key = datetime.now(UTC), uuid.uuid4().hex[:16]
     return Run(
         run_id=request.run_id or f"{now:%Y%m%d-%H%M%S}-{key[:4]}",
@@ -161,7 +161,7 @@ class _Session:
 def execute(request: Request, progress: Progress) -> Result:
     board = Board(request.board_name, request.profile, make_link(request.profile), request.patience, progress)
     materials = gather(request, progress)
-    run = _new_run(request, materials)
+    run = new_run(request, materials)
     with open_store() as store, store.claim(run.run_id), contextlib.closing(board):
         stored = store.find(run.run_id)
         # A run that never reached its board holds nothing, and its id is free for a corrected command.

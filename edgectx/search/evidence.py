@@ -91,7 +91,7 @@ class Evidence:
             control = fmean(controls.values())
         least = self.settings.thresholds.min_needle_control
         if control is not None and control < least:
-            return f"the model scores {control:.0%} on needles even at a short length, under the {least:.0%} needed"
+            return f"even at a short length the model scores {control:.0%}, under the {least:.0%} needed"
         return None
 
     @property

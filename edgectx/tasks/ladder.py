@@ -63,7 +63,7 @@ class Ladder:
         if length < self.shortest_possible:
             raise InputError(
                 f"{length} tokens can't hold the chat template, the question and room for the answer.",
-                f"Give lengths of {self.shortest_possible} or more, or a shorter --system or --answer-tokens.",
+                f"Give lengths from {self.shortest_possible} up, or shorten --system or --answer-tokens.",
             )
 
     def _set_passage_aside(self) -> tuple[Tokens, int]:
@@ -99,8 +99,8 @@ class Ladder:
         return len(self._tokenizer.encode_after_word(statements)), len(self._quiz(needles).tokens)
 
     def _needles_in(self, length: int) -> int:
-        """How many a length is asked: as many as leave a quarter of it, or more, to prose."""
-        for count, share in ((MOST_ASKED, 0.6), (FEWEST_ASKED, 0.75)):
+        """How many a length is asked: the most that still leave room for prose between them."""
+        for count, share in ((MOST_ASKED, 0.6), (FEWEST_ASKED, 0.85)):
             if self._opening + sum(self._room_for(count)) <= length * share:
                 return count
         return 0

@@ -1,0 +1,63 @@
+"""The real hub client, against a hub on loopback."""
+
+import hashlib
+import http.server
+import threading
+
+import pytest
+
+from tests.support.cli import run
+from tests.support.system import free_port
+from tests.support.tiny import write_tiny
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    (folder := tmp_path / "hub").mkdir()
+
+    class Hub(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            file = folder / self.path.removeprefix("/org/repo/resolve/main/").lstrip("/")
+            self.content = file.read_bytes() if file.is_file() else b""
+            self.send_response(200 if self.content else 404)
+            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("ETag", hashlib.sha256(self.content).hexdigest())
+            self.send_header("Content-Length", str(len(self.content)))
+            if not self.content:
+                self.send_header("X-Error-Code", "EntryNotFound")
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(self.content)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
+        yield folder
+        server.shutdown()
+
+
+def test_a_split_gguf_is_fetched_whole_and_runs(hub):
+    (hub / "Q4").mkdir()
+    first = write_tiny(hub / "Q4" / "m.gguf", shard_tensors=8)
+    outcome = run(f"hf:org/repo/Q4/{first.name}", "256")
+    assert len(outcome.json["model"]["files"]) == 3
+    assert outcome.verdict["max_context"] == 256
+
+
+def test_a_wrong_name_is_the_user_s_to_mend(hub):
+    assert "does not give out org/repo/absent.gguf" in run("hf:org/repo/absent.gguf", "256", code=2).stderr
+    assert "hf:ORG/REPO" in run("hf:repo", "256", code=2).stderr
+
+
+def test_another_architecture_is_refused_before_its_weights_are_fetched(hub):
+    (hub / "config.json").write_text('{"model_type": "gemma3"}')
+    assert "this one is gemma3" in run("hf:org/repo", "256", code=2).stderr
+
+
+@pytest.mark.slow
+def test_a_hub_that_is_down_is_exit_3(hub, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")
+    assert "cannot download" in run("hf:org/repo/m.gguf", "256", code=3).stderr

@@ -1,0 +1,120 @@
+"""A board on paper, for testing the search over many boards. The prompts and the runner are the real ones."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from edgectx.options import Options
+from edgectx.progress import Progress
+from edgectx.run.ledger import Ledger
+from edgectx.run.materials import gather
+from edgectx.run.narrator import Narrator
+from edgectx.run.request import make_request
+from edgectx.run.runner import Runner
+from edgectx.run.session import new_run
+from edgectx.samples import Status
+from edgectx.search.verdict import derive
+from edgectx.store.store import open_store
+
+MIB = 2**20
+NEVER = 2**30
+
+
+def seconds(tokens):
+    return tokens / 100 + (tokens / 1000) ** 2
+
+
+def kv_bytes(length):
+    return length * 2**15
+
+
+def peak_bytes(length, tokens):
+    return 500 * MIB + kv_bytes(length) + (20 * MIB + tokens * 2**13 if tokens else 0)
+
+
+@dataclass
+class Simulated:
+    """Each bound is the shortest length at which that thing goes wrong."""
+
+    alloc: int = NEVER
+    oom: int = NEVER
+    crash: int = NEVER
+    swap: int = NEVER
+    perplexity: int = NEVER
+    needle: int = NEVER
+    scoring_oom: int = NEVER
+    cold_slowdown: float = 1.0
+    gpu_bytes: int = 0
+    # Raises KeyboardInterrupt at this step.
+    stop_at: str = ""
+
+    def _result(self, step, tokens, /, **result):
+        if step.id == self.stop_at:
+            raise KeyboardInterrupt
+        self.asked.append(step.id)
+        peak = peak_bytes(self.length, tokens)
+        conditions = {"available_before_bytes": 4096 * MIB, "supervisor_bytes": MIB, "elapsed_s": 1.0}
+        conditions["lowest_available_bytes"] = 4096 * MIB - peak - self.gpu_bytes
+        conditions["swap_bytes"] = 100 * MIB if tokens and self.length >= self.swap else 0
+        return {"memory": {"peak_bytes": peak}, "conditions": conditions, **result}
+
+    def load(self, step, context):
+        self.length = context
+        if context >= self.alloc:
+            return {"death": "alloc", "detail": "no room"}
+        return self._result(step, 0, kv_bytes=kv_bytes(context), load_s=1.0, buffers={}, effective={})
+
+    def prefill(self, step, prompt, marks):
+        for death in ("oom", "crash"):
+            if self.length >= getattr(self, death):
+                return {"death": death, "detail": death}
+        limits, curve, stopped = self.settings.limits, [[0, 0.0, peak_bytes(self.length, 0)]], None
+        slowdown = self.cold_slowdown if self.passes else 1.0
+        self.passes += 1
+        for tokens in sorted({*range(512, len(prompt), 512), *marks, len(prompt)}):
+            if limits.memory and curve[-1][2] > limits.memory:
+                stopped = "memory"
+            elif limits.ttft and curve[-1][1] > limits.ttft:
+                stopped = "ttft"
+            else:
+                curve.append([tokens, seconds(tokens) * slowdown, peak_bytes(self.length, tokens)])
+        return self._result(
+            step, curve[-1][0], curve=curve, stopped=stopped, tokenize_s=0, evaluated=curve[-1][0]
+        )
+
+    def generate(self, step, trial):
+        return self._result(
+            step, len(trial.prompt), tokens=[9] * 32, ended_at=None, finite=True, decode_tps=10.0
+        )
+
+    def score(self, step, probe, anchor, rows):
+        length, count = len(probe.prompt) + 16, len(probe.targets)
+        if length >= self.scoring_oom and rows > 2:
+            return {"death": "oom", "detail": "oom"}
+        broken = (
+            probe.start
+            and probe.key
+            and length >= (self.needle if "needles" in probe.key else self.perplexity)
+        )
+        scored = self._result(
+            step, 0, logprobs=[-3.0 if broken else -1.0] * count, best_logprobs=[-1.0] * count
+        )
+        del scored["memory"]
+        return scored | {"evaluated": 0}
+
+    def measure(self, model, run_id="", store_path=":memory:", **flags):
+        request = make_request(Options(model=model, **flags))
+        self.settings, self.asked, self.passes = request.settings, [], 0
+        materials = _materials(str(model), request.settings.lengths, request.settings.cold)
+        run = replace(new_run(request, materials), run_id=run_id, status=Status.COMPLETED)
+        with open_store(store_path) as store:
+            ledger = Ledger(store, run_id)
+            Runner(request.settings, materials, self, ledger, Narrator(Progress())).run()
+        self.samples = ledger.samples
+        return derive(run, ledger.samples)
+
+
+@cache
+def _materials(model, lengths, cold):
+    materials = gather(make_request(Options(model=model, lengths=lengths, cold=cold)), Progress())
+    materials.workload.trial = cache(materials.workload.trial)
+    return materials

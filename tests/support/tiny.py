@@ -1,0 +1,119 @@
+"""Random-weight GGUFs that the real engine runs in milliseconds."""
+
+import string
+
+import gguf
+import numpy as np
+
+CHATML = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+CONTROLS = ["<s>", "</s>", "<|im_start|>", "<|im_end|>"]
+WORDS = ["the", "The", "of", "and", "to", "in", "was", "visitor", "that", "our", "we"]
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+# Of the default shape, at f16: two layers, K and V, two heads of 32.
+KV_BYTES_A_TOKEN = 2 * 2 * 2 * 32 * 2
+
+
+def _sentencepiece(writer):
+    grown = [("▁" + word)[:end] for word in WORDS for end in range(2, len(word) + 2)]
+    pieces = list(dict.fromkeys(["▁", *string.ascii_letters, *grown, *SYLLABLES]))
+    tokens = ["<unk>", *CONTROLS, *(f"<0x{byte:02X}>" for byte in range(256)), *pieces]
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list(tokens)
+    writer.add_token_scores([float(len(token)) for token in tokens])
+    writer.add_token_types([2] + [3] * len(CONTROLS) + [6] * 256 + [1] * len(pieces))
+    return len(tokens)
+
+
+def _byte_pairs(writer):
+    tokens = ["<|endoftext|>", *CONTROLS, *gguf.vocab.bytes_to_unicode().values(), *SYLLABLES]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("qwen2")
+    writer.add_token_list(tokens)
+    writer.add_token_merges([" ".join(syllable) for syllable in SYLLABLES])
+    writer.add_token_types([3] * (1 + len(CONTROLS)) + [1] * (256 + len(SYLLABLES)))
+    return len(tokens)
+
+
+def _layer_shapes(arch, layer, width, heads, kv_heads, head_size):
+    shapes = {"attn_norm": (width,), "ffn_norm": (width,)}
+    shapes |= dict.fromkeys(("ffn_gate", "ffn_up", "ffn_down"), (width, width))
+    if arch == "lfm2" and layer == 0:
+        return shapes | {
+            "shortconv.conv": (width, 3),
+            "shortconv.in_proj": (3 * width, width),
+            "shortconv.out_proj": (width, width),
+        }
+    shapes |= {"attn_q": (heads * head_size, width), "attn_output": (width, heads * head_size)}
+    shapes |= dict.fromkeys(("attn_k", "attn_v"), (kv_heads * head_size, width))
+    if arch != "llama":
+        shapes |= dict.fromkeys(("attn_q_norm", "attn_k_norm"), (head_size,))
+    if arch == "gemma3":
+        shapes |= dict.fromkeys(("post_attention_norm", "post_ffw_norm"), (width,))
+    return shapes
+
+
+def write_tiny(
+    path,
+    arch="llama",
+    *,
+    claimed=8192,
+    layers=2,
+    width=64,
+    heads=2,
+    kv_heads=2,
+    head_size=32,
+    template=CHATML,
+    add_bos=True,
+    shard_tensors=0,
+    padding_rows=0,
+    fill=None,
+    seed=0,
+):
+    """`padding_rows` widens the feed-forward layers, for a large file. `fill` replaces every weight."""
+    writer = gguf.GGUFWriter(path, arch, split_max_tensors=shard_tensors)
+    writer.add_context_length(claimed)
+    writer.add_block_count(layers)
+    writer.add_embedding_length(width)
+    writer.add_feed_forward_length(width + padding_rows)
+    writer.add_head_count(heads)
+    writer.add_head_count_kv([0] + [kv_heads] * (layers - 1) if arch == "lfm2" else kv_heads)
+    writer.add_key_length(head_size)
+    writer.add_value_length(head_size)
+    writer.add_layer_norm_rms_eps(1e-5)
+    if arch == "qwen3vl":
+        writer.add_rope_dimension_sections([head_size // 4, head_size // 8, head_size // 8, 0])
+    if arch == "gemma3":
+        writer.add_sliding_window(128)
+        writer.add_sliding_window_pattern(2)
+    if arch == "lfm2":
+        writer.add_shortconv_l_cache(3)
+    vocabulary = _byte_pairs(writer) if arch.startswith("qwen") else _sentencepiece(writer)
+    writer.add_bos_token_id(1)
+    writer.add_eos_token_id(4)
+    writer.add_add_bos_token(add_bos)
+    if template:
+        writer.add_chat_template(template)
+
+    shapes = {
+        "token_embd": (vocabulary, width),
+        "token_embd_norm" if arch == "lfm2" else "output_norm": (width,),
+    }
+    for layer in range(layers):
+        own = _layer_shapes(arch, layer, width, heads, kv_heads, head_size)
+        own |= dict.fromkeys(("ffn_gate", "ffn_up"), (width + padding_rows, width))
+        own["ffn_down"] = (width, width + padding_rows)
+        shapes |= {f"blk.{layer}.{name}": shape for name, shape in own.items()}
+    random = np.random.default_rng(seed)
+    for name, shape in shapes.items():
+        weights = (
+            random.standard_normal(shape, np.float32) * 0.2 if len(shape) > 1 else np.ones(shape, np.float32)
+        )
+        writer.add_tensor(f"{name}.weight", weights if fill is None else np.full_like(weights, fill))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return writer.format_shard_names(path)[0]
