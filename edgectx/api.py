@@ -1,19 +1,22 @@
-"""The functions that the command line calls, and that a lab's own tests can call."""
+"""The functions that the command line calls. Those that the package exports are public."""
 
 import os
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 from edgectx.errors import InputError
+from edgectx.model.facts import open_model
 from edgectx.model.source import locate_model
-from edgectx.options import FilePath, Options
+from edgectx.options import BoardOptions, FilePath, Options
 from edgectx.progress import Progress
 from edgectx.results import Result, RunSummary
-from edgectx.run.request import make_request
+from edgectx.run.request import make_board_request, make_request
 from edgectx.run.session import execute
 from edgectx.samples import Sample
 from edgectx.search.verdict import derive
 from edgectx.store.store import Store, open_store
+from edgectx.upkeep import clean, doctor, provision
 
 
 def measure(options: Options, progress: Progress | None = None) -> Result:
@@ -68,3 +71,27 @@ def prepare_model(
         raise InputError(
             f"cannot write {out}: {error.strerror or error}.", "Choose another --out."
         ) from error
+
+
+def examine_board(options: BoardOptions, model: str | None, progress: Progress) -> list[doctor.Finding]:
+    with closing(make_board_request(options).board(progress)) as board:
+        return doctor.examine(board, open_model(locate_model(model, None, progress)) if model else None)
+
+
+def provision_board(
+    options: BoardOptions, wheels: Path | None, rebuild: bool, progress: Progress
+) -> provision.Provisioned:
+    if wheels and rebuild:
+        raise InputError(
+            "--wheels installs a finished wheel, and --rebuild makes a new one.", "Give one of them."
+        )
+    with closing(make_board_request(options).board(progress)) as board:
+        return provision.provision(board, wheels, rebuild)
+
+
+def clean_board(
+    options: BoardOptions, keep_models: bool, engine_too: bool, progress: Progress
+) -> clean.Cleaned:
+    with closing(make_board_request(options).board(progress)) as board:
+        board.connect()
+        return clean.clean(board, keep_models, engine_too)

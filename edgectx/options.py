@@ -16,7 +16,26 @@ def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> An
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class BoardOptions:
+    """Which board, and how to reach it. None leaves a value to the board's profile, or the default."""
+
+    board: FilePath = _flag(_BOARD, "BOARD", "local, an address, a profile's path or name.", "local")
+    address: str | None = _flag(
+        _BOARD, "ADDRESS", "Point the profile at ssh://user@host or serial:///dev/..."
+    )
+    user: str | None = _flag(_BOARD, "NAME", "Who to log in as, where the address doesn't say.")
+    identity: FilePath | None = _flag(_BOARD, "FILE", "The SSH private key.")
+    host_key: str | None = _flag(_BOARD, "POLICY", "strict (default), accept-new or any.")
+    password_env: str | None = _flag(_BOARD, "NAME", "The environment variable that holds the password.")
+    python: str | None = _flag(_BOARD, "COMMAND", "The board's Python. Default: python3.")
+    workdir: str | None = _flag(_BOARD, "FOLDER", "Where files go on the board. Default: ~/.edgectx.")
+    wait: str | float | None = _flag(_BOARD, "TIME", "Wait this long for a board that is booting or busy.")
+    reconnect: str | float | None = _flag(_BOARD, "TIME", "Wait this long for a lost link. Default: 90s.")
+    yes: bool = _flag(_BOARD, None, "Agree to a transfer that takes more than ten minutes.", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(BoardOptions):
     """Each field is the flag of the same name. None leaves it to the board's profile, or the default.
 
     Lengths, sizes and times are text as on the command line ("2k", "512MiB", "30s"), or numbers of
@@ -39,14 +58,6 @@ class Options:
     question: str | None = _flag(_WHAT, "TEXT", "What to ask after each --prompt.")
     system: str | None = _flag(_WHAT, "TEXT", "The system message.")
     answer_tokens: int | None = _flag(_WHAT, "N", "Room for the answer. Default: 64; 256 with --prompt.")
-
-    board: FilePath = _flag(_BOARD, "BOARD", "local, an address, a profile's path or name.", "local")
-    address: str | None = _flag(_BOARD, "ADDRESS", "Point the profile at this board: ssh://user@host:port.")
-    identity: FilePath | None = _flag(_BOARD, "FILE", "The SSH private key.")
-    host_key: str | None = _flag(_BOARD, "POLICY", "strict (default), accept-new or any.")
-    password_env: str | None = _flag(_BOARD, "NAME", "The environment variable that holds the password.")
-    python: str | None = _flag(_BOARD, "COMMAND", "The board's Python. Default: python3.")
-    workdir: str | None = _flag(_BOARD, "FOLDER", "Where files go on the board. Default: ~/.edgectx.")
 
     max_ttft: str | float | None = _flag(_LIMITS, "TIME", "Longest time to the first token, such as 30s.")
     max_memory: str | int | None = _flag(_LIMITS, "SIZE", "Most memory for the engine, such as 2GiB.")
@@ -80,7 +91,8 @@ class Options:
     swa_full: str | bool | None = _flag(_ENGINE, "on|off", "Full-size window cache. Default: off.")
 
     run_id: str | None = _flag(_RUN, "ID", "Name the run. Repeat the command to resume it.")
-    wait: str | float | None = _flag(_RUN, "TIME", "Wait this long for a board that is booting or busy.")
-    reconnect: str | float | None = _flag(_RUN, "TIME", "Wait this long for a lost link. Default: 90s.")
+    cool_to: float | None = _flag(_RUN, "CELSIUS", "Wait for the board to be this cool before each timing.")
+    heat_soak: str | float | None = _flag(_RUN, "TIME", "Keep the engine busy this long before each timing.")
+    fresh_boot: bool = _flag(_RUN, None, "Begin with the profile's power_cycle hook.", False)
     stall_timeout: str | float | None = _flag(_RUN, "TIME", "No progress this long is a hang. Default: 10m.")
     lease: str | float | None = _flag(_RUN, "TIME", "An abandoned job ends after this. Default: 10m.")

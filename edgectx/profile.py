@@ -18,6 +18,15 @@ LOCAL = "local"
 Text = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
 
 
+class Hooks(Checked):
+    """Shell commands. `power_cycle` runs on the host, and the others on the board."""
+
+    power_cycle: Text | None = None
+    before: Text | None = None
+    after: Text | None = None
+    load: Text | None = None
+
+
 class Profile(Checked):
     address: Text
     description: str | None = None
@@ -34,6 +43,7 @@ class Profile(Checked):
     firmware_command: Text | None = None
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
+    hooks: Hooks = Hooks()
 
 
 def shipped_profiles() -> dict[str, Path]:

@@ -10,5 +10,9 @@ class Progress:
     def stage(self, title: str) -> None:
         """A new piece of work begins."""
 
+    def confirm(self, question: str) -> bool:
+        """Asks for consent. With nobody there to give it, the answer is no."""
+        return False
+
     def advance(self, fraction: float, detail: str, seconds_left: float | None) -> None:
         """The current stage has got this far."""

@@ -37,6 +37,7 @@ class Death(StrEnum):
     CRASH = "crash"
     TIMEOUT = "timeout"
     REBOOT = "reboot"
+    PANIC = "panic"
     # The job was cancelled or its lease ran out, which says nothing about the length.
     GONE = "gone"
 

@@ -85,6 +85,9 @@ class Settings(Checked):
     language: Annotated[Literal["en", "zh"] | None, Lowered] = None
     seed: int = 0
     allow_swap: bool = False
+    cool_to: float | None = Field(default=None, gt=0, lt=150)
+    heat_soak: TimeLimit = None
+    fresh_boot: bool = False
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
     thresholds: Thresholds = Thresholds()
@@ -116,3 +119,5 @@ class Patience(Checked):
     lease: Seconds = 600.0
     reconnect: Seconds = 90.0
     wait: TimeLimit = None
+    # Consent to a long transfer, given beforehand.
+    yes: bool = False

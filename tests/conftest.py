@@ -6,6 +6,7 @@ import psutil
 import pytest
 from hypothesis import settings
 
+from tests.support.console import Console
 from tests.support.relay import Relay
 from tests.support.sshd import SshServer
 from tests.support.system import agent_processes
@@ -74,3 +75,20 @@ def server(request, start_server):
 def relay_to():
     with contextlib.ExitStack() as stack:
         yield lambda server: stack.enter_context(contextlib.closing(Relay(server.port)))
+
+
+@pytest.fixture
+def start_console(tmp_path):
+    with contextlib.ExitStack() as stack:
+        yield lambda *shell, **options: stack.enter_context(
+            contextlib.closing(Console(tmp_path / "console", *shell, **options))
+        )
+
+
+@pytest.fixture
+def write_profile(tmp_path):
+    def write(text):
+        (tmp_path / "lab.toml").write_text(text)
+        return tmp_path / "lab.toml"
+
+    return write

@@ -27,13 +27,17 @@ def _major_faults(pid: int) -> int | None:
 
 class Watch:
     def __init__(self, pid: int, available_before_bytes: int) -> None:
-        self._pid = pid
+        self._pid, self._available_before_bytes = pid, available_before_bytes
+        self.begin()
+
+    def begin(self) -> None:
+        """Again after cooling or soaking, which are no part of the sample."""
         self._began = self._sampled = time.monotonic()
         self._sensed = self._began - _SENSORS_EVERY_S
-        self._faults_before = self._faults = _major_faults(pid)
+        self._faults_before = self._faults = _major_faults(self._pid)
         self._faulting_s = 0.0
         self._seen: Json = {
-            "available_before_bytes": available_before_bytes,
+            "available_before_bytes": self._available_before_bytes,
             "start_temperature_c": _sensors().temperature_c(),
         }
         self.sample()

@@ -1,18 +1,20 @@
-"""Takes the board's lock and detaches the supervisor from the link that started it."""
+"""Takes the board's lock and detaches a job from the link that started it."""
 
 from __future__ import annotations
 
+import contextlib
 import fcntl
 import os
 import signal
 import sys
 import time
+import traceback
+from collections.abc import Callable
 from pathlib import Path
-
-from .supervisor import Supervisor
 
 # Long enough for a job that was just told to stop to let go.
 _LOCK_PATIENCE_S = 2.0
+_LAST_WORDS_S = 1.5
 
 
 def _acquire(lock: int) -> bool:
@@ -38,7 +40,20 @@ def _leave_the_link(log: Path) -> None:
     os.dup2(output, 2)
 
 
-def start(job: Path, lease_s: float, owner: str) -> None:
+def _end_the_job() -> None:
+    """Whatever the job started is in its process group, and must not outlive it."""
+    sys.stderr.flush()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    os.killpg(0, signal.SIGTERM)
+    give_up = time.monotonic() + _LAST_WORDS_S
+    with contextlib.suppress(ChildProcessError):
+        while time.monotonic() < give_up:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                time.sleep(0.02)
+    os.killpg(0, signal.SIGKILL)
+
+
+def detach(job: Path, owner: str, work: Callable[[int], None]) -> None:
     """Prints `started`, or `busy` and who holds the board. The kernel frees the lock of a dead job."""
     lock = os.open(job.parent.parent / "lock", os.O_RDWR | os.O_CREAT, 0o666)
     if not _acquire(lock):
@@ -49,6 +64,7 @@ def start(job: Path, lease_s: float, owner: str) -> None:
     job.mkdir(parents=True, exist_ok=True)
     for name in ("inbox", "journal"):
         (job / name).write_bytes(b"")
+    (job / "owner").write_text(owner)
     ready, detached = os.pipe()
     if child := os.fork():
         # Leaving sooner could hang up on a child that is still in the link's session.
@@ -59,4 +75,9 @@ def start(job: Path, lease_s: float, owner: str) -> None:
         return
     _leave_the_link(job / "supervisor.log")
     os.close(detached)
-    Supervisor(job, lock, lease_s).run()
+    try:
+        work(lock)
+    except Exception:
+        traceback.print_exc()
+    finally:
+        _end_the_job()

@@ -1,20 +1,40 @@
-"""`start JOB LEASE OWNER` detaches a supervisor, which runs `engine` as its child."""
+"""The agent's commands.
+
+start JOB OWNER LEASE           detach a supervisor, which runs `engine` as its child
+build JOB OWNER RECIPE          detach a build of the engine's wheels
+platform                        say which wheels this board needs, and whether it can build them
+install VENV WHEEL...           make a virtual environment of these wheels
+"""
 
 from __future__ import annotations
 
+import json
 import sys
 from pathlib import Path
+
+from .daemon import detach
 
 
 def main() -> None:
     command, *arguments = sys.argv[1:]
-    # Each process imports only its own part: the supervisor's memory is taken from the board too.
-    if command == "start":
-        from .daemon import start
-
-        job, lease_s, owner = arguments
-        start(Path(job), float(lease_s), owner)
-    else:
+    # Each command imports only its own part: a board being provisioned has none of the packages yet, and
+    # the supervisor's memory is taken from the board too.
+    if command == "engine":
         from .engine import serve
 
         serve()
+    elif command == "start":
+        from .supervisor import Supervisor
+
+        job, owner, lease_s = arguments
+        detach(Path(job), owner, lambda lock: Supervisor(Path(job), lock, float(lease_s)).run())
+    else:
+        from . import provision
+
+        if command == "build":
+            job, owner, recipe = arguments
+            detach(Path(job), owner, lambda _: provision.build(Path(job), json.loads(recipe)))
+        elif command == "platform":
+            print(json.dumps(provision.describe_platform()))
+        else:
+            provision.install(Path(arguments[0]), [Path(wheel) for wheel in arguments[1:]])

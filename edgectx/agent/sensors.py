@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 # The Raspberry Pi firmware's low bits: under-voltage, capped clock, throttled, soft temperature limit.
 _PI_THROTTLED_NOW = 0xF
 _CLOCK_COOLERS = ("cpufreq", "devfreq", "processor", "thermal-cpufreq", "thermal-devfreq")
+# A board that is no cooler after this long has reached its idle temperature.
+_COOLING_PATIENCE_S = 120
 
 
 def _text(path: Path) -> str | None:
@@ -71,3 +75,21 @@ class Sensors:
             self._root / "sys/firmware/acpi/platform_profile",
         )
         return _text(jetson) or _text(acpi)
+
+
+class TemperatureError(Exception):
+    pass
+
+
+def wait_until_cool(goal_c: float, on_reading: Callable[[float], None]) -> None:
+    sensors, coolest, give_up = Sensors(), float("inf"), 0.0
+    while (now_c := sensors.temperature_c()) is not None:
+        if now_c <= goal_c:
+            return
+        if now_c < coolest - 0.5:
+            coolest, give_up = now_c, time.monotonic() + _COOLING_PATIENCE_S
+        if time.monotonic() > give_up:
+            raise TemperatureError(f"it does not cool below {coolest:.0f} C")
+        on_reading(now_c)
+        time.sleep(1)
+    raise TemperatureError("it has no temperature sensor")

@@ -15,6 +15,7 @@ from .cache import Cache
 from .lines import Json
 from .llama import EngineError, Llama
 from .memory import Meter, process_status, release_free_heap
+from .sensors import wait_until_cool
 
 _WARM_UP_TOKENS = 4
 
@@ -96,6 +97,16 @@ class Steps:
             "memory": self._meter.read(),
         }
 
+    def _reach_temperature(self, step: Json, tokens: list[int]) -> None:
+        if step["cool_to"]:
+            wait_until_cool(step["cool_to"], lambda celsius: self._report({"cooling_c": celsius}))
+        cache = Cache(self._llama, lambda: self._report({"soaking": True}))
+        until = time.monotonic() + (step["heat_soak"] or 0)
+        while time.monotonic() < until:
+            cache.append(tokens[: self._llama.ubatch])
+            cache.clear()
+        self._report({"timing_begins": True})
+
     def prefill(self, step: Json) -> Json:
         """Times a prompt on an empty cache, to its first token, with a reading at each of `marks`.
 
@@ -105,6 +116,8 @@ class Steps:
             raise EngineError("the cache is not empty")
         tokens = prompts.resolve(step["prompt"])
         text = self._llama.text_of(tokens)
+        if step["cool_to"] or step["heat_soak"]:
+            self._reach_temperature(step, tokens)
         self._begin()
         self._llama.tokenize(text)
         tokenize_s = time.perf_counter() - self._began

@@ -5,8 +5,8 @@ It imports neither numpy nor the engine, so that it is small enough to outlive t
 
 from __future__ import annotations
 
-import contextlib
 import os
+import subprocess
 import time
 from pathlib import Path
 
@@ -27,6 +27,7 @@ class Supervisor:
         self._inbox = (job / "inbox").open("rb", buffering=0)
         self._journal = (job / "journal").open("ab")
         self._child: Child | None = None
+        self._load: subprocess.Popen[bytes] | None = None
 
     def run(self) -> None:
         """Until the inbox is removed, or stays silent for the length of the lease."""
@@ -43,8 +44,6 @@ class Supervisor:
                 time.sleep(min(_TICK_S, _IDLE_TICK_S + idle_s / 20))
         finally:
             self._end_child()
-            with contextlib.suppress(OSError):
-                (self._job / "pid").unlink()
 
     def _dismissed(self) -> bool:
         return not (self._job / "inbox").exists()
@@ -61,9 +60,17 @@ class Supervisor:
             self._child.kill()
             self._child = None
 
+    def _start_load(self, command: str | None) -> None:
+        """The product's own background work. It runs until the job ends."""
+        if command and (self._load is None or self._load.poll() is not None):
+            self._load = subprocess.Popen(
+                ["sh", "-c", command], cwd=Path.home(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+
     def _take(self, step: Json) -> None:
         if step["engine"] == step["id"]:
             self._end_child()
+            self._start_load(step.get("load"))
             self._child = Child(step["id"], self._job / "engine.log", self._lock, step.get("cpus"))
         child = self._child
         if child is None or child.name != step["engine"]:
@@ -76,6 +83,8 @@ class Supervisor:
         if "failure" in outcome:
             self._end_child()
             outcome["failure"].update(child.evidence())
+        if self._load and self._load.poll() is not None:
+            outcome["load_ended"] = self._load.returncode
         self._write(step, "ended", {**outcome, "conditions": watch.summary()})
 
     def _follow(self, step: Json, child: Child, watch: Watch) -> Json:
@@ -91,7 +100,9 @@ class Supervisor:
                 heard = now
                 if "progress" not in message:
                     return message
-                if now - reported >= _PROGRESS_EVERY_S:
+                if message["progress"].get("timing_begins"):
+                    watch.begin()
+                elif now - reported >= _PROGRESS_EVERY_S:
                     reported = now
                     self._write(step, "progress", message["progress"])
             if now - heard > step["stall_s"]:

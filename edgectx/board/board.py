@@ -1,18 +1,23 @@
 """A connected board, with the agent on it."""
 
+import contextlib
 import getpass
 import socket
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from edgectx.board.bundle import agent_zip
 from edgectx.board.facts import Facts, ask_facts, find_python
 from edgectx.board.job import BusyError, Job
 from edgectx.board.shell import Shell
 from edgectx.board.staging import Stager
-from edgectx.errors import BoardError
-from edgectx.links.link import Link, quote
+from edgectx.errors import BoardError, LinkLostError
+from edgectx.links.link import quote
+from edgectx.links.open import make_link
 from edgectx.paths import cache_dir
 from edgectx.profile import Profile
 from edgectx.progress import Progress
@@ -21,17 +26,17 @@ from edgectx.settings import Patience
 
 _DEFAULT_WORKDIR = "~/.edgectx"
 _BUSY_PAUSE_S = 2.0
+_HOOK_TIMEOUT_S = 300
 
 
 class Board:
-    def __init__(
-        self, name: str, profile: Profile, link: Link, patience: Patience, progress: Progress
-    ) -> None:
-        self.name, self.profile, self.patience = name, profile, patience
-        self.shell = Shell(link, name, patience.reconnect, progress)
-        self._progress = progress
+    def __init__(self, name: str, profile: Profile, patience: Patience, progress: Progress) -> None:
+        self.name, self.profile, self.patience, self.progress = name, profile, patience, progress
+        last_resort = self._power_cycle if profile.hooks.power_cycle else None
+        self.shell = Shell(make_link(profile), name, patience.reconnect, progress, last_resort)
         self._job: Job | None = None
         self._owner = ""
+        self._power_cycled = self._needs_after_hook = False
 
     def connect(self) -> None:
         self.shell.connect(self.patience.wait or 0)
@@ -41,20 +46,38 @@ class Board:
         local = self.shell.link.shares_files
         workdir = self.profile.workdir or (str(cache_dir("board")) if local else _DEFAULT_WORKDIR)
         self.facts: Facts = ask_facts(self.shell, workdir, self.profile.firmware_command)
-        self._python = find_python(
-            self.shell, self.profile.python or (sys.executable if local else "python3")
-        )
-        self.stager = Stager(self.shell, self.facts, self._python, self._progress)
+        for name in ("python", "stager"):
+            self.__dict__.pop(name, None)
 
-    def look_again(self) -> None:
-        """After a reboot, which may have emptied the work folder or started another image."""
-        before = self.facts
-        self._look()
-        if (before.identity, before.firmware) != (self.facts.identity, self.facts.firmware):
-            raise BoardError(
-                f"{self.name} came back as another board or firmware: {self.facts.firmware}.",
-                "Samples of two firmwares can't make one verdict. Start a new run.",
-            )
+    @property
+    def environment(self) -> PurePosixPath:
+        """Where `provision` installs the engine."""
+        return self.facts.workdir / "venv"
+
+    @property
+    def python_setting(self) -> str:
+        return self.profile.python or (sys.executable if self.shell.link.shares_files else "python3")
+
+    def use_python(self, python: str) -> None:
+        self.python = find_python(self.shell, python)
+
+    @cached_property
+    def python(self) -> str:
+        """Shell words that start Python: the provisioned one, if it was made from the profile's."""
+        made_from = self.shell.run(f"cat {quote(self.environment / 'edgectx-ready')}").text
+        provisioned = made_from == self.python_setting
+        return find_python(
+            self.shell, str(self.environment / "bin/python") if provisioned else self.python_setting
+        )
+
+    @cached_property
+    def stager(self) -> Stager:
+        return Stager(self.shell, self.facts, self.python, self.patience.yes, self.progress)
+
+    @property
+    def agent(self) -> str:
+        """Shell words that start the agent, which is sent if it isn't there."""
+        return f"{self.python} {quote(self.stager.small_file(agent_zip(), 'agent', '.pyz'))}"
 
     def describe(self) -> Json:
         return {
@@ -65,42 +88,124 @@ class Board:
             **self.facts.state,
         }
 
-    def attach(self, job_key: str, run_id: str) -> bool:
-        """Whether the job of this run is still running."""
+    def _power_cycle(self) -> None:
+        self.progress.note(f"Power-cycling {self.name}.")
+        self._power_cycled = True
+        # A hook may hold a power switch's password, so neither it nor what it prints is repeated.
+        try:
+            subprocess.run(
+                self.profile.hooks.power_cycle or "",
+                shell=True,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_HOOK_TIMEOUT_S,
+                check=True,
+            )
+        except subprocess.SubprocessError as error:
+            how = (
+                f"exit status {error.returncode}"
+                if isinstance(error, subprocess.CalledProcessError)
+                else "no end"
+            )
+            raise BoardError(
+                f"the power_cycle hook failed ({how}).", "Try it by hand on this host."
+            ) from None
+
+    def boot_afresh(self) -> None:
+        """What earlier work leaves behind, such as fragmented memory, can move the limit."""
+        self._power_cycle()
+        before = self.facts.boot_id
+        self.shell.connect(max(self.patience.wait or 0, self.patience.reconnect))
+        self.look_again()
+        self._power_cycled = False
+        if self.facts.boot_id == before:
+            raise BoardError(
+                f"the power_cycle hook did not reboot {self.name}.", "Check which outlet it switches."
+            )
+
+    def look_again(self) -> None:
+        """After a reboot, which may have emptied the work folder or started another image."""
+        before = self.facts
+        self._look()
+        if (before.identity, before.firmware) != (self.facts.identity, self.facts.firmware):
+            raise BoardError(
+                f"{self.name} came back as another board or firmware: {self.facts.identity['hostname']}, "
+                f"{self.facts.firmware}.",
+                "Samples of two can't make one verdict. Check the address, and start a new run.",
+            )
+
+    def explain_reboot(self) -> Json:
+        """Call it once the board is back."""
+        record = self.facts.panic_record
+        self.look_again()
+        panic = self.shell.link.take_panic()
+        if not panic and self.facts.panic_record != record:
+            panic = self.facts.last_panic
+        power_cycled, self._power_cycled = self._power_cycled, False
+        return {"panic": panic, "power_cycled": power_cycled}
+
+    def _run_hook(self, name: str) -> None:
+        # Not through the shell's retries: a user's command may not be safe to run twice.
+        if command := getattr(self.profile.hooks, name):
+            self.shell.run(":")
+            done = self.shell.link.run(command, timeout_s=_HOOK_TIMEOUT_S)
+            if done.status:
+                raise BoardError(
+                    f"the {name} hook failed on {self.name} (exit status {done.status}).",
+                    "Try it by hand there.",
+                )
+
+    def begin_measuring(self, already_begun: bool = False) -> None:
+        self._needs_after_hook = True
+        if not already_begun:
+            self._run_hook("before")
+
+    def attach(self, job_key: str, what: str) -> bool:
+        """Whether the job under this key is still running."""
         self._job = Job(self.shell, self.facts.workdir / "jobs" / job_key)
-        self._owner = f"run {run_id} of {getpass.getuser()}@{socket.gethostname()}"
+        self._owner = f"{what} of {getpass.getuser()}@{socket.gethostname()}"
         return self._job.attach()
 
-    def _start(self, job: Job) -> None:
-        agent = self.stager.small_file(agent_zip(), "agent", ".pyz")
+    @property
+    def job(self) -> Job:
+        assert self._job, "attach comes first"
+        return self._job
+
+    def start_job(self, command: str, argument: str) -> None:
+        launch = f"{self.agent} {command} {quote(self.job.folder)} {quote(self._owner)} {quote(argument)}"
         give_up, said = time.monotonic() + (self.patience.wait or 0), False
         while True:
             try:
-                return job.start(f"{self._python} {quote(agent)}", self.patience.lease, self._owner)
+                return self.job.start(launch)
             except BusyError as busy:
                 if time.monotonic() >= give_up:
                     raise
                 if not said:
-                    self._progress.note(f"Waiting: {busy.cause}")
+                    self.progress.note(f"Waiting: {busy.cause}")
                     said = True
                 time.sleep(_BUSY_PAUSE_S)
 
-    def outcome(self, step_id: str) -> Json | None:
-        """Of a step that ended while no host was looking."""
-        return self._job.outcome(step_id) if self._job else None
-
     def ask(self, step: Json, on_progress: Callable[[Json], None]) -> Json:
-        assert self._job
         step = {**step, "stall_s": self.patience.stall_timeout}
-        if not self._job.send(step, self.facts.boot_id):
-            self._start(self._job)
-            self._job.send(step, self.facts.boot_id)
-        return self._job.follow(step, self.facts.boot_id, on_progress)
+        if not self.job.send(step, self.facts.boot_id):
+            self.start_job("start", str(self.patience.lease))
+            self.job.send(step, self.facts.boot_id)
+        outcome = self.job.follow(step, self.facts.boot_id, on_progress)
+        # A power cycle that brought no reboot was a pulled cable's, and explains no later death.
+        self._power_cycled &= outcome.get("failure", {}).get("how") == "reboot"
+        return outcome
 
-    def stop_job(self) -> None:
-        if self._job:
-            self._job.stop()
-            self._job = None
+    def finish(self) -> None:
+        """Stops the job, with one quick try at the link: a job that can't be reached ends with its lease."""
+        try:
+            with self.shell.briefly(), contextlib.suppress(LinkLostError):
+                if self._job:
+                    self._job.stop()
+                if self._needs_after_hook:
+                    self._run_hook("after")
+        except BoardError as error:
+            self.progress.note(f"Warning: {error.cause}")
+        self._job, self._needs_after_hook = None, False
 
     def close(self) -> None:
         self.shell.link.close()

@@ -1,5 +1,6 @@
 """What a board says about itself, asked with nothing but its shell."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -24,11 +25,12 @@ say serial cat /proc/device-tree/serial-number
 grep -qs ' /etc/machine-id ' /proc/mounts || say machine_id cat /etc/machine-id
 say boot_id cat {BOOT_ID}
 say uptime cut -d' ' -f1 /proc/uptime
-say cpu_features sed -n '/^\(Features\|flags\)/{{s/.*: //p;q;}}' /proc/cpuinfo
+say cpu_features sed -n '/^[Ff][el]a[tg]/{{s/.*: //p;q;}}' /proc/cpuinfo
 for k in MemTotal MemAvailable SwapTotal; do say $k sed -n "s/^$k: *\([0-9]*\).*/\1/p" /proc/meminfo; done
+say panics grep -ahs -e 'Kernel panic - ' /sys/fs/pstore/dmesg* /var/lib/systemd/pstore/dmesg*
 here=$(pwd -P)
-[ ! -r /proc/mounts ] || while read -r _ dir type options _; do
-case "$here/" in "${{dir%/}}"/*) echo "filesystem=$type"; echo "mount_options=$options";; esac
+[ ! -r /proc/mounts ] || while read -r _ dir type _; do
+case "$here/" in "${{dir%/}}"/*) echo "filesystem=$type";; esac
 done </proc/mounts
 """
 
@@ -40,10 +42,16 @@ class Facts:
     firmware: str
     boot_id: str
     filesystem: str
-    mount_options: str
     cpu_features: str
+    # The panics that the kernel has kept across reboots, where the board is set up for that.
+    panic_record: str
     # How things stood at the start; it may differ when a run resumes.
     state: Json
+
+    @property
+    def last_panic(self) -> str | None:
+        found = re.findall(r"Kernel panic - .*?(?= <\d>|$)", self.panic_record)
+        return found[-1] if found else None
 
     @property
     def workdir_is_in_ram(self) -> bool:
@@ -98,8 +106,8 @@ def ask_facts(shell: Shell, workdir: str, firmware_command: str | None) -> Facts
         firmware=_firmware(shell, firmware_command, said),
         boot_id=said["boot_id"],
         filesystem=said.get("filesystem", "unknown"),
-        mount_options=said.get("mount_options", ""),
         cpu_features=said["cpu_features"],
+        panic_record=said["panics"],
         state={
             "kernel": said["kernel"],
             "l4t": said["l4t"] or None,
@@ -124,5 +132,14 @@ def find_python(shell: Shell, python: str) -> str:
             raise BoardError(f"{shell.name} has Python {version}.", "Point --python at Python 3.9 or later.")
     raise BoardError(
         f"cannot run {python} on {shell.name}: {done.complaint}.",
-        "Point --python at a Python 3.9+ there that has llama-cpp-python, numpy and psutil.",
+        "Install Python 3.9 or later there, or point --python at it; then run `edgectx provision`.",
     )
+
+
+def can_execute(shell: Shell, folder: PurePosixPath) -> bool:
+    """Tried for real: noexec is only one of the ways to forbid it."""
+    script = quote(folder / "edgectx-may-run")
+    trial = (
+        f"echo '#!/bin/sh' >{script} || exit 0; chmod +x {script} && {script}; s=$?; rm -f {script}; exit $s"
+    )
+    return shell.run(trial).status == 0

@@ -12,7 +12,7 @@ from edgectx.errors import BoardError
 from edgectx.links.link import quote
 from edgectx.samples import Json
 
-_SHORTEST_POLL_S, _LONGEST_POLL_S = 0.01, 2.0
+_SHORTEST_POLL_S, _USUAL_POLL_S, _LONGEST_POLL_S = 0.01, 2.0, 5.0
 # On top of a step's own stall limit, which the supervisor enforces.
 _SUPERVISOR_GRACE_S = 60
 _STOP_PATIENCE_S = 10
@@ -23,6 +23,12 @@ _FULL_DISK_BYTES = 64 * 1024
 _STATE = f"""boot= pid= born= how= state=absent; {{ read boot <{BOOT_ID}
 if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </proc/$pid/stat
 [ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
+
+
+def _pause_s(waited_s: float, glance_s: float) -> float:
+    """Each look costs the board a shell. A long step is being timed, and gets few; a slow board, fewer."""
+    quick_board = min(_USUAL_POLL_S, waited_s / 10)
+    return _SHORTEST_POLL_S + min(_LONGEST_POLL_S, max(quick_board, min(waited_s / 2, 20 * glance_s)))
 
 
 class BusyError(BoardError):
@@ -41,7 +47,7 @@ class _Glance:
 
 class Job:
     def __init__(self, shell: Shell, folder: PurePosixPath) -> None:
-        self._shell, self._folder = shell, folder
+        self._shell, self.folder = shell, folder
         self._oom_kills_before: str | None = None
         self._outcomes: dict[str, Json] = {}
         self._forget_journal()
@@ -51,7 +57,7 @@ class Job:
         self._progress: Json | None = None
 
     def _script(self, commands: str) -> str:
-        return f"job={quote(self._folder)}; {_STATE}\n{commands}"
+        return f"job={quote(self.folder)}; {_STATE}\n{commands}"
 
     def _glance(self, first: str = "") -> _Glance:
         """Reads the journal's news. The state is taken first, so a dead job's last words are seen."""
@@ -66,7 +72,8 @@ class Job:
             if event.get("event") == "ended":
                 self._outcomes[event["step"]] = event
         state, _, boot_id = head.decode(errors="replace").partition(" ")
-        return _Glance(state, boot_id.strip())
+        self._seen = _Glance(state, boot_id.strip())
+        return self._seen
 
     def attach(self) -> bool:
         """Picks up what an earlier host process left, and says whether it still runs."""
@@ -78,33 +85,33 @@ class Job:
     def _oom_kills(self) -> str:
         return self._shell.run("grep '^oom_kill ' /proc/vmstat").text
 
-    def start(self, agent_command: str, lease_s: float, owner: str) -> None:
+    def start(self, launch: str) -> None:
         """Does nothing if the job runs already."""
-        launch = f'{agent_command} start "$job" {lease_s} {quote(owner)}'
         script = (
             f'[ $state = alive ] && exit; mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch}'
         )
         said = self._shell.output(self._script(script), "start the agent")
         if said.startswith("busy"):
-            self._shell.run(f"rm -rf {quote(self._folder)}")
+            self._shell.run(f"rm -rf {quote(self.folder)}")
             raise BusyError(
                 f"{self._shell.name} is busy with {said.removeprefix('busy').strip() or 'another job'}.",
-                "Use --wait 10m to queue for it, or resume that run by its --run-id.",
+                "Use --wait 10m to queue for it. If it is abandoned, `edgectx clean` stops it.",
             )
         self._forget_journal()
         self._oom_kills_before = self._oom_kills()
+        self._glance()
 
     def send(self, step: Json, boot_id: str) -> bool:
         """False if a job must be started first. A reboot is left for `follow` to report."""
         # The first line end closes any line left unfinished. `cat` says why a write fails; dash doesn't.
         line = quote("\n" + encode(step).decode())
         glance = self._glance(f"[ $state != alive ] || printf %s {line} | cat >>inbox || exit; ")
-        self._seen = glance
         return glance.alive or glance.boot_id != boot_id or step["id"] in self._outcomes
 
     def follow(self, step: Json, boot_id: str, on_progress: Callable[[Json], None]) -> Json:
         """Waits for the outcome of the step just sent."""
         began = heard = time.monotonic()
+        glance_s = 0.0
         glance = self._seen
         while step["id"] not in self._outcomes:
             if not glance.alive:
@@ -112,9 +119,10 @@ class Job:
             if (silent_s := time.monotonic() - heard) > step["stall_s"] + _SUPERVISOR_GRACE_S:
                 self.stop()
                 return {"failure": {"how": "stall", "silent_s": round(silent_s)}}
-            # Each look costs the board a shell, so a long step, which is being timed, gets few of them.
-            time.sleep(min(_LONGEST_POLL_S, _SHORTEST_POLL_S + (time.monotonic() - began) / 10))
-            offset, glance = self._offset, self._glance()
+            time.sleep(_pause_s(time.monotonic() - began, glance_s))
+            offset, asked = self._offset, time.monotonic()
+            glance = self._glance()
+            glance_s = time.monotonic() - asked
             if self._offset > offset:
                 heard = time.monotonic()
                 if self._progress:
@@ -129,8 +137,8 @@ class Job:
                 f"the job on {self._shell.name} was removed while it ran.",
                 "Repeat the command with the same --run-id to go on.",
             )
-        log = self._shell.run(f"tail -c 1000 {quote(self._folder / 'supervisor.log')}").text
-        free = free_bytes(self._shell, self._folder)
+        log = self._shell.run(f"tail -c 1000 {quote(self.folder / 'supervisor.log')}").text
+        free = free_bytes(self._shell, self.folder)
         if "No space left" in log or (free is not None and free < _FULL_DISK_BYTES):
             raise self._shell.failure("write the job's journal", "no space left")
         if log:
@@ -142,15 +150,23 @@ class Job:
             "kernel_oom": bool(before) and self._oom_kills() != before,
         }
 
+    def owner(self) -> str | None:
+        """Whose job this is, if it is running."""
+        return self._shell.run(self._script("[ $state = alive ] && cat owner")).text or None
+
     def stop(self) -> None:
         """Ends the job's processes, and removes its folder."""
+        # A pid may have been given to another process since. The job's own has the folder in its command.
+        ours = '[ $state = alive ] && { [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
+        # The job's first process leads a group, which holds the engine and the load too.
+        pid = self._shell.run(
+            self._script(f'{ours} && echo $pid && kill -TERM "-$pid"; cd /; rm -rf "$job"')
+        ).text
         give_up = time.monotonic() + _STOP_PATIENCE_S
-        signal = "TERM"
-        # The supervisor leads a process group, which holds the engine too.
-        while self._shell.run(self._script(f'[ $state = alive ] && kill -{signal} "-$pid"')).status == 0:
-            if signal == "KILL":
+        running = f'read _ _ how _ </proc/{pid}/stat; [ "$how" != Z ] && kill -0 {pid}'
+        while pid.isdigit() and self._shell.run(running).status == 0:
+            if time.monotonic() > give_up:
+                self._shell.run(f"kill -KILL -{pid}")
                 break
-            signal = "KILL" if time.monotonic() > give_up else "0"
             time.sleep(0.02)
-        self._shell.run(f"rm -rf {quote(self._folder)}")
         self._forget_journal()

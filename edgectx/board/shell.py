@@ -1,7 +1,8 @@
 """A board's shell that outlasts a dropped link. Every command given to it must be safe to run twice."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from edgectx.errors import BoardError, LinkLostError
@@ -13,17 +14,35 @@ Outcome = TypeVar("Outcome")
 
 COMMAND_TIMEOUT_S = 60.0
 INSTALL_PACKAGES = (
-    "Install llama-cpp-python, numpy and psutil there, or point --python at a Python that has them."
+    "Run `edgectx provision` for this board, or point --python at a Python that has llama-cpp-python, "
+    "numpy and psutil."
 )
 _MOST_DROPS_IN_ONE_COMMAND = 5
 _LONGEST_PAUSE_S = 3.0
 
 
 class Shell:
-    def __init__(self, link: Link, name: str, reconnect_s: float, progress: Progress) -> None:
+    def __init__(
+        self,
+        link: Link,
+        name: str,
+        reconnect_s: float,
+        progress: Progress,
+        last_resort: Callable[[], None] | None,
+    ) -> None:
+        """`last_resort` is tried once on a board that was there, and does not come back."""
         self.link, self.name = link, name
-        self.reconnect_s = reconnect_s
-        self._progress = progress
+        self._reconnect_s, self._progress, self._last_resort = reconnect_s, progress, last_resort
+
+    @contextmanager
+    def briefly(self) -> Iterator[None]:
+        """A lost link gets one try, with no waiting."""
+        usual = self._reconnect_s, self._last_resort
+        self._reconnect_s, self._last_resort = 0, None
+        try:
+            yield
+        finally:
+            self._reconnect_s, self._last_resort = usual
 
     def connect(self, patience_s: float) -> None:
         give_up, pause_s, said = time.monotonic() + patience_s, 0.1, False
@@ -41,14 +60,21 @@ class Shell:
             else:
                 return
 
+    def _reconnect(self) -> None:
+        try:
+            self.connect(self._reconnect_s)
+        except LinkLostError:
+            if self._last_resort is None:
+                raise
+            self._last_resort()
+            self.connect(self._reconnect_s)
+
     def persist(self, action: Callable[[], Outcome]) -> Outcome:
         for _ in range(_MOST_DROPS_IN_ONE_COMMAND):
             try:
                 return action()
             except LinkLostError:
-                if not self.reconnect_s:
-                    raise
-                self.connect(self.reconnect_s)
+                self._reconnect()
         return action()
 
     def run(self, command: str, timeout_s: float = COMMAND_TIMEOUT_S) -> Completed:

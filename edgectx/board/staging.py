@@ -3,18 +3,18 @@
 import hashlib
 import io
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from edgectx.board.facts import Facts, board_path, free_bytes
 from edgectx.board.shell import Shell
-from edgectx.errors import BoardError
+from edgectx.errors import BoardError, InputError
+from edgectx.hashing import HashedFile
 from edgectx.links.link import quote
-from edgectx.model.facts import ModelFile
 from edgectx.progress import Progress
-from edgectx.units import MIB, format_size
+from edgectx.units import MIB, format_size, format_wait
 
 # Python's hashlib uses the CPU's SHA instructions, which BusyBox's sha256sum does not. The fsync keeps
 # write-back out of the timings, and the file through a panic.
@@ -25,6 +25,7 @@ print(h.hexdigest(),flush=True);os.fsync(f.fileno())"""
 _SLOWEST_HASH_BYTES_PER_S = 2 * MIB
 # For the journal, the prompts and the engine's log.
 _SPARE_BYTES = MIB
+_LONGEST_UNASKED_S = 600
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,9 @@ class _Source:
 
 
 class Stager:
-    def __init__(self, shell: Shell, facts: Facts, python: str, progress: Progress) -> None:
+    def __init__(self, shell: Shell, facts: Facts, python: str, consent: bool, progress: Progress) -> None:
         self._shell, self._facts, self._python, self._progress = shell, facts, python, progress
+        self._consent = consent
         self._staged: set[PurePosixPath] = set()
 
     def _size(self, path: PurePosixPath) -> int | None:
@@ -44,12 +46,12 @@ class Stager:
         fields = self._shell.run(f"ls -lnL {quote(path)}").text.split()
         return int(fields[4]) if len(fields) > 4 and fields[4].isdigit() else None
 
-    def _matches(self, path: PurePosixPath, source: _Source) -> bool:
+    def sha256(self, path: PurePosixPath, size: int) -> str:
         command = f"{self._python} -c {quote(_HASH)} {quote(path)}"
-        return source.sha256 in self._shell.run(command, 60 + source.size / _SLOWEST_HASH_BYTES_PER_S).text
+        return self._shell.run(command, 60 + size / _SLOWEST_HASH_BYTES_PER_S).text.rpartition("\n")[2]
 
     def _holds(self, path: PurePosixPath, source: _Source) -> bool:
-        return self._size(path) == source.size and self._matches(path, source)
+        return self._size(path) == source.size and self.sha256(path, source.size) == source.sha256
 
     def _send_rest(self, source: _Source, partial: PurePosixPath, progress: Progress) -> None:
         began, first = time.monotonic(), self._size(partial) or 0
@@ -67,7 +69,7 @@ class Stager:
             self._shell.link.append(file, partial, on_bytes)
 
     def _send(self, source: _Source, path: PurePosixPath, progress: Progress) -> None:
-        partial = path.with_name(path.name + ".part")
+        partial = _partial(path)
         self._shell.output(f"mkdir -p {quote(path.parent)} && rm -f {quote(path)}", f"make {path.parent}")
         # The first round may build on a damaged part; the second starts from nothing.
         for _ in range(2):
@@ -90,24 +92,48 @@ class Stager:
         self._staged.add(path)
         return path
 
-    def _require_room(self, source: _Source, path: PurePosixPath, allow_ram: bool) -> None:
+    def _require_room(self, size: int, freed: int, allow_ram: bool) -> None:
         where = f"{self._facts.workdir} on {self._shell.name}"
-        needed = source.size - (self._size(path.with_name(path.name + ".part")) or 0) + _SPARE_BYTES
         free = free_bytes(self._shell, self._facts.workdir)
-        if free is not None and free + (self._size(path) or 0) < needed:
+        if free is not None and free + freed < size + _SPARE_BYTES:
             raise BoardError(
-                f"the disk is too full: {where} has {format_size(free)} free, and {path.name} needs "
-                f"{format_size(needed)}.",
-                "Free some space there, or choose another --workdir.",
+                f"the disk is too full: {where} has {format_size(free)} free, and "
+                f"{format_size(size + _SPARE_BYTES)} are needed.",
+                "Free some space there (`edgectx clean` removes old models), or choose another --workdir.",
             )
         if self._facts.workdir_is_in_ram and not allow_ram:
             raise BoardError(
-                f"{where} is in RAM, so the {format_size(source.size)} model would count against the "
+                f"{where} is in RAM, so the {format_size(size)} to be sent would count against the "
                 "board's memory.",
                 "Set --workdir to a folder on disk, or allow_ram_workdir = true in the profile.",
             )
 
-    def _find(self, files: Sequence[ModelFile], model_path: str) -> PurePosixPath | None:
+    def _require_consent(self, size: int) -> None:
+        if (rate := self._shell.link.bytes_per_s) is None:
+            return
+        news = f"sending {format_size(size)} over this link takes about {format_wait(size / rate)}."
+        if size / rate <= _LONGEST_UNASKED_S or self._consent:
+            self._progress.note(news[0].upper() + news[1:])
+        elif not self._progress.confirm(f"{news[0].upper()}{news[1:]} Send it?"):
+            raise InputError(
+                news,
+                "Copy it to the board another way (a model: and name its place in the profile's model_path), "
+                "or agree with --yes.",
+            )
+
+    def large_files(self, files: Mapping[PurePosixPath, HashedFile], allow_ram: bool) -> None:
+        """Sends those that aren't there whole, once it is clear that they fit and are worth the wait."""
+        missing = {path: file for path, file in files.items() if not self._holds(path, _source(file))}
+        if not missing:
+            return
+        size = sum(file.size - (self._size(_partial(path)) or 0) for path, file in missing.items())
+        self._require_room(size, sum(self._size(path) or 0 for path in missing), allow_ram)
+        self._require_consent(size)
+        for path, file in missing.items():
+            self._progress.stage(f"Sending {file.path.name}")
+            self._send(_source(file), path, self._progress)
+
+    def _find(self, files: Sequence[HashedFile], model_path: str) -> PurePosixPath | None:
         """The model among what the firmware ships, under any name unless it is split."""
         place = board_path(model_path)
         listing = f'for f in {place} {place}/* {place}/*/*; do [ ! -f "$f" ] || ls -lnLd "$f"; done'
@@ -121,7 +147,7 @@ class Stager:
                 return paths[0]
         return None
 
-    def model(self, files: Sequence[ModelFile], model_path: str | None, allow_ram: bool) -> PurePosixPath:
+    def model(self, files: Sequence[HashedFile], model_path: str | None, allow_ram: bool) -> PurePosixPath:
         """Where the engine should load the model from. Its hash there has just been checked."""
         if self._shell.link.shares_files and not model_path:
             return PurePosixPath(files[0].path.as_posix())
@@ -132,16 +158,24 @@ class Stager:
             self._progress.note(
                 f"No file in {model_path} has this model's hash, so it is kept in the work folder."
             )
+        places = self._places(files)
+        self.large_files(places, allow_ram)
+        return next(iter(places))
+
+    def _places(self, files: Sequence[HashedFile]) -> dict[PurePosixPath, HashedFile]:
         # The engine finds shards by their names. A whole model is the same model under any name.
         folder = self._facts.workdir / "models" / files[0].sha256
-        paths = [folder / (file.path.name if len(files) > 1 else "model.gguf") for file in files]
-        for path, file in zip(paths, files, strict=True):
-            if not self._holds(path, source := _source(file)):
-                self._require_room(source, path, allow_ram)
-                self._progress.stage(f"Sending {file.path.name}")
-                self._send(source, path, self._progress)
-        return paths[0]
+        return {folder / (file.path.name if len(files) > 1 else "model.gguf"): file for file in files}
+
+    def bytes_to_send(self, files: Sequence[HashedFile], model_path: str | None) -> int:
+        if self._find(files, model_path) if model_path else self._shell.link.shares_files:
+            return 0
+        return sum(file.size for path, file in self._places(files).items() if self._size(path) != file.size)
 
 
-def _source(file: ModelFile) -> _Source:
+def _partial(path: PurePosixPath) -> PurePosixPath:
+    return path.with_name(path.name + ".part")
+
+
+def _source(file: HashedFile) -> _Source:
     return _Source(lambda: file.path.open("rb"), file.size, file.sha256)

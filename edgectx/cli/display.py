@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 import rich.progress
 from rich.console import Console
+from rich.prompt import Confirm
+from rich.text import Text
 
 from edgectx.progress import Progress
 from edgectx.report.text import printable
@@ -43,6 +45,17 @@ class _Bar(Progress):
 
     def note(self, message: str) -> None:
         self._bar.console.print(printable(message), markup=False, highlight=False)
+
+    def confirm(self, question: str) -> bool:
+        if not sys.stdin.isatty():
+            return False
+        self._bar.stop()
+        try:
+            return Confirm.ask(Text(printable(question)), console=self._bar.console, default=False)
+        except EOFError:
+            return False
+        finally:
+            self._bar.start()
 
     def stage(self, title: str) -> None:
         self._bar.update(self._task, description=printable(title), status="", refresh=True)

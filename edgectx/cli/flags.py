@@ -35,7 +35,10 @@ def takes(options_class: type) -> Callable[[Callable[..., None]], Callable[..., 
     """For a command whose first parameter is an instance of the class."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        fields = dataclasses.fields(options_class)
+        # A class's own flags come before those it inherits.
+        fields = sorted(
+            dataclasses.fields(options_class), key=lambda f: f.name not in options_class.__annotations__
+        )
         _, *own = inspect.signature(command).parameters.values()
 
         def with_flags(**values: Any) -> None:

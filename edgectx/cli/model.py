@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from edgectx.cli.flags import JsonFlag
-from edgectx.cli.output import exit_codes, print_json
+from edgectx.cli.output import exit_codes, print_document
 from edgectx.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, help="Get models ready.")
@@ -32,6 +32,6 @@ def prepare(
         with shown_progress() as progress:
             path = prepare_model(source or model or "", quant, out, progress)
         if as_json:
-            print_json({"path": str(path)})
+            print_document({"path": str(path)})
         else:
             print(path)

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from edgectx.results import Result
 
 
-def print_json(document: Any) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def print_document(fields: dict[str, Any]) -> None:
+    from edgectx.results import JSON_SCHEMA
+
+    print(json.dumps({"schema": JSON_SCHEMA, **fields}, indent=2, allow_nan=False))
 
 
 def print_error(message: str) -> None:
@@ -33,7 +35,7 @@ def print_result(result: "Result", as_json: bool) -> None:
     from edgectx.report.text import render
 
     if as_json:
-        print_json(result.to_json())
+        print_document(result.to_json())
     elif result.model:
         text, _, verdict = render(result).rpartition("\n")
         # In a log the verdict stays one line, for grep.

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from edgectx.cli.flags import JsonFlag
-from edgectx.cli.output import exit_codes, print_json
+from edgectx.cli.output import exit_codes, print_document
 
 
 def runs(
@@ -15,10 +15,9 @@ def runs(
     with exit_codes(as_json):
         from edgectx.api import list_runs
         from edgectx.report.text import render_runs
-        from edgectx.results import JSON_SCHEMA
 
         summaries = list_runs(limit)
         if as_json:
-            print_json({"schema": JSON_SCHEMA, "runs": [dataclasses.asdict(run) for run in summaries]})
+            print_document({"runs": [dataclasses.asdict(run) for run in summaries]})
         else:
             print(render_runs(summaries))

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from edgectx.cli.flags import JsonFlag
-from edgectx.cli.output import exit_codes, print_json, print_result
+from edgectx.cli.output import exit_codes, print_document, print_result
 
 
 def show(
@@ -19,6 +19,6 @@ def show(
         result = load_result(run)
         if samples:
             raw = load_samples(result.run_id or run)
-            print_json(result.to_json() | {"samples": [dataclasses.asdict(sample) for sample in raw]})
+            print_document(result.to_json() | {"samples": [dataclasses.asdict(sample) for sample in raw]})
         else:
             print_result(result, as_json)

@@ -9,8 +9,8 @@ from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
 from edgectx.engines import deaths
 from edgectx.errors import BoardError, InputError
-from edgectx.model.facts import Model
-from edgectx.samples import Death, Json
+from edgectx.hashing import HashedFile
+from edgectx.samples import Json
 from edgectx.scoring.paging import MOST_SWAP_BYTES
 from edgectx.settings import Settings
 from edgectx.tasks.trial import Probe, Prompt, Trial
@@ -29,7 +29,7 @@ class Step:
 
 
 class AgentEngine:
-    def __init__(self, board: Board, model: Model, settings: Settings) -> None:
+    def __init__(self, board: Board, model: Sequence[HashedFile], settings: Settings) -> None:
         self._board, self._model, self._settings = board, model, settings
         self.runtime: Json = {}
         self.model_on_board = ""
@@ -51,7 +51,7 @@ class AgentEngine:
 
     def stage_model(self) -> None:
         profile = self._board.profile
-        path = self._board.stager.model(self._model.files, profile.model_path, profile.allow_ram_workdir)
+        path = self._board.stager.model(self._model, profile.model_path, profile.allow_ram_workdir)
         self.model_on_board = str(path)
 
     def _gpu_unused(self) -> BoardError:
@@ -61,26 +61,34 @@ class AgentEngine:
         )
 
     def _ask(self, step: Step, op: str, arguments: Callable[[], Json]) -> Json:
-        outcome = self._board.outcome(step.id)
+        outcome = self._board.job.outcome(step.id)
         if outcome is None:
             message = {"id": step.id, "engine": step.engine, "op": op, **arguments()}
             if step.id == step.engine:
-                message["cpus"] = self._settings.runtime.cpus
+                load = self._board.profile.hooks.load if op == "load" else None
+                message |= {"cpus": self._settings.runtime.cpus, "load": load}
             outcome = self._board.ask(message, step.on_progress)
+        if "result" in outcome and "load_ended" in outcome:
+            raise BoardError(
+                f"the load hook ended (status {outcome['load_ended']}), so the board was not under its load.",
+                "Give a command that stays in the foreground, and runs until it is stopped.",
+            )
         if "result" in outcome:
             return {**outcome["result"], "conditions": outcome["conditions"]}
-        death = deaths.explain(outcome["failure"], op, self._board.name, self._board.facts.cpu_features)
-        if death["death"] == Death.REBOOT:
+        failure = outcome["failure"]
+        if failure["how"] == "reboot" and op != "describe":
+            failure |= self._board.explain_reboot()
             self._recover()
+        death = deaths.explain(failure, op, self._board.name, self._board.facts.cpu_features)
         return {**death, "conditions": outcome.get("conditions")}
 
     def _recover(self) -> None:
         before = self.runtime
-        self._board.look_again()
         self.describe_runtime()
         if self.runtime != before:
             raise BoardError(f"{self._board.name} came back with another runtime.", "Start a new run.")
         self.stage_model()
+        self._board.begin_measuring()
 
     def _quote(self, prompt: Prompt) -> Json:
         file = self._board.stager.small_file(prompts.pack(prompt.base), "prompts")
@@ -105,15 +113,15 @@ class AgentEngine:
 
     def prefill(self, step: Step, prompt: Prompt, marks: Sequence[int]) -> Json:
         settings = self._settings
-        stop_limits = {
+        how = {
             "max_ttft": settings.limits.ttft,
             "ttft_margin": settings.thresholds.ttft_margin,
             "max_memory": settings.limits.memory,
             "max_swap": None if settings.allow_swap else MOST_SWAP_BYTES,
+            "cool_to": settings.cool_to,
+            "heat_soak": settings.heat_soak,
         }
-        return self._ask(
-            step, "prefill", lambda: {"prompt": self._quote(prompt), "marks": marks, **stop_limits}
-        )
+        return self._ask(step, "prefill", lambda: {"prompt": self._quote(prompt), "marks": marks, **how})
 
     def generate(self, step: Step, trial: Trial) -> Json:
         most = trial.most_answer_tokens

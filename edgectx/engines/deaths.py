@@ -25,7 +25,7 @@ def _refuse_set_up_faults(failure: Json, op: str, board: str, cpu_features: str)
         raise BoardError(
             f"the engine on {board} was built for another CPU (illegal instruction). This one has: "
             f"{cpu_features or 'unknown features'}.",
-            "Build llama-cpp-python on the board, or for its features.",
+            "Build it on the board: edgectx provision --rebuild",
         )
     if "No space left" in message:
         raise BoardError(
@@ -33,6 +33,8 @@ def _refuse_set_up_faults(failure: Json, op: str, board: str, cpu_features: str)
         )
     if failure.get("type") == "DamagedPromptError":
         raise BoardError(f"on {board}, {message}.", "Check its storage, then repeat the command.")
+    if failure.get("type") == "TemperatureError":
+        raise BoardError(f"cannot cool {board} as asked: {message}.", "Raise --cool-to, or leave it out.")
     if failure["how"] == "supervisor":
         raise BoardError(
             f"the agent on {board} failed: {message}.", "Repeat the command with the same --run-id."
@@ -52,8 +54,12 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
     how = failure["how"]
     if how == "gone":
         return _died(Death.GONE, "the job had ended", failure)
+    if how == "reboot" and failure.get("panic"):
+        return _died(Death.PANIC, failure["panic"], failure)
+    if how == "reboot" and failure.get("power_cycled"):
+        return _died(Death.TIMEOUT, "the board hung, and was power-cycled", failure)
     if how == "reboot":
-        return _died(Death.REBOOT, failure.get("message", "the board rebooted"), failure)
+        return _died(Death.REBOOT, "the board rebooted", failure)
     if how == "stall":
         return _died(Death.TIMEOUT, f"no progress for {failure['silent_s']:.0f} s", failure)
     if failure.get("signal") == "SIGKILL":

@@ -1,10 +1,11 @@
 """What every link offers."""
 
 import shlex
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import BinaryIO, Protocol
+from typing import BinaryIO
 
 from edgectx.errors import BoardError
 
@@ -28,22 +29,40 @@ class Completed:
         return lines[-1] if lines else f"exit status {self.status}"
 
 
-class Link(Protocol):
+class Link(ABC):
     """A way to a board's POSIX shell. Each method raises LinkLostError where the way is cut."""
 
     # Whether the board sees the host's files, so that a model needs no copying.
-    shares_files: bool
-    # What a run should record of this connection, such as the host key's fingerprint.
-    details: dict[str, str]
+    shares_files = False
 
+    def __init__(self) -> None:
+        # What a run should record of this connection, such as the host key's fingerprint.
+        self.details: dict[str, str] = {}
+        # Takes each line that the board prints of its own accord, on a link that is its console.
+        self.on_console: Callable[[bytes], None] = lambda _: None
+
+    @property
+    def bytes_per_s(self) -> float | None:
+        """How fast a file crosses, where the line sets that."""
+        return None
+
+    def take_panic(self) -> str | None:
+        """The kernel's panic message, if this link has heard one since it was last asked."""
+        return None
+
+    @abstractmethod
     def connect(self) -> None:
         """Opens the link, or opens it again."""
 
-    def run(self, command: str, *, timeout_s: float) -> Completed: ...
+    @abstractmethod
+    def run(self, command: str, *, timeout_s: float) -> Completed:
+        """For commands that print text: a console may not carry NUL bytes."""
 
+    @abstractmethod
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
         """Adds the rest of `source` to the end of a file on the board."""
 
+    @abstractmethod
     def close(self) -> None: ...
 
 

@@ -6,14 +6,11 @@ from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from edgectx.errors import BoardError
-from edgectx.links.link import BLOCK_BYTES, Completed, OnBytes, write_failed
+from edgectx.links.link import BLOCK_BYTES, Completed, Link, OnBytes, write_failed
 
 
-class LocalLink:
+class LocalLink(Link):
     shares_files = True
-
-    def __init__(self) -> None:
-        self.details: dict[str, str] = {}
 
     def connect(self) -> None:
         pass

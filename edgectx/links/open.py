@@ -6,6 +6,7 @@ import re
 from edgectx.errors import InputError
 from edgectx.links.link import Link
 from edgectx.links.local import LocalLink
+from edgectx.links.serial.link import SerialLink
 from edgectx.profile import LOCAL, Profile
 
 
@@ -30,7 +31,12 @@ def make_link(profile: Profile) -> Link:
     scheme = profile.address.partition("://")[0].lower() if "://" in profile.address else "ssh"
     if scheme == "ssh":
         # paramiko takes a while to import, and a local run needs none of it.
-        from edgectx.links.ssh import SshLink
+        from edgectx.links.ssh.link import SshLink
 
         return SshLink(profile, _password(profile))
-    raise InputError(f"edgectx has no {scheme}:// link.", "Give local, or ssh://user@host.")
+    if scheme in ("serial", "rfc2217"):
+        return SerialLink(profile, _password(profile))
+    raise InputError(
+        f"edgectx has no {scheme}:// link.",
+        "Give local, ssh://user@host, serial:///dev/PORT or rfc2217://host:port.",
+    )

@@ -1,12 +1,12 @@
 """A model on the host: its files, their hashes, and what its header says."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from edgectx.errors import InputError
+from edgectx.hashing import HashedFile, hash_file
 from edgectx.model.header import DamagedError, Header, read_header
 from edgectx.units import format_size
 
@@ -23,18 +23,11 @@ _VISION_FAMILIES = frozenset({"gemma3", "gemma3n", "gemma4", "llama4", "mistral3
 
 
 @dataclass(frozen=True)
-class ModelFile:
-    path: Path
-    size: int
-    sha256: str
-
-
-@dataclass(frozen=True)
 class Model:
     """`files` holds every shard of a split model, the one to load first."""
 
     name: str
-    files: tuple[ModelFile, ...]
+    files: tuple[HashedFile, ...]
     metadata: dict[str, Any]
 
     @property
@@ -62,11 +55,6 @@ class Model:
         tags = self.metadata.get("general.tags")
         tagged = isinstance(tags, list) and "image-text-to-text" in tags
         return tagged or self.architecture in _VISION_ARCHITECTURES | _VISION_FAMILIES
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def shard_names(name: str) -> list[str]:
@@ -118,7 +106,7 @@ def open_model(path: Path) -> Model:
             f"{path} is one of {shards} shards, and its name doesn't say so.",
             "Keep the shards apart, under their own names (NAME-00001-of-0000N.gguf). Do not join them.",
         )
-    files = tuple(ModelFile(shard.absolute(), shard.stat().st_size, file_sha256(shard)) for shard in paths)
+    files = tuple(map(hash_file, paths))
     model = Model(paths[0].name, files, metadata)
     _require_text_generator(model)
     return model

@@ -9,9 +9,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from edgectx.errors import InputError
+from edgectx.hashing import hash_file
 from edgectx.model.checkpoint import read_config
 from edgectx.model.convert import convert, weight_files
-from edgectx.model.facts import file_sha256
 from edgectx.model.native import last_error, llama
 from edgectx.paths import cache_dir
 from edgectx.progress import Progress
@@ -49,7 +49,7 @@ def _quantize(source: Path, destination: Path, quant: str) -> None:
 
 def _fingerprint(folder: Path) -> str:
     sources = sorted({*folder.glob("*.json"), *folder.glob("*.jinja"), *weight_files(folder)})
-    listing = [(path.name, file_sha256(path)) for path in sources]
+    listing = [(path.name, hash_file(path).sha256) for path in sources]
     return hashlib.sha256(repr((_CONVERTER_VERSION, llama().__version__, listing)).encode()).hexdigest()[:16]
 
 

@@ -22,6 +22,14 @@ _MEMORY_COLUMNS = {
     "agent_bytes": "agent's share",
     "lowest_available_bytes": "left available",
 }
+_CONDITION_COLUMNS = {
+    "start_temperature_c": "start, C",
+    "highest_temperature_c": "hottest, C",
+    "lowest_clock_mhz": "lowest MHz",
+    "throttled": "throttled",
+    "governor": "governor",
+    "power_mode": "power mode",
+}
 
 
 def printable(text: str) -> str:
@@ -91,6 +99,23 @@ def _memory(result: Result) -> str:
     return table(rows) if rows else ""
 
 
+def _condition(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "unknown" if value is None else str(value)
+
+
+def _conditions(result: Result) -> str:
+    """Of the cold timings, on a board that has any sensor."""
+    rows = [
+        {"conditions": str(row.prompt or row.context)}
+        | {title: _condition(row.conditions[name]) for name, title in _CONDITION_COLUMNS.items()}
+        for row in result.lengths
+        if row.cold and row.conditions and any(value is not None for value in row.conditions.values())
+    ]
+    return table(rows) if rows else ""
+
+
 def _remarks(result: Result) -> str:
     lines = list(result.notes)
     for row in result.lengths:
@@ -121,6 +146,8 @@ def _heading(result: Result) -> str:
     lines = [f"Run {result.run_id}: {result.model['name']} on {result.board['name']}"]
     if "firmware" in result.board:
         lines.append(f"Firmware: {result.board['firmware']}")
+    if "console_log" in result.board:
+        lines.append(f"Console log: {result.board['console_log']}")
     if engine := result.effective:
         gpu = f", {engine['gpu_layers']} GPU layers" if engine["gpu_layers"] else ""
         lines.append(
@@ -134,7 +161,11 @@ def _heading(result: Result) -> str:
 
 def render(result: Result) -> str:
     measured = any(row.kv_bytes or row.status != "not_run" or row.deaths for row in result.lengths)
-    body = [*_answers(result), _lengths(result), _memory(result), _remarks(result)] if measured else []
+    body = (
+        [*_answers(result), _lengths(result), _memory(result), _conditions(result), _remarks(result)]
+        if measured
+        else []
+    )
     return printable("\n\n".join(filter(None, [_heading(result), *body, sentence(result)])))
 
 

@@ -62,7 +62,11 @@ class Narrator:
         last = {"at": 0, "s": 0.0}
 
         def on_progress(event: Json) -> None:
-            if kind is Kind.PREFILL and span:
+            if "cooling_c" in event:
+                self.progress.advance(0, f"cooling down, now {event['cooling_c']:.0f} C", None)
+            elif "soaking" in event:
+                self.progress.advance(0, "heat-soaking", None)
+            elif kind is Kind.PREFILL and span:
                 self._pace.observe((int(last["at"]), event["at"]), event["s"] - last["s"])
                 last.update(event)
                 self._tell(f"{event['at']} of {span[1]} tokens", [(event["at"], span[1])])

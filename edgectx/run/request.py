@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from edgectx.board.board import Board
 from edgectx.errors import InputError
-from edgectx.options import FilePath, Options
+from edgectx.options import BoardOptions, FilePath, Options
 from edgectx.profile import Profile, load_profile
+from edgectx.progress import Progress
 from edgectx.schema import Location, validate
 from edgectx.settings import Patience, Runtime, Settings, Thresholds
 
-_PROFILE_FLAGS = ("address", "identity", "host_key", "password_env", "python", "workdir")
+_PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (
     *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens"),
-    *("checks", "language", "seed", "allow_swap"),
+    *("checks", "language", "seed", "allow_swap", "cool_to", "heat_soak", "fresh_boot"),
 )
 _LIMIT_FLAGS = {
     "ttft": "max_ttft",
@@ -29,20 +31,29 @@ _OWN_PROMPT_ANSWER_TOKENS = 256
 
 
 @dataclass(frozen=True)
+class BoardRequest:
+    name: str
+    profile: Profile
+    patience: Patience
+
+    def board(self, progress: Progress) -> Board:
+        """Not yet connected."""
+        return Board(self.name, self.profile, self.patience, progress)
+
+
+@dataclass(frozen=True)
 class Request:
     model: str
     quant: str | None
     corpus: Path | None
     prompts: tuple[Path, ...]
-    board_name: str
-    profile: Profile
+    board: BoardRequest
     settings: Settings
-    patience: Patience
     run_id: str | None
 
 
-def _given(options: Options, names: Iterable[str]) -> dict[str, Any]:
-    values = {name: getattr(options, name) for name in names}
+def _given(options: BoardOptions, names: Iterable[str]) -> dict[str, Any]:
+    values = {name: getattr(options, name, None) for name in names}
     return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in values.items() if v is not None}
 
 
@@ -97,17 +108,24 @@ def _paths(files: FilePath | Sequence[FilePath]) -> tuple[Path, ...]:
     )
 
 
+def make_board_request(options: BoardOptions) -> BoardRequest:
+    name, profile = load_profile(os.fspath(options.board), _given(options, _PROFILE_FLAGS))
+    return BoardRequest(name, profile, validate(Patience, _given(options, Patience.model_fields), _flag))
+
+
 def make_request(options: Options) -> Request:
     _refuse_conflicts(options)
-    board_name, profile = load_profile(os.fspath(options.board), _given(options, _PROFILE_FLAGS))
+    board = make_board_request(options)
+    if options.fresh_boot and not board.profile.hooks.power_cycle:
+        raise InputError(
+            "--fresh-boot needs a way to cut the power.", "Set hooks.power_cycle in the profile."
+        )
     return Request(
         model=os.fspath(options.model),
         quant=options.quant,
         corpus=None if options.corpus is None else Path(options.corpus).expanduser(),
         prompts=_paths(options.prompt),
-        board_name=board_name,
-        profile=profile,
-        settings=_settings(options, profile),
-        patience=validate(Patience, _given(options, Patience.model_fields), _flag),
+        board=board,
+        settings=_settings(options, board.profile),
         run_id=options.run_id,
     )

@@ -1,6 +1,7 @@
 """Starts or resumes a run, sees it through, and leaves the board and the store in order."""
 
 import contextlib
+import hashlib
 import time
 import uuid
 from dataclasses import replace
@@ -10,7 +11,7 @@ from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
 from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON, AgentEngine
 from edgectx.errors import BoardError, EdgectxError, LinkLostError
-from edgectx.links.open import make_link
+from edgectx.paths import data_dir
 from edgectx.progress import Progress
 from edgectx.results import Result
 from edgectx.run.ledger import Ledger
@@ -35,6 +36,12 @@ class Cancelled(KeyboardInterrupt):
 
 def new_run(request: Request, materials: Materials) -> Run:
     now, key = datetime.now(UTC), uuid.uuid4().hex[:16]
+    profile = request.board.profile
+    # Hooks change the result, and may hold secrets.
+    hooks = profile.hooks.model_dump(include={"before", "load"}, exclude_none=True)
+    hooks_sha256 = {
+        name: hashlib.sha256(command.encode()).hexdigest()[:16] for name, command in hooks.items()
+    }
     return Run(
         run_id=request.run_id or f"{now:%Y%m%d-%H%M%S}-{key[:4]}",
         job_key=key,
@@ -44,7 +51,7 @@ def new_run(request: Request, materials: Materials) -> Run:
         plan=materials.plan,
         model=materials.describe_model(),
         prompts=materials.workload.describe(),
-        board={"name": request.board_name, "address": request.profile.address},
+        board={"name": request.board.name, "address": profile.address, "hooks_sha256": hooks_sha256},
     )
 
 
@@ -54,6 +61,7 @@ def _as_asked(run: Run) -> Json:
         "the model's hash": [file["sha256"] for file in run.model["files"]],
         "the prompts' hash": run.prompts["sha256"],
         "the board": run.board["address"],
+        "the hash of the hook": run.board["hooks_sha256"],
     }
 
 
@@ -63,10 +71,17 @@ class _Session:
     ) -> None:
         self._store, self._run, self._board = store, run, board
         self._materials, self._progress = materials, progress
-        self._engine = AgentEngine(board, materials.model, run.settings)
+        self._engine = AgentEngine(board, materials.model.files, run.settings)
         self._clock = time.monotonic()
+        board.shell.link.on_console = self._log_console
         # Until the board is known to be the same, a stored run is left exactly as it was.
         self._owned = not run.runtime
+
+    def _log_console(self, line: bytes) -> None:
+        path = data_dir("consoles") / f"{self._run.job_key}.log"
+        self._run.board["console_log"] = str(path)
+        with contextlib.suppress(OSError), path.open("ab") as log:
+            log.write(line)
 
     def _note(self, message: str) -> None:
         if message not in self._run.notes:
@@ -99,10 +114,14 @@ class _Session:
                 run.run_id, {name: stored[name] for name in names}, {name: now[name] for name in names}
             )
         # A running job vouches for its runtime and model, and checking them again would disturb its timing.
-        if board.attach(run.job_key, run.run_id) and "model_path" in run.board:
+        if board.attach(run.job_key, f"run {run.run_id}") and "model_path" in run.board:
             engine.runtime, engine.model_on_board = run.runtime, run.board["model_path"]
             return True
         engine.describe_runtime()
+        # After the job has taken the lock, so that nobody else's measurement loses its power.
+        if run.settings.fresh_boot and not run.runtime:
+            board.boot_afresh()
+            engine.describe_runtime()
         require_same(run.run_id, {"runtime": run.runtime or engine.runtime}, {"runtime": engine.runtime})
         run.board, run.runtime = board.describe() | run.board, engine.runtime
         return False
@@ -122,24 +141,19 @@ class _Session:
             )
         if not running:
             self._engine.stage_model()
-            run.board["model_path"] = self._engine.model_on_board
+        self._board.begin_measuring(already_begun=running)
+        run.board["model_path"] = self._engine.model_on_board
         self._record(Status.RUNNING)
         ledger = Ledger(self._store, run.run_id)
         Runner(run.settings, self._materials, self._engine, ledger, Narrator(self._progress)).run()
         return self._record(Status.COMPLETED)
-
-    def _stop_job(self) -> None:
-        # One quick try: a job that can't be reached ends with its lease.
-        self._board.shell.reconnect_s = 0
-        with contextlib.suppress(BoardError):
-            self._board.stop_job()
 
     def see_through(self) -> Result:
         try:
             result = self._measure()
         except KeyboardInterrupt as interrupt:
             result = self._record(Status.CANCELLED)
-            self._stop_job()
+            self._board.finish()
             raise Cancelled(result) from interrupt
         except LinkLostError as error:
             # The job goes on, for the same command to pick up.
@@ -152,14 +166,14 @@ class _Session:
         except EdgectxError as error:
             result = self._record(Status.ERROR, str(error))
             if not isinstance(error, BoardError):
-                self._stop_job()
+                self._board.finish()
                 raise
-        self._stop_job()
+        self._board.finish()
         return result
 
 
 def execute(request: Request, progress: Progress) -> Result:
-    board = Board(request.board_name, request.profile, make_link(request.profile), request.patience, progress)
+    board = request.board.board(progress)
     materials = gather(request, progress)
     run = new_run(request, materials)
     with open_store() as store, store.claim(run.run_id), contextlib.closing(board):

@@ -33,10 +33,14 @@ def test_a_throttled_sample_counts_and_is_flagged(tiny, system, flags, throttled
     row = run(tiny, "512").rows[512]
     assert row["status"] == "pass"
     assert row["conditions"] == {
-        "start_temperature_c": 84.2, "highest_temperature_c": 84.2, "lowest_clock_mhz": 1500,
-        "throttled": throttled, "governor": "ondemand", "power_mode": "pmode:0002",
+        "start_temperature_c": 84.2,
+        "highest_temperature_c": 84.2,
+        "lowest_clock_mhz": 1500,
+        "throttled": throttled,
+        "governor": "ondemand",
+        "power_mode": "pmode:0002",
     }
-    assert ("throttled" in edgectx("show", "latest").stdout) == throttled
+    assert ("pass (throttled)" in edgectx("show", "latest").stdout) == throttled
 
 
 def test_a_missing_sensor_is_unknown(tiny, system):

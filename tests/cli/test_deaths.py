@@ -68,7 +68,7 @@ def test_illegal_instruction_is_a_set_up_error(tiny, tmp_path):
 
 def test_missing_engine_and_missing_python_say_what_to_install(tiny, tmp_path):
     python = faulty_python(tmp_path, startup="sys.modules['llama_cpp'] = None")
-    assert "llama-cpp-python, numpy and psutil" in run(tiny, "512", "--python", python, code=3).stderr
+    assert "edgectx provision" in run(tiny, "512", "--python", python, code=3).stderr
     assert "cannot run python9" in run(tiny, "512", "--python", "python9", code=3).stderr
 
 

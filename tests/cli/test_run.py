@@ -155,17 +155,21 @@ def test_every_setting_is_read_back_from_the_engine(tiny):
     )
     outcome = run(tiny, "700", *flags.split(), "--rope-freq-base", "5000", "--mmap", "off")
     assert outcome.json["effective"] == {
-
-            "context": 768,
-            "slots": 1,
-            "threads": 1,
-            "threads_batch": 2,
-            "cpus": [0],
-            "batch": 256,
-            "ubatch": 128
-        ,
-        "cache_type_k": "q8_0", "cache_type_v": "f16", "flash_attn": False, "rope_freq_base": 5000.0,
-        "backend": "CPU", "gpu_layers": 0, "mmap": False, "window_cells": None,
+        "context": 768,
+        "slots": 1,
+        "threads": 1,
+        "threads_batch": 2,
+        "cpus": [0],
+        "batch": 256,
+        "ubatch": 128,
+        "cache_type_k": "q8_0",
+        "cache_type_v": "f16",
+        "flash_attn": False,
+        "rope_freq_base": 5000.0,
+        "backend": "CPU",
+        "gpu_layers": 0,
+        "mmap": False,
+        "window_cells": None,
     }
     assert outcome.rows[768]["kv_bytes"] == 768 * 4 * (34 + 64)
 
@@ -232,7 +236,8 @@ def test_python_api_gives_the_same_result(tiny):
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys; from edgectx.cli import app; app(['run', '--help'], standalone_mode=False); print(*sys.modules)"
+    script = "import sys; from edgectx.cli import app; app(['run', '--help'], standalone_mode=False)"
+    script += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "typer" in loaded
     assert not {"numpy", "edgectx.api", "paramiko", "llama_cpp", "huggingface_hub"} & set(loaded)

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 import pytest
 
 from edgectx.errors import BoardError, InputError, LinkLostError
-from edgectx.links.ssh import SshLink
-from edgectx.links.ssh_config import resolve
+from edgectx.links.ssh.config import resolve
+from edgectx.links.ssh.link import SshLink
 from edgectx.profile import Profile
 from tests.support.sshd import PASSWORD, USER, make_key
 from tests.support.system import free_port, program, wait_until

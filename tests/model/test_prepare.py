@@ -38,15 +38,18 @@ VOCAB = [
 def write_checkpoint(folder, **overrides):
     folder.mkdir()
     config = {
-        "model_type": "llama", "vocab_size": len(VOCAB), "hidden_size": WIDTH, "intermediate_size": WIDTH,
-        "num_hidden_layers": 1, "num_attention_heads": HEADS, "num_key_value_heads": KV_HEADS,
-
-            "max_position_embeddings": 2048,
-            "rms_norm_eps": 1e-5,
-            "rope_theta": 500,
-            "bos_token_id": 1,
-            "eos_token_id": 2
-        ,
+        "model_type": "llama",
+        "vocab_size": len(VOCAB),
+        "hidden_size": WIDTH,
+        "intermediate_size": WIDTH,
+        "num_hidden_layers": 1,
+        "num_attention_heads": HEADS,
+        "num_key_value_heads": KV_HEADS,
+        "max_position_embeddings": 2048,
+        "rms_norm_eps": 1e-5,
+        "rope_theta": 500,
+        "bos_token_id": 1,
+        "eos_token_id": 2,
     }
     (folder / "config.json").write_text(json.dumps(config | overrides))
     model = {

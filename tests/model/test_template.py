@@ -16,7 +16,8 @@ INST = "{{ bos_token }}[INST] {% for m in messages %}{{ m.content | trim }}\n{% 
         (
             CHATML,
             "we",
-            "<s><|im_start|>system\nwe<|im_end|>\n<|im_start|>user\nthe text<|im_end|>\n<|im_start|>assistant\n",
+            "<s><|im_start|>system\nwe<|im_end|>\n"
+            "<|im_start|>user\nthe text<|im_end|>\n<|im_start|>assistant\n",
         ),
         (INST, "we", "<s>[INST] we\nthe text\n[/INST]"),
         (None, None, "<s>the text\n\n"),

@@ -117,3 +117,8 @@ def write_tiny(
     writer.write_tensors_to_file()
     writer.close()
     return writer.format_shard_names(path)[0]
+
+
+def write_emulated_model(path):
+    """For the emulated board: 32 KiB of cache a token, with little to compute and little to send."""
+    return write_tiny(path, layers=2, width=4, heads=32, kv_heads=32, head_size=128, claimed=2**15)

@@ -14,8 +14,8 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from paramiko.pkey import UnknownKeyType
 
 from edgectx.errors import BoardError, LinkLostError
-from edgectx.links import ssh_trust
-from edgectx.links.ssh_config import Endpoint
+from edgectx.links.ssh import trust
+from edgectx.links.ssh.config import Endpoint
 
 CONNECT_TIMEOUT_S = 20
 _KEEPALIVE_S = 5
@@ -104,7 +104,7 @@ def _reach(endpoint: Endpoint, stack: ExitStack) -> Any:
     return connection
 
 
-def _prefer_known_kinds(transport: paramiko.Transport, known: list[ssh_trust.KnownKey]) -> None:
+def _prefer_known_kinds(transport: paramiko.Transport, known: list[trust.KnownKey]) -> None:
     """A server has several host keys, and known_hosts may have only one of them."""
     kinds = {entry.kind for entry in known if not entry.revoked}
     if "ssh-rsa" in kinds:
@@ -115,13 +115,13 @@ def _prefer_known_kinds(transport: paramiko.Transport, known: list[ssh_trust.Kno
 
 def open_transport(endpoint: Endpoint, password: str | None, stack: ExitStack) -> paramiko.Transport:
     """Closing `stack` closes it, and whatever it runs through."""
-    known = ssh_trust.known_keys(endpoint)
+    known = trust.known_keys(endpoint)
     try:
         transport = paramiko.Transport(_reach(endpoint, stack))
         stack.callback(transport.close)
         _prefer_known_kinds(transport, known)
         transport.start_client(timeout=CONNECT_TIMEOUT_S)
-        ssh_trust.verify(endpoint, transport.get_remote_server_key(), known)
+        trust.verify(endpoint, transport.get_remote_server_key(), known)
         _log_in(transport, endpoint, password, stack)
     except paramiko.ssh_exception.IncompatiblePeer as error:
         raise BoardError(

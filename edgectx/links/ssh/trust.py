@@ -8,7 +8,7 @@ from pathlib import Path
 import paramiko
 
 from edgectx.errors import BoardError
-from edgectx.links.ssh_config import Endpoint
+from edgectx.links.ssh.config import Endpoint
 from edgectx.paths import data_dir
 
 

@@ -12,9 +12,9 @@ from typing import BinaryIO
 import paramiko
 
 from edgectx.errors import InputError, LinkLostError
-from edgectx.links.link import BLOCK_BYTES, Completed, OnBytes, quote, write_failed
-from edgectx.links.ssh_config import resolve
-from edgectx.links.ssh_login import CONNECT_TIMEOUT_S, LINK_FAULTS, open_transport
+from edgectx.links.link import BLOCK_BYTES, Completed, Link, OnBytes, quote, write_failed
+from edgectx.links.ssh.config import resolve
+from edgectx.links.ssh.login import CONNECT_TIMEOUT_S, LINK_FAULTS, open_transport
 from edgectx.profile import Profile
 
 # Login scripts may print a greeting before the command's own output.
@@ -23,10 +23,9 @@ _STALLED_TRANSFER_S = 120
 _PACKET_BYTES = 32768
 
 
-class SshLink:
-    shares_files = False
-
+class SshLink(Link):
     def __init__(self, profile: Profile, password: str | None) -> None:
+        super().__init__()
         endpoint = resolve(profile.address, profile.user)
         if profile.identity:
             identity = Path(profile.identity).expanduser()
@@ -39,7 +38,6 @@ class SshLink:
         self._password = password
         self._stack = contextlib.ExitStack()
         self._transport: paramiko.Transport | None = None
-        self.details: dict[str, str] = {}
 
     def connect(self) -> None:
         self.close()

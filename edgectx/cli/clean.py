@@ -1,0 +1,33 @@
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.flags import JsonFlag, takes
+from edgectx.cli.output import exit_codes, print_document
+from edgectx.options import BoardOptions
+
+
+@takes(BoardOptions)
+def clean(
+    options: BoardOptions,
+    keep_models: Annotated[
+        bool, typer.Option("--keep-models", help="Leave the models that were sent.")
+    ] = False,
+    engine: Annotated[bool, typer.Option("--engine", help="Remove what `provision` installed, too.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Stop edgectx's jobs on a board, and remove its files there. Nothing else is touched."""
+    with exit_codes(as_json):
+        from edgectx.api import clean_board
+        from edgectx.cli.display import shown_progress
+        from edgectx.report.text import printable
+
+        with shown_progress() as progress:
+            done = clean_board(options, keep_models, engine, progress)
+        if as_json:
+            print_document(dataclasses.asdict(done))
+            return
+        counts = ", ".join(f"{folder} ({count})" for folder, count in done.removed.items())
+        lines = [f"Stopped {owner}." for owner in done.stopped]
+        print(printable("\n".join([*lines, f"Removed from {done.workdir}: {counts or 'nothing'}."])))

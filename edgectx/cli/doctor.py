@@ -1,0 +1,38 @@
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.flags import JsonFlag, takes
+from edgectx.cli.output import exit_codes, print_document
+from edgectx.errors import BoardError
+from edgectx.options import BoardOptions
+
+
+@takes(BoardOptions)
+def doctor(
+    options: BoardOptions,
+    model: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Check that this model has room there.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find in seconds what would make a run on this board fail."""
+    with exit_codes(as_json):
+        from edgectx.api import examine_board
+        from edgectx.cli.display import shown_progress
+        from edgectx.report.text import printable
+
+        with shown_progress() as progress:
+            findings = examine_board(options, model, progress)
+        ready = all(finding.level != "problem" for finding in findings)
+        if as_json:
+            print_document(
+                {"ready": ready, "findings": [dataclasses.asdict(finding) for finding in findings]}
+            )
+        else:
+            for finding in findings:
+                remedy = f"\n{'':23}{finding.remedy}" if finding.remedy else ""
+                print(printable(f"{finding.level:9}{finding.check:14}{finding.detail}{remedy}"))
+            print("\nThe board is ready." if ready else "\nThe board is not ready.")
+    raise typer.Exit(0 if ready else BoardError.exit_code)

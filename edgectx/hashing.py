@@ -1,0 +1,19 @@
+"""Files known by their content."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class HashedFile:
+    path: Path
+    size: int
+    sha256: str
+
+
+def hash_file(path: Path) -> HashedFile:
+    with path.open("rb") as file:
+        return HashedFile(
+            path.absolute(), path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest()
+        )

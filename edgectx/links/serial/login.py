@@ -1,0 +1,164 @@
+"""From a console in any state to a running receiver. It needs to know no shell's prompt."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from edgectx.errors import BoardError, LinkLostError
+from edgectx.links.serial.frames import DIGESTS, SHELL_MARK, Dialect, Page, Parser, digest, escape
+from edgectx.links.serial.port import Port
+from edgectx.links.serial.transcript import Transcript
+
+_PATIENCE_S = 30
+_ANSWER_S = 1.5
+# `login` and a first shell can be slow, and a refusal is delayed on purpose.
+_LOGIN_ANSWER_S = 8
+# A key pressed during a bootloader's countdown stops the boot, and the countdown prints every second.
+_BOOT_SILENCE_S = 4
+# Noise can spoil a right password too.
+_LOGIN_TRIES = 3
+# BusyBox's line editor cuts at 1024 characters, without a word.
+_TYPED_AT_ONCE = 400
+_TYPED = b"edgectx-typed"
+
+
+def _receiver() -> bytes:
+    lines = (line.strip() for line in (Path(__file__).parent / "receiver.sh").read_text().splitlines())
+    return "\n".join(line for line in lines if not line.startswith("#")).encode()
+
+
+def _bootstrap(tag: str) -> list[bytes]:
+    """Lines that put the receiver in a variable, and run it if it has arrived whole."""
+    escaped = escape(_receiver())
+    pieces = [escaped[at : at + _TYPED_AT_ONCE] for at in range(0, len(escaped), _TYPED_AT_ONCE)]
+    typed = b";echo edgectx''-typed"
+    lines = [
+        b" _edgectx=%s'%s'%s" % (b"$_edgectx" if n else b"", piece, typed) for n, piece in enumerate(pieces)
+    ]
+    sums = b"|".join(digest(name, escaped) + b"*" for name in DIGESTS)
+    check = b'case $(printf %s "$_edgectx"|{ md5sum||sha1sum||sha256sum;} 2>/dev/null) in '
+    launch = (
+        b') sh -c "$(printf "$_edgectx")" sh %s 2>/dev/null;;"") echo edgectx\'\'-nosum;;esac' % tag.encode()
+    )
+    return [*lines, b" " + check + sums + launch + b";unset _edgectx;echo edgectx''-shell"]
+
+
+class Login:
+    def __init__(self, port: Port, transcript: Transcript, user: str | None, password: str | None) -> None:
+        self._port, self._transcript, self._user, self._password = port, transcript, user, password
+        self.logged_in = False
+        self._tries = 0
+
+    def _wait(self, done: Callable[[], object], timeout_s: float) -> bool:
+        give_up = time.monotonic() + timeout_s
+        while not done():
+            if time.monotonic() > give_up:
+                return False
+            self._transcript.add(self._port.read())
+        return True
+
+    def _type(self, line: bytes, mark: bytes, timeout_s: float = _ANSWER_S) -> bool:
+        """Waits for the mark, or for a prompt that shows there is no shell."""
+        transcript = self._transcript
+        transcript.forget()
+        self._port.write(line)
+        timeout_s += 2 * len(line) / self._port.bytes_per_s
+        self._wait(lambda: transcript.shows(mark) or transcript.prompt or transcript.rebooting, timeout_s)
+        return transcript.shows(mark)
+
+    def _settle(self, silence_s: float, give_up: float) -> None:
+        """Listens until the console is silent, or asks for a login."""
+        heard = time.monotonic()
+        while time.monotonic() < min(give_up, heard + (0.3 if self._transcript.prompt else silence_s)):
+            if text := self._port.read():
+                self._transcript.add(text)
+                heard = time.monotonic()
+
+    def _log_in(self, give_up: float) -> None:
+        user = self._user or "root"
+        if self._tries == _LOGIN_TRIES:
+            self._tries = 0
+            raise BoardError(
+                f"the console on {self._port.name} refused the login as {user}.",
+                "Give the right --user and --password-env.",
+            )
+        self._tries += 1
+        self._transcript.forget()
+        self._port.write(user.encode() + b"\n")
+        # With no password to give, the first sign of a shell is its prompt on a new line.
+        self._wait(lambda: self._transcript.recent.partition(b"\n")[2].strip(), _LOGIN_ANSWER_S)
+        self._settle(0.5, give_up)
+        if self._transcript.prompt == "password":
+            self._transcript.forget()
+            self._port.write((self._password or "").encode() + b"\n")
+            # Whatever comes before the next line end could be the password's echo.
+            heard, until = b"", time.monotonic() + _LOGIN_ANSWER_S
+            while not heard.partition(b"\n")[2].strip() and time.monotonic() < until:
+                heard += self._port.read()
+            self._transcript.add(b"\n" + heard.partition(b"\n")[2])
+            self._settle(0.3, give_up)
+        self.logged_in = True
+
+    def _reach_a_shell(self, give_up: float) -> bool:
+        silent = 0
+        while time.monotonic() < give_up:
+            if self._transcript.rebooting:
+                self._settle(_BOOT_SILENCE_S, give_up)
+            prompt = self._transcript.prompt
+            if prompt == "login":
+                self._log_in(give_up)
+            elif prompt:
+                # Nobody knows whose password is being asked for, so it is not given.
+                self._type(b"boot\n" if prompt == "bootloader" else b"\n", b"login:", _LOGIN_ANSWER_S)
+            elif not self._type(b"\n", b"\0", 0.2) and (
+                self._transcript.prompt or self._transcript.rebooting
+            ):
+                continue
+            elif self._type(Dialect(DIGESTS[silent % len(DIGESTS)], True).request(0, "q"), SHELL_MARK):
+                self._tries = 0
+                return True
+            elif not (self._transcript.prompt or self._transcript.rebooting):
+                # An earlier receiver has just quit; or the shell is in a quote or a program, or got XOFF.
+                if silent:
+                    self._port.write(b"\x11\x03")
+                silent += 1
+        return False
+
+    def _start_receiver(self, parser: Parser, tag: str) -> Page | None:
+        *pieces, launch = _bootstrap(tag)
+        if not all(self._type(piece + b"\n", _TYPED) for piece in pieces):
+            self._port.write(b"\x03")
+            return None
+        self._transcript.forget()
+        self._port.write(launch + b"\n")
+        give_up = time.monotonic() + _LOGIN_ANSWER_S
+        while time.monotonic() < give_up and not self._transcript.shows(SHELL_MARK):
+            for event in parser.feed(self._port.read()):
+                if isinstance(event, Page):
+                    return event
+                self._transcript.add(event)
+        if self._transcript.shows(b"edgectx-nosum"):
+            raise BoardError(
+                "the board has no md5sum, sha1sum or sha256sum, so nothing on its console can be checked.",
+                "Add one to the image, or use SSH.",
+            )
+        return None
+
+    def connect(self, parser: Parser, tag: str) -> Dialect:
+        give_up = time.monotonic() + _PATIENCE_S
+        self._settle(0.05, time.monotonic() + 1)
+        while self._reach_a_shell(give_up):
+            if hello := self._start_receiver(parser, tag):
+                self._transcript.forget()
+                return Dialect(hello.digest, hello.payload == b"base64")
+        raise LinkLostError(
+            f"no shell answers on {self._port.name}.",
+            "Check that the board is on, the cable and the baud rate.",
+        )
+
+    def leave(self, dialect: Dialect) -> None:
+        """Ends the receiver, and logs out if edgectx logged in."""
+        at_shell = any(self._type(b"\n" + dialect.request(0, "q"), SHELL_MARK) for _ in range(3))
+        if at_shell and self.logged_in:
+            self._type(b"exit\n", b"login:", 0.3)
+        self.logged_in = False

@@ -1,0 +1,1 @@
+"""Looking after a board between runs: checking it, getting it ready, and cleaning up."""

@@ -1,0 +1,159 @@
+"""Finds in seconds what would make a run fail after an hour."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from edgectx.board.board import Board
+from edgectx.board.facts import can_execute, free_bytes
+from edgectx.board.job import BusyError
+from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON
+from edgectx.errors import BoardError, EdgectxError
+from edgectx.model.facts import Model
+from edgectx.units import GIB, format_size, format_wait
+from edgectx.upkeep.smoke import infer, start_engine
+
+# As /proc/cpuinfo and as llama.cpp name them.
+_SPEEDUPS = {
+    "asimddp": "DOTPROD",
+    "asimdhp": "FP16_VA",
+    "i8mm": "MATMUL_INT8",
+    "avx2": "AVX2",
+    "fma": "FMA",
+    "f16c": "F16C",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    level: Literal["ok", "warning", "problem"]
+    detail: str
+    remedy: str | None = None
+
+
+def unused_features(cpu_features: str, build: str) -> list[str]:
+    return [
+        name
+        for flag, name in _SPEEDUPS.items()
+        if flag in cpu_features.split() and f"{name} = 1" not in build
+    ]
+
+
+def _problem(check: str, error: EdgectxError) -> Finding:
+    return Finding(check, "problem", error.cause, error.remedy)
+
+
+def _work_folder(board: Board) -> Finding:
+    facts, elsewhere = board.facts, "Set --workdir to a folder on disk, where programs may run."
+    faults = (
+        ["is in RAM, so a model there would count against the board's memory"]
+        if facts.workdir_is_in_ram
+        else []
+    )
+    if not can_execute(board.shell, facts.workdir):
+        faults.append("is noexec, so `provision` can't put the engine there")
+    if not faults:
+        return Finding("work folder", "ok", f"{facts.workdir}, on {facts.filesystem}")
+    fatal = facts.workdir_is_in_ram and not (board.profile.allow_ram_workdir or board.profile.model_path)
+    return Finding(
+        "work folder", "problem" if fatal else "warning", f"{facts.workdir} {' and '.join(faults)}", elsewhere
+    )
+
+
+def _disk(board: Board, model: Model | None) -> Finding:
+    free, remedy = (
+        free_bytes(board.shell, board.facts.workdir),
+        "Free some space, or choose another --workdir.",
+    )
+    if free is None:
+        return Finding("disk", "warning", "the board does not say how much is free")
+    detail = f"{format_size(free)} free"
+    if model is None:
+        little = free < GIB // 2 and not board.profile.model_path
+        return (
+            Finding("disk", "warning", f"only {detail}", remedy) if little else Finding("disk", "ok", detail)
+        )
+    size = board.stager.bytes_to_send(model.files, board.profile.model_path)
+    if size > free:
+        return Finding("disk", "problem", f"{detail}, and the model needs {format_size(size)}", remedy)
+    rate = board.shell.link.bytes_per_s
+    wait = f", about {format_wait(size / rate)}" if rate else ""
+    return Finding(
+        "disk", "ok", f"{detail}; " + (f"{format_size(size)} to send{wait}" if size else "the model is there")
+    )
+
+
+def _memory(board: Board) -> Finding:
+    state = board.facts.state
+    if state["memory_available_bytes"] is None:
+        return Finding("memory", "warning", "the board has no /proc/meminfo")
+    detail = f"{format_size(state['memory_available_bytes'])} of {format_size(state['memory_total_bytes'])} available"
+    if not state["swap_total_bytes"]:
+        return Finding("memory", "ok", f"{detail}, no swap")
+    return Finding(
+        "memory",
+        "warning",
+        f"{detail}, and {format_size(state['swap_total_bytes'])} of swap: a length that swaps fails",
+        "Turn swap off if the product has none; use --allow-swap if the product relies on it.",
+    )
+
+
+def _engine(board: Board) -> Iterator[Finding]:
+    try:
+        engine = start_engine(board, "doctor")
+    except BusyError as busy:
+        yield _problem("other jobs", busy)
+        return
+    except EdgectxError as error:
+        yield _problem("engine", error)
+        return
+    runtime = engine.runtime
+    yield Finding("other jobs", "ok", "none")
+    versions = ", ".join(
+        f"{name.replace('_', '-')} {runtime[name]}"
+        for name in ("python", "llama_cpp_python", "numpy", "psutil")
+    )
+    if runtime["llama_cpp_python"] == TESTED_LLAMA_CPP_PYTHON:
+        yield Finding("engine", "ok", versions)
+    else:
+        yield Finding(
+            "engine",
+            "warning",
+            versions,
+            f"edgectx is tested with {TESTED_LLAMA_CPP_PYTHON}, which `provision` installs.",
+        )
+    try:
+        effective = infer(board, engine)
+        yield Finding("inference", "ok", f"runs on {effective['backend']}, threads: {effective['threads']}")
+    except EdgectxError as error:
+        yield _problem("inference", error)
+    if unused := unused_features(board.facts.cpu_features, runtime["build"]):
+        yield Finding(
+            "CPU features",
+            "warning",
+            f"the build leaves this CPU's {', '.join(unused)} unused, and may be several times slower for it",
+            "Unless the firmware ships this very build: edgectx provision --rebuild",
+        )
+    else:
+        yield Finding("CPU features", "ok", "the build uses what the CPU has")
+
+
+def examine(board: Board, model: Model | None) -> list[Finding]:
+    findings = []
+    try:
+        board.connect()
+        facts = board.facts
+        findings.append(
+            Finding(
+                "board", "ok", f"{facts.identity['hostname']} ({facts.identity['machine']}): {facts.firmware}"
+            )
+        )
+        findings += [_work_folder(board), _memory(board)]
+        findings += _engine(board)
+        findings.append(_disk(board, model))
+    except BoardError as error:
+        findings.append(_problem("board", error))
+    finally:
+        board.finish()
+    return findings

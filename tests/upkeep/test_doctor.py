@@ -1,0 +1,66 @@
+import os
+import tempfile
+
+import pytest
+
+from edgectx.upkeep.doctor import unused_features
+from tests.support.cli import edgectx, run
+from tests.support.faults import faulty_python
+from tests.support.system import free_port
+
+
+def findings(*flags, code):
+    return {each["check"]: each for each in edgectx("doctor", *flags, "--json", code=code).json["findings"]}
+
+
+def test_a_sound_board_is_ready(start_server, tiny):
+    found = findings(*start_server("dropbear").flags(), "--model", tiny, code=0)
+    assert found.keys() == {
+        "board",
+        "work folder",
+        "memory",
+        "other jobs",
+        "engine",
+        "inference",
+        "CPU features",
+        "disk",
+    }
+    assert found["inference"]["level"] == "ok"
+    assert "to send" in found["disk"]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "check", "words"),
+    [
+        ({"fault": "die(signal.SIGILL)"}, "inference", "built for another CPU"),
+        (
+            {"fault": "if outputs: llama_cpp.llama_get_logits_ith(context, -1)[0] = float('nan')"},
+            "inference",
+            "not finite",
+        ),
+        ({"startup": "sys.modules['numpy'] = None"}, "engine", "numpy"),
+    ],
+)
+def test_a_broken_engine_is_found_by_running_it(tmp_path, fault, check, words):
+    found = findings("--python", faulty_python(tmp_path, **fault, shell="ulimit -c 0"), code=3)[check]
+    assert found["level"] == "problem"
+    assert words in found["detail"]
+    assert "edgectx provision" in found["remedy"]
+
+
+def test_a_board_that_is_off_is_a_problem():
+    assert "cannot reach" in findings("--board", f"ssh://127.0.0.1:{free_port()}", code=3)["board"]["detail"]
+
+
+@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs /dev/shm")
+def test_a_work_folder_in_ram_is_found_and_a_run_refuses_it(start_server, tiny):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        flags = (*start_server().flags(), "--workdir", folder)
+        assert "is in RAM" in findings(*flags, code=3)["work folder"]["detail"]
+        assert "would count against the board's memory" in run(tiny, "256", *flags, code=3).stderr
+
+
+def test_a_build_that_leaves_dotprod_and_fp16_unused_is_named():
+    pi5 = "fp asimd crc32 atomics fphp asimdhp asimdrdm asimddp"
+    assert unused_features(pi5, "CPU : NEON = 1 | ARM_FMA = 1 | DOTPROD = 0") == ["DOTPROD", "FP16_VA"]
+    assert unused_features(pi5, "CPU : NEON = 1 | FP16_VA = 1 | DOTPROD = 1") == []
