@@ -88,7 +88,8 @@ def _memory(board: Board) -> Finding:
     state = board.facts.state
     if state["memory_available_bytes"] is None:
         return Finding("memory", "warning", "the board has no /proc/meminfo")
-    detail = f"{format_size(state['memory_available_bytes'])} of {format_size(state['memory_total_bytes'])} available"
+    available, total = (format_size(state[f"memory_{name}_bytes"]) for name in ("available", "total"))
+    detail = f"{available} of {total} available"
     if not state["swap_total_bytes"]:
         return Finding("memory", "ok", f"{detail}, no swap")
     return Finding(

@@ -83,8 +83,9 @@ def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> li
         log = house.folder / "build.log"
         log.write_bytes(board.shell.run(f"tail -c 8000 {quote(board.job.folder / 'build.log')}").stdout)
         board.finish()
+        reason = outcome["failure"].get("message") or outcome["failure"]["how"]
         raise BoardError(
-            f"the build on {board.name} failed: {outcome['failure'].get('message') or outcome['failure']['how']}",
+            f"the build on {board.name} failed: {reason}",
             f"The end of its log is in {log}. A board with no network can be given --wheels FOLDER.",
         )
     built = [board.job.folder / "wheels" / name for name in outcome["result"]]

@@ -115,7 +115,9 @@ def test_the_password_is_not_given_to_a_prompt_that_was_already_there(start_cons
 def test_an_open_shell_is_left_as_it_was_found(start_console, shell):
     console = start_console(shell)
     console.type(b"mine=kept; cd /; echo is''-ready\n")
-    wait_until(lambda: b"is-ready\r\n" in console.from_board and console.from_board.rstrip().endswith(b">"))
+    wait_until(
+        lambda: b"is-ready\r\n" in console.from_board and b">" in console.from_board.rpartition(b"\n")[2]
+    )
     before = console.terminal_modes
     with connected(console.address) as link:
         assert echoes(link)
@@ -124,13 +126,14 @@ def test_an_open_shell_is_left_as_it_was_found(start_console, shell):
     wait_until(lambda: b"kept:/::." in console.from_board, 10)
 
 
-@pytest.mark.parametrize("left_behind", [b"echo 'an open quote\n", b"cat\n", b"half a comm", b"\x13"])
+@pytest.mark.parametrize("left_behind", [b"echo 'an open quote\n", b"cat\n", b"touch half-typed", b"\x13"])
 def test_a_console_left_in_a_muddle_is_taken_over(start_console, left_behind):
     console = start_console("busybox")
     wait_until(lambda: console.from_board)
     console.type(left_behind)
     with connected(console.address) as link:
         assert echoes(link)
+    assert not (console.home / "half-typed").exists()
 
 
 def test_the_receiver_of_a_host_that_vanished_is_replaced(start_console):

@@ -99,6 +99,11 @@ class Login:
             self._settle(0.3, give_up)
         self.logged_in = True
 
+    def _shows_a_prompt(self) -> bool:
+        # Ctrl-U first, or the line end would run whatever someone left half typed.
+        self._type(b"\x15\n", SHELL_MARK, 0.2)
+        return bool(self._transcript.prompt or self._transcript.rebooting)
+
     def _reach_a_shell(self, give_up: float) -> bool:
         silent = 0
         while time.monotonic() < give_up:
@@ -110,9 +115,7 @@ class Login:
             elif prompt:
                 # Nobody knows whose password is being asked for, so it is not given.
                 self._type(b"boot\n" if prompt == "bootloader" else b"\n", b"login:", _LOGIN_ANSWER_S)
-            elif not self._type(b"\n", b"\0", 0.2) and (
-                self._transcript.prompt or self._transcript.rebooting
-            ):
+            elif self._shows_a_prompt():
                 continue
             elif self._type(Dialect(DIGESTS[silent % len(DIGESTS)], True).request(0, "q"), SHELL_MARK):
                 self._tries = 0
