@@ -51,8 +51,8 @@ class Supervisor:
     def _write(self, step: Json, event: str, content: Json) -> None:
         self._journal.write(encode({"step": step["id"], "event": event, **content}))
         self._journal.flush()
-        if event == "ended":
-            # The next step may bring the board down, and an unsynced result with it.
+        if event != "progress":
+            # A step may bring the board down, and with it the last result and the news that it had begun.
             os.fsync(self._journal.fileno())
 
     def _end_child(self) -> None:

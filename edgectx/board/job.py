@@ -55,6 +55,7 @@ class Job:
     def _forget_journal(self) -> None:
         self._offset, self._decoder = 0, Decoder()
         self._progress: Json | None = None
+        self._last_begun: str | None = None
 
     def _script(self, commands: str) -> str:
         return f"job={quote(self.folder)}; {_STATE}\n{commands}"
@@ -69,6 +70,8 @@ class Job:
         self._offset += len(news)
         for event in self._decoder.feed(news):
             self._progress = event if event.get("event") == "progress" else None
+            if event.get("event") == "begun":
+                self._last_begun = event["step"]
             if event.get("event") == "ended":
                 self._outcomes[event["step"]] = event
         state, _, boot_id = head.decode(errors="replace").partition(" ")
@@ -77,7 +80,12 @@ class Job:
 
     def attach(self) -> bool:
         """Picks up what an earlier host process left, and says whether it still runs."""
-        return self._glance().alive
+        alive, step_id = self._glance().alive, self._last_begun
+        unfinished = step_id is not None and step_id not in self._outcomes and not alive
+        # Left uncounted, a length that brings the board down would do so again at every resume.
+        if step_id and unfinished and self._shell.run(self._script('[ "$boot" != "$born" ]')).status == 0:
+            self._outcomes[step_id] = {"failure": {"how": "reboot", "unwatched": True}}
+        return alive
 
     def outcome(self, step_id: str) -> Json | None:
         return self._outcomes.get(step_id)

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -13,7 +12,7 @@ from edgectx.board.shell import Shell
 from edgectx.errors import BoardError, InputError
 from edgectx.hashing import HashedFile
 from edgectx.links.link import quote
-from edgectx.progress import Progress
+from edgectx.progress import Progress, Transfer
 from edgectx.units import MIB, format_size, format_wait
 
 # Python's hashlib uses the CPU's SHA instructions, which BusyBox's sha256sum does not. The fsync keeps
@@ -54,19 +53,11 @@ class Stager:
         return self._size(path) == source.size and self.sha256(path, source.size) == source.sha256
 
     def _send_rest(self, source: _Source, partial: PurePosixPath, progress: Progress) -> None:
-        began, first = time.monotonic(), self._size(partial) or 0
-        done = first
-
-        def on_bytes(count: int) -> None:
-            nonlocal done
-            done += count
-            rate = (done - first) / max(time.monotonic() - began, 1e-3)
-            detail = f"{format_size(done)} of {format_size(source.size)}, {format_size(rate)}/s"
-            progress.advance(done / source.size, detail, (source.size - done) / rate)
-
+        there = self._size(partial) or 0
+        transfer = Transfer(progress, there)
         with source.open() as file:
-            file.seek(first)
-            self._shell.link.append(file, partial, on_bytes)
+            file.seek(there)
+            self._shell.link.append(file, partial, lambda count: transfer.add(count, source.size))
 
     def _send(self, source: _Source, path: PurePosixPath, progress: Progress) -> None:
         partial = _partial(path)

@@ -76,7 +76,7 @@ class AgentEngine:
         if "result" in outcome:
             return {**outcome["result"], "conditions": outcome["conditions"]}
         failure = outcome["failure"]
-        if failure["how"] == "reboot" and op != "describe":
+        if failure["how"] == "reboot" and op != "describe" and not failure.get("unwatched"):
             failure |= self._board.explain_reboot()
             self._recover()
         death = deaths.explain(failure, op, self._board.name, self._board.facts.cpu_features)

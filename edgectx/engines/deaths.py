@@ -11,6 +11,8 @@ _ALLOCATION_FAILED = re.compile(
     r"|bad_alloc|MemoryError|NvMap\w*.* error 12|llama_decode returned -2|ErrorOutOf\w+Memory",
     re.IGNORECASE,
 )
+# The engine warns of these, and carries on.
+_SURVIVED = re.compile(r"pinned memory|mlock|retrying|using host copies")
 
 
 def _telling_line(failure: Json) -> str:
@@ -67,12 +69,18 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
             return _died(Death.OOM, "the kernel killed the engine for want of memory", failure)
         return _died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
     said = [*failure.get("log", "").splitlines(), f"{failure.get('type')}: {failure.get('message')}"]
-    if line := next(filter(_ALLOCATION_FAILED.search, said), None):
+    fatal = (line for line in said if _ALLOCATION_FAILED.search(line) and not _SURVIVED.search(line))
+    if line := next(fatal, None):
         return _died(Death.ALLOC, line.strip(), failure)
     if how == "error" and op == "load":
         raise BoardError(
             f"the engine on {board} cannot load this model with these settings: {_telling_line(failure)}.",
             "Check the engine settings, and that its llama-cpp-python is recent enough for the model.",
+        )
+    if how == "error" and failure["type"] != "EngineError":
+        raise BoardError(
+            f"the agent on {board} failed: {failure['type']}: {failure['message']}.",
+            "Check the board's storage, then repeat the command.",
         )
     ending = failure.get("signal") or failure.get("message") or f"exit status {failure.get('status')}"
     return _died(Death.CRASH, f"the engine crashed ({ending})", failure)

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import huggingface_hub
 from huggingface_hub import errors
+from tqdm import tqdm
 
 from edgectx.errors import BoardError, EdgectxError, InputError
 from edgectx.model.checkpoint import read_config
 from edgectx.model.facts import shard_names
+from edgectx.progress import Progress, Transfer
 
 _CHECKPOINT_FILES = ["*.json", "*.jinja", "model*.safetensors"]
 
@@ -35,18 +38,35 @@ def _explained(what: str) -> Iterator[None]:
         ) from error
 
 
-def fetch_gguf(repo: str, file: str) -> Path:
+def _bar(progress: Progress) -> Any:
+    """The client's own bars would draw over edgectx's, so they are hidden and their news passed on."""
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            options["disable"] = True
+            super().__init__(*arguments, **options)
+            # A snapshot has three: files, bytes on the wire, and bytes written.
+            counts_bytes = options.get("unit") == "B" and options.get("desc") != "Downloading bytes"
+            self._transfer = Transfer(progress if counts_bytes else Progress(), options.get("initial", 0))
+
+        def update(self, n: float | None = 1) -> None:
+            self._transfer.add(int(n or 0), int(self.total or 0))
+
+    return Bar
+
+
+def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
     wanted = PurePosixPath(file)
     with _explained(f"{repo}/{file}"):
         shards = [str(wanted.with_name(name)) for name in shard_names(wanted.name)]
-        paths = [huggingface_hub.hf_hub_download(repo, shard) for shard in shards]
+        paths = [huggingface_hub.hf_hub_download(repo, shard, tqdm_class=_bar(progress)) for shard in shards]
     return Path(paths[0])
 
 
-def fetch_checkpoint(repo: str) -> Path:
+def fetch_checkpoint(repo: str, progress: Progress) -> Path:
     with _explained(repo):
         try:
-            config = huggingface_hub.hf_hub_download(repo, "config.json")
+            config = huggingface_hub.hf_hub_download(repo, "config.json", tqdm_class=_bar(progress))
         except errors.RemoteEntryNotFoundError:
             files = [name for name in huggingface_hub.list_repo_files(repo) if name.endswith(".gguf")]
             raise InputError(
@@ -55,4 +75,8 @@ def fetch_checkpoint(repo: str) -> Path:
             ) from None
         # Refuse another architecture before gigabytes of its weights are fetched.
         read_config(Path(config))
-        return Path(huggingface_hub.snapshot_download(repo, allow_patterns=_CHECKPOINT_FILES))
+        return Path(
+            huggingface_hub.snapshot_download(
+                repo, allow_patterns=_CHECKPOINT_FILES, tqdm_class=_bar(progress)
+            )
+        )

@@ -16,7 +16,7 @@ def _from_checkpoint(source: Path | str, quant: str | None, progress: Progress) 
     from edgectx.model.hub import fetch_checkpoint
 
     progress.stage(f"Fetching {source}")
-    return prepare(fetch_checkpoint(source), source.partition("/")[2], quant, progress)
+    return prepare(fetch_checkpoint(source, progress), source.partition("/")[2], quant, progress)
 
 
 def _refuse_quant(quant: str | None, spec: str) -> None:
@@ -35,7 +35,7 @@ def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
         from edgectx.model.hub import fetch_gguf
 
         progress.stage(f"Fetching {spec}")
-        return fetch_gguf("/".join(parts[:2]), parts[2])
+        return fetch_gguf("/".join(parts[:2]), parts[2], progress)
     path = Path(spec).expanduser()
     if not spec or not path.exists():
         raise InputError(

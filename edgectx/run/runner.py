@@ -13,7 +13,7 @@ from edgectx.run.readings import reading
 from edgectx.samples import CONTROLS, Death, Json, Kind, Sample, Target, Unmeasured
 from edgectx.scoring.paging import paging
 from edgectx.search.evidence import PRODUCT_KINDS, Evidence
-from edgectx.search.judge import judge, still_to_do
+from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.planner import Action, Examine, Load, Pass, next_action
 from edgectx.settings import Settings
 from edgectx.tasks.trial import Control, Probe, Trial
@@ -23,7 +23,6 @@ from edgectx.units import LENGTH_STEP
 _BATCH_TOKENS = 64
 _LEAN_ROWS = 2
 _MOST_LOST_JOBS = 5
-_FAILS_AT_LOAD = {"kv", "memory", "free", "swap"}
 
 
 @dataclass
@@ -64,10 +63,17 @@ class Runner:
                 self._examine(action.target)
 
     def _reach(self) -> int:
-        prefill = self._process and self._process.prefill
-        return (
-            prefill["reached"][0] + self._evidence.settings.answer_tokens + LENGTH_STEP // 4 if prefill else 0
+        """The longest length whose prompt the open pass has been through."""
+        if not (self._process and self._process.prefill):
+            return 0
+        done, plan = self._process.prefill["reached"][0], self._materials.plan
+        lengths = range(self._process.allocated, min(plan.floor, plan.targets[0].length) - 1, -LENGTH_STEP)
+        near = (
+            length
+            for length in lengths
+            if length < done + self._evidence.settings.answer_tokens + LENGTH_STEP
         )
+        return next((length for length in near if len(self._trial(Target(length)).prompt) <= done), 0)
 
     def _step(self, target: Target, kind: Kind, ask: Callable[[Step], Json]) -> Sample:
         process, step_id, replaying = self._process, self._ledger.next_step_id, self._ledger.replaying
@@ -137,7 +143,7 @@ class Runner:
         target, trial = action.target, self._trial(action.target)
         shared = [self._trial(other) for other in action.shared]
         self._narrator.expect(trial, shared)
-        if not self._load(target, Pass) or _FAILS_AT_LOAD & set(judge(self._evidence, target).failed):
+        if not self._load(target, Pass) or FAILS_AT_LOAD & set(judge(self._evidence, target).failed):
             return
 
         def ask(step: Step) -> Json:

@@ -182,5 +182,8 @@ def execute(request: Request, progress: Progress) -> Result:
         if stored and stored.runtime:
             require_same(run.run_id, _as_asked(stored), _as_asked(run))
             run = stored
+        elif stored:
+            # Its job may have begun all the same, and would hold the board.
+            run.job_key = stored.job_key
         progress.note(f"Run {run.run_id}")
         return _Session(store, run, board, materials, progress).see_through()

@@ -111,4 +111,6 @@ class Evidence:
     def hopeless(self) -> bool:
         """Whether the controls already show that no built prompt of any length can pass."""
         named_needle = self.settings.checks_named and "needle" in self.checks
-        return bool(self.insane_control(Target(0)) or (named_needle and self.weak_needle_control()))
+        return not self.plan.own_prompts and bool(
+            self.insane_control(Target(0)) or (named_needle and self.weak_needle_control())
+        )

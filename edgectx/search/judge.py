@@ -6,6 +6,8 @@ from edgectx.search import quality, resources
 from edgectx.search.evidence import PRODUCT_KINDS, TRIES, Evidence
 
 _FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
+# Limits that a load alone can cross, after which a prompt would be wasted.
+FAILS_AT_LOAD = frozenset({"kv", "memory", "free", "swap"})
 _OUT_OF_MEMORY = (Death.OOM, Death.ALLOC)
 
 
@@ -52,6 +54,16 @@ def _judge_deaths(row: LengthResult, evidence: Evidence, target: Target) -> None
         row.reasons["error"] = f"twice while scoring {scoring[-1].kind}: {scoring[-1].data['detail']}"
 
 
+def _fails_where_last_measured(evidence: Evidence, target: Target, check: str) -> int | None:
+    """The shortest longer length at which the check was measured, if it failed there."""
+    for longer in (other for other in evidence.targets if other.length > target.length):
+        row = LengthResult(context=longer.length)
+        quality.JUDGES[check](row, evidence, longer)
+        if evidence.results(longer, CHECK_KINDS[check]) and check not in row.unmeasured:
+            return longer.length if row.failed else None
+    return None
+
+
 def _judge_checks(row: LengthResult, evidence: Evidence, target: Target) -> None:
     settings = evidence.settings
     if "needle" in settings.checks:
@@ -61,6 +73,10 @@ def _judge_checks(row: LengthResult, evidence: Evidence, target: Target) -> None
             row.unmeasured[check] = evidence.plan.impossible[check]
         else:
             quality.JUDGES[check](row, evidence, target)
+        # The search must not escape a failing check by going down to where it can't be made.
+        escaped = check in row.unmeasured and check in evidence.checks and target not in evidence.plan.targets
+        if escaped and (length := _fails_where_last_measured(evidence, target, check)):
+            row.fail(check, f"it fails at {length}, and can't be measured at a shorter length")
         if settings.checks_named and check in row.unmeasured and check not in row.failed:
             row.reasons["error"] = f"{check} was asked for and can't be measured: {row.unmeasured[check]}"
     if (died := evidence.controls_died) and still_to_do(evidence, target):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from edgectx.results import LengthResult
-from edgectx.samples import Kind, Target
+from edgectx.samples import Death, Kind, Target
 from edgectx.search.evidence import Evidence
 from edgectx.search.forecast import likely_bound
-from edgectx.search.judge import judge, recurring_crash, still_to_do
+from edgectx.search.judge import FAILS_AT_LOAD, judge, recurring_crash, still_to_do
 from edgectx.units import LENGTH_STEP, round_down_length
 
 # Failures that a shared pass shows as well as a cold one.
@@ -68,7 +68,8 @@ class _Ladder:
     def survey(self) -> Action | None:
         """The memory bound, from loads alone: the cache is allocated whole at load."""
         for length in self._below:
-            if length in self._asked and not self._loaded(length):
+            died_loading = any(sample.death for sample in self._evidence.of(Target(length), Kind.LOAD))
+            if (length in self._asked or died_loading) and not self._loaded(length):
                 return Load(Target(length))
         if (row := self._ceiling_to_refine()) and self._failed_at_load(row):
             low = max(filter(self._loaded, self._below), default=self._nothing)
@@ -102,7 +103,9 @@ class _Ladder:
         if pending and not self._evidence.plan.shared_pass:
             return Pass(Target(pending[0]))
         if pending:
-            top = refinement.target.length if refinement else pending[-1]
+            # A pass that dies shows nothing of the lengths on its way, so after a death they go first.
+            deadly = self._ceiling and self._ceiling.deaths and not self._failed_at_load(self._ceiling)
+            top = refinement.target.length if refinement and not deadly else pending[-1]
             return Pass(Target(top), tuple(Target(length) for length in pending if length < top))
         if refinement is None and passing and not self._rows[passing[-1]].cold:
             return Pass(Target(passing[-1]))
@@ -112,7 +115,7 @@ class _Ladder:
         """The cache size of lengths that only a shared pass has been through."""
         for length in self._rows:
             samples = self._evidence.of(Target(length))
-            if samples and all(sample.kind is not Kind.LOAD for sample in samples):
+            if samples and all(s.kind is not Kind.LOAD or s.death is Death.GONE for s in samples):
                 return Load(Target(length))
         return None
 
@@ -121,7 +124,7 @@ def _only_the_shortest(evidence: Evidence) -> Action | None:
     """No length can pass, so the board's time goes to one row of figures and no more."""
     target = evidence.plan.targets[0]
     tried = any(sample.kind is Kind.PREFILL or sample.death for sample in evidence.of(target))
-    return None if tried or "kv" in judge(evidence, target).failed else Pass(target)
+    return None if tried or FAILS_AT_LOAD & set(judge(evidence, target).failed) else Pass(target)
 
 
 def _next_own_prompt(evidence: Evidence) -> Action | None:

@@ -78,6 +78,12 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         status, error = Status.ERROR, f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}."
     elif status is Status.COMPLETED and (died := evidence.controls_died):
         status, error = Status.ERROR, f"{died}."
+    elif status is Status.COMPLETED and evidence.hopeless and not evidence.insane_control(Target(0)):
+        # The search stopped for want of this check, so a failure at its one length is no verdict.
+        status, error = (
+            Status.ERROR,
+            f"needle was asked for and can't be measured: {evidence.weak_needle_control()}.",
+        )
     verdict = Verdict(
         max_context=max_context,
         at_least=max_context is not None and not failing,

@@ -102,6 +102,11 @@ def test_a_jump_of_the_board_s_date_changes_no_duration(tiny, tmp_path):
     assert row["ttft_s"] < 3600 > row["load_s"]
 
 
+def test_a_fault_of_the_agent_s_own_is_no_verdict(tiny, tmp_path):
+    python = faulty_python(tmp_path, "if at > 1000: raise OSError(5, 'Input/output error')")
+    assert "Input/output error" in run(tiny, "512,2k", "--python", python, code=3).json["error"]
+
+
 def test_the_engine_runs_in_the_c_locale(tiny, tmp_path):
     python = faulty_python(tmp_path, "assert os.environ['LC_ALL'] == 'C'", shell="export LC_ALL=de_DE.UTF-8")
     assert run(tiny, "512", "--python", python).verdict["max_context"] == 512

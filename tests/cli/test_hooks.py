@@ -9,7 +9,8 @@ from tests.support.system import wait_until
 def test_before_load_and_after_run_around_the_measurement(tiny, tmp_path, write_profile, home):
     diary = tmp_path / "diary"
     profile = write_profile(
-        f'address = "local"\n[hooks]\nbefore = "echo before >>{diary} # token=hunter2"\nafter = "echo after >>{diary}"\n'
+        f'address = "local"\n[hooks]\nbefore = "echo before >>{diary} # token=hunter2"\n'
+        f'after = "echo after >>{diary}"\n'
         f'load = "sleep 999 & echo $! >{tmp_path}/pid; echo load >>{diary}; wait"\n'
     )
     python = faulty_python(tmp_path, f"if size > 100: open('{diary}', 'a').write('prefill\\n')")

@@ -114,6 +114,30 @@ def test_a_killed_supervisor_is_a_death_that_is_tried_again(held, tmp_path):
     assert [death["cause"] for death in finish(held.process, 0).rows[2048]["deaths"]] == ["killed"]
 
 
+def test_a_reboot_that_no_host_saw_still_counts_against_the_length(held, home, tmp_path):
+    held.start().process.kill()
+    held.process.communicate()
+    for process in agent_processes(tmp_path):
+        process.kill()
+    next(home.glob("edgectx/board/jobs/*/boot")).write_text("an earlier boot\n")
+    held.go()
+    assert [death["cause"] for death in edgectx(*held.flags).rows[2048]["deaths"]] == ["reboot"]
+
+
+def test_a_host_killed_before_its_first_sample_is_not_locked_out_by_its_own_job(
+    tiny, tmp_path, write_profile
+):
+    hook = f"[ -e {tmp_path}/begun ] || {{ touch {tmp_path}/begun; sleep 3; }}"
+    flags = run_flags(
+        tiny, "256", "--board", write_profile(f'address = "local"\nhooks.before = "{hook}"'), "--run-id", "a"
+    )
+    first = start(*flags)
+    wait_until((tmp_path / "begun").exists)
+    first.kill()
+    first.communicate()
+    assert edgectx(*flags).verdict["max_context"] == 256
+
+
 def test_a_busy_board_is_refused_or_waited_for(held, tiny):
     held.start()
     assert "is busy with run night of" in run(tiny, "256", code=3).stderr

@@ -169,7 +169,8 @@ def test_nothing_is_typed_at_a_bootloader_s_countdown_and_the_port_stays_open(st
     monkeypatch.setattr(serial, "serial_for_url", lambda *a, **k: opened.append(real(*a, **k)) or opened[-1])
     with connected(console.address + "?dtr=0&rts=off") as link:
         console.print(
-            b"[ 99.000001] Kernel panic - not syncing: Attempted to kill init!\nHit any key to stop autoboot: 3 "
+            b"[ 99.000001] Kernel panic - not syncing: Attempted to kill init!\n"
+            b"Hit any key to stop autoboot: 3 "
         )
         wait_until(lambda: link._port.has_news)
         typed = len(console.to_board)

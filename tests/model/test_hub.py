@@ -43,6 +43,7 @@ def test_a_split_gguf_is_fetched_whole_and_runs(hub):
     (hub / "Q4").mkdir()
     first = write_tiny(hub / "Q4" / "m.gguf", shard_tensors=8)
     outcome = run(f"hf:org/repo/Q4/{first.name}", "256")
+    assert " KiB of " in outcome.stderr
     assert len(outcome.json["model"]["files"]) == 3
     assert outcome.verdict["max_context"] == 256
 

@@ -50,6 +50,7 @@ def test_paging_is_swap_or_sustained_major_faults_after_load(conditions, loading
         ({"how": "signal", "signal": "SIGSEGV", "kernel_oom": True}, "crash"),
         ({"how": "error", "log": "NvMapMemAllocInternalTagged: 1075072515 error 12"}, "alloc"),
         ({"how": "signal", "signal": "SIGABRT", "log": "what():  std::bad_alloc"}, "alloc"),
+        ({"how": "signal", "signal": "SIGSEGV", "log": "failed to allocate 9 MiB of pinned memory"}, "crash"),
         ({"how": "error", "type": "MemoryError", "message": ""}, "alloc"),
     ],
 )

@@ -100,3 +100,29 @@ def test_a_resumed_run_asks_for_no_sample_twice_and_ends_the_same(smol, tmp_path
     assert board.asked == whole.asked[stop_at:]
     assert board.samples == whole.samples
     assert sum(sample.kind is Kind.PERPLEXITY_CONTROL for sample in board.samples) == 1
+
+
+def test_the_search_does_not_escape_a_check_by_going_where_it_cannot_be_made(tiny):
+    result = Simulated(needle=0).measure(tiny, lengths="2k")
+    assert "needle" in result.lengths[0].unmeasured
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["needle"])
+
+
+def test_a_named_check_that_cannot_be_made_is_exit_3_though_the_one_length_tried_fails(smol):
+    assert Simulated(finds_needles=False).measure(smol, checks="needle", max_ttft=15).exit_code == 3
+
+
+def test_a_length_that_only_a_shared_pass_went_through_fails_if_it_cannot_be_loaded(smol):
+    result = Simulated(needle=6100, crashes_loading=5120).measure(smol)
+    assert (result.verdict.max_context, result.verdict.limited_by) == (4864, ["crash"])
+
+
+def test_after_a_death_the_shorter_lengths_go_first(smol):
+    board = Simulated(oom=2100)
+    assert board.measure(smol).verdict.max_context == 2048
+    assert sum(sample.death is not None for sample in board.samples) <= 5
+
+
+def test_garbage_that_is_over_a_memory_limit_too_ends(tiny):
+    flags = {"max_control_perplexity": 1e-9, "max_memory": "1MiB"}
+    assert Simulated().measure(tiny, **flags).exit_code == 1

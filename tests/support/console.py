@@ -20,7 +20,8 @@ _GETTY = """while :; do
     printf '\\nboard login: '; read -r name
     [ -n "$name" ] || continue
     stty -echo; printf 'Password: '; read -r password; stty echo; echo
-    if [ "$name:$password" = "$ACCOUNT" ]; then echo 'Last login: today'; $BOARD_SHELL; else echo 'Login incorrect'; fi
+    if [ "$name:$password" = "$ACCOUNT" ]; then echo 'Last login: today'; $BOARD_SHELL
+    else echo 'Login incorrect'; fi
 done"""
 _KERNEL_LINE = b"[ %4d.%06d] usb 1-1: new high-speed USB device number 7 using xhci-hcd\r\n"
 

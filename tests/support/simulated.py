@@ -42,6 +42,8 @@ class Simulated:
     perplexity: int = NEVER
     needle: int = NEVER
     scoring_oom: int = NEVER
+    crashes_loading: int = NEVER
+    finds_needles: bool = True
     cold_slowdown: float = 1.0
     gpu_bytes: int = 0
     # Raises KeyboardInterrupt at this step.
@@ -59,6 +61,8 @@ class Simulated:
 
     def load(self, step, context):
         self.length = context
+        if context == self.crashes_loading:
+            return {"death": "crash", "detail": "crash"}
         if context >= self.alloc:
             return {"death": "alloc", "detail": "no room"}
         return self._result(step, 0, kv_bytes=kv_bytes(context), load_s=1.0, buffers={}, effective={})
@@ -95,6 +99,7 @@ class Simulated:
             and probe.key
             and length >= (self.needle if "needles" in probe.key else self.perplexity)
         )
+        broken = broken or ("needles" in probe.key and not self.finds_needles)
         scored = self._result(
             step, 0, logprobs=[-3.0 if broken else -1.0] * count, best_logprobs=[-1.0] * count
         )
