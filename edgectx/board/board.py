@@ -5,7 +5,6 @@ import getpass
 import socket
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -13,7 +12,7 @@ from pathlib import PurePosixPath
 from edgectx.board.bundle import agent_zip
 from edgectx.board.facts import Facts, ask_facts, find_python
 from edgectx.board.job import BusyError, Job
-from edgectx.board.shell import Shell
+from edgectx.board.shell import Shell, keep_trying
 from edgectx.board.staging import Stager
 from edgectx.errors import BoardError, LinkLostError
 from edgectx.links.link import quote
@@ -25,7 +24,6 @@ from edgectx.samples import Json
 from edgectx.settings import Patience
 
 _DEFAULT_WORKDIR = "~/.edgectx"
-_BUSY_PAUSE_S = 2.0
 _HOOK_TIMEOUT_S = 300
 
 
@@ -173,17 +171,7 @@ class Board:
 
     def start_job(self, command: str, argument: str) -> None:
         launch = f"{self.agent} {command} {quote(self.job.folder)} {quote(self._owner)} {quote(argument)}"
-        give_up, said = time.monotonic() + (self.patience.wait or 0), False
-        while True:
-            try:
-                return self.job.start(launch)
-            except BusyError as busy:
-                if time.monotonic() >= give_up:
-                    raise
-                if not said:
-                    self.progress.note(f"Waiting: {busy.cause}")
-                    said = True
-                time.sleep(_BUSY_PAUSE_S)
+        keep_trying(lambda: self.job.start(launch), BusyError, self.patience.wait or 0, self.progress)
 
     def ask(self, step: Json, on_progress: Callable[[Json], None]) -> Json:
         step = {**step, "stall_s": self.patience.stall_timeout}

@@ -18,7 +18,24 @@ INSTALL_PACKAGES = (
     "numpy and psutil."
 )
 _MOST_DROPS_IN_ONE_COMMAND = 5
-_LONGEST_PAUSE_S = 3.0
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 3.0
+
+
+def keep_trying(
+    action: Callable[[], None], passing: type[BoardError], patience_s: float, progress: Progress
+) -> None:
+    """Waits out one kind of fault, and says so once."""
+    give_up, pause_s = time.monotonic() + patience_s, _FIRST_PAUSE_S
+    while True:
+        try:
+            return action()
+        except passing as fault:
+            if time.monotonic() >= give_up:
+                raise
+            if pause_s == _FIRST_PAUSE_S:
+                progress.note(f"Waiting up to {format_wait(patience_s)}: {fault.cause}")
+            time.sleep(pause_s)
+            pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
 
 
 class Shell:
@@ -45,20 +62,7 @@ class Shell:
             self._reconnect_s, self._last_resort = usual
 
     def connect(self, patience_s: float) -> None:
-        give_up, pause_s, said = time.monotonic() + patience_s, 0.1, False
-        while True:
-            try:
-                self.link.connect()
-            except LinkLostError:
-                if time.monotonic() >= give_up:
-                    raise
-                if not said:
-                    self._progress.note(f"Waiting up to {format_wait(patience_s)} for {self.name}.")
-                    said = True
-                time.sleep(pause_s)
-                pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
-            else:
-                return
+        keep_trying(self.link.connect, LinkLostError, patience_s, self._progress)
 
     def _reconnect(self) -> None:
         try:

@@ -1,5 +1,6 @@
 """From a console in any state to a running receiver. It needs to know no shell's prompt."""
 
+import itertools
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +20,8 @@ _BOOT_SILENCE_S = 4
 _LOGIN_TRIES = 3
 # BusyBox's line editor cuts at 1024 characters, without a word.
 _TYPED_AT_ONCE = 400
+# XON and Ctrl-C: for a console that is stopped, in an open quote, or in a program.
+_UNSTICK = b"\x11\x03"
 _TYPED = b"edgectx-typed"
 
 
@@ -99,32 +102,45 @@ class Login:
             self._settle(0.3, give_up)
         self.logged_in = True
 
-    def _shows_a_prompt(self) -> bool:
+    def _rouse(self, give_up: float) -> None:
+        """Presses a key or two, ever more rarely, until something answers.
+
+        A board that isn't up yet gets only a few bytes: more can wedge its UART before the driver starts.
+        """
+        transcript, wait_s = self._transcript, _ANSWER_S
         # Ctrl-U first, or the line end would run whatever someone left half typed.
-        self._type(b"\x15\n", SHELL_MARK, 0.2)
-        return bool(self._transcript.prompt or self._transcript.rebooting)
+        for keys in itertools.cycle((b"\x15\n", _UNSTICK)):
+            transcript.forget()
+            self._port.write(keys)
+            if self._wait(lambda: transcript.answered, min(wait_s, give_up - time.monotonic())):
+                self._settle(0.1, min(give_up, time.monotonic() + 1))
+            if transcript.answered or time.monotonic() > give_up:
+                return
+            wait_s *= 2
 
     def _reach_a_shell(self, give_up: float) -> bool:
-        silent = 0
+        transcript, unanswered = self._transcript, 0
         while time.monotonic() < give_up:
-            if self._transcript.rebooting:
+            if transcript.rebooting:
                 self._settle(_BOOT_SILENCE_S, give_up)
-            prompt = self._transcript.prompt
-            if prompt == "login":
+            if transcript.prompt == "login":
                 self._log_in(give_up)
-            elif prompt:
+            elif transcript.prompt:
                 # Nobody knows whose password is being asked for, so it is not given.
-                self._type(b"boot\n" if prompt == "bootloader" else b"\n", b"login:", _LOGIN_ANSWER_S)
-            elif self._shows_a_prompt():
-                continue
-            elif self._type(Dialect(DIGESTS[silent % len(DIGESTS)], True).request(0, "q"), SHELL_MARK):
-                self._tries = 0
-                return True
-            elif not (self._transcript.prompt or self._transcript.rebooting):
-                # An earlier receiver has just quit; or the shell is in a quote or a program, or got XOFF.
-                if silent:
-                    self._port.write(b"\x11\x03")
-                silent += 1
+                self._type(
+                    b"boot\n" if transcript.prompt == "bootloader" else b"\n", b"login:", _LOGIN_ANSWER_S
+                )
+            else:
+                self._rouse(give_up)
+                if transcript.prompt or transcript.rebooting or not transcript.answered:
+                    continue
+                # This ends a receiver that another host left behind, and a shell answers it.
+                if self._type(Dialect(DIGESTS[unanswered % len(DIGESTS)], True).request(0, "q"), SHELL_MARK):
+                    self._tries = 0
+                    return True
+                if unanswered and not (transcript.prompt or transcript.rebooting):
+                    self._port.write(_UNSTICK)
+                unanswered += 1
         return False
 
     def _start_receiver(self, parser: Parser, tag: str) -> Page | None:

@@ -40,7 +40,7 @@ r() { { y=$({ "$@" </dev/null >&3 3>&-; echo " $?"; } 2>&1); printf %s "$g$y"; }
 a() { d "$x" | cat >>"$(d "$b")"; }
 f "0 0 ." $c
 while read -r $w _ _ _ n v k x z; do
-    [ -n "$n" ] || continue
+    [ -n "$n" ] || { echo; continue; }
     x=${x#=}
     h "$n $v $k =$x"
     case $h in "$z"*) [ ${#z} = 8 ] || v=;; *) v=;; esac

@@ -44,6 +44,11 @@ class Transcript:
         return mark in without_noise(self.recent)
 
     @property
+    def answered(self) -> bool:
+        """Whether anything but the kernel has spoken."""
+        return bool(without_noise(self.recent).partition(b"[")[0]) or self.rebooting or bool(self.prompt)
+
+    @property
     def prompt(self) -> str | None:
         """What the console is waiting for, if not a command."""
         text = without_noise(self.recent)

@@ -1,0 +1,47 @@
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import edgectx
+from edgectx.paths import data_dir
+from edgectx.store.schema import FORMAT_VERSION
+
+HERE = Path(__file__).parent
+
+
+def write_store(script):
+    with closing(sqlite3.connect(data_dir() / "runs.sqlite")) as connection:
+        connection.executescript(script)
+
+
+def holds(now, then):
+    """Fields may be added; none may go or change."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == (pytest.approx(then) if isinstance(then, float) else then)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_store_of_every_format_opens_whole(version):
+    write_store((HERE / f"format-{version}.sql").read_text())
+    then = json.loads((HERE / f"format-{version}.json").read_text())
+    assert [run.run_id for run in edgectx.list_runs()] == [then["run_id"]]
+    assert holds(json.loads(json.dumps(edgectx.load_result("latest").to_json())), then)
+
+
+def test_a_store_of_a_later_format_is_left_alone():
+    write_store(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    with pytest.raises(edgectx.InputError, match="Upgrade edgectx"):
+        edgectx.list_runs()
+
+
+def test_a_damaged_store_is_named_and_kept():
+    (data_dir() / "runs.sqlite").write_text("not a database " * 100)
+    with pytest.raises(edgectx.InputError, match="is damaged"):
+        edgectx.list_runs()
+    assert (data_dir() / "runs.sqlite").read_text().startswith("not a database")
