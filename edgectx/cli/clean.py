@@ -1,9 +1,7 @@
 import dataclasses
 from typing import Annotated
 
-import typer
-
-from edgectx.cli.flags import JsonFlag, takes
+from edgectx.cli.flags import JsonFlag, switch, takes
 from edgectx.cli.output import exit_codes, print_document
 from edgectx.options import BoardOptions
 
@@ -11,10 +9,8 @@ from edgectx.options import BoardOptions
 @takes(BoardOptions)
 def clean(
     options: BoardOptions,
-    keep_models: Annotated[
-        bool, typer.Option("--keep-models", help="Leave the models that were sent.")
-    ] = False,
-    engine: Annotated[bool, typer.Option("--engine", help="Remove what `provision` installed, too.")] = False,
+    keep_models: Annotated[bool, switch("--keep-models", "Leave the models that were sent.")] = False,
+    engine: Annotated[bool, switch("--engine", "Remove what `provision` installed, too.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Stop edgectx's jobs on a board, and remove its files there. Nothing else is touched."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from edgectx.cli.flags import JsonFlag, takes
+from edgectx.cli.flags import JsonFlag, switch, takes
 from edgectx.cli.output import exit_codes, print_document
 from edgectx.options import BoardOptions
 
@@ -15,9 +15,7 @@ def provision(
     wheels: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Install the engine's wheel from here.")
     ] = None,
-    rebuild: Annotated[
-        bool, typer.Option("--rebuild", help="Build on the board, though the host has a wheel.")
-    ] = False,
+    rebuild: Annotated[bool, switch("--rebuild", "Build on the board, though the host has a wheel.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Install the engine on a board, in a virtual environment in its work folder."""

@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from edgectx.cli.flags import JsonFlag
+from edgectx.cli.flags import JsonFlag, switch
 from edgectx.cli.output import exit_codes, print_document, print_result
 
 
 def show(
     run: Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or `latest`.")],
     as_json: JsonFlag = False,
-    samples: Annotated[bool, typer.Option("--samples", help="Print the JSON with every raw sample.")] = False,
+    samples: Annotated[bool, switch("--samples", "Print the JSON with every raw sample.")] = False,
 ) -> None:
     """Print a stored run."""
     with exit_codes(as_json or samples):

@@ -17,10 +17,10 @@ _MEMORY_COLUMNS = {
     "peak_bytes": "peak",
     "anonymous_bytes": "anonymous",
     "file_backed_bytes": "file-backed",
-    "repacked_twice_bytes": "counted twice",
+    "repacked_twice_bytes": "duplicate",
     "swap_bytes": "swap",
-    "agent_bytes": "agent's share",
-    "lowest_available_bytes": "left available",
+    "agent_bytes": "agent",
+    "lowest_available_bytes": "free",
 }
 _CONDITION_COLUMNS = {
     "start_temperature_c": "start, C",
@@ -96,7 +96,8 @@ def _memory(result: Result) -> str:
         for row in result.lengths
         if row.memory and row.memory["whole_prompt"]
     ]
-    return table(rows) if rows else ""
+    legend = "The peak leaves out the duplicate of repacked weights, and includes the agent's own share."
+    return f"{table(rows)}\n{legend}" if rows else ""
 
 
 def _condition(value: Any) -> str:

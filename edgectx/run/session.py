@@ -23,6 +23,7 @@ from edgectx.run.sameness import require_same
 from edgectx.samples import Json, Run, Status
 from edgectx.search.verdict import derive
 from edgectx.store.store import Store, open_store
+from edgectx.units import format_wait
 from edgectx.version import __version__
 
 
@@ -185,5 +186,6 @@ def execute(request: Request, progress: Progress) -> Result:
         elif stored:
             # Its job may have begun all the same, and would hold the board.
             run.job_key = stored.job_key
-        progress.note(f"Run {run.run_id}")
+        lease = format_wait(board.patience.lease)
+        progress.note(f"Run {run.run_id}. Left without this host, its job on the board ends after {lease}.")
         return _Session(store, run, board, materials, progress).see_through()

@@ -42,10 +42,13 @@ def _largest_passing(evidence: Evidence, rows: Sequence[LengthResult]) -> int | 
 
 def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: int | None) -> dict[str, str]:
     unchecked = dict(evidence.plan.impossible)
-    for row in rows:
-        for check in evidence.checks:
-            if row.status == "pass" and row.context <= (max_context or 0) and check in row.unmeasured:
-                unchecked[check] = row.unmeasured[check]
+    passed = [row for row in rows if row.status == "pass" and row.context <= (max_context or 0)]
+    for check in evidence.checks:
+        if lacking := [row for row in passed if check in row.unmeasured]:
+            where = ", ".join(str(row.prompt or row.context) for row in lacking)
+            unchecked[check] = (f"at {where}: " if len(lacking) < len(passed) else "") + lacking[
+                -1
+            ].unmeasured[check]
     if evidence.plan.text_only:
         unchecked["images"] = "text-only: no vision projector was loaded or counted in memory"
     return unchecked

@@ -1,5 +1,6 @@
 """A job outlives its link and its host; a cancelled one does not."""
 
+import shutil
 import signal
 
 import pytest
@@ -175,6 +176,16 @@ def test_clean_stops_its_own_job_and_removes_only_its_own_files(held, home, tmp_
     assert "was removed while it ran" in finish(held.process, 3).stderr
     assert not agent_processes(tmp_path)
     assert {file for file in workdir.rglob("*") if file.is_file()} == {*theirs, workdir / "lock"}
+
+
+def test_another_board_on_the_same_port_does_not_continue_a_run(tiny, tmp_path, monkeypatch):
+    run(tiny, "256", "--run-id", "a")
+    (uname := tmp_path / "uname").write_text(
+        f'#!/bin/sh\n[ "$1" = -n ] && echo other || {shutil.which("uname")} "$@"'
+    )
+    uname.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    assert "and is now other" in run(tiny, "256", "--run-id", "a", code=2).stderr
 
 
 def test_a_complete_run_is_printed_again_only_if_nothing_has_changed(tiny, tmp_path, write_profile):

@@ -19,6 +19,8 @@ def test_a_run_gives_the_local_verdict_and_sends_nothing_twice(server, relay_to,
     assert first.rows[1280]["prompt_sha256"] == run(model, "512,2k", *flags).rows[1280]["prompt_sha256"]
     assert first.json["board"]["link"]["host_key"].startswith("SHA256:")
     assert relay.sent > model.stat().st_size
+    assert "iB/s, about" in first.stderr
+    assert first.json["board"]["uptime_s"] > 0 < first.json["board"]["memory_available_bytes"]
 
     staged = {path: path.stat().st_ino for path in server.home.glob(".edgectx/[amp]*/**/*") if path.is_file()}
     for path in staged:
