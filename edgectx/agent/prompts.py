@@ -34,7 +34,7 @@ def resolve(prompt: Json) -> list[int]:
     """The first `keep` tokens of `file`, followed by `then`."""
     path = Path(prompt["file"])
     packed = path.read_bytes()
-    if hashlib.sha256(packed).hexdigest() != path.name:
+    if hashlib.sha256(packed).hexdigest() != path.stem:
         path.unlink()
         raise DamagedPromptError(f"{path} did not match its hash, and was removed")
     return unpack(packed)[: prompt["keep"]] + list(prompt["then"])

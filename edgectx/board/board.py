@@ -146,7 +146,10 @@ class Board:
         # Not through the shell's retries: a user's command may not be safe to run twice.
         if command := getattr(self.profile.hooks, name):
             self.shell.run(":")
-            done = self.shell.link.run(command, timeout_s=_HOOK_TIMEOUT_S)
+            # A program that it leaves running must not hold the link's output open.
+            done = self.shell.link.run(
+                f"sh -c {quote(command)} </dev/null >/dev/null 2>&1", timeout_s=_HOOK_TIMEOUT_S
+            )
             if done.status:
                 raise BoardError(
                     f"the {name} hook failed on {self.name} (exit status {done.status}).",

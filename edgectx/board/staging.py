@@ -155,7 +155,7 @@ class Stager:
 
     def _places(self, files: Sequence[HashedFile]) -> dict[PurePosixPath, HashedFile]:
         # The engine finds shards by their names. A whole model is the same model under any name.
-        folder = self._facts.workdir / "models" / files[0].sha256
+        folder = self._facts.workdir / "models" / f"edgectx-{files[0].sha256}"
         return {folder / (file.path.name if len(files) > 1 else "model.gguf"): file for file in files}
 
     def bytes_to_send(self, files: Sequence[HashedFile], model_path: str | None) -> int:

@@ -91,7 +91,7 @@ class AgentEngine:
         self._board.begin_measuring()
 
     def _quote(self, prompt: Prompt) -> Json:
-        file = self._board.stager.small_file(prompts.pack(prompt.base), "prompts")
+        file = self._board.stager.small_file(prompts.pack(prompt.base), "prompts", ".tokens")
         return {"file": str(file), "keep": prompt.keep, "then": prompt.then}
 
     def load(self, step: Step, context: int) -> Json:

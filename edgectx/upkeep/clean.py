@@ -9,10 +9,10 @@ from edgectx.links.link import quote
 
 _HASH = r"[0-9a-f]{64}"
 _OWN_NAMES = {
-    "agent": re.compile(rf"{_HASH}\.pyz(\.part)?"),
-    "prompts": re.compile(rf"{_HASH}(\.part)?"),
-    "wheels": re.compile(_HASH),
-    "models": re.compile(rf"{_HASH}(\.gguf(\.part)?)?"),
+    "agent": re.compile(rf"{_HASH}\.(pyz|gguf)(\.part)?"),
+    "prompts": re.compile(rf"{_HASH}\.tokens(\.part)?"),
+    "wheels": re.compile(rf"edgectx-{_HASH}"),
+    "models": re.compile(rf"edgectx-{_HASH}"),
 }
 _JOB_NAME = re.compile(r"[0-9a-f]{16}")
 
@@ -37,6 +37,8 @@ def clean(board: Board, keep_models: bool, engine_too: bool) -> Cleaned:
     removed: dict[str, int] = {}
     for name in _own(board, "jobs", _JOB_NAME):
         job = Job(shell, workdir / "jobs" / name)
+        if shell.run(f"[ -e {quote(job.folder / 'boot')} ]").status:
+            continue
         stopped += [owner] if (owner := job.owner()) else []
         job.stop()
         removed["jobs"] = removed.get("jobs", 0) + 1

@@ -1,9 +1,9 @@
 """Takes a freshly flashed board to ready, in a virtual environment in the work folder."""
 
 import base64
+import contextlib
 import hashlib
 import json
-import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -15,9 +15,8 @@ from edgectx.hashing import hash_file
 from edgectx.links.link import quote
 from edgectx.samples import Json
 from edgectx.upkeep.smoke import infer, start_engine
-from edgectx.upkeep.wheelhouse import PACKAGES, Wheelhouse
+from edgectx.upkeep.wheelhouse import ENGINE_WHEEL, PACKAGES, Wheelhouse
 
-_ENGINE_WHEEL = "llama_cpp_python-*.whl"
 # One key for every host, so that the command repeated picks up a build that is still going.
 _BUILD_JOB = "0" * 16
 _SLOWEST_FILE_S = 3600
@@ -39,13 +38,14 @@ class Provisioned:
 
 def _send(board: Board, wheels: list[Path]) -> list[PurePosixPath]:
     files = {
-        board.facts.workdir / "wheels" / file.sha256 / file.path.name: file for file in map(hash_file, wheels)
+        board.facts.workdir / "wheels" / f"edgectx-{file.sha256}" / file.path.name: file
+        for file in map(hash_file, wheels)
     }
     board.stager.large_files(files, board.profile.allow_ram_workdir)
     return list(files)
 
 
-def _fetch(board: Board, source: PurePosixPath, destination: Path) -> None:
+def _fetch(board: Board, source: PurePosixPath, destination: Path) -> Path:
     board.progress.stage(f"Keeping {source.name} on the host")
     size, content = _SLOW_FETCH_BYTES if board.shell.link.bytes_per_s else _FETCH_BYTES, b""
     read = f"{board.python} -c {quote(_READ)} {quote(source)}"
@@ -53,8 +53,8 @@ def _fetch(board: Board, source: PurePosixPath, destination: Path) -> None:
         content += base64.b64decode(block)
     if board.stager.sha256(source, len(content)) != hashlib.sha256(content).hexdigest():
         raise BoardError(f"{source.name} arrived damaged from {board.name}.", "Repeat the command.")
-    (partial := destination.with_suffix(".part")).write_bytes(content)
-    partial.replace(destination)
+    destination.write_bytes(content)
+    return destination
 
 
 def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> list[PurePosixPath]:
@@ -88,33 +88,42 @@ def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> li
             f"the build on {board.name} failed: {reason}",
             f"The end of its log is in {log}. A board with no network can be given --wheels FOLDER.",
         )
-    built = [board.job.folder / "wheels" / name for name in outcome["result"]]
-    # The engine last: once it is in the folder, the set counts as whole.
-    for wheel in sorted(built, key=lambda wheel: wheel.match(_ENGINE_WHEEL)):
-        _fetch(board, wheel, house.folder / wheel.name)
-    return built
+    return [board.job.folder / "wheels" / name for name in outcome["result"]]
 
 
-def _from_the_host(board: Board, house: Wheelhouse, source: Path, scratch: Path) -> list[PurePosixPath]:
+def _choose(board: Board, house: Wheelhouse, source: Path, scratch: Path) -> list[Path]:
     board.progress.stage("Choosing wheels")
     if not (wheels := house.resolve(PACKAGES, [source], scratch / "wheels")):
         raise InputError(
             f"{source} lacks wheels that {board.name} can use: {house.complaint}.",
             "It needs the engine built for that machine; the other packages come from this host's index.",
         )
-    for wheel in wheels:
-        shutil.copy(wheel, house.folder)
-    return _send(board, wheels)
+    return wheels
 
 
-def _install(board: Board, wheels: list[PurePosixPath]) -> None:
+def _install(board: Board, wheels: list[PurePosixPath]) -> Json:
+    """The new environment takes the old one's place only once it has worked, and under the board's lock."""
     board.progress.stage(f"Installing into {board.environment}")
+    new, final = board.facts.workdir / "edgectx-new-venv", quote(board.environment)
     paths = " ".join(map(quote, wheels))
-    board.shell.output(
-        f"{board.agent} install {quote(board.environment)} {paths}", "install", _INSTALL_TIMEOUT_S
-    )
+    board.shell.output(f"{board.agent} install {quote(new)} {paths}", "install", _INSTALL_TIMEOUT_S)
     # Ends a build's job, whose folder held the wheels.
     board.finish()
+    board.progress.stage("Trying a short inference")
+    board.use_python(str(new / "bin/python"))
+    try:
+        engine = start_engine(board, "provision")
+        infer(board, engine)
+        mark = f"printf %s {quote(board.python_setting)} >{quote(new / 'edgectx-ready')}"
+        swap = f"[ ! -e {quote(new)} ] || {{ {mark} && rm -rf {final} && mv {quote(new)} {final} && sync; }}"
+        board.shell.output(swap, "put the new environment in place", _INSTALL_TIMEOUT_S)
+    except BoardError:
+        with contextlib.suppress(BoardError):
+            board.shell.run(f"rm -rf {quote(new)}", _INSTALL_TIMEOUT_S)
+        raise
+    finally:
+        board.finish()
+    return engine.runtime
 
 
 def _require_a_place(board: Board) -> None:
@@ -130,9 +139,9 @@ def _require_a_place(board: Board) -> None:
 
 
 def provision(board: Board, given: Path | None, rebuild: bool) -> Provisioned:
-    if given and not any(given.glob(_ENGINE_WHEEL)):
+    if given and not any(given.glob(ENGINE_WHEEL)):
         raise InputError(
-            f"there is no {_ENGINE_WHEEL} in {given}.", "Name the folder that holds the engine's wheel."
+            f"there is no {ENGINE_WHEEL} in {given}.", "Name the folder that holds the engine's wheel."
         )
     board.connect()
     board.use_python(board.python_setting)
@@ -141,30 +150,21 @@ def provision(board: Board, given: Path | None, rebuild: bool) -> Provisioned:
         board.shell.output(f"{board.agent} platform", "ask Python about itself").rpartition("\n")[2]
     )
     house = Wheelhouse(platform, board.facts.cpu_features)
-    source = given or (house.folder if not rebuild and any(house.folder.glob(_ENGINE_WHEEL)) else None)
+    source = given or (house.folder if not rebuild and any(house.folder.glob(ENGINE_WHEEL)) else None)
     if source is None and not platform["compiler"]:
         raise BoardError(
             f"{board.name} has no C++ compiler, and this host has no engine built for it.",
             f"Provision a board of the same kind that has one; or give --wheels FOLDER with {PACKAGES[0]} "
             f"built for {platform['machine']}.",
         )
-    with tempfile.TemporaryDirectory() as scratch:
-        wheels = (
-            _from_the_host(board, house, source, Path(scratch))
-            if source
-            else _build(board, platform, house, Path(scratch))
-        )
-    _install(board, wheels)
-    board.progress.stage("Trying a short inference")
-    board.use_python(str(board.environment / "bin/python"))
-    try:
-        engine = start_engine(board, "provision")
-        infer(board, engine)
-    finally:
-        board.finish()
-    # Only now do runs take this Python.
-    ready = quote(board.environment / "edgectx-ready")
-    board.shell.output(
-        f"printf %s {quote(board.python_setting)} >{ready} && sync", "finish", _INSTALL_TIMEOUT_S
-    )
-    return Provisioned(str(board.environment), source is None, str(house.folder), engine.runtime)
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        if source:
+            wheels = _choose(board, house, source, scratch)
+            runtime = _install(board, _send(board, wheels))
+        else:
+            built = _build(board, platform, house, scratch)
+            wheels = [_fetch(board, wheel, scratch / wheel.name) for wheel in built]
+            runtime = _install(board, built)
+        house.keep(wheels)
+    return Provisioned(str(board.environment), source is None, str(house.folder), runtime)

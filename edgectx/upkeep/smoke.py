@@ -28,7 +28,7 @@ def infer(board: Board, engine: AgentEngine) -> Json:
     """With the profile's settings. Returns them as the engine read them back."""
     with tempfile.TemporaryDirectory() as scratch:
         content = write_probe_model(Path(scratch, "probe.gguf")).read_bytes()
-    engine.model_on_board = str(board.stager.small_file(content, "models", ".gguf"))
+    engine.model_on_board = str(board.stager.small_file(content, "agent", ".gguf"))
     loaded = outcome = engine.load(Step("load", "load"), 256)
     if "death" not in loaded:
         prompt = Prompt.whole(tuple(index % VOCABULARY for index in range(_TOKENS)))

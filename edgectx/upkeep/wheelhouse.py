@@ -1,6 +1,7 @@
 """Wheels for boards, kept on the host: a reflashed board, or its sibling, needs no second build."""
 
 import hashlib
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from edgectx.paths import cache_dir
 from edgectx.samples import Json
 
 PACKAGES = (f"llama-cpp-python=={TESTED_LLAMA_CPP_PYTHON}", "psutil")
+ENGINE_WHEEL = "llama_cpp_python-*.whl"
 _OLDEST_MANYLINUX = 17
 _PIP_TIMEOUT_S = 900
 
@@ -35,6 +37,15 @@ class Wheelhouse:
         name = f"{platform['machine']}-{hashlib.sha256(repr(kind).encode()).hexdigest()[:12]}"
         self.folder = cache_dir("board-wheels", name)
         self.complaint = ""
+
+    def keep(self, wheels: Sequence[Path]) -> None:
+        """For wheels that have worked on a board. The set counts as whole once the engine is in it."""
+        for earlier in self.folder.glob(ENGINE_WHEEL):
+            earlier.unlink()
+        for wheel in sorted(wheels, key=lambda wheel: wheel.match(ENGINE_WHEEL)):
+            partial = self.folder / f"{wheel.name}.part"
+            shutil.copy(wheel, partial)
+            partial.replace(self.folder / wheel.name)
 
     def resolve(self, packages: Sequence[str], sources: Sequence[Path], destination: Path) -> list[Path]:
         """The wheels of these packages and all they need: from `sources`, then from the host's index.

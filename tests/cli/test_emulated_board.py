@@ -110,7 +110,7 @@ def test_a_bare_board_is_provisioned_from_wheels(boot, model):
     guest = boot(with_engine=False)
     board = ("--board", guest.profiles["ssh"], "--wait", "5m")
     assert "edgectx provision" in run(model, "256", *board, code=3).json["error"]
-    assert on_board(guest, "ls .edgectx") == "agent\njobs"
+    assert "models" not in on_board(guest, "ls .edgectx")
     assert "no C++ compiler" in edgectx("provision", *board, code=3).stderr
     assert "noexec" in edgectx("provision", *board, "--workdir", "/tmp", code=3).stderr
     done = edgectx("provision", *board, "--wheels", engine_wheel(), "--json").json

@@ -163,7 +163,15 @@ def test_clean_stops_its_own_job_and_removes_only_its_own_files(held, home, tmp_
     held.start()
     workdir = home / "edgectx/board"
     theirs = [
-        workdir / name for name in ("notes.txt", "models/llama.gguf", "jobs/cron/pid", "venv/bin/python")
+        workdir / name
+        for name in (
+            "notes.txt",
+            "models/llama.gguf",
+            f"models/{'a' * 64}.gguf",
+            f"jobs/{'b' * 16}/pid",
+            "lock",
+            "venv/bin/python",
+        )
     ]
     for file in theirs:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -175,7 +183,7 @@ def test_clean_stops_its_own_job_and_removes_only_its_own_files(held, home, tmp_
     assert "Stopped run night of" in edgectx("clean", "--engine").stdout
     assert "was removed while it ran" in finish(held.process, 3).stderr
     assert not agent_processes(tmp_path)
-    assert {file for file in workdir.rglob("*") if file.is_file()} == {*theirs, workdir / "lock"}
+    assert {file for file in workdir.rglob("*") if file.is_file()} == {*theirs, workdir / "edgectx.lock"}
 
 
 def test_another_board_on_the_same_port_does_not_continue_a_run(tiny, tmp_path, monkeypatch):

@@ -95,6 +95,22 @@ def test_it_logs_in_and_out_and_keeps_the_password_from_the_log(start_console, s
     assert PASSWORD.encode() not in log
 
 
+def test_it_logs_in_through_a_steady_stream_of_kernel_messages(start_console):
+    console, done = start_console(login=True), threading.Event()
+
+    def chatter():
+        while not done.wait(0.1):
+            console.print(b"[  512.000001] eth0: link is down\n")
+
+    (kernel := threading.Thread(target=chatter)).start()
+    try:
+        with connected(console.address, PASSWORD, user=USER) as link:
+            assert echoes(link)
+    finally:
+        done.set()
+        kernel.join()
+
+
 def test_a_wrong_password_is_refused_and_not_tried_for_ever(start_console):
     console = start_console(login=True)
     with pytest.raises(BoardError, match="refused the login"), connected(console.address, "wrong", user=USER):
@@ -211,7 +227,7 @@ def test_writes_are_paced_on_request(start_console, monkeypatch):
     console = start_console()
     with connected(console.address + "?txchunk=32&txdelay=2ms") as link:
         assert echoes(link)
-    assert set(pauses) == {0.002}
+    assert set(pauses) == {0.002 + 32 * 10 / 115200}
     assert len(pauses) >= len(console.to_board) / 32
 
 

@@ -143,9 +143,9 @@ def test_an_alias_in_an_included_file_behind_a_jump_host(start_server, home):
 
 def test_proxy_command(start_server, home):
     server = start_server()
-    relay = f"{program('busybox', 'busybox')} nc 127.0.0.1 {server.port}"
+    relay = f"{program('busybox', 'busybox')} nc %h %p"
     (home / ".ssh/config").write_text(f"Host 127.0.0.1\n  Port {free_port()}\n  ProxyCommand {relay}\n")
-    assert says_hello(f"{USER}@127.0.0.1", identity=str(server.key), host_key="any")
+    assert says_hello(server.address, identity=str(server.key), host_key="any")
 
 
 def test_an_include_under_another_host_does_not_apply(home):

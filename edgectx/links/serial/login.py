@@ -6,7 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from edgectx.errors import BoardError, LinkLostError
-from edgectx.links.serial.frames import DIGESTS, SHELL_MARK, Dialect, Page, Parser, digest, escape
+from edgectx.links.serial.frames import (
+    DIGESTS,
+    SHELL_MARK,
+    Dialect,
+    Page,
+    Parser,
+    digest,
+    escape,
+    without_noise,
+)
 from edgectx.links.serial.port import Port
 from edgectx.links.serial.transcript import Transcript
 
@@ -16,6 +25,8 @@ _ANSWER_S = 1.5
 _LOGIN_ANSWER_S = 8
 # A key pressed during a bootloader's countdown stops the boot, and the countdown prints every second.
 _BOOT_SILENCE_S = 4
+# Ctrl-C would break off the scripts that run after a login.
+_SLOW_PROFILE_S = 15
 # Noise can spoil a right password too.
 _LOGIN_TRIES = 3
 # BusyBox's line editor cuts at 1024 characters, without a word.
@@ -50,7 +61,11 @@ class Login:
     def __init__(self, port: Port, transcript: Transcript, user: str | None, password: str | None) -> None:
         self._port, self._transcript, self._user, self._password = port, transcript, user, password
         self.logged_in = False
-        self._tries = 0
+        self._tries, self._gentle_until = 0, 0.0
+
+    @property
+    def _unstick(self) -> bytes:
+        return _UNSTICK if time.monotonic() > self._gentle_until else b"\n"
 
     def _wait(self, done: Callable[[], object], timeout_s: float) -> bool:
         give_up = time.monotonic() + timeout_s
@@ -70,11 +85,12 @@ class Login:
         return transcript.shows(mark)
 
     def _settle(self, silence_s: float, give_up: float) -> None:
-        """Listens until the console is silent, or asks for a login."""
-        heard = time.monotonic()
-        while time.monotonic() < min(give_up, heard + (0.3 if self._transcript.prompt else silence_s)):
-            if text := self._port.read():
-                self._transcript.add(text)
+        """Listens until the console is silent or asks for a login. The kernel counts only while booting."""
+        transcript, heard = self._transcript, time.monotonic()
+        while time.monotonic() < min(give_up, heard + (0.3 if transcript.prompt else silence_s)):
+            spoken = transcript.spoken
+            transcript.add(text := self._port.read())
+            if text and (transcript.spoken != spoken or (transcript.rebooting and not transcript.prompt)):
                 heard = time.monotonic()
 
     def _log_in(self, give_up: float) -> None:
@@ -83,24 +99,25 @@ class Login:
             self._tries = 0
             raise BoardError(
                 f"the console on {self._port.name} refused the login as {user}.",
-                "Give the right --user and --password-env.",
+                "Give the right --user and --password-env, and check that the password has not expired.",
             )
         self._tries += 1
         self._transcript.forget()
         self._port.write(user.encode() + b"\n")
         # With no password to give, the first sign of a shell is its prompt on a new line.
-        self._wait(lambda: self._transcript.recent.partition(b"\n")[2].strip(), _LOGIN_ANSWER_S)
+        self._wait(lambda: self._transcript.spoken.partition(b"\n")[2].strip(), _LOGIN_ANSWER_S)
         self._settle(0.5, give_up)
         if self._transcript.prompt == "password":
             self._transcript.forget()
             self._port.write((self._password or "").encode() + b"\n")
             # Whatever comes before the next line end could be the password's echo.
             heard, until = b"", time.monotonic() + _LOGIN_ANSWER_S
-            while not heard.partition(b"\n")[2].strip() and time.monotonic() < until:
+            while not without_noise(heard).partition(b"\n")[2].strip() and time.monotonic() < until:
                 heard += self._port.read()
             self._transcript.add(b"\n" + heard.partition(b"\n")[2])
             self._settle(0.3, give_up)
         self.logged_in = True
+        self._gentle_until = time.monotonic() + _SLOW_PROFILE_S
 
     def _rouse(self, give_up: float) -> None:
         """Presses a key or two, ever more rarely, until something answers.
@@ -109,7 +126,7 @@ class Login:
         """
         transcript, wait_s = self._transcript, _ANSWER_S
         # Ctrl-U first, or the line end would run whatever someone left half typed.
-        for keys in itertools.cycle((b"\x15\n", _UNSTICK)):
+        for keys in itertools.cycle((b"\x15\n", self._unstick)):
             transcript.forget()
             self._port.write(keys)
             if self._wait(lambda: transcript.answered, min(wait_s, give_up - time.monotonic())):
@@ -139,7 +156,7 @@ class Login:
                     self._tries = 0
                     return True
                 if unanswered and not (transcript.prompt or transcript.rebooting):
-                    self._port.write(_UNSTICK)
+                    self._port.write(self._unstick)
                 unanswered += 1
         return False
 

@@ -13,6 +13,7 @@ from edgectx.errors import BoardError, InputError, LinkLostError
 from edgectx.schema import Checked, TimeLimit, validate
 
 _READ_SLICE_S = 0.02
+_WRITE_TIMEOUT_S = 60
 _BITS_A_BYTE = 10
 
 
@@ -50,6 +51,8 @@ class Port:
         try:
             port = serial.serial_for_url(self.name, parameters.baud, timeout=_READ_SLICE_S, do_not_open=True)
             port.rtscts, port.exclusive = parameters.rtscts, True
+            if not self.name.startswith("rfc2217://"):
+                port.write_timeout = _WRITE_TIMEOUT_S
             if parameters.dtr is not None:
                 port.dtr = parameters.dtr
             if parameters.rts is not None:
@@ -105,5 +108,5 @@ class Port:
             for start in range(0, len(data), size):
                 port.write(data[start : start + size])
                 if delay_s:
-                    port.flush()
-                    time.sleep(delay_s)
+                    # Worked out, since waiting for the port to drain has no time limit.
+                    time.sleep(delay_s + size * _BITS_A_BYTE / self._parameters.baud)

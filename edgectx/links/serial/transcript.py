@@ -14,6 +14,7 @@ _PROMPTS = {
 }
 _REBOOTING = re.compile(rb"Kernel panic - |reboot: Restarting|Booting Linux on|U-Boot (SPL )?20\d\d|autoboot")
 _OWN_TYPING = re.compile(rb"edgectx'*-(shell|typed)|_edgectx|(\\\d{3}.*){4}")
+_UNFINISHED_KERNEL_LINE = re.compile(rb"\[[ \d.]*(\][^\n]*)?\Z")
 _KEPT_BYTES = 8192
 
 
@@ -44,9 +45,13 @@ class Transcript:
         return mark in without_noise(self.recent)
 
     @property
+    def spoken(self) -> bytes:
+        """By anything but the kernel, whose last line may still be on its way."""
+        return _UNFINISHED_KERNEL_LINE.sub(b"", without_noise(self.recent))
+
+    @property
     def answered(self) -> bool:
-        """Whether anything but the kernel has spoken."""
-        return bool(without_noise(self.recent).partition(b"[")[0]) or self.rebooting or bool(self.prompt)
+        return bool(self.spoken) or self.rebooting
 
     @property
     def prompt(self) -> str | None:

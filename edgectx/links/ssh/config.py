@@ -55,11 +55,13 @@ def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
     return lines
 
 
-def _options(alias: str) -> paramiko.SSHConfigDict:
+def _options(alias: str, user: str | None, port: int | None) -> paramiko.SSHConfigDict:
     path = Path.home() / ".ssh" / "config"
     try:
         lines = _directives(path, alias) if path.exists() else []
-        options = paramiko.SSHConfig.from_text("\n".join(lines)).lookup(alias)
+        # What the address says comes first and so wins, also in a ProxyCommand's %p and %r.
+        given = [f"{name} {value}" for name, value in (("User", user), ("Port", port)) if value]
+        options = paramiko.SSHConfig.from_text("\n".join(given + lines)).lookup(alias)
         int(options.get("port", 22))
     except (OSError, ValueError, KeyError, paramiko.SSHException) as error:
         raise InputError(
@@ -89,8 +91,8 @@ def resolve(
     if hops > _MOST_NESTED:
         raise InputError(f"the ProxyJump of {address} leads back to itself.", "Correct ~/.ssh/config.")
     named_user, alias, named_port = _split(address)
-    options = _options(alias)
-    host, port = options["hostname"], named_port or int(options.get("port", 22))
+    options = _options(alias, named_user or user, named_port)
+    host, port = options["hostname"], int(options.get("port", 22))
     if through is None and options.get("proxyjump", "none") != "none":
         for hop in options["proxyjump"].split(","):
             through = resolve(hop.strip(), through=through, hops=hops + 1)
@@ -98,7 +100,7 @@ def resolve(
     return Endpoint(
         host=host,
         port=port,
-        user=named_user or user or options.get("user") or getpass.getuser(),
+        user=options.get("user") or getpass.getuser(),
         identities=tuple(Path(name).expanduser() for name in options.get("identityfile", [])),
         identities_only=options.get("identitiesonly", "no").lower() == "yes",
         host_key_policy=_POLICIES.get(options.get("stricthostkeychecking", "").lower(), "strict"),

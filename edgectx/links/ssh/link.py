@@ -14,13 +14,12 @@ import paramiko
 from edgectx.errors import InputError, LinkLostError
 from edgectx.links.link import BLOCK_BYTES, Completed, Link, OnBytes, quote, write_failed
 from edgectx.links.ssh.config import resolve
-from edgectx.links.ssh.login import CONNECT_TIMEOUT_S, LINK_FAULTS, open_transport
+from edgectx.links.ssh.login import CONNECT_TIMEOUT_S, LINK_FAULTS, LoginRefusedError, open_transport
 from edgectx.profile import Profile
 
 # Login scripts may print a greeting before the command's own output.
 _START = "edgectx-output:"
 _STALLED_TRANSFER_S = 120
-_PACKET_BYTES = 32768
 
 
 class SshLink(Link):
@@ -41,7 +40,13 @@ class SshLink(Link):
 
     def connect(self) -> None:
         self.close()
-        self._transport = open_transport(self._endpoint, self._password, self._stack)
+        try:
+            self._transport = open_transport(self._endpoint, self._password, self._stack)
+        except LoginRefusedError as refusal:
+            # It worked before, and a board that is still booting turns logins away.
+            if self.details:
+                raise LinkLostError(refusal.cause, refusal.remedy) from refusal
+            raise
         self.details = {
             "host_key": self._transport.get_remote_server_key().fingerprint,
             "server": self._transport.remote_version,
@@ -57,6 +62,17 @@ class SshLink(Link):
         )
 
     @contextlib.contextmanager
+    def _watchdog(self, seconds: float) -> Iterator[None]:
+        """paramiko waits without limit for the answer to a request, and for a socket that takes no more."""
+        assert self._transport
+        timer = threading.Timer(seconds, self._transport.close)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+    @contextlib.contextmanager
     def _channel(self, command: str) -> Iterator[paramiko.Channel]:
         if self._transport is None:
             raise self._lost("it is not connected")
@@ -64,13 +80,8 @@ class SshLink(Link):
         script = f"printf {_START}; LC_ALL=C; export LC_ALL; {command}"
         try:
             channel = self._transport.open_session(timeout=CONNECT_TIMEOUT_S)
-            # paramiko waits for the answer to a request without any time limit.
-            watchdog = threading.Timer(CONNECT_TIMEOUT_S, self._transport.close)
-            watchdog.start()
-            try:
+            with self._watchdog(CONNECT_TIMEOUT_S):
                 channel.exec_command(f"sh -c {quote(script)}")
-            finally:
-                watchdog.cancel()
             with channel:
                 yield channel
         except LINK_FAULTS as error:
@@ -102,10 +113,10 @@ class SshLink(Link):
 
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
         with self._channel(f"cat >> {quote(path)}") as channel:
-            channel.settimeout(_STALLED_TRANSFER_S)
             try:
-                while not channel.exit_status_ready() and (block := source.read(_PACKET_BYTES)):
-                    channel.sendall(block)
+                while not channel.exit_status_ready() and (block := source.read(BLOCK_BYTES)):
+                    with self._watchdog(_STALLED_TRANSFER_S):
+                        channel.sendall(block)
                     on_bytes(len(block))
                 channel.shutdown_write()
             except OSError:

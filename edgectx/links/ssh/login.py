@@ -19,6 +19,7 @@ from edgectx.links.ssh.config import Endpoint
 
 CONNECT_TIMEOUT_S = 20
 _KEEPALIVE_S = 5
+_FEWEST_TRIES_ALLOWED = 3
 _DEFAULT_KEYS = ("id_ed25519", "id_ecdsa", "id_rsa")
 LINK_FAULTS = (OSError, EOFError, paramiko.SSHException)
 
@@ -26,7 +27,11 @@ LINK_FAULTS = (OSError, EOFError, paramiko.SSHException)
 logging.getLogger("paramiko").addHandler(logging.NullHandler())
 
 
-def load_key(path: Path, password: str | None) -> paramiko.PKey | None:
+class LoginRefusedError(BoardError):
+    pass
+
+
+def _load_key(path: Path, password: str | None) -> paramiko.PKey | None:
     """None if it is no private key, or is locked with a passphrase that we lack."""
     # paramiko declares text here, but hands it to cryptography, which takes only bytes.
     passphrases: list[Any] = [None, password.encode()] if password else [None]
@@ -45,7 +50,7 @@ def load_key(path: Path, password: str | None) -> paramiko.PKey | None:
 
 def _keys(endpoint: Endpoint, password: str | None, stack: ExitStack) -> Iterator[paramiko.PKey]:
     files = endpoint.identities or tuple(Path.home() / ".ssh" / name for name in _DEFAULT_KEYS)
-    loaded = [load_key(path, password) for path in files if path.exists()]
+    loaded = [_load_key(path, password) for path in files if path.exists()]
     yield from filter(None, loaded)
     # A locked identity may be in the agent.
     if not endpoint.identities_only or not all(loaded):
@@ -67,20 +72,23 @@ def _log_in(
         for key in _keys(endpoint, password, stack):
             yield "the keys", partial(transport.auth_publickey, endpoint.user, key)
 
-    refused: dict[str, None] = {}
+    refused: list[str] = []
     for what, attempt in attempts():
         try:
             attempt()
-        except paramiko.SSHException:
-            if not transport.is_active() and not refused:
+        except paramiko.SSHException as error:
+            # Only after several refusals is hanging up the server's way to refuse.
+            if "timeout" in str(error) or (
+                not transport.is_active() and len(refused) < _FEWEST_TRIES_ALLOWED
+            ):
                 raise
         if transport.is_authenticated():
             return
-        refused[what] = None
+        refused.append(what)
         if not transport.is_active():
             break
-    tried = " and ".join(filter(None, refused))
-    raise BoardError(
+    tried = " and ".join(filter(None, dict.fromkeys(refused)))
+    raise LoginRefusedError(
         f"{endpoint} refused {tried}."
         if tried
         else f"{endpoint} wants a key or a password, and none was found.",
