@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from edgectx.errors import BoardError, EdgectxError, InputError
-from edgectx.options import Options
+from edgectx.options import GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.version import __version__
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BoardError",
     "EdgectxError",
+    "GateOptions",
     "InputError",
     "LengthResult",
     "Options",

@@ -20,7 +20,7 @@ from edgectx.upkeep import clean, doctor, provision
 
 
 def measure(options: Options, progress: Progress | None = None) -> Result:
-    """What `edgectx run` does.
+    """What `edgectx run` does; or, given GateOptions, `edgectx gate`.
 
     Wrong input raises InputError. A fault of the board, link or engine comes back as a result whose status
     is "error", with the finished samples in it.

@@ -8,7 +8,7 @@ from typing import Any
 FilePath = str | PathLike[str]
 
 _WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
-_QUALITY, _ENGINE, _RUN = "Quality", "Engine settings", "The run"
+_QUALITY, _ENGINE, _RUN, _GATE = "Quality", "Engine settings", "The run", "Gate"
 
 
 def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
@@ -96,3 +96,19 @@ class Options(BoardOptions):
     fresh_boot: bool = _flag(_RUN, None, "Begin with the profile's power_cycle hook.", False)
     stall_timeout: str | float | None = _flag(_RUN, "TIME", "No progress this long is a hang. Default: 10m.")
     lease: str | float | None = _flag(_RUN, "TIME", "An abandoned job ends after this. Default: 10m.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GateOptions(Options):
+    """A gate signs for a board, so it has no default one; and it needs `max_ttft`, or "none", here or in
+    the profile."""
+
+    require: str | int = field(
+        metadata={"group": _GATE, "metavar": "LENGTH", "help": "The context that must work."}
+    )
+    board: FilePath = field(
+        metadata={"group": _GATE, "metavar": "BOARD", "help": "local, an address, a profile's path or name."}
+    )
+    expect_firmware: str | None = _flag(
+        _GATE, "TEXT", "Refuse to measure unless the firmware's name has this."
+    )

@@ -26,6 +26,9 @@ class LengthResult:
     load_s: float | None = None
     ttft_s: float | None = None
     decode_tps: float | None = None
+    # Every timing behind those two. None is a prefill that was stopped at a limit.
+    ttft_samples_s: list[float | None] = field(default_factory=list)
+    decode_samples_tps: list[float] = field(default_factory=list)
     kv_bytes: int | None = None
     peak_memory_bytes: int | None = None
     memory: Json | None = None
@@ -59,6 +62,8 @@ class Verdict:
     # The shortest length that fails, where `limited_by` was seen.
     fails_at: int | None = None
     text_only: bool = False
+    # Of a gate: the length that had to work.
+    required: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,10 +93,10 @@ class Result:
 
     @property
     def exit_code(self) -> int:
-        """0 if some length passes, 1 if none does, 3 if that could not be measured."""
+        """0 if some length passes (of a gate: the required one), 1 if not, 3 if it could not be measured."""
         if self.status is not Status.COMPLETED:
             return 3
-        return 1 if self.verdict.max_context is None else 0
+        return 0 if (self.verdict.max_context or 0) >= (self.verdict.required or 1) else 1
 
     def to_json(self) -> Json:
         return {"schema": JSON_SCHEMA, **asdict(self)}

@@ -88,6 +88,9 @@ class Settings(Checked):
     cool_to: float | None = Field(default=None, gt=0, lt=150)
     heat_soak: TimeLimit = None
     fresh_boot: bool = False
+    # Set for a gate.
+    require: Annotated[int, BeforeValidator(units.parse_length)] | None = None
+    expect_firmware: Annotated[str, Field(pattern=r"\S")] | None = None
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
     thresholds: Thresholds = Thresholds()

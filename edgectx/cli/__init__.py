@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from edgectx.cli import clean, doctor, model, provision, run, runs, show
+from edgectx.cli import clean, doctor, gate, model, provision, run, runs, show
 from edgectx.version import __version__
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 app.command("run")(run.run)
+app.command("gate")(gate.gate)
 app.command("show")(show.show)
 app.command("runs")(runs.runs)
 app.command("doctor")(doctor.doctor)

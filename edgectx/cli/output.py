@@ -7,8 +7,8 @@ import signal
 import sys
 import textwrap
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -45,21 +45,30 @@ def print_result(result: "Result", as_json: bool) -> None:
         print_error(result.error)
 
 
-def _print_failure(status: str, message: str | None, as_json: bool) -> None:
+def _without_a_run(status: str, message: str | None) -> "Result":
     from edgectx.results import Result
     from edgectx.samples import Status
 
-    print_result(Result(run_id=None, status=Status(status), error=message), as_json)
+    return Result(run_id=None, status=Status(status), error=message)
 
 
 @contextmanager
-def exit_codes(as_json: bool = False) -> Iterator[None]:
-    """Turns faults and signals into a message, an exit code and, with --json, a document all the same."""
+def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda _: None) -> Iterator[None]:
+    """Turns faults and signals into a message, an exit code and, with --json, a document all the same.
+
+    `keep` is given that document's result, to write a command's files from.
+    """
     received = [signal.SIGINT.value]
 
     def interrupt(number: int, _frame: Any) -> None:
         received.append(number)
         raise KeyboardInterrupt
+
+    def tell(result: "Result") -> None:
+        # The fault may be that these very files can't be written.
+        with suppress(EdgectxError):
+            keep(result)
+        print_result(result, as_json)
 
     earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -67,21 +76,21 @@ def exit_codes(as_json: bool = False) -> Iterator[None]:
     try:
         yield
     except EdgectxError as error:
-        _print_failure("error", str(error), as_json)
+        tell(_without_a_run("error", str(error)))
         raise typer.Exit(error.exit_code) from None
     except KeyboardInterrupt as cancelled:
         if result := getattr(cancelled, "result", None):
-            print_result(result, as_json)
+            tell(result)
             print(f"Stopped. To go on, repeat the command with --run-id {result.run_id}", file=sys.stderr)
         else:
-            _print_failure("cancelled", None, as_json)
+            tell(_without_a_run("cancelled", None))
         raise typer.Exit(128 + received[-1]) from None
     except BrokenPipeError:
         raise
     except Exception as error:
         # Left alone, Python would exit with 1, which a pipeline reads as "measured, and it fails".
         traceback.print_exc()
-        _print_failure("error", f"a fault in edgectx itself: {error!r}.\nPlease report it.", as_json)
+        tell(_without_a_run("error", f"a fault in edgectx itself: {error!r}.\nPlease report it."))
         raise typer.Exit(EdgectxError.exit_code) from None
     finally:
         for number, handler in earlier.items():

@@ -12,15 +12,18 @@ def _listed(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-def _largest(result: Result, row: LengthResult) -> str:
+def _remarks(result: Result, row: LengthResult) -> str:
     assert row.ttft_s is not None
     verdict = result.verdict
     remarks = [f"TTFT {format_time(row.ttft_s)}"]
     remarks += [f"marginal on {_listed(row.marginal)}"] if row.marginal else []
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += ["text-only"] if verdict.text_only else []
-    at_least = "at least " if verdict.at_least else ""
-    size = f"{at_least}{row.context} tokens ({', '.join(remarks)})"
+    return ", ".join(remarks)
+
+
+def _largest(result: Result, row: LengthResult) -> str:
+    size = f"{'at least ' if result.verdict.at_least else ''}{row.context} tokens ({_remarks(result, row)})"
     return f"the largest context that works on {result.board['name']} is {size}"
 
 
@@ -47,8 +50,46 @@ def _not_checked(result: Result) -> str:
     return "; ".join(clauses + ([f"no limit was set on {_listed(unset, 'or')}"] if unset else []))
 
 
+def _gate(result: Result) -> str:
+    required, board = result.verdict.required, result.board["name"]
+    if result.status is not Status.COMPLETED:
+        return (
+            f"Gate: {str(result.status).upper()}: it is not known whether {required} tokens work on {board}."
+        )
+    if result.exit_code:
+        opening = f"FAIL: {required} tokens do not work on {board}; {_binding(result)}"
+    else:
+        opening = f"PASS: {required} tokens work on {board} ({_remarks(result, result.lengths[-1])})"
+    claim = f"the model claims {result.verdict.claimed_context or 'no length'}"
+    return f"Gate: {'; '.join(filter(None, (opening, claim, _not_checked(result))))}."
+
+
+def decisions(result: Result) -> list[str]:
+    """For each result that was measured again: the spread, and the rule that decided."""
+    lines = []
+    for row in result.lengths:
+        if len(row.ttft_samples_s) > 1:
+            timings = ", ".join(
+                "stopped" if each is None else format_time(each) for each in row.ttft_samples_s
+            )
+            rule = "the worse" if len(row.ttft_samples_s) == 2 else "the median"
+            lines.append(f"{row.context}: TTFT was {timings}; {rule} decides.")
+        if len(row.decode_samples_tps) > 1 and "decode" in result.verdict.limits:
+            rates = ", ".join(f"{each:.1f}" for each in row.decode_samples_tps)
+            lines.append(f"{row.context}: decoding ran at {rates} tokens/s; the median decides.")
+        if row.needles and ("needle" in row.marginal or row.needles["rounds"] > 1):
+            low, high = row.needles["interval"]
+            lines.append(
+                f"{row.context}: {len(row.needles['each'])} needles gave {row.needles['ratio']:.1%} of the "
+                f"control (95% interval {low:.0%} to {high:.0%}); the observed ratio decides."
+            )
+    return lines
+
+
 def sentence(result: Result) -> str:
     verdict, complete = result.verdict, result.status is Status.COMPLETED
+    if verdict.required:
+        return _gate(result)
     passing = [row for row in result.lengths if row.context == verdict.max_context]
     if not complete and not passing:
         state = "could not measure" if result.status is Status.ERROR else f"is {result.status}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from edgectx.report.sentence import sentence
+from edgectx.report.sentence import decisions, sentence
 from edgectx.results import LengthResult, Result, RunSummary
 from edgectx.units import MIB, format_time
 
@@ -60,7 +60,7 @@ def _against_control(value: float | None, ratio: float | None, digits: str) -> s
     return _cell(value, lambda v: f"{v:{digits}}" + ("" if ratio is None else f" ({ratio:.2f}x)"))
 
 
-def _length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
+def length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
     partial = row.memory is not None and not row.memory["whole_prompt"]
     cells = {"prompt": row.prompt} if row.prompt else {}
     cells |= {
@@ -80,7 +80,7 @@ def _length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
 
 def _lengths(result: Result) -> str:
     lines = [
-        table([_length_row(row, result.settings["checks"]) for row in result.lengths], ("prompt", "result"))
+        table([length_row(row, result.settings["checks"]) for row in result.lengths], ("prompt", "result"))
     ]
     if any(row.prompt_tokens and not row.cold for row in result.lengths):
         lines.append("* Read off a shared pass, which says nothing of this length's peak memory.")
@@ -117,8 +117,8 @@ def _conditions(result: Result) -> str:
     return table(rows) if rows else ""
 
 
-def _remarks(result: Result) -> str:
-    lines = list(result.notes)
+def footnotes(result: Result) -> str:
+    lines = [*result.notes, *decisions(result)]
     for row in result.lengths:
         name = row.prompt or row.context
         lines += [
@@ -143,7 +143,7 @@ def _answers(result: Result) -> Iterable[str]:
             yield f"Answer to {row.prompt}:\n{row.answer or '(nothing)'}{cut}"
 
 
-def _heading(result: Result) -> str:
+def heading(result: Result) -> str:
     lines = [f"Run {result.run_id}: {result.model['name']} on {result.board['name']}"]
     if "firmware" in result.board:
         lines.append(f"Firmware: {result.board['firmware']}")
@@ -163,11 +163,11 @@ def _heading(result: Result) -> str:
 def render(result: Result) -> str:
     measured = any(row.kv_bytes or row.status != "not_run" or row.deaths for row in result.lengths)
     body = (
-        [*_answers(result), _lengths(result), _memory(result), _conditions(result), _remarks(result)]
+        [*_answers(result), _lengths(result), _memory(result), _conditions(result), footnotes(result)]
         if measured
         else []
     )
-    return printable("\n\n".join(filter(None, [_heading(result), *body, sentence(result)])))
+    return printable("\n\n".join(filter(None, [heading(result), *body, sentence(result)])))
 
 
 def _summary_verdict(run: RunSummary) -> str:

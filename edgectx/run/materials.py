@@ -44,6 +44,8 @@ def _lengths_to_run(settings: Settings, claimed: int | None) -> list[int]:
     """The claimed length stands in for those above it."""
     if claimed is None or settings.beyond_claimed:
         return list(settings.lengths)
+    if settings.require and settings.require > claimed:
+        raise _beyond_the_claim(f"--require {settings.require} is", claimed)
     if not (longest := round_down_length(claimed)):
         raise _beyond_the_claim("the shortest length is", claimed)
     return sorted({min(length, longest) for length in settings.lengths})

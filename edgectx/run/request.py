@@ -9,7 +9,7 @@ from typing import Any
 
 from edgectx.board.board import Board
 from edgectx.errors import InputError
-from edgectx.options import BoardOptions, FilePath, Options
+from edgectx.options import BoardOptions, FilePath, GateOptions, Options
 from edgectx.profile import Profile, load_profile
 from edgectx.progress import Progress
 from edgectx.schema import Location, validate
@@ -18,7 +18,17 @@ from edgectx.settings import Patience, Runtime, Settings, Thresholds
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (
     *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens"),
-    *("checks", "language", "seed", "allow_swap", "cool_to", "heat_soak", "fresh_boot"),
+    *(
+        "checks",
+        "language",
+        "seed",
+        "allow_swap",
+        "cool_to",
+        "heat_soak",
+        "fresh_boot",
+        "require",
+        "expect_firmware",
+    ),
 )
 _LIMIT_FLAGS = {
     "ttft": "max_ttft",
@@ -62,6 +72,25 @@ def _flag(location: Location) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _for_a_gate(settings: Settings, options: GateOptions, profile: Profile) -> Settings:
+    if options.max_ttft is None and "ttft" not in profile.limits.model_fields_set:
+        raise InputError(
+            "a gate needs a TTFT limit: without one it would pass a board of any speed.",
+            "Give --max-ttft 30s or limits.ttft in the profile; or say --max-ttft none.",
+        )
+    if options.prompt:
+        raise InputError(
+            "a gate fills its own lengths, so it takes no --prompt.", "Give your text as --corpus."
+        )
+    assert settings.require
+    if options.lengths is not None and settings.lengths[-1] > settings.require:
+        raise InputError(
+            "--lengths goes above --require.", "A gate measures nothing above the length required."
+        )
+    lengths = (*(length for length in settings.lengths if length < settings.require), settings.require)
+    return settings.model_copy(update={"lengths": lengths, "refine": False})
+
+
 def _settings(options: Options, profile: Profile) -> Settings:
     runtime = profile.runtime.model_dump()
     if options.threads is not None:
@@ -84,7 +113,7 @@ def _settings(options: Options, profile: Profile) -> Settings:
             f"a {settings.runtime.cache_type_v} V cache needs flash attention.",
             "Use --flash-attn on, or --cache-type-v f16.",
         )
-    return settings
+    return _for_a_gate(settings, options, profile) if isinstance(options, GateOptions) else settings
 
 
 def _refuse_conflicts(options: Options) -> None:

@@ -12,10 +12,12 @@ from edgectx.run.narrator import Narrator
 from edgectx.run.readings import reading
 from edgectx.samples import CONTROLS, Death, Json, Kind, Sample, Target, Unmeasured
 from edgectx.scoring.paging import paging
+from edgectx.search.actions import Action, Examine, Load, MoreNeedles, Pass
 from edgectx.search.evidence import PRODUCT_KINDS, Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
-from edgectx.search.planner import Action, Examine, Load, Pass, next_action
+from edgectx.search.planner import next_action
 from edgectx.settings import Settings
+from edgectx.tasks.ladder import Ladder
 from edgectx.tasks.trial import Control, Probe, Trial
 from edgectx.units import LENGTH_STEP
 
@@ -30,7 +32,7 @@ class _Process:
     """The engine's process that is open on the board."""
 
     name: str
-    purpose: type[Load | Pass | Control]
+    purpose: type[Action | Control]
     allocated: int
     # Set once a prefill is in its cache that shorter lengths may share.
     prefill: Json | None = None
@@ -48,6 +50,7 @@ class Runner:
         self._materials, self._engine, self._ledger, self._narrator = materials, engine, ledger, narrator
         self._evidence = Evidence(settings, materials.plan, ledger.samples)
         self._trial = cache(materials.workload.trial)
+        self._more_needles = cache(self._write_more_needles)
         self._process: _Process | None = None
         self._lost_jobs = 0
 
@@ -59,8 +62,10 @@ class Runner:
                 self._load(action.target, Load)
             elif isinstance(action, Pass):
                 self._pass(action)
-            else:
+            elif isinstance(action, Examine):
                 self._examine(action.target)
+            elif self._load(action.target, MoreNeedles):
+                self._probe(action.target, Kind.NEEDLE, self._more_needles(action)[0], 0)
 
     def _reach(self) -> int:
         """The longest length whose prompt the open pass has been through."""
@@ -97,7 +102,7 @@ class Runner:
         if self._lost_jobs > _MOST_LOST_JOBS:
             raise BoardError("the board's job keeps ending between steps.", "Give a longer --lease.")
 
-    def _load(self, target: Target, purpose: type[Load | Pass | Control]) -> bool:
+    def _load(self, target: Target, purpose: type[Action | Control]) -> bool:
         """Loads that only look at memory share a process. Anything timed gets a fresh one."""
         if purpose is Load and self._process and self._process.purpose is Load:
             self._process.allocated = target.length
@@ -105,12 +110,20 @@ class Runner:
             self._process = _Process(self._ledger.next_step_id, purpose, target.length)
         return not self._step(target, Kind.LOAD, lambda step: self._engine.load(step, target.length)).death
 
+    def _write_more_needles(self, action: MoreNeedles) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
+        ladder = self._materials.workload
+        assert isinstance(ladder, Ladder)
+        return ladder.more_needles(action.target.length, action.round, action.count)
+
     def _missing_control(self, action: Action) -> Control | None:
         if isinstance(action, Load):
             return None
         done = {(sample.target, sample.kind) for sample in self._ledger.samples if not sample.death}
-        targets = (action.target,) if isinstance(action, Examine) else (*action.shared, action.target)
-        controls = (control for target in targets for control in self._trial(target).controls)
+        if isinstance(action, MoreNeedles):
+            controls = list(self._more_needles(action)[1])
+        else:
+            targets = (action.target,) if isinstance(action, Examine) else (*action.shared, action.target)
+            controls = [control for target in targets for control in self._trial(target).controls]
         return next((control for control in controls if (control.target, control.kind) not in done), None)
 
     def _run_control(self, control: Control) -> None:
@@ -156,7 +169,9 @@ class Runner:
             self._process.prefill = prefill
             self._read_off(prefill, [*action.shared, *self._first_too_slow(prefill, target)])
         if self._process and not prefill["stopped"]:
-            self._ask_questions(trial)
+            self._ask_questions(
+                trial, [Kind.ANSWER] if action.repeat else still_to_do(self._evidence, target)
+            )
 
     def _first_too_slow(self, prefill: Json, top: Target) -> list[Target]:
         """With this length on record, the one below it needs only a confirming pass."""
@@ -181,7 +196,7 @@ class Runner:
         assert self._process.prefill
         if Kind.PREFILL in still_to_do(self._evidence, target):
             self._read_off(self._process.prefill, [target])
-        self._ask_questions(self._trial(target))
+        self._ask_questions(self._trial(target), still_to_do(self._evidence, target))
 
     def _answer(self, step: Step, trial: Trial) -> Json:
         answer = self._engine.generate(step, trial)
@@ -197,16 +212,19 @@ class Runner:
         start = max(0, min(len(trial.prompt), len(prompt) - _BATCH_TOKENS) - 1)
         return Probe(prompt, start, tuple(range(len(trial.prompt), len(prompt))))
 
-    def _ask_questions(self, trial: Trial) -> None:
-        target = trial.target
-        for kind in still_to_do(self._evidence, target):
+    def _probe(self, target: Target, kind: Kind, probe: Probe | Unmeasured, anchor: int) -> None:
+        assert self._process
+        if isinstance(probe, Unmeasured):
+            self._ledger.take(target, kind, self._process.allocated, {"unmeasured": probe.reason}.copy)
+        else:
+            self._score(target, kind, probe, min(anchor, probe.start))
+
+    def _ask_questions(self, trial: Trial, kinds: list[Kind]) -> None:
+        for kind in kinds:
             if self._process is None:
                 return
             if kind is Kind.ANSWER:
-                self._step(target, kind, lambda step: self._answer(step, trial))
-                continue
-            probe = self._decoding_probe(trial) if kind is Kind.DECODING else trial.probes[kind]
-            if isinstance(probe, Unmeasured):
-                self._ledger.take(target, kind, self._process.allocated, {"unmeasured": probe.reason}.copy)
+                self._step(trial.target, kind, lambda step: self._answer(step, trial))
             else:
-                self._score(target, kind, probe, min(trial.anchor, probe.start))
+                probe = self._decoding_probe(trial) if kind is Kind.DECODING else trial.probes[kind]
+                self._probe(trial.target, kind, probe, trial.anchor)

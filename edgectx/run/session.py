@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import re
 import time
 import uuid
 from dataclasses import replace
@@ -66,6 +67,15 @@ def _as_asked(run: Run) -> Json:
     }
 
 
+def _require_firmware(board: Board, expected: str | None) -> None:
+    # 1.4 is neither 1.41 nor 11.4, and 1.4.2 is another release.
+    if expected and not re.search(rf"(?<!\d)(?<!\d\.){re.escape(expected)}(?!\.?\d)", board.facts.firmware):
+        raise BoardError(
+            f"{board.name} runs {board.facts.firmware!r}, not the {expected!r} expected.",
+            "Check that the flash worked, and that firmware_command in the profile names the image.",
+        )
+
+
 class _Session:
     def __init__(
         self, store: Store, run: Run, board: Board, materials: Materials, progress: Progress
@@ -107,6 +117,7 @@ class _Session:
         run, board, engine = self._run, self._board, self._engine
         self._progress.stage(f"Connecting to {board.name}")
         board.connect()
+        _require_firmware(board, run.settings.expect_firmware)
         if run.runtime:
             now = board.describe() | {"agent": agent_sha256()}
             stored = run.board | {"agent": run.runtime["agent_sha256"]}

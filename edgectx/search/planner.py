@@ -1,41 +1,16 @@
 """Chooses the next thing to measure. It keeps no state, so a resumed run retraces the same path."""
 
-from dataclasses import dataclass
-
 from edgectx.results import LengthResult
 from edgectx.samples import Death, Kind, Target
+from edgectx.search.actions import Action, Examine, Load, Pass
 from edgectx.search.evidence import Evidence
 from edgectx.search.forecast import likely_bound
 from edgectx.search.judge import FAILS_AT_LOAD, judge, recurring_crash, still_to_do
+from edgectx.search.marginal import second_look, settled_failure
 from edgectx.units import LENGTH_STEP, round_down_length
 
 # Failures that a shared pass shows as well as a cold one.
 _SEEN_WHEN_SHARED = {"perplexity", "needle", "decoding", "decode"}
-
-
-@dataclass(frozen=True)
-class Load:
-    """Allocate the length and look at the memory, with no prompt."""
-
-    target: Target
-
-
-@dataclass(frozen=True)
-class Pass:
-    """Measure `target` cold, and time the `shared` lengths on the way up."""
-
-    target: Target
-    shared: tuple[Target, ...] = ()
-
-
-@dataclass(frozen=True)
-class Examine:
-    """Roll the open pass back to this length, and ask the questions."""
-
-    target: Target
-
-
-Action = Load | Pass | Examine
 
 
 def _middle(low: int, high: int) -> int:
@@ -111,6 +86,21 @@ class _Ladder:
             return Pass(Target(passing[-1]))
         return refinement
 
+    def gate(self) -> Action | None:
+        """Board time goes to one question, and none is spent once it has been answered."""
+        rows = self._rows.values()
+        # The rest of an open pass is cheap, and shows where the trouble begins.
+        if action := self.way_down():
+            return action
+        if any(settled_failure(self._evidence, row) for row in rows):
+            return None
+        if self._ceiling and self._ceiling.status == "error":
+            # A crash becomes a failure once a shorter length has worked.
+            crashed = recurring_crash(self._evidence, Target(self._ceiling.context))
+            return self.survey() or self.climb() if crashed else None
+        looks = (second_look(self._evidence, row) for row in reversed(rows))
+        return self.survey() or next(filter(None, looks), None) or self.climb()
+
     def fill_in(self) -> Action | None:
         """The cache size of lengths that only a shared pass has been through."""
         for length in self._rows:
@@ -142,6 +132,8 @@ def next_action(evidence: Evidence, reach: int = 0) -> Action | None:
     if evidence.plan.own_prompts:
         return _next_own_prompt(evidence)
     if evidence.hopeless:
-        return _only_the_shortest(evidence)
+        return None if evidence.settings.require else _only_the_shortest(evidence)
     ladder = _Ladder(evidence, reach)
+    if evidence.settings.require:
+        return ladder.gate()
     return ladder.survey() or ladder.way_down() or ladder.climb() or ladder.fill_in()

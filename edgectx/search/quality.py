@@ -47,11 +47,15 @@ def judge_perplexity(row: LengthResult, evidence: Evidence, target: Target) -> N
 
 
 def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None:
-    scored = evidence.latest(target, Kind.NEEDLE)
-    if scored is None or "unmeasured" in scored:
-        if reason := scored["unmeasured"] if scored else evidence.weak_needle_control():
+    rounds = evidence.results(target, Kind.NEEDLE)
+    if not rounds or "unmeasured" in rounds[0]:
+        if reason := rounds[0]["unmeasured"] if rounds else evidence.weak_needle_control():
             row.unmeasured["needle"] = reason
         return
+    scored = {
+        name: [item for each in rounds for item in each.get(name, ())]
+        for name in ("needles", "logprobs", "best_logprobs")
+    }
     scores, controls = needles.needle_scores(scored), evidence.needle_controls
     retrieval = needles.compare(scores, controls)
     row.controls["needle"] = retrieval.control
@@ -68,7 +72,12 @@ def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None
         }
         for n in sorted(scored["needles"], key=lambda needle: needle["depth"])
     ]
-    row.needles = {"ratio": retrieval.ratio, "interval": [retrieval.low, retrieval.high], "each": each}
+    row.needles = {
+        "ratio": retrieval.ratio,
+        "interval": [retrieval.low, retrieval.high],
+        "rounds": len(rounds),
+        "each": each,
+    }
     least = evidence.settings.thresholds.min_needle_ratio
     if retrieval.ratio < least:
         row.fail("needle", f"{retrieval.ratio:.1%} of the control is under the floor of {least:.0%}")

@@ -1,6 +1,7 @@
 """Judges one length's speed and memory against the limits."""
 
-from statistics import median_high, median_low
+import math
+from statistics import median_low
 
 from edgectx.results import LengthResult
 from edgectx.samples import Json, Kind, Target
@@ -23,21 +24,24 @@ def judge_speed(row: LengthResult, evidence: Evidence, target: Target) -> None:
     last = prefills[-1]
     row.prompt_tokens, row.prompt_sha256 = last["prompt_tokens"], last["prompt_sha256"]
     row.conditions = {name: last["conditions"].get(name) for name in _CONDITIONS}
-    if last["stopped"]:
-        tokens, seconds = last["reached"]
+    row.ttft_samples_s = [prefill["ttft_s"] for prefill in prefills]
+    # Of two timings the worse, and of three the median. One that was stopped is slower than any.
+    middle = sorted(prefills, key=lambda prefill: prefill["ttft_s"] or math.inf)[len(prefills) // 2]
+    if middle["stopped"]:
+        tokens, seconds = middle["reached"]
         progress = f"{tokens} of its {row.prompt_tokens} tokens took {format_time(seconds)}"
-        row.unmeasured["ttft_s"] = f"stopped at the {last['stopped']} limit: {progress}"
-        if limits.ttft and last["stopped"] == "ttft":
+        row.unmeasured["ttft_s"] = f"stopped at the {middle['stopped']} limit: {progress}"
+        if limits.ttft and middle["stopped"] == "ttft":
             row.fail("ttft", f"the first {progress}, over the limit of {format_time(limits.ttft)}")
         return
-    # Of two timings, the worse one.
-    row.ttft_s = ttft_s = median_high(prefill["ttft_s"] for prefill in prefills if not prefill["stopped"])
+    row.ttft_s = ttft_s = middle["ttft_s"]
     if limits.ttft and ttft_s > limits.ttft:
         row.fail("ttft", f"{format_time(ttft_s)} is over the limit of {format_time(limits.ttft)}")
     if limits.ttft and abs(ttft_s - limits.ttft) <= margin * limits.ttft:
         row.marginal.append("ttft")
     if answers := evidence.results(target, Kind.ANSWER):
-        row.decode_tps = rate = median_low(answer["decode_tps"] for answer in answers)
+        row.decode_samples_tps = [answer["decode_tps"] for answer in answers]
+        row.decode_tps = rate = median_low(row.decode_samples_tps)
         if limits.decode and rate < limits.decode:
             row.fail("decode", f"{rate:.1f} tokens/s is under the floor of {limits.decode:g}")
         if limits.decode and abs(rate - limits.decode) <= margin * limits.decode:

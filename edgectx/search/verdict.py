@@ -69,24 +69,41 @@ def _overruled(run: Run, effective: Json) -> list[str]:
     ]
 
 
+def _could_not_measure(
+    evidence: Evidence, rows: list[LengthResult], blocked: list[LengthResult], failing: list[LengthResult]
+) -> str | None:
+    settings = evidence.settings
+    # For a gate any failure settles it. Otherwise an error below every failure could change the verdict.
+    if settings.require and any(row.failed for row in rows):
+        return None
+    if blocked and not failing:
+        return f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}."
+    if died := evidence.controls_died:
+        return f"{died}."
+    if evidence.hopeless and not evidence.insane_control(Target(0)):
+        # The search stopped for want of this check, so a failure at its one length is no verdict.
+        return f"needle was asked for and can't be measured: {evidence.weak_needle_control()}."
+    if (
+        settings.require
+        and settings.checks
+        and all(check in rows[-1].unmeasured for check in settings.checks)
+    ):
+        reasons = "; ".join(f"{check}: {rows[-1].unmeasured[check]}" for check in settings.checks)
+        return f"no quality check could be measured ({reasons}).\nTo gate without one, say --checks none."
+    return None
+
+
 def derive(run: Run, samples: Sequence[Sample]) -> Result:
     evidence = Evidence(run.settings, run.plan, samples)
     rows = _rows(evidence)
     max_context = _largest_passing(evidence, rows)
     blocked = [row for row in rows if row.status in ("fail", "error")]
+    if run.settings.require:
+        blocked = [row for row in blocked if row.failed] or blocked
     failing = [row for row in blocked if row.context == blocked[0].context and row.failed]
     status, error = run.status, run.error
-    # Only an error below every failure could change the verdict.
-    if status is Status.COMPLETED and blocked and not failing:
-        status, error = Status.ERROR, f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}."
-    elif status is Status.COMPLETED and (died := evidence.controls_died):
-        status, error = Status.ERROR, f"{died}."
-    elif status is Status.COMPLETED and evidence.hopeless and not evidence.insane_control(Target(0)):
-        # The search stopped for want of this check, so a failure at its one length is no verdict.
-        status, error = (
-            Status.ERROR,
-            f"needle was asked for and can't be measured: {evidence.weak_needle_control()}.",
-        )
+    if status is Status.COMPLETED and (error := _could_not_measure(evidence, rows, blocked, failing)):
+        status = Status.ERROR
     verdict = Verdict(
         max_context=max_context,
         at_least=max_context is not None and not failing,
@@ -96,6 +113,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         unchecked=_unchecked(evidence, rows, max_context),
         fails_at=failing[0].context if failing else None,
         text_only=run.plan.text_only,
+        required=run.settings.require,
     )
     effective = _effective(evidence, max_context)
     return Result(

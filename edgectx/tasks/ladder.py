@@ -25,6 +25,8 @@ from edgectx.units import LENGTH_STEP, round_down_length, round_up_length
 _TIMED_ANSWER_TOKENS = 32
 _CONTROL_LENGTH = 512
 _MOST_DOUBLINGS = 16
+_NEEDLES_A_ROUND = FEWEST_ASKED * (_MOST_DOUBLINGS + 2)
+_SEEDS_A_ROUND = 1_000_003
 
 
 def _spread(start: float, end: float, count: int) -> list[int]:
@@ -33,8 +35,18 @@ def _spread(start: float, end: float, count: int) -> list[int]:
 
 class Ladder:
     def __init__(
-        self, lengths: Sequence[int], corpus: Corpus, frame: Frame, tokenizer: Tokenizer, settings: Settings
+        self,
+        lengths: Sequence[int],
+        corpus: Corpus,
+        frame: Frame,
+        tokenizer: Tokenizer,
+        settings: Settings,
+        round_: int = 0,
     ) -> None:
+        """Each later round has other needles in another passage, for a gate that must ask for more."""
+        if round_:
+            settings = settings.model_copy(update={"seed": settings.seed + round_ * _SEEDS_A_ROUND})
+        self._round = round_
         self._corpus, self._frame, self._tokenizer, self._settings = corpus, frame, tokenizer, settings
         self._wording = load_wording(corpus.language)
         self.targets = tuple(Target(length) for length in lengths)
@@ -42,9 +54,7 @@ class Ladder:
         if corpus.filler and "perplexity" in settings.checks:
             self.impossible["perplexity"] = "the filler is generated, not natural text; give --corpus"
         self._checks = [check for check in settings.checks if check not in self.impossible]
-        self._needles = list(
-            islice(needling.invent(self._wording.needle, settings.seed), FEWEST_ASKED * (_MOST_DOUBLINGS + 2))
-        )
+        self._needles = list(islice(needling.invent(self._wording.needle, settings.seed), _NEEDLES_A_ROUND))
         self._ending = tokenizer.encode_after_word(f"\n\n{self._wording.question}{frame.trail}") + frame.tail
         self._opening = len(frame.head) + len(tokenizer.encode(frame.lead + self._wording.opening))
         self._passage, self._passage_sentences = self._set_passage_aside()
@@ -141,7 +151,7 @@ class Ladder:
         )
         asked = [
             {
-                "number": needle.number,
+                "number": needle.number + self._round * _NEEDLES_A_ROUND,
                 "name": f"{needle.key} {needle.value}",
                 "depth": round(haystack.needle_ends[needle] / prompt.keep, 3),
                 "groups": [len(group) for group in groups],
@@ -150,9 +160,9 @@ class Ladder:
         ]
         return Probe(prompt, prompt.keep, targets, {"needles": asked})
 
-    def _choose_needles(self, haystack: Haystack, length: int) -> list[Needle]:
+    def _choose_needles(self, haystack: Haystack, length: int, most: int) -> list[Needle]:
         """Those nearest to evenly spaced depths, among the ones that the quiz leaves standing."""
-        count = self._needles_in(length)
+        count = min(most, self._needles_in(length))
         limit = length - self._room_for(count or FEWEST_ASKED)[1]
         while count:
             left = {needle: end for needle, end in haystack.needle_ends.items() if end <= limit}
@@ -183,7 +193,11 @@ class Ladder:
                         break
                 length += LENGTH_STEP
             whole = Probe(Prompt.whole(probe.prompt.tokens), 0, probe.targets, probe.key)
-            self._controls[group] = Control(Kind.NEEDLE_CONTROL, f"needles {group + 1}", whole)
+            self._controls[group] = Control(
+                Kind.NEEDLE_CONTROL,
+                f"needles {group + 1}" + (f", round {self._round + 1}" if self._round else ""),
+                whole,
+            )
         return self._controls[group]
 
     def _perplexity_probe(self, haystack: Haystack, length: int) -> Probe | Unmeasured:
@@ -197,6 +211,20 @@ class Ladder:
         tokens = self._ending_with(self._build([], length), self._passage, length).tokens
         return perplexity.control(tokens, "passage")
 
+    def _needles_for(self, length: int, most: int) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
+        haystack = self._haystack(length)
+        if not (chosen := self._choose_needles(haystack, length, most)):
+            return Unmeasured(f"{length} tokens can't hold {FEWEST_ASKED} needles and their questions"), ()
+        groups = sorted({needle.number // FEWEST_ASKED for needle in chosen})
+        return self._needle_probe(haystack, chosen, length), tuple(map(self._needle_control, groups))
+
+    def more_needles(
+        self, length: int, round_: int, most: int
+    ) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
+        lengths = sorted({self._shortest, length})
+        ladder = Ladder(lengths, self._corpus, self._frame, self._tokenizer, self._settings, round_)
+        return ladder._needles_for(length, most)
+
     def trial(self, target: Target) -> Trial:
         length, haystack = target.length, self._haystack(target.length)
         probes: dict[Kind, Probe | Unmeasured] = {}
@@ -205,12 +233,8 @@ class Ladder:
             probes[Kind.PERPLEXITY] = self._perplexity_probe(haystack, length)
             controls.append(self._perplexity_control())
         if "needle" in self._checks:
-            chosen = self._choose_needles(haystack, length)
-            too_short = Unmeasured(f"{length} tokens can't hold {FEWEST_ASKED} needles and their questions")
-            probes[Kind.NEEDLE] = self._needle_probe(haystack, chosen, length) if chosen else too_short
-            controls += map(
-                self._needle_control, sorted({needle.number // FEWEST_ASKED for needle in chosen})
-            )
+            probes[Kind.NEEDLE], needle_controls = self._needles_for(length, MOST_ASKED)
+            controls += needle_controls
         prompt = self._ending_with(haystack, self._ending, length - self._settings.answer_tokens)
         answer_tokens = min(_TIMED_ANSWER_TOKENS, self._settings.answer_tokens)
         return Trial(target, prompt, answer_tokens, probes, tuple(controls))

@@ -57,7 +57,7 @@ def test_refining_costs_few_prefills(smol, limit, bound):
 
 
 def test_a_cold_failure_stands_against_a_shared_pass(smol):
-    result = Simulated(cold_slowdown=1.3).measure(smol, max_ttft=seconds(5000))
+    result = Simulated(slowdowns=(1, 1.3)).measure(smol, max_ttft=seconds(5000))
     assert seconds(result.verdict.max_context - 64) * 1.3 <= seconds(5000)
     assert seconds(result.verdict.max_context + 256 - 70) * 1.3 > seconds(5000)
 

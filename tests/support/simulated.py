@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from edgectx.options import Options
+from edgectx.options import GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import gather
@@ -13,10 +13,12 @@ from edgectx.run.runner import Runner
 from edgectx.run.session import new_run
 from edgectx.samples import Status
 from edgectx.search.verdict import derive
+from edgectx.settings import Limits, Runtime
 from edgectx.store.store import open_store
 
 MIB = 2**20
 NEVER = 2**30
+_NO_PART_IN_PROMPTS = {"limits": Limits(), "runtime": Runtime()}
 
 
 def seconds(tokens):
@@ -44,7 +46,10 @@ class Simulated:
     scoring_oom: int = NEVER
     crashes_loading: int = NEVER
     finds_needles: bool = True
-    cold_slowdown: float = 1.0
+    misses_every: int = NEVER
+    dies_after_needles: int = NEVER
+    # Of each prefill in turn; the last holds for the rest.
+    slowdowns: tuple[float, ...] = (1.0,)
     gpu_bytes: int = 0
     # Raises KeyboardInterrupt at this step.
     stop_at: str = ""
@@ -72,7 +77,7 @@ class Simulated:
             if self.length >= getattr(self, death):
                 return {"death": death, "detail": death}
         limits, curve, stopped = self.settings.limits, [[0, 0.0, peak_bytes(self.length, 0)]], None
-        slowdown = self.cold_slowdown if self.passes else 1.0
+        slowdown = self.slowdowns[min(self.passes, len(self.slowdowns) - 1)]
         self.passes += 1
         for tokens in sorted({*range(512, len(prompt), 512), *marks, len(prompt)}):
             if limits.memory and curve[-1][2] > limits.memory:
@@ -92,7 +97,9 @@ class Simulated:
 
     def score(self, step, probe, anchor, rows):
         length, count = len(probe.prompt) + 16, len(probe.targets)
-        if length >= self.scoring_oom and rows > 2:
+        if (length >= self.scoring_oom and rows > 2) or (
+            probe.start and self.needles_asked >= self.dies_after_needles
+        ):
             return {"death": "oom", "detail": "oom"}
         broken = (
             probe.start
@@ -103,13 +110,21 @@ class Simulated:
         scored = self._result(
             step, 0, logprobs=[-3.0 if broken else -1.0] * count, best_logprobs=[-1.0] * count
         )
+        at = 0
+        for needle in probe.key.get("needles", ()) if probe.start else ():
+            self.needles_asked += 1
+            size = sum(needle["groups"])
+            if self.needles_asked % self.misses_every == 0:
+                scored["logprobs"][at : at + size] = [-3.0] * size
+            at += size
         del scored["memory"]
         return scored | {"evaluated": 0}
 
     def measure(self, model, run_id="", store_path=":memory:", **flags):
-        request = make_request(Options(model=model, **flags))
+        request = make_request((GateOptions if "require" in flags else Options)(model=model, **flags))
+        self.needles_asked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
-        materials = _materials(str(model), request.settings.lengths, request.settings.cold)
+        materials = _materials(str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS))
         run = replace(new_run(request, materials), run_id=run_id, status=Status.COMPLETED)
         with open_store(store_path) as store:
             ledger = Ledger(store, run_id)
@@ -119,7 +134,7 @@ class Simulated:
 
 
 @cache
-def _materials(model, lengths, cold):
-    materials = gather(make_request(Options(model=model, lengths=lengths, cold=cold)), Progress())
+def _materials(model, settings):
+    materials = gather(replace(make_request(Options(model=model)), settings=settings), Progress())
     materials.workload.trial = cache(materials.workload.trial)
     return materials

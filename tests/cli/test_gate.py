@@ -1,0 +1,93 @@
+import signal
+
+import pytest
+from junitparser import Error, Failure, JUnitXml
+
+from tests.support.cli import edgectx, finish, start
+from tests.support.faults import faulty_python
+from tests.support.system import free_port, wait_until
+from tests.support.tiny import KV_BYTES_A_TOKEN
+
+
+@pytest.fixture
+def gate(tiny, tmp_path):
+    class Gate:
+        markdown, junit = tmp_path / "out/summary.md", tmp_path / "out/junit.xml"
+        flags = ("gate", "--model", tiny, "--require", "2304", "--board", "local", "--max-ttft", "10m")
+        flags += ("--checks", "none", "--junit", junit, "--markdown", markdown, "--json")
+
+        def __call__(self, *flags, code):
+            return edgectx(*self.flags, *flags, code=code)
+
+        @property
+        def cases(self):
+            (suite,) = JUnitXml.fromfile(str(self.junit))
+            cases = {case.name: type(case.result[0]) if case.result else None for case in suite}
+            assert (suite.tests, suite.failures) == (len(cases), list(cases.values()).count(Failure))
+            return cases
+
+    return Gate()
+
+
+def test_a_pass_has_a_case_for_each_length_and_check(gate):
+    assert gate(code=0).verdict["max_context"] == 2304
+    assert gate.cases == dict.fromkeys(["gate", "2048 runs", "2048 ttft", "2304 runs", "2304 ttft"])
+    assert gate.markdown.read_text().startswith("**Gate: PASS: 2304 tokens work on local (TTFT ")
+
+
+def test_a_failure_is_exit_1_and_a_junit_failure(gate):
+    outcome = gate("--max-kv", f"{2100 * KV_BYTES_A_TOKEN}B", code=1)
+    assert outcome.verdict["limited_by"] == ["kv"]
+    assert [name for name, kind in gate.cases.items() if kind is Failure] == ["gate", "2304 kv"]
+    assert (
+        "Gate: FAIL: 2304 tokens do not work on local; at 2304 it is limited by kv"
+        in edgectx("show", "latest").stdout
+    )
+
+
+def test_garbage_fails_on_its_control_alone(gate):
+    outcome = gate("--checks", "perplexity,needle", code=1)
+    assert outcome.verdict["limited_by"] == ["perplexity"]
+    assert outcome.json["cost"]["prefill_tokens"] < 1000
+
+
+def test_a_board_that_is_off_is_exit_3_and_a_junit_error(gate):
+    gate("--board", f"ssh://127.0.0.1:{free_port()}", code=3)
+    assert gate.cases["gate"] is Error
+    assert Failure not in gate.cases.values()
+
+
+def test_old_firmware_is_exit_3_and_its_name_stays_text(gate, write_profile, tmp_path):
+    (tmp_path / "version").write_text("<script>]]>\x1b[0m | [a](b) release-1.41")
+    board = ("--board", write_profile(f'address = "local"\nfirmware_command = "cat {tmp_path}/version"'))
+    assert gate(*board, "--expect-firmware", "release-1.4", code=3).json["cost"]["prefill_tokens"] == 0
+    assert gate.cases["gate"] is Error
+    gate(*board, "--expect-firmware", "release-1.41", code=0)
+    assert gate.cases["gate"] is None
+    assert r"\<script\>\]\]\>\\x1b\[0m \| \[a\](b)" in gate.markdown.read_text()
+
+
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+def test_a_cancelled_pipeline_gets_a_junit_file_that_is_no_pass(gate, tmp_path, number, code):
+    python = faulty_python(tmp_path, "if size > 100 and once(): time.sleep(60)")
+    process = start(*gate.flags, "--python", python)
+    wait_until(python.with_name("once").exists)
+    process.send_signal(number)
+    finish(process, code)
+    assert gate.cases["gate"] is Error
+
+
+def test_a_marginal_timing_is_taken_three_times_on_the_real_engine(gate):
+    # The margin is so wide that any timing above a millisecond is in it.
+    gate("--max-ttft", "100s", "--ttft-margin", "0.99999", code=0)
+    assert "the median decides" in gate.markdown.read_text()
+    assert len(edgectx("show", "latest", "--json").rows[2304]["ttft_samples_s"]) == 3
+
+
+def test_a_gate_needs_a_board_a_ttft_limit_and_a_length_within_the_claim(tiny, write_profile):
+    flags = ("gate", "--model", tiny, "--checks", "none", "--require")
+    assert "--board" in edgectx(*flags, "256", "--max-ttft", "none", code=2).stderr
+    assert "needs a TTFT limit" in edgectx(*flags, "256", "--board", "local", code=2).stderr
+    profile = write_profile('address = "local"\nlimits.ttft = "none"')
+    assert "--beyond-claimed" in edgectx(*flags, "16k", "--board", profile, code=2).stderr
+    assert "Gate: PASS" in edgectx(*flags, "256", "--board", profile).stdout

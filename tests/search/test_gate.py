@@ -1,0 +1,81 @@
+import pytest
+
+from edgectx.samples import Kind
+from tests.support.simulated import Simulated, kv_bytes, seconds
+
+
+def gate(board, model, **flags):
+    return board.measure(model, **{"require": "4k", "board": "local", "max_ttft": "none", **flags})
+
+
+def prefills(board):
+    return [sample.target.length for sample in board.samples if sample.kind is Kind.PREFILL and sample.cold]
+
+
+def test_a_clear_pass_costs_one_prefill_and_checks_the_default_lengths_below(smol):
+    result = gate(board := Simulated(), smol, require="5k", max_ttft="10m")
+    assert [(row.context, row.status) for row in result.lengths] == [
+        (2048, "pass"),
+        (4096, "pass"),
+        (5120, "pass"),
+    ]
+    assert (result.exit_code, prefills(board)) == (0, [5120])
+
+
+@pytest.mark.parametrize("cold", [False, True])
+@pytest.mark.parametrize("fault", ["alloc", "oom", "crash", "swap", "perplexity", "needle"])
+def test_each_fault_at_the_required_length_fails_it_for_that_reason(smol, fault, cold):
+    result = gate(Simulated(**{fault: 4000}), smol, cold=cold)
+    assert (result.exit_code, result.verdict.limited_by, result.verdict.fails_at) == (1, [fault], 4096)
+
+
+def test_a_failure_at_load_costs_no_prefill(smol):
+    result = gate(board := Simulated(), smol, max_kv=kv_bytes(3000))
+    assert (result.exit_code, result.verdict.limited_by, prefills(board)) == (1, ["kv"], [])
+
+
+def test_a_crash_at_every_length_is_an_error(smol):
+    assert gate(Simulated(crash=0), smol).exit_code == 3
+
+
+@pytest.mark.parametrize(
+    ("slowdowns", "code"),
+    [
+        ((0.95, 1.05, 1.05), 1),
+        ((1.05, 0.95, 0.95), 0),
+        ((0.95, 3, 0.9), 0),
+        ((0.95, 3, 3), 1),
+        ((0.95, 0.5, 0.5), 0),
+    ],
+)
+def test_a_marginal_ttft_is_decided_by_the_median_of_three_cold_runs(smol, slowdowns, code):
+    result = gate(board := Simulated(slowdowns=slowdowns), smol, max_ttft=seconds(4032))
+    assert (result.exit_code, prefills(board)) == (code, [4096] * 3)
+    assert sum(sample.kind is Kind.PERPLEXITY for sample in board.samples) == 2
+
+
+def test_a_marginal_decode_speed_is_measured_three_times(smol):
+    assert gate(Simulated(), smol, min_decode=9.5).lengths[-1].decode_samples_tps == [10.0] * 3
+
+
+@pytest.mark.parametrize(("missed_every", "code"), [(8, 0), (6, 1)])
+def test_marginal_needles_are_asked_up_to_sixty_and_the_observed_ratio_decides(smol, missed_every, code):
+    result = gate(Simulated(misses_every=missed_every), smol, require="2k")
+    needles = result.lengths[-1].needles
+    assert len({needle["name"] for needle in needles["each"]}) == 60
+    assert (result.exit_code, needles["ratio"] < 0.85) == (code, bool(code))
+
+
+def test_a_gate_in_which_no_quality_check_was_measured_is_exit_3_unless_none_was_asked(smol):
+    flags = {"require": "2k", "language": "zh"}
+    assert gate(Simulated(finds_needles=False), smol, **flags).exit_code == 3
+    assert gate(Simulated(finds_needles=False), smol, **flags, checks="none").exit_code == 0
+    assert gate(Simulated(finds_needles=False), smol, require="2k").exit_code == 0
+
+
+@pytest.mark.parametrize(("missed_every", "code"), [(8, 3), (6, 1)])
+def test_a_second_look_that_keeps_dying_ends_and_is_no_pass(smol, missed_every, code):
+    assert (
+        gate(Simulated(misses_every=missed_every, dies_after_needles=24), smol, require="2k").exit_code
+        == code
+    )
