@@ -19,6 +19,9 @@ _BYTES_A_COMPILER = 2**30
 
 
 def _nvcc() -> str | None:
+    """None also where the toolkit is installed and there is no GPU to build for."""
+    if not any(Path("/dev", name).exists() for name in ("nvidia0", "nvgpu", "nvhost-gpu", "dxg")):
+        return None
     # JetPack leaves it off the PATH.
     return shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
 
