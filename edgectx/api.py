@@ -8,14 +8,15 @@ from pathlib import Path
 from edgectx.errors import InputError
 from edgectx.model.facts import open_model
 from edgectx.model.source import locate_model
-from edgectx.options import BoardOptions, FilePath, Options
+from edgectx.options import BoardOptions, FilePath, GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.results import Result, RunSummary
+from edgectx.run.records import find_record, result_of
 from edgectx.run.request import make_board_request, make_request
 from edgectx.run.session import execute
 from edgectx.samples import Sample
-from edgectx.search.verdict import derive
-from edgectx.store.store import Store, open_store
+from edgectx.store.export import write_export
+from edgectx.store.store import open_store
 from edgectx.upkeep import clean, doctor, provision
 
 
@@ -25,31 +26,27 @@ def measure(options: Options, progress: Progress | None = None) -> Result:
     Wrong input raises InputError. A fault of the board, link or engine comes back as a result whose status
     is "error", with the finished samples in it.
     """
-    return execute(make_request(options), progress or Progress())
-
-
-def _run_id(store: Store, name: str) -> str:
-    if store.find(name):
-        return name
-    ids = [summary.run_id for summary in store.summaries()]
-    matches = ids[:1] if name == "latest" else [run_id for run_id in ids if run_id.startswith(name)]
-    if len(matches) != 1:
-        cause = f"{len(matches)} runs begin with {name!r}." if matches else f"there is no run {name!r}."
-        raise InputError(cause, "`edgectx runs` lists them.")
-    return matches[0]
+    result = execute(make_request(options), progress or Progress())
+    if isinstance(options, GateOptions) and options.export and result.run_id:
+        # Or a regression would become its own baseline, and pass tomorrow.
+        replaces_baseline = Path(options.export).resolve() == Path(options.baseline or "").resolve()
+        if not (result.exit_code and replaces_baseline):
+            export_run(result.run_id, options.export)
+    return result
 
 
 def load_result(run_id: str) -> Result:
-    """A stored run's result, derived again from its samples. Takes an id, its start, or "latest"."""
-    with open_store() as store:
-        run = store.find(_run_id(store, run_id))
-        assert run
-        return derive(run, store.samples(run.run_id))
+    """A run's result, derived from its samples. Takes an id, its start, "latest", or an exported file."""
+    return result_of(find_record(run_id))
 
 
 def load_samples(run_id: str) -> list[Sample]:
-    with open_store() as store:
-        return store.samples(_run_id(store, run_id))
+    return find_record(run_id).samples
+
+
+def export_run(run_id: str, path: FilePath) -> None:
+    record = find_record(run_id)
+    write_export(Path(path), record, result_of(record))
 
 
 def list_runs(most: int | None = None) -> list[RunSummary]:

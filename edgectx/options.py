@@ -109,6 +109,14 @@ class GateOptions(Options):
     board: FilePath = field(
         metadata={"group": _GATE, "metavar": "BOARD", "help": "local, an address, a profile's path or name."}
     )
+    baseline: FilePath | None = _flag(_GATE, "RUN", "Fail on a regression from this run id or exported file.")
+    export: FilePath | None = _flag(_GATE, "FILE", "Write this run here, as the next baseline.")
+    allow_change: str | Sequence[str] | None = _flag(_GATE, "LIST", "What may differ from it: model, board.")
+    context_tolerance: float | None = _flag(_GATE, "SHARE", "Less context than the baseline. Default: 0.1.")
+    ttft_tolerance: float | None = _flag(_GATE, "SHARE", "More TTFT. Default: 0.3.")
+    memory_tolerance: str | int | None = _flag(_GATE, "SIZE", "More memory. Default: 32MiB.")
+    perplexity_tolerance: float | None = _flag(_GATE, "SHARE", "More perplexity. Default: 0.05.")
+    needle_tolerance: float | None = _flag(_GATE, "SCORE", "A lower needle score. Default: 0.1.")
     expect_firmware: str | None = _flag(
         _GATE, "TEXT", "Refuse to measure unless the firmware's name has this."
     )

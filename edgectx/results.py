@@ -64,6 +64,7 @@ class Verdict:
     text_only: bool = False
     # Of a gate: the length that had to work.
     required: int | None = None
+    baseline: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +97,8 @@ class Result:
         """0 if some length passes (of a gate: the required one), 1 if not, 3 if it could not be measured."""
         if self.status is not Status.COMPLETED:
             return 3
-        return 0 if (self.verdict.max_context or 0) >= (self.verdict.required or 1) else 1
+        reached = (self.verdict.max_context or 0) >= (self.verdict.required or 1)
+        return 0 if reached and not self.verdict.regressions else 1
 
     def to_json(self) -> Json:
         return {"schema": JSON_SCHEMA, **asdict(self)}

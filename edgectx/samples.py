@@ -70,6 +70,26 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class Figures:
+    ttft_s: float | None
+    kv_bytes: int | None
+    peak_memory_bytes: int | None
+    perplexity: float | None
+    needle: float | None
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """What a gate is held against. Stored with the gate, since the baseline's file may not last."""
+
+    run_id: str
+    firmware: str
+    max_context: int
+    # By length, of those that passed.
+    figures: dict[int, Figures]
+
+
+@dataclass(frozen=True)
 class Plan:
     """What the prompts and the model mean for the search. Stored, so that a verdict needs neither."""
 
@@ -82,6 +102,7 @@ class Plan:
     # Checks that these prompts can't carry at any length, each with the reason.
     impossible: dict[str, str]
     text_only: bool = False
+    baseline: Baseline | None = None
 
     @property
     def own_prompts(self) -> bool:

@@ -69,6 +69,16 @@ class Thresholds(Checked):
     max_decoding_gap: float = Field(default=1.0, gt=0)
 
 
+class Tolerances(Checked):
+    """How much worse than its baseline a gate may be."""
+
+    context_tolerance: float = Field(default=0.1, ge=0, le=1)
+    ttft_tolerance: float = Field(default=0.3, ge=0)
+    memory_tolerance: Annotated[int, BeforeValidator(units.parse_size)] = 32 * units.MIB
+    perplexity_tolerance: float = Field(default=0.05, ge=0)
+    needle_tolerance: float = Field(default=0.1, ge=0, le=1)
+
+
 class Settings(Checked):
     """Stored with a run. A field added later needs a default that means what older runs did."""
 
@@ -94,6 +104,8 @@ class Settings(Checked):
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
     thresholds: Thresholds = Thresholds()
+    tolerances: Tolerances = Tolerances()
+    allow_change: Annotated[tuple[Literal["model", "board"], ...], BeforeValidator(_items)] = ()
 
     @field_validator("lengths", mode="before")
     @classmethod

@@ -1,4 +1,4 @@
-"""The one place that turns a user's file into text, however it was saved."""
+"""Users' files: the one place that turns them into text, however they were saved, and that writes them."""
 
 import codecs
 import re
@@ -70,3 +70,17 @@ def read_text(path: Path) -> str:
     if is_document or _CONTROL.search(text := _decode(raw, path)):
         raise InputError(f"{path} is not a text file.", "Save it as plain UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Whole or not at all: the file may be the only copy of a baseline."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        (partial := target.with_name(target.name + ".part")).write_bytes(content)
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}.", "Choose another place.") from error

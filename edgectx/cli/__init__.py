@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from edgectx.cli import clean, doctor, gate, model, provision, run, runs, show
+from edgectx.cli import clean, compare, doctor, export, gate, model, provision, run, runs, show
 from edgectx.version import __version__
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
@@ -15,6 +15,9 @@ app.command("run")(run.run)
 app.command("gate")(gate.gate)
 app.command("show")(show.show)
 app.command("runs")(runs.runs)
+app.command("compare")(compare.compare)
+app.command("export")(export.export)
+app.command("import")(export.import_)
 app.command("doctor")(doctor.doctor)
 app.command("provision")(provision.provision)
 app.command("clean")(clean.clean)

@@ -6,19 +6,11 @@ import typer
 
 from edgectx.cli.flags import JsonFlag, takes
 from edgectx.cli.output import exit_codes, print_result
-from edgectx.errors import InputError
 from edgectx.options import GateOptions
+from edgectx.textfile import write_file
 
 if TYPE_CHECKING:
     from edgectx.results import Result
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}.", "Choose another place.") from error
 
 
 @takes(GateOptions)
@@ -38,9 +30,9 @@ def gate(
 
         if junit:
             # Not the address itself, which is refused precisely when it holds a password.
-            _write(junit, render_junit(result, Path(os.fspath(options.board).rpartition("@")[2]).stem))
+            write_file(junit, render_junit(result, Path(os.fspath(options.board).rpartition("@")[2]).stem))
         if markdown:
-            _write(markdown, render_markdown(result).encode(errors="replace"))
+            write_file(markdown, render_markdown(result).encode(errors="replace"))
 
     with exit_codes(as_json, write_files):
         from edgectx.api import measure

@@ -8,7 +8,9 @@ from edgectx.cli.output import exit_codes, print_document, print_result
 
 
 def show(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or `latest`.")],
+    run: Annotated[
+        str, typer.Argument(metavar="RUN", help="A run's id, its start, `latest`, or an exported file.")
+    ],
     as_json: JsonFlag = False,
     samples: Annotated[bool, switch("--samples", "Print the JSON with every raw sample.")] = False,
 ) -> None:
@@ -18,7 +20,7 @@ def show(
 
         result = load_result(run)
         if samples:
-            raw = load_samples(result.run_id or run)
+            raw = load_samples(run)
             print_document(result.to_json() | {"samples": [dataclasses.asdict(sample) for sample in raw]})
         else:
             print_result(result, as_json)

@@ -77,6 +77,9 @@ def render_junit(result: Result, board: str) -> bytes:
         suite.add_testcases(
             [_case(board, f"{row.context} {name}", each) for name, each in _checks(result, row)]
         )
+    if result.verdict.baseline and result.exit_code in (0, 1):
+        worse = "; ".join(regression["detail"] for regression in result.verdict.regressions)
+        suite.add_testcase(_case(board, "baseline", Failure(_text(worse)) if worse else None))
     document = JUnitXml("edgectx")
     document.add_testsuite(suite)
     document.update_statistics()

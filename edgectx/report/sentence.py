@@ -56,10 +56,18 @@ def _gate(result: Result) -> str:
         return (
             f"Gate: {str(result.status).upper()}: it is not known whether {required} tokens work on {board}."
         )
-    if result.exit_code:
+    verdict = result.verdict
+    if not result.exit_code:
+        top = result.lengths[-1]
+        where = "" if top.context == required else f"at {top.context}: "
+        opening = f"PASS: {required} tokens work on {board} ({where}{_remarks(result, top)})"
+        opening += f"; no regression from {verdict.baseline}" if verdict.baseline else ""
+    elif verdict.fails_at and verdict.fails_at <= (required or 0):
         opening = f"FAIL: {required} tokens do not work on {board}; {_binding(result)}"
     else:
-        opening = f"PASS: {required} tokens work on {board} ({_remarks(result, result.lengths[-1])})"
+        worse = _listed([regression["detail"] for regression in verdict.regressions])
+        opening = f"FAIL: {board} has regressed from {verdict.baseline}: {worse}"
+        opening += f"; {_binding(result)}" if verdict.fails_at else ""
     claim = f"the model claims {result.verdict.claimed_context or 'no length'}"
     return f"Gate: {'; '.join(filter(None, (opening, claim, _not_checked(result))))}."
 

@@ -8,6 +8,7 @@ from edgectx.model.source import locate_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.progress import Progress
+from edgectx.run.baseline import summarize
 from edgectx.run.request import Request
 from edgectx.samples import Json, Plan, Target
 from edgectx.settings import Settings
@@ -44,8 +45,8 @@ def _lengths_to_run(settings: Settings, claimed: int | None) -> list[int]:
     """The claimed length stands in for those above it."""
     if claimed is None or settings.beyond_claimed:
         return list(settings.lengths)
-    if settings.require and settings.require > claimed:
-        raise _beyond_the_claim(f"--require {settings.require} is", claimed)
+    if settings.require and settings.lengths[-1] > claimed:
+        raise _beyond_the_claim(f"the gate must reach {settings.lengths[-1]}, which is", claimed)
     if not (longest := round_down_length(claimed)):
         raise _beyond_the_claim("the shortest length is", claimed)
     return sorted({min(length, longest) for length in settings.lengths})
@@ -77,5 +78,6 @@ def gather(request: Request, progress: Progress) -> Materials:
         shared_pass=corpus is not None and model.can_share_a_pass and not settings.cold,
         impossible=workload.impossible,
         text_only=model.may_take_images,
+        baseline=summarize(request.baseline) if request.baseline else None,
     )
     return Materials(model, tokenizer, workload, plan)

@@ -12,8 +12,10 @@ from edgectx.errors import InputError
 from edgectx.options import BoardOptions, FilePath, GateOptions, Options
 from edgectx.profile import Profile, load_profile
 from edgectx.progress import Progress
+from edgectx.results import Result
+from edgectx.run.baseline import load_baseline, with_baseline_lengths
 from edgectx.schema import Location, validate
-from edgectx.settings import Patience, Runtime, Settings, Thresholds
+from edgectx.settings import Patience, Runtime, Settings, Thresholds, Tolerances
 
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (
@@ -28,6 +30,7 @@ _PLAIN_FLAGS = (
         "fresh_boot",
         "require",
         "expect_firmware",
+        "allow_change",
     ),
 )
 _LIMIT_FLAGS = {
@@ -60,6 +63,7 @@ class Request:
     board: BoardRequest
     settings: Settings
     run_id: str | None
+    baseline: Result | None = None
 
 
 def _given(options: BoardOptions, names: Iterable[str]) -> dict[str, Any]:
@@ -105,6 +109,7 @@ def _settings(options: Options, profile: Profile) -> Settings:
         "checks_named": options.checks is not None,
         "runtime": runtime | _given(options, Runtime.model_fields),
         "limits": profile.limits.model_dump() | limits,
+        "tolerances": _given(options, Tolerances.model_fields),
         "thresholds": _given(options, Thresholds.model_fields),
     }
     settings = validate(Settings, values, _flag)
@@ -149,12 +154,17 @@ def make_request(options: Options) -> Request:
         raise InputError(
             "--fresh-boot needs a way to cut the power.", "Set hooks.power_cycle in the profile."
         )
+    settings, baseline = _settings(options, board.profile), None
+    if isinstance(options, GateOptions) and options.baseline is not None:
+        baseline = load_baseline(os.fspath(options.baseline))
+        settings = with_baseline_lengths(settings, baseline)
     return Request(
         model=os.fspath(options.model),
         quant=options.quant,
         corpus=None if options.corpus is None else Path(options.corpus).expanduser(),
         prompts=_paths(options.prompt),
         board=board,
-        settings=_settings(options, board.profile),
+        settings=settings,
+        baseline=baseline,
         run_id=options.run_id,
     )

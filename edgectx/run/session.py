@@ -5,7 +5,7 @@ import hashlib
 import re
 import time
 import uuid
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
 from edgectx.board.board import Board
@@ -15,6 +15,7 @@ from edgectx.errors import BoardError, EdgectxError, LinkLostError
 from edgectx.paths import data_dir
 from edgectx.progress import Progress
 from edgectx.results import Result
+from edgectx.run.baseline import require_alike, require_same_kind_of_board
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials, gather
 from edgectx.run.narrator import Narrator
@@ -62,6 +63,7 @@ def _as_asked(run: Run) -> Json:
         "": run.settings.model_dump(mode="json"),
         "the model's hash": [file["sha256"] for file in run.model["files"]],
         "the prompts' hash": run.prompts["sha256"],
+        "the baseline": run.plan.baseline and asdict(run.plan.baseline),
         "the board": run.board["address"],
         "the hash of the hook": run.board["hooks_sha256"],
     }
@@ -78,10 +80,10 @@ def _require_firmware(board: Board, expected: str | None) -> None:
 
 class _Session:
     def __init__(
-        self, store: Store, run: Run, board: Board, materials: Materials, progress: Progress
+        self, store: Store, run: Run, board: Board, materials: Materials, baseline: Result | None
     ) -> None:
         self._store, self._run, self._board = store, run, board
-        self._materials, self._progress = materials, progress
+        self._materials, self._baseline, self._progress = materials, baseline, board.progress
         self._engine = AgentEngine(board, materials.model.files, run.settings)
         self._clock = time.monotonic()
         board.shell.link.on_console = self._log_console
@@ -118,6 +120,8 @@ class _Session:
         self._progress.stage(f"Connecting to {board.name}")
         board.connect()
         _require_firmware(board, run.settings.expect_firmware)
+        if self._baseline:
+            require_same_kind_of_board(self._baseline, board.facts.identity, run.settings.allow_change)
         if run.runtime:
             now = board.describe() | {"agent": agent_sha256()}
             stored = run.board | {"agent": run.runtime["agent_sha256"]}
@@ -188,6 +192,8 @@ def execute(request: Request, progress: Progress) -> Result:
     board = request.board.board(progress)
     materials = gather(request, progress)
     run = new_run(request, materials)
+    if request.baseline:
+        require_alike(request.baseline, run, materials.workload, request.settings.allow_change)
     with open_store() as store, store.claim(run.run_id), contextlib.closing(board):
         stored = store.find(run.run_id)
         # A run that never reached its board holds nothing, and its id is free for a corrected command.
@@ -199,4 +205,4 @@ def execute(request: Request, progress: Progress) -> Result:
             run.job_key = stored.job_key
         lease = format_wait(board.patience.lease)
         progress.note(f"Run {run.run_id}. Left without this host, its job on the board ends after {lease}.")
-        return _Session(store, run, board, materials, progress).see_through()
+        return _Session(store, run, board, materials, request.baseline).see_through()

@@ -5,6 +5,7 @@ from edgectx.samples import Kind, Target
 from edgectx.search.actions import Action, MoreNeedles, Pass
 from edgectx.search.evidence import Evidence
 from edgectx.search.judge import still_to_do
+from edgectx.search.regressions import ttft_line_s
 
 TIMINGS = 3
 MOST_NEEDLES = 60
@@ -16,14 +17,14 @@ def _unsettled(evidence: Evidence, row: LengthResult) -> set[str]:
     names: set[str] = set()
     if "error" in row.reasons:
         return names
-    # Shorter lengths are quicker, so only the required one's timings can decide.
-    if (
-        row.context == evidence.settings.require
-        and row.cold
-        and (timings := len(row.ttft_samples_s)) < TIMINGS
-    ):
+    # Shorter lengths are quicker, so only the longest one's timings can decide.
+    timings = len(row.ttft_samples_s)
+    if row.context == evidence.plan.targets[-1].length and row.cold and timings < TIMINGS:
         # Once begun, the three are finished: a second timing may move the figure off the margin either way.
         names = {name for name in ("ttft", "decode") if name in row.marginal or timings > 1}
+        line_s, margin = ttft_line_s(evidence, row.context), evidence.settings.thresholds.ttft_margin
+        if line_s and row.ttft_s and not row.failed and abs(row.ttft_s - line_s) <= margin * line_s:
+            names.add("ttft")
     rounds = len(evidence.results(Target(row.context), Kind.NEEDLE))
     if (
         "needle" in row.marginal

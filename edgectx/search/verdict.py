@@ -6,6 +6,7 @@ from edgectx.results import Cost, LengthResult, Result, Verdict
 from edgectx.samples import Json, Kind, Run, Sample, Status, Target
 from edgectx.search.evidence import Evidence
 from edgectx.search.judge import judge
+from edgectx.search.regressions import find_regressions
 
 _READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
 
@@ -102,8 +103,11 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         blocked = [row for row in blocked if row.failed] or blocked
     failing = [row for row in blocked if row.context == blocked[0].context and row.failed]
     status, error = run.status, run.error
-    if status is Status.COMPLETED and (error := _could_not_measure(evidence, rows, blocked, failing)):
-        status = Status.ERROR
+    regressions = find_regressions(evidence, rows) if status is Status.COMPLETED else []
+    # A check that can no longer be made is a regression, and that answers the gate's question.
+    if status is Status.COMPLETED and not regressions:
+        error = _could_not_measure(evidence, rows, blocked, failing)
+        status = Status.ERROR if error else status
     verdict = Verdict(
         max_context=max_context,
         at_least=max_context is not None and not failing,
@@ -114,6 +118,8 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         fails_at=failing[0].context if failing else None,
         text_only=run.plan.text_only,
         required=run.settings.require,
+        baseline=run.plan.baseline.run_id if run.plan.baseline else None,
+        regressions=regressions,
     )
     effective = _effective(evidence, max_context)
     return Result(

@@ -93,6 +93,13 @@ class Store:
             *(sample.attempt, sample.allocated, json.dumps(sample.data, allow_nan=False)),
         )
 
+    def add_whole(self, run: Run, samples: list[Sample], result: Result) -> None:
+        with self._connection:
+            self._rows("BEGIN IMMEDIATE")
+            self.save(run, result)
+            for position, sample in enumerate(samples):
+                self.add_sample(run.run_id, position, sample)
+
     def samples(self, run_id: str) -> list[Sample]:
         rows = self._rows(
             "SELECT length, case_name, kind, attempt, allocated, data FROM samples WHERE run_id = ? "

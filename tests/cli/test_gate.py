@@ -6,7 +6,7 @@ from junitparser import Error, Failure, JUnitXml
 from tests.support.cli import edgectx, finish, start
 from tests.support.faults import faulty_python
 from tests.support.system import free_port, wait_until
-from tests.support.tiny import KV_BYTES_A_TOKEN
+from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
 
 @pytest.fixture
@@ -91,3 +91,33 @@ def test_a_gate_needs_a_board_a_ttft_limit_and_a_length_within_the_claim(tiny, w
     profile = write_profile('address = "local"\nlimits.ttft = "none"')
     assert "--beyond-claimed" in edgectx(*flags, "16k", "--board", profile, code=2).stderr
     assert "Gate: PASS" in edgectx(*flags, "256", "--board", profile).stdout
+
+
+def test_a_baseline_file_catches_more_memory_and_a_slower_board_on_a_runner_that_kept_nothing(
+    gate, tmp_path, monkeypatch
+):
+    file = tmp_path / "baseline.json"
+    gate("--export", file, "--run-id", "release-1.4", code=0)
+    monkeypatch.setenv("EDGECTX_HOME", str(tmp_path / "another runner"))
+    before = file.read_bytes()
+    worse = faulty_python(tmp_path, "time.sleep(size / 1000)", startup="kept.append(b'x' * 100 * 2**20)")
+    outcome = gate("--baseline", file, "--export", file, "--python", worse, "--run-id", "worse", code=1)
+    assert [regression["name"] for regression in outcome.verdict["regressions"]] == ["ttft", "memory"]
+    assert gate.cases["baseline"] is Failure
+    assert file.read_bytes() == before
+
+    assert edgectx("import", file).stdout == "release-1.4\n"
+    gate("--baseline", "release-1.4", "--ttft-tolerance", "1000", "--threads", "1", code=0)
+    assert "no regression from release-1.4" in gate.markdown.read_text()
+    compared = edgectx("compare", file, "latest", "--json").json
+    assert {"name": "runtime.threads", "a": None, "b": 1} in compared["changes"]
+
+
+def test_an_unlike_baseline_is_refused_before_the_board_is_touched(gate, tmp_path):
+    gate("--run-id", "release-1.4-rc1", code=0)
+    off = ("--board", f"ssh://127.0.0.1:{free_port()}", "--baseline", "release-1.4-rc1")
+    other = ("--model", write_tiny(tmp_path / "other.gguf", seed=1))
+    assert "seed was 0, and is now 3" in gate(*off, "--seed", "3", code=2).stderr
+    assert "--allow-change model" in gate(*off, *other, code=2).stderr
+    assert "cannot reach" in gate(*off, *other, "--allow-change", "model", code=3).stderr
+    assert "no run 'release-1.4'" in gate("--baseline", "release-1.4", code=2).stderr

@@ -1,5 +1,6 @@
 import pytest
 
+from edgectx.report.sentence import sentence
 from edgectx.samples import Kind
 from tests.support.simulated import Simulated, kv_bytes, seconds
 
@@ -79,3 +80,43 @@ def test_a_second_look_that_keeps_dying_ends_and_is_no_pass(smol, missed_every, 
         gate(Simulated(misses_every=missed_every, dies_after_needles=24), smol, require="2k").exit_code
         == code
     )
+
+
+@pytest.fixture
+def baseline(smol, tmp_path):
+    gate(Simulated(), smol, export=tmp_path / "baseline.json")
+    return tmp_path / "baseline.json"
+
+
+@pytest.mark.parametrize(
+    ("change", "regressed"),
+    [
+        ({}, set()),
+        ({"slowdowns": (1.05,), "extra_bytes": 2**24, "loss": 1.02}, set()),
+        ({"slowdowns": (1.4, 1, 1)}, set()),
+        ({"slowdowns": (1.2, 1.4, 1.4)}, {"ttft"}),
+        ({"slowdowns": (2,)}, {"ttft"}),
+        ({"extra_bytes": 100 * 2**20}, {"memory"}),
+        ({"loss": 1.1}, {"perplexity"}),
+        ({"misses_every": 8}, {"needle"}),
+        ({"finds_needles": False}, {"needle"}),
+        ({"oom": 4000}, {"context"}),
+    ],
+)
+def test_a_regression_beyond_its_tolerance_is_exit_1(smol, baseline, change, regressed):
+    result = gate(Simulated(**change), smol, baseline=baseline)
+    assert {regression["name"] for regression in result.verdict.regressions} == regressed
+    assert result.exit_code == bool(regressed)
+
+
+def test_tolerances_can_be_set(smol, baseline):
+    board = Simulated(slowdowns=(2,), extra_bytes=100 * 2**20)
+    assert gate(board, smol, baseline=baseline, ttft_tolerance=2, memory_tolerance="101MiB").exit_code == 0
+
+
+@pytest.mark.parametrize(("bound", "code"), [(7000, 0), (6400, 0), (6000, 1)])
+def test_context_above_the_required_length_may_shrink_only_within_its_tolerance(smol, tmp_path, bound, code):
+    assert Simulated(alloc=7000).measure(smol, export=tmp_path / "run.json").verdict.max_context == 6912
+    result = gate(Simulated(alloc=bound), smol, baseline=tmp_path / "run.json")
+    assert (result.exit_code, len(result.verdict.regressions)) == (code, code)
+    assert ("has regressed from earlier" in sentence(result)) == bool(code)

@@ -7,6 +7,8 @@ import pytest
 
 import edgectx
 from edgectx.paths import data_dir
+from edgectx.run.records import import_record
+from edgectx.store import export
 from edgectx.store.schema import FORMAT_VERSION
 
 HERE = Path(__file__).parent
@@ -45,3 +47,31 @@ def test_a_damaged_store_is_named_and_kept():
     with pytest.raises(edgectx.InputError, match="is damaged"):
         edgectx.list_runs()
     assert (data_dir() / "runs.sqlite").read_text().startswith("not a database")
+
+
+@pytest.mark.parametrize("version", range(1, export.FORMAT_VERSION + 1))
+def test_an_export_of_every_format_opens_whole(version):
+    file = HERE / f"export-{version}.json"
+    import_record(file)
+    assert import_record(file) == edgectx.load_result("latest")
+    assert holds(
+        json.loads(json.dumps(edgectx.load_result("latest").to_json())),
+        json.loads(file.read_text())["result"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version":1', '"version":99', "Upgrade edgectx"),
+        ('"format":"edgectx run"', '"format":"other"', "not an exported run"),
+        ('"samples":[', '"samples":[7,', "damaged at samples.0"),
+        ('"logprobs"', '"renamed"', "damaged in its samples"),
+        ('"samples":[', '"samples":', "not whole JSON"),
+    ],
+)
+def test_a_damaged_export_is_named(tmp_path, old, new, message):
+    (tmp_path / "run.json").write_text((HERE / "export-1.json").read_text().replace(old, new))
+    with pytest.raises(edgectx.InputError, match=message):
+        import_record(tmp_path / "run.json")
+    assert edgectx.list_runs() == []

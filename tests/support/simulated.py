@@ -5,6 +5,7 @@ from functools import cache
 
 from edgectx.options import GateOptions, Options
 from edgectx.progress import Progress
+from edgectx.run.baseline import summarize
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import gather
 from edgectx.run.narrator import Narrator
@@ -14,6 +15,7 @@ from edgectx.run.session import new_run
 from edgectx.samples import Status
 from edgectx.search.verdict import derive
 from edgectx.settings import Limits, Runtime
+from edgectx.store.export import Record, write_export
 from edgectx.store.store import open_store
 
 MIB = 2**20
@@ -47,6 +49,8 @@ class Simulated:
     crashes_loading: int = NEVER
     finds_needles: bool = True
     misses_every: int = NEVER
+    extra_bytes: int = 0
+    loss: float = 1.0
     dies_after_needles: int = NEVER
     # Of each prefill in turn; the last holds for the rest.
     slowdowns: tuple[float, ...] = (1.0,)
@@ -58,7 +62,7 @@ class Simulated:
         if step.id == self.stop_at:
             raise KeyboardInterrupt
         self.asked.append(step.id)
-        peak = peak_bytes(self.length, tokens)
+        peak = peak_bytes(self.length, tokens) + self.extra_bytes
         conditions = {"available_before_bytes": 4096 * MIB, "supervisor_bytes": MIB, "elapsed_s": 1.0}
         conditions["lowest_available_bytes"] = 4096 * MIB - peak - self.gpu_bytes
         conditions["swap_bytes"] = 100 * MIB if tokens and self.length >= self.swap else 0
@@ -108,7 +112,7 @@ class Simulated:
         )
         broken = broken or ("needles" in probe.key and not self.finds_needles)
         scored = self._result(
-            step, 0, logprobs=[-3.0 if broken else -1.0] * count, best_logprobs=[-1.0] * count
+            step, 0, logprobs=[-3.0 if broken else -self.loss] * count, best_logprobs=[-self.loss] * count
         )
         at = 0
         for needle in probe.key.get("needles", ()) if probe.start else ():
@@ -121,16 +125,25 @@ class Simulated:
         return scored | {"evaluated": 0}
 
     def measure(self, model, run_id="", store_path=":memory:", **flags):
-        request = make_request((GateOptions if "require" in flags else Options)(model=model, **flags))
+        request = make_request(
+            (GateOptions if "require" in flags else Options)(
+                model=model, **{k: v for k, v in flags.items() if k != "export"}
+            )
+        )
         self.needles_asked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
         materials = _materials(str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS))
+        if request.baseline:
+            materials = replace(materials, plan=replace(materials.plan, baseline=summarize(request.baseline)))
         run = replace(new_run(request, materials), run_id=run_id, status=Status.COMPLETED)
         with open_store(store_path) as store:
             ledger = Ledger(store, run_id)
             Runner(request.settings, materials, self, ledger, Narrator(Progress())).run()
         self.samples = ledger.samples
-        return derive(run, ledger.samples)
+        run.board["firmware"], result = "simulated", derive(run, ledger.samples)
+        if "export" in flags:
+            write_export(flags["export"], Record(replace(run, run_id="earlier"), ledger.samples), result)
+        return result
 
 
 @cache

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.output import exit_codes
+
+
+def export(
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or `latest`.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")],
+) -> None:
+    """Write a whole run, with its raw samples, to one file."""
+    with exit_codes():
+        from edgectx.api import export_run
+
+        export_run(run, out)
+
+
+def import_(file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported run.")]) -> None:
+    """Add an exported run to this host's store, and print its id."""
+    with exit_codes():
+        from edgectx.report.text import printable
+        from edgectx.run.records import import_record
+
+        print(printable(str(import_record(file).run_id)))

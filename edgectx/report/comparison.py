@@ -1,0 +1,123 @@
+"""What differs between two runs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from edgectx.report.text import printable, table
+from edgectx.results import LengthResult, Result
+from edgectx.samples import Json
+from edgectx.units import MIB
+
+_FIGURES = ("status", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
+# A needle counts as found from half of its name on.
+_FOUND = 0.5
+
+
+def _flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _flat(item, f"{name}.{key}".lstrip("."))
+    else:
+        yield name, value
+
+
+def _set_up(result: Result) -> Json:
+    board = {name: result.board.get(name) for name in ("name", "identity", "firmware")}
+    model = {"name": result.model["name"], "sha256": result.model["files"][0]["sha256"]}
+    parts = {"model": model, "board": board, "engine": result.runtime, "prompts": result.prompts}
+    return dict(_flat(parts | result.settings))
+
+
+def _figures(row: LengthResult | None) -> Json:
+    return {name: getattr(row, name) for name in _FIGURES} | row.scores if row else {}
+
+
+def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:
+    where = {"context": one.context, "prompt": one.prompt}
+    scores = [{n["name"]: n for n in (row.needles or {}).get("each", ())} for row in (one, other)]
+    for name in (name for name in scores[0] if name in scores[1]):
+        a, b = (each[name]["score"] for each in scores)
+        if (a >= _FOUND) != (b >= _FOUND):
+            yield where | {
+                "question": f"needle {name} at depth {scores[0][name]['depth']:.0%}",
+                "a": a,
+                "b": b,
+            }
+    if None not in (one.answer, other.answer) and one.answer != other.answer:
+        yield where | {"question": "the answer", "a": one.answer, "b": other.answer}
+
+
+def compare(a: Result, b: Result) -> Json:
+    set_a, set_b = _set_up(a), _set_up(b)
+    rows_a, rows_b = ({(row.context, row.prompt or ""): row for row in result.lengths} for result in (a, b))
+    verdicts = [
+        {
+            "run_id": r.run_id,
+            "status": r.status,
+            "max_context": r.verdict.max_context,
+            "limited_by": r.verdict.limited_by,
+        }
+        for r in (a, b)
+    ]
+    return {
+        "a": verdicts[0],
+        "b": verdicts[1],
+        "changes": [
+            {"name": name, "a": set_a.get(name), "b": set_b.get(name)}
+            for name in set_a | set_b
+            if set_a.get(name) != set_b.get(name)
+        ],
+        "lengths": [
+            {
+                "context": key[0],
+                "prompt": key[1] or None,
+                "a": _figures(rows_a.get(key)),
+                "b": _figures(rows_b.get(key)),
+            }
+            for key in sorted(rows_a | rows_b)
+        ],
+        "flipped": [
+            flip for key in sorted(rows_a.keys() & rows_b) for flip in _flips(rows_a[key], rows_b[key])
+        ],
+    }
+
+
+def _shown(name: str, value: Any) -> str:
+    if value is None:
+        return "-"
+    if name.endswith("_bytes"):
+        return f"{value / MIB:.1f}"
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def _moved(length: Json, name: str) -> str:
+    a, b = (_shown(name, length[side].get(name)) for side in "ab")
+    return a if a == b else f"{a} > {b}"
+
+
+def render_comparison(comparison: Json) -> str:
+    titles = {"status": "result", "ttft_s": "TTFT s", "decode_tps": "tok/s", "kv_bytes": "KV MiB"}
+    titles |= {"peak_memory_bytes": "peak MiB", "perplexity": "perplexity", "needle": "needle"}
+    runs = [
+        f"{side.upper()}: run {run['run_id']} ({run['status']}): context {run['max_context'] or 'none'}"
+        + (f", limited by {', '.join(run['limited_by'])}" if run["limited_by"] else "")
+        for side, run in ((side, comparison[side]) for side in "ab")
+    ]
+    changes = [f"  {each['name']}: {each['a']} > {each['b']}" for each in comparison["changes"]]
+    rows = [
+        {"context": str(length["prompt"] or length["context"])}
+        | {title: _moved(length, name) for name, title in titles.items()}
+        for length in comparison["lengths"]
+    ]
+    flips = [
+        f"  {flip['prompt'] or flip['context']}, {flip['question']}\n"
+        f"    A: {_shown('', flip['a'])}\n    B: {_shown('', flip['b'])}"
+        for flip in comparison["flipped"]
+    ]
+    parts = [
+        "\n".join(runs),
+        "\n".join(["Changed, from A to B:", *changes]) if changes else "The set-up is the same.",
+        table(rows),
+        "\n".join(["Flipped:", *flips]) if flips else "No question flipped.",
+    ]
+    return printable("\n\n".join(parts))

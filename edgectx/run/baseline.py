@@ -1,0 +1,102 @@
+"""Takes an earlier run as a gate's baseline, and refuses one that measured something else."""
+
+from collections.abc import Collection
+
+from edgectx.errors import InputError
+from edgectx.results import Result
+from edgectx.run.records import find_record, result_of
+from edgectx.run.sameness import differences
+from edgectx.samples import Baseline, Figures, Json, Run, Status, Target
+from edgectx.settings import Settings
+from edgectx.tasks.trial import Workload
+from edgectx.units import round_down_length
+
+_SAME_SETTINGS = ("seed", "system", "answer_tokens")
+
+
+def load_baseline(name: str) -> Result:
+    result = result_of(find_record(name, exactly=True))
+    if result.status is not Status.COMPLETED or result.verdict.max_context is None:
+        state = "has no length that passed" if result.status is Status.COMPLETED else f"is {result.status}"
+        raise InputError(f"the baseline {name} {state}.", "Give a run that passed.")
+    if any(row.prompt for row in result.lengths):
+        raise InputError(
+            f"the baseline {name} ran --prompt files, and a gate does not.", "Give a gate or a plain run."
+        )
+    return result
+
+
+def summarize(result: Result) -> Baseline:
+    verdict = result.verdict
+    assert result.run_id
+    assert verdict.max_context
+    figures = {
+        row.context: Figures(
+            row.ttft_s, row.kv_bytes, row.peak_memory_bytes, row.perplexity, row.scores.get("needle")
+        )
+        for row in result.lengths
+        if row.status == "pass" and row.context <= verdict.max_context
+    }
+    return Baseline(result.run_id, result.board["firmware"], verdict.max_context, figures)
+
+
+def with_baseline_lengths(settings: Settings, result: Result) -> Settings:
+    """The baseline's lengths have figures to compare, and its verdict must still be reached."""
+    assert settings.require
+    reach = result.verdict.max_context or 0
+    # A verdict that a limit bound lies right at that limit, and would fail by noise alone.
+    if not result.verdict.at_least:
+        reach = round_down_length(reach * (1 - settings.tolerances.context_tolerance))
+    top = max(settings.require, reach)
+    earlier = (length for length in result.settings["lengths"] if length < top)
+    return settings.model_copy(update={"lengths": tuple(sorted({*settings.lengths, *earlier, top}))})
+
+
+def _refuse(result: Result, changes: list[str], remedy: str) -> None:
+    if changes:
+        raise InputError(f"this gate is unlike its baseline {result.run_id}: {'; '.join(changes)}.", remedy)
+
+
+def require_alike(result: Result, run: Run, workload: Workload, allowed: Collection[str]) -> None:
+    def hashes(model: Json) -> list[str]:
+        return [file["sha256"] for file in model["files"]]
+
+    same_model = hashes(result.model) == hashes(run.model)
+    if not same_model and "model" not in allowed:
+        change = f"the model was {result.model['name']} ({hashes(result.model)[0][:12]})"
+        _refuse(
+            result,
+            [f"{change}, and is now {run.model['name']} ({hashes(run.model)[0][:12]})"],
+            "If that is meant, add --allow-change model.",
+        )
+
+    def asked(settings: Json, prompts: Json) -> Json:
+        corpus = {"corpus": prompts["corpus_sha256"][:12], "language": prompts["language"]}
+        return {name: settings[name] for name in _SAME_SETTINGS} | corpus
+
+    changes = list(
+        differences(asked(result.settings, result.prompts), asked(run.settings.model_dump(), run.prompts), "")
+    )
+    changes += [
+        f"it checked {check}" for check in result.settings["checks"] if check not in run.settings.checks
+    ]
+    _refuse(result, changes, "Use the baseline's settings, or make a new baseline.")
+    common = [row for row in result.lengths if row.status == "pass" and row.context in run.settings.lengths]
+    if not common:
+        _refuse(result, ["they have no length in common"], "Add one of the baseline's with --lengths.")
+    # Another model has other tokens, so only the text can be the same.
+    for row in common if same_model else ():
+        if row.prompt_sha256 != workload.trial(Target(row.context)).prompt.sha256:
+            remedy = "Use the baseline's --checks and shortest length, or make a new baseline."
+            _refuse(result, [f"the prompt at {row.context} tokens is another"], remedy)
+
+
+def require_same_kind_of_board(result: Result, identity: Json, allowed: Collection[str]) -> None:
+    """Another unit of the same kind will do."""
+    then, now = (
+        {name: each[name] for name in ("model", "machine")} for each in (result.board["identity"], identity)
+    )
+    if "board" not in allowed:
+        _refuse(
+            result, list(differences(then, now, "the board's")), "If that is meant, add --allow-change board."
+        )

@@ -1,0 +1,86 @@
+"""What has got worse since a gate's baseline, beyond the tolerances."""
+
+from collections.abc import Iterator, Sequence
+
+from edgectx.results import LengthResult
+from edgectx.samples import Baseline, Figures, Json
+from edgectx.search.evidence import Evidence
+from edgectx.settings import Tolerances
+from edgectx.units import format_size, format_time
+
+# Below this, a difference is the scheduler's doing.
+_LEAST_TTFT_CHANGE_S = 0.05
+
+
+def _regression(name: str, length: int, then: float | None, now: float | None, detail: str) -> Json:
+    return {"name": name, "context": length, "baseline": then, "now": now, "detail": detail}
+
+
+def ttft_line_s(evidence: Evidence, length: int) -> float | None:
+    """The TTFT above which this length has regressed."""
+    figures = evidence.plan.baseline.figures.get(length) if evidence.plan.baseline else None
+    if figures is None or figures.ttft_s is None:
+        return None
+    return figures.ttft_s + max(
+        _LEAST_TTFT_CHANGE_S, figures.ttft_s * evidence.settings.tolerances.ttft_tolerance
+    )
+
+
+def _worse(check: str, before: float, now: float, tolerances: Tolerances) -> bool:
+    if check == "perplexity":
+        return now > before * (1 + tolerances.perplexity_tolerance)
+    return now < before - tolerances.needle_tolerance
+
+
+def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterator[Json]:
+    length, needle = row.context, row.scores.get("needle")
+    for name, before, now in (
+        ("perplexity", then.perplexity, row.perplexity),
+        ("needle", then.needle, needle),
+    ):
+        if before is None or (now is None and row.status != "pass"):
+            continue
+        if now is None:
+            detail = f"{name} was measured at {length}, and now can't be: {row.unmeasured[name]}"
+            yield _regression(name, length, before, None, detail)
+        elif _worse(name, before, now, tolerances):
+            yield _regression(
+                name, length, before, now, f"{name} at {length} went from {before:.3g} to {now:.3g}"
+            )
+
+
+def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> Iterator[Json]:
+    """Against the baseline's verdict, which is its one length that is sure to have been run cold."""
+    then, now = baseline.figures[baseline.max_context], top.peak_memory_bytes
+    if then.peak_memory_bytes is None or now is None:
+        return
+    # A longer gate is allowed its larger cache.
+    longer = top.context > baseline.max_context
+    expected = then.peak_memory_bytes + (max(0, (top.kv_bytes or 0) - (then.kv_bytes or 0)) if longer else 0)
+    if now > expected + tolerances.memory_tolerance:
+        detail = (
+            f"memory at {top.context} is {format_size(now)}, where the baseline gives {format_size(expected)}"
+        )
+        yield _regression("memory", top.context, expected, now, detail)
+
+
+def find_regressions(evidence: Evidence, rows: Sequence[LengthResult]) -> list[Json]:
+    baseline, tolerances = evidence.plan.baseline, evidence.settings.tolerances
+    if baseline is None:
+        return []
+    found = []
+    # Its shortest failure, if the baseline got that far.
+    if failing := next((row for row in rows if row.failed and row.context <= baseline.max_context), None):
+        detail = f"the baseline reached {baseline.max_context}, and {failing.context} now fails"
+        found.append(_regression("context", failing.context, baseline.max_context, None, detail))
+    common = [row for row in rows if row.context in baseline.figures]
+    # Only the longest: its timing is the steadiest, and is the one that is taken again when in doubt.
+    for row in [row for row in common if row.ttft_s][-1:]:
+        line_s, then_s = ttft_line_s(evidence, row.context), baseline.figures[row.context].ttft_s
+        if row.ttft_s and line_s and then_s and row.ttft_s > line_s:
+            detail = f"TTFT at {row.context} went from {format_time(then_s)} to {format_time(row.ttft_s)}"
+            found.append(_regression("ttft", row.context, then_s, row.ttft_s, detail))
+    found += _memory(rows[-1], baseline, tolerances)
+    return found + [
+        each for row in common for each in _quality(row, baseline.figures[row.context], tolerances)
+    ]

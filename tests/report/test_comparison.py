@@ -1,0 +1,19 @@
+from edgectx.report.comparison import compare, render_comparison
+from tests.support.simulated import Simulated
+
+
+def test_it_names_the_setting_the_lengths_and_the_questions_that_changed(smol):
+    a = Simulated().measure(smol, lengths="2k,4k")
+    b = Simulated(needle=4000).measure(smol, lengths="2k,4k", cache_type_k="q8_0", no_refine=True)
+    b.lengths[0].answer = "another answer"
+    found = compare(a, b)
+    assert {change["name"] for change in found["changes"]} == {"runtime.cache_type_k", "refine"}
+    assert [(row["a"]["status"], row["b"]["status"]) for row in found["lengths"]] == [
+        ("pass", "pass"),
+        ("pass", "fail"),
+    ]
+    assert [flip["context"] for flip in found["flipped"]] == [2048] + [4096] * 24
+    text = render_comparison(found)
+    assert "runtime.cache_type_k: f16 > q8_0" in text
+    assert "B: another answer" in text
+    assert "No question flipped" in render_comparison(compare(a, a))
