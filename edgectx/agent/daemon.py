@@ -40,7 +40,7 @@ def _leave_the_link(log: Path) -> None:
     os.dup2(output, 2)
 
 
-def _end_the_job() -> None:
+def _end_the_job(job: Path) -> None:
     """Whatever the job started is in its process group, and must not outlive it."""
     sys.stderr.flush()
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -50,6 +50,9 @@ def _end_the_job() -> None:
         while time.monotonic() < give_up:
             if not os.waitpid(-1, os.WNOHANG)[0]:
                 time.sleep(0.02)
+    # In time the number goes to another process, which must not be taken for this job.
+    with contextlib.suppress(OSError):
+        (job / "pid").unlink()
     os.killpg(0, signal.SIGKILL)
 
 
@@ -80,4 +83,4 @@ def detach(job: Path, owner: str, work: Callable[[int], None]) -> None:
     except Exception:
         traceback.print_exc()
     finally:
-        _end_the_job()
+        _end_the_job(job)

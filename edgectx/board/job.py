@@ -166,10 +166,10 @@ class Job:
         """Ends the job's processes, and removes its folder."""
         # A pid may have been given to another process since. The job's own has the folder in its command.
         ours = '[ $state = alive ] && { [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
-        # The job's first process leads a group, which holds the engine and the load too.
-        pid = self._shell.run(
-            self._script(f'{ours} && echo $pid && kill -TERM "-$pid"; cd /; rm -rf "$job"')
-        ).text
+        # The folder goes first, or a host that is watching would take this for a death. The job's first
+        # process leads a group, which holds the engine and the load too.
+        end = f'{ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; kill -TERM "-$pid"; }}'
+        pid = self._shell.run(self._script(end)).text
         give_up = time.monotonic() + _STOP_PATIENCE_S
         running = f'read _ _ how _ </proc/{pid}/stat; [ "$how" != Z ] && kill -0 {pid}'
         while pid.isdigit() and self._shell.run(running).status == 0:

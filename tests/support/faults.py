@@ -26,6 +26,7 @@ if "engine" in sys.orig_argv:
         length, size = llama_cpp.llama_n_ctx(context), batch.n_tokens
         at = llama_cpp.llama_memory_seq_pos_max(llama_cpp.llama_get_memory(context), 0) + 1
         outputs = sum(batch.logits[index] for index in range(size))
+        began = time.perf_counter()
         status = real_decode(context, batch)
 {fault}
         return status
@@ -36,7 +37,7 @@ if "engine" in sys.orig_argv:
 
 
 def faulty_python(folder, fault="pass", *, startup="pass", shell=""):
-    """`fault` runs after each batch, and sees its `length`, position `at`, `size` and number of `outputs`."""
+    """`fault` runs after each batch, and sees its `length`, `at`, `size`, `outputs` and when it `began`."""
     folder = folder / "fault"
     folder.mkdir(exist_ok=True)
     indented = {
