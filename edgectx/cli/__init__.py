@@ -3,25 +3,29 @@
 Commands import the rest of edgectx only when they run, so that `--help` answers at once.
 """
 
+import os
+import sys
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
 
 from edgectx.cli import clean, compare, doctor, export, gate, model, provision, run, runs, show
+from edgectx.cli.flags import NO_VALUE
 from edgectx.version import __version__
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-app.command("run")(run.run)
-app.command("gate")(gate.gate)
-app.command("show")(show.show)
-app.command("runs")(runs.runs)
-app.command("compare")(compare.compare)
-app.command("export")(export.export)
-app.command("import")(export.import_)
-app.command("doctor")(doctor.doctor)
-app.command("provision")(provision.provision)
-app.command("clean")(clean.clean)
-app.add_typer(model.app, name="model")
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": run.run,
+    "gate": gate.gate,
+    "show": show.show,
+    "runs": runs.runs,
+    "compare": compare.compare,
+    "export": export.export,
+    "import": export.import_,
+    "doctor": doctor.doctor,
+    "provision": provision.provision,
+    "clean": clean.clean,
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -30,14 +34,26 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def _edgectx(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
+_VERSION = typer.Option(
+    "--version", callback=_print_version, is_eager=True, help="Print the version.", metavar=NO_VALUE
+)
+
+
+def _edgectx(version: Annotated[bool, _VERSION] = False) -> None:
     """Find the largest context that really works on a board, and the limit that binds."""
 
 
+def make_app(arguments: Sequence[str]) -> typer.Typer:
+    """Only a command that is named gets its flags: typer takes a millisecond or two over each of them."""
+    app = typer.Typer(
+        callback=_edgectx, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+    )
+    completing = "_EDGECTX_COMPLETE" in os.environ
+    for name, command in _COMMANDS.items():
+        app.command(name, help=command.__doc__)(command if completing or name in arguments else lambda: None)
+    app.add_typer(model.app, name="model")
+    return app
+
+
 def main() -> None:
-    app(prog_name="edgectx")
+    make_app(sys.argv[1:])(prog_name="edgectx")

@@ -8,11 +8,11 @@ from typing import Annotated, Any, get_args
 import typer
 
 # Left unset, typer shows "<bool>" beside a flag that takes no value.
-_NO_VALUE = " "
+NO_VALUE = " "
 
 
 def switch(name: str, text: str) -> Any:
-    return typer.Option(name, help=text, metavar=_NO_VALUE)
+    return typer.Option(name, help=text, metavar=NO_VALUE)
 
 
 JsonFlag = Annotated[bool, switch("--json", "Print one JSON document.")]
@@ -28,7 +28,7 @@ def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     option = typer.Option(
         "--" + field.name.replace("_", "-"),
         help=field.metadata["help"],
-        metavar=field.metadata["metavar"] or _NO_VALUE,
+        metavar=field.metadata["metavar"] or NO_VALUE,
         rich_help_panel=field.metadata["group"],
         show_default=False,
     )

@@ -5,11 +5,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from edgectx.cli import app
+from edgectx.cli import make_app
 
 
 def refusal(*flags):
-    outcome = CliRunner().invoke(app, ["run", *map(str, flags), "--json"])
+    outcome = CliRunner().invoke(make_app(["run"]), ["run", *map(str, flags), "--json"])
     assert outcome.exit_code == 2, outcome.output
     assert json.loads(outcome.stdout)["status"] == "error"
     return outcome.stderr

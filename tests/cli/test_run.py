@@ -236,7 +236,8 @@ def test_python_api_gives_the_same_result(tiny):
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys; from edgectx.cli import app; app(['run', '--help'], standalone_mode=False)"
+    script = "import sys; from edgectx.cli import make_app\n"
+    script += "make_app(['run'])(['run', '--help'], standalone_mode=False)"
     script += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "typer" in loaded
