@@ -28,9 +28,11 @@ def measure(options: Options, progress: Progress | None = None) -> Result:
     """
     result = execute(make_request(options), progress or Progress())
     if isinstance(options, GateOptions) and options.export and result.run_id:
-        # Or a regression would become its own baseline, and pass tomorrow.
-        replaces_baseline = Path(options.export).resolve() == Path(options.baseline or "").resolve()
-        if not (result.exit_code and replaces_baseline):
+        # A gate that did not pass can't be a baseline, and must not destroy the one there is.
+        export, baseline = (
+            Path(path or "").expanduser().resolve() for path in (options.export, options.baseline)
+        )
+        if not (result.exit_code and export == baseline):
             export_run(result.run_id, options.export)
     return result
 
@@ -46,7 +48,7 @@ def load_samples(run_id: str) -> list[Sample]:
 
 def export_run(run_id: str, path: FilePath) -> None:
     record = find_record(run_id)
-    write_export(Path(path), record, result_of(record))
+    write_export(Path(path).expanduser(), record, result_of(record))
 
 
 def list_runs(most: int | None = None) -> list[RunSummary]:

@@ -16,8 +16,9 @@ _SAME_SETTINGS = ("seed", "system", "answer_tokens")
 
 def load_baseline(name: str) -> Result:
     result = result_of(find_record(name, exactly=True))
-    if result.status is not Status.COMPLETED or result.verdict.max_context is None:
-        state = "has no length that passed" if result.status is Status.COMPLETED else f"is {result.status}"
+    # Held against a run that had regressed, the same regression would pass.
+    if result.exit_code:
+        state = "did not pass" if result.status is Status.COMPLETED else f"is {result.status}"
         raise InputError(f"the baseline {name} {state}.", "Give a run that passed.")
     if any(row.prompt for row in result.lengths):
         raise InputError(

@@ -17,14 +17,15 @@ def _unsettled(evidence: Evidence, row: LengthResult) -> set[str]:
     names: set[str] = set()
     if "error" in row.reasons:
         return names
-    # Shorter lengths are quicker, so only the longest one's timings can decide.
     timings = len(row.ttft_samples_s)
+    # Shorter lengths are quicker, so only the longest one's timings can decide on a limit.
     if row.context == evidence.plan.targets[-1].length and row.cold and timings < TIMINGS:
         # Once begun, the three are finished: a second timing may move the figure off the margin either way.
         names = {name for name in ("ttft", "decode") if name in row.marginal or timings > 1}
-        line_s, margin = ttft_line_s(evidence, row.context), evidence.settings.thresholds.ttft_margin
-        if line_s and row.ttft_s and not row.failed and abs(row.ttft_s - line_s) <= margin * line_s:
-            names.add("ttft")
+    line_s, margin = ttft_line_s(evidence, row.context), evidence.settings.thresholds.ttft_margin
+    near_the_line = line_s and row.ttft_s and not row.failed and abs(row.ttft_s - line_s) <= margin * line_s
+    if line_s and timings < TIMINGS and (near_the_line or timings > 1):
+        names.add("ttft")
     rounds = len(evidence.results(Target(row.context), Kind.NEEDLE))
     if (
         "needle" in row.marginal
@@ -42,7 +43,7 @@ def settled_failure(evidence: Evidence, row: LengthResult) -> bool:
 
 def second_look(evidence: Evidence, row: LengthResult) -> Action | None:
     target, unsettled = Target(row.context), _unsettled(evidence, row)
-    if unsettled and still_to_do(evidence, target):
+    if unsettled and (still_to_do(evidence, target) or ("ttft" in unsettled and not row.cold)):
         return Pass(target)
     if unsettled & {"ttft", "decode"}:
         return Pass(target, repeat=True)

@@ -17,13 +17,12 @@ def _regression(name: str, length: int, then: float | None, now: float | None, d
 
 
 def ttft_line_s(evidence: Evidence, length: int) -> float | None:
-    """The TTFT above which this length has regressed."""
-    figures = evidence.plan.baseline.figures.get(length) if evidence.plan.baseline else None
-    if figures is None or figures.ttft_s is None:
+    """The TTFT above which this length has regressed. Only the longest in common has one: it is steadiest."""
+    figures = evidence.plan.baseline.figures if evidence.plan.baseline else {}
+    common = [target.length for target in evidence.plan.targets if target.length in figures]
+    if common[-1:] != [length] or not (then_s := figures[length].ttft_s):
         return None
-    return figures.ttft_s + max(
-        _LEAST_TTFT_CHANGE_S, figures.ttft_s * evidence.settings.tolerances.ttft_tolerance
-    )
+    return then_s + max(_LEAST_TTFT_CHANGE_S, then_s * evidence.settings.tolerances.ttft_tolerance)
 
 
 def _worse(check: str, before: float, now: float, tolerances: Tolerances) -> bool:
@@ -54,9 +53,9 @@ def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> It
     then, now = baseline.figures[baseline.max_context], top.peak_memory_bytes
     if then.peak_memory_bytes is None or now is None:
         return
-    # A longer gate is allowed its larger cache.
-    longer = top.context > baseline.max_context
-    expected = then.peak_memory_bytes + (max(0, (top.kv_bytes or 0) - (then.kv_bytes or 0)) if longer else 0)
+    # The baseline's cache, scaled to this length. The cache of today could itself be what has grown.
+    growth = (then.kv_bytes or 0) * (top.context - baseline.max_context) // baseline.max_context
+    expected = then.peak_memory_bytes + growth
     if now > expected + tolerances.memory_tolerance:
         detail = (
             f"memory at {top.context} is {format_size(now)}, where the baseline gives {format_size(expected)}"
@@ -74,8 +73,7 @@ def find_regressions(evidence: Evidence, rows: Sequence[LengthResult]) -> list[J
         detail = f"the baseline reached {baseline.max_context}, and {failing.context} now fails"
         found.append(_regression("context", failing.context, baseline.max_context, None, detail))
     common = [row for row in rows if row.context in baseline.figures]
-    # Only the longest: its timing is the steadiest, and is the one that is taken again when in doubt.
-    for row in [row for row in common if row.ttft_s][-1:]:
+    for row in common:
         line_s, then_s = ttft_line_s(evidence, row.context), baseline.figures[row.context].ttft_s
         if row.ttft_s and line_s and then_s and row.ttft_s > line_s:
             detail = f"TTFT at {row.context} went from {format_time(then_s)} to {format_time(row.ttft_s)}"

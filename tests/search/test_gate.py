@@ -1,5 +1,6 @@
 import pytest
 
+from edgectx.errors import InputError
 from edgectx.report.sentence import sentence
 from edgectx.samples import Kind
 from tests.support.simulated import Simulated, kv_bytes, seconds
@@ -107,6 +108,26 @@ def test_a_regression_beyond_its_tolerance_is_exit_1(smol, baseline, change, reg
     result = gate(Simulated(**change), smol, baseline=baseline)
     assert {regression["name"] for regression in result.verdict.regressions} == regressed
     assert result.exit_code == bool(regressed)
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({"slowdowns": (1.2, 1.4, 1.4)}, 1),
+        ({"slowdowns": (1.4, 1)}, 0),
+        ({"extra_bytes": 40 * 2**20}, 1),
+        ({}, 0),
+    ],
+)
+def test_a_baseline_of_another_length_hides_no_regression(smol, tmp_path, change, code):
+    Simulated(alloc=7000).measure(smol, export=tmp_path / "run.json")
+    assert gate(Simulated(**change), smol, baseline=tmp_path / "run.json").exit_code == code
+
+
+def test_a_gate_that_regressed_is_no_baseline(smol, baseline, tmp_path):
+    gate(Simulated(slowdowns=(2,)), smol, baseline=baseline, export=tmp_path / "slow.json")
+    with pytest.raises(InputError, match="did not pass"):
+        gate(Simulated(slowdowns=(2,)), smol, baseline=tmp_path / "slow.json")
 
 
 def test_tolerances_can_be_set(smol, baseline):
