@@ -27,6 +27,7 @@ def test_one_kill_is_tried_again_and_stays_visible(tiny, tmp_path):
         ("die(signal.SIGSTOP)", "timeout", "timeout"),
     ],
 )
+@pytest.mark.slow
 def test_a_death_that_recurs_fails_the_length_if_a_shorter_one_works(tiny, tmp_path, fault, cause, name):
     python = faulty_python(tmp_path, f"if at + size > 1100: {fault}", shell="ulimit -c 0")
     patience = "4s" if name == "timeout" else "10m"

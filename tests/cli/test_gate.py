@@ -93,6 +93,7 @@ def test_a_gate_needs_a_board_a_ttft_limit_and_a_length_within_the_claim(tiny, w
     assert "Gate: PASS" in edgectx(*flags, "256", "--board", profile).stdout
 
 
+@pytest.mark.slow
 def test_a_baseline_file_catches_more_memory_and_a_slower_board_on_a_runner_that_kept_nothing(
     gate, tmp_path, monkeypatch
 ):
@@ -113,6 +114,7 @@ def test_a_baseline_file_catches_more_memory_and_a_slower_board_on_a_runner_that
     assert {"name": "runtime.threads", "a": None, "b": 1} in compared["changes"]
 
 
+@pytest.mark.slow
 def test_an_unlike_baseline_is_refused_before_the_board_is_touched(gate, tmp_path):
     gate("--run-id", "release-1.4-rc1", code=0)
     off = ("--board", f"ssh://127.0.0.1:{free_port()}", "--baseline", "release-1.4-rc1")

@@ -30,6 +30,7 @@ def test_a_hook_that_fails_is_an_error_and_after_still_runs(tiny, tmp_path, writ
     assert (tmp_path / "after").exists()
 
 
+@pytest.mark.slow
 def test_a_power_cycle_does_not_turn_a_pulled_cable_into_a_verdict(
     tiny, tmp_path, write_profile, start_server, relay_to
 ):
@@ -56,12 +57,14 @@ def test_a_power_cycle_does_not_turn_a_pulled_cable_into_a_verdict(
     assert (outcome.verdict["limited_by"], outcome.rows[256]["deaths"]) == ([], [])
 
 
+@pytest.mark.slow
 def test_fresh_boot_needs_a_hook_that_really_reboots(tiny, write_profile):
     assert "hooks.power_cycle" in run(tiny, "256", "--fresh-boot", code=2).stderr
     profile = write_profile('address = "local"\n[hooks]\npower_cycle = "true"\n')
     assert "did not reboot" in run(tiny, "256", "--fresh-boot", "--board", profile, code=3).stderr
 
 
+@pytest.mark.slow
 def test_cool_to_waits_for_the_sensor_and_needs_one(tiny, tmp_path, monkeypatch):
     monkeypatch.setenv("EDGECTX_SYSTEM_ROOT", str(tmp_path))
     assert "no temperature sensor" in run(tiny, "256", "--cool-to", "50", code=3).stderr
@@ -79,6 +82,7 @@ def test_cool_to_waits_for_the_sensor_and_needs_one(tiny, tmp_path, monkeypatch)
     assert "hottest, C" in edgectx("show", "latest").stdout
 
 
+@pytest.mark.slow
 def test_heat_soak_works_the_engine_before_the_timing_and_leaves_the_cache_empty(tiny, tmp_path):
     python = faulty_python(tmp_path, f"if size > 100: open('{tmp_path}/starts', 'a').write(f'{{at}} ')")
     outcome = run(tiny, "256", "--heat-soak", "1s", "--python", python)

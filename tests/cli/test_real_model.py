@@ -7,6 +7,7 @@ from tests.support.cli import edgectx, run
 BROKEN_ROPE = ("--rope-freq-base", "10000")
 
 
+@pytest.mark.slow
 def test_kv_limit_gives_1280_with_both_checks_measured(smol):
     outcome = edgectx("run", "--model", smol, "--max-kv", "30MiB", "--lengths", "512,2k", "--json")
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (1280, ["kv"])

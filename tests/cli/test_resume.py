@@ -69,6 +69,7 @@ def test_a_signal_stops_the_job_and_keeps_the_samples(held, tmp_path, number, co
     assert edgectx("show", "night", "--json").rows[2048]["deaths"] == []
 
 
+@pytest.mark.slow
 def test_a_run_cancelled_out_of_reach_stays_cancelled_and_its_job_ends_with_the_lease(
     held, start_server, relay_to, tmp_path
 ):
@@ -84,6 +85,7 @@ def test_a_run_cancelled_out_of_reach_stays_cancelled_and_its_job_ends_with_the_
     assert edgectx("show", "night", "--json").json == before
 
 
+@pytest.mark.slow
 def test_a_pulled_cable_is_no_verdict_and_the_job_goes_on(held, start_server, relay_to):
     relay = relay_to(server := start_server("dropbear"))
     held.start(*server.flags(relay.port), "--reconnect", "1s")
@@ -98,6 +100,7 @@ def test_a_pulled_cable_is_no_verdict_and_the_job_goes_on(held, start_server, re
     assert held.prefills == 1
 
 
+@pytest.mark.slow
 def test_a_link_that_comes_back_costs_nothing(held, start_server, relay_to):
     relay = relay_to(server := start_server("dropbear"))
     held.start(*server.flags(relay.port))
@@ -107,6 +110,7 @@ def test_a_link_that_comes_back_costs_nothing(held, start_server, relay_to):
     assert held.prefills == 1
 
 
+@pytest.mark.slow
 def test_a_killed_supervisor_is_a_death_that_is_tried_again(held, tmp_path):
     held.start()
     for process in agent_processes(tmp_path):
@@ -115,6 +119,7 @@ def test_a_killed_supervisor_is_a_death_that_is_tried_again(held, tmp_path):
     assert [death["cause"] for death in finish(held.process, 0).rows[2048]["deaths"]] == ["killed"]
 
 
+@pytest.mark.slow
 def test_a_reboot_that_no_host_saw_still_counts_against_the_length(held, home, tmp_path):
     held.start().process.kill()
     held.process.communicate()
@@ -125,6 +130,7 @@ def test_a_reboot_that_no_host_saw_still_counts_against_the_length(held, home, t
     assert [death["cause"] for death in edgectx(*held.flags).rows[2048]["deaths"]] == ["reboot"]
 
 
+@pytest.mark.slow
 def test_a_host_killed_before_its_first_sample_is_not_locked_out_by_its_own_job(
     tiny, tmp_path, write_profile
 ):
@@ -139,6 +145,7 @@ def test_a_host_killed_before_its_first_sample_is_not_locked_out_by_its_own_job(
     assert edgectx(*flags).verdict["max_context"] == 256
 
 
+@pytest.mark.slow
 def test_a_busy_board_is_refused_or_waited_for(held, tiny):
     held.start()
     assert "is busy with run night of" in run(tiny, "256", code=3).stderr
@@ -150,6 +157,7 @@ def test_a_busy_board_is_refused_or_waited_for(held, tiny):
     assert finish(held.process, 0).verdict["max_context"] == 2048
 
 
+@pytest.mark.slow
 def test_wait_outlasts_a_boot(tiny, start_server):
     server = start_server("dropbear")
     server.stop()
@@ -196,6 +204,7 @@ def test_another_board_on_the_same_port_does_not_continue_a_run(tiny, tmp_path, 
     assert "and is now other" in run(tiny, "256", "--run-id", "a", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_complete_run_is_printed_again_only_if_nothing_has_changed(tiny, tmp_path, write_profile):
     (firmware := tmp_path / "version").write_text("1.4")
     flags = (

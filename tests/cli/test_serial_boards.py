@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.cli import run
 from tests.support.console import PASSWORD, USER
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
@@ -16,6 +18,7 @@ def essentials(outcome):
     return outcome.verdict, {n: (row["prompt_sha256"], row["kv_bytes"]) for n, row in outcome.rows.items()}
 
 
+@pytest.mark.slow
 def test_a_noisy_line_gives_what_a_clean_link_does(tiny, start_console, write_profile, monkeypatch):
     console = start_console("busybox", login=True)
     shutil.copy(tiny, console.home)

@@ -32,6 +32,7 @@ def test_a_run_gives_the_local_verdict_and_sends_nothing_twice(server, relay_to,
     assert all(path.stat().st_mtime == 0 for path in staged)
 
 
+@pytest.mark.slow
 def test_profile_with_password_split_model_and_awkward_folder(server, tmp_path, monkeypatch, home):
     model = write_tiny(tmp_path / "split.gguf", shard_tensors=8)
     monkeypatch.setenv("BOARD_PASSWORD", PASSWORD)
@@ -80,6 +81,7 @@ def test_model_that_the_firmware_ships_is_found_by_hash(tiny, start_server, tmp_
     assert not (server.home / ".edgectx/models").exists()
 
 
+@pytest.mark.slow
 def test_a_model_damaged_on_the_board_is_sent_again(tiny, start_server):
     server = start_server()
     copy = server.home / run(tiny, "256", *server.flags()).json["board"]["model_path"]
@@ -88,6 +90,7 @@ def test_a_model_damaged_on_the_board_is_sent_again(tiny, start_server):
     assert copy.read_bytes() == tiny.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_cut_transfer_resumes_where_it_stopped(server, relay_to, tmp_path):
     model, relay = write_tiny(tmp_path / "model.gguf", padding_rows=12000), relay_to(server)
     size = model.stat().st_size

@@ -78,7 +78,9 @@ class Console:
         self._far, self._far_end = os.openpty()
         os.set_blocking(self._far, False)
         script = "trap : INT; " + (_GETTY if self._login else "while :; do $BOARD_SHELL; done")
-        command = [program("setsid", "util-linux"), "-c", "/bin/sh", "-c", script]
+        # Started in the background, the tests inherit an ignored SIGINT, and Ctrl-C would stop nothing.
+        command = [program("env", "coreutils"), "--default-signal", program("setsid", "util-linux"), "-c"]
+        command += ["/bin/sh", "-c", script]
         ends = dict.fromkeys(("stdin", "stdout", "stderr"), self._far_end)
         self._process = subprocess.Popen(command, env=self._environment, cwd=self.home, **ends)
 
