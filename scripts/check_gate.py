@@ -39,10 +39,11 @@ def faults(model: Path, folder: Path) -> dict[str, tuple[dict[str, object], int,
     slower = faulty_python(slow, "time.sleep(time.perf_counter() - began)")
     garbage = {"model": write_tiny(folder / "garbage.gguf"), "baseline": None}
     return {
+        # Needles go first, at 2k; perplexity collapses only above it.
         "wrong RoPE base": (
             {"rope_freq_base": 10000, "require": "3k", "max_ttft": "none", "baseline": None},
             1,
-            "perplexity",
+            "needle",
         ),
         "garbage at every length": (garbage, 1, "perplexity"),
         "twice as slow": ({"python": str(slower), "max_ttft": "none"}, 1, "ttft regressed"),
