@@ -4,15 +4,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from edgectx.errors import BoardError, EdgectxError, InputError
-from edgectx.options import GateOptions, Options
+from edgectx.options import BenchOptions, GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.version import __version__
 
 if TYPE_CHECKING:
-    from edgectx.api import list_runs, load_result, measure, prepare_model
+    from edgectx.api import measure, prepare_model, run_bench, write_report
     from edgectx.results import LengthResult, Result, RunSummary, Verdict
+    from edgectx.run.records import list_runs, load_result
+    from edgectx.trends.bench import BenchResult
 
 __all__ = [
+    "BenchOptions",
+    "BenchResult",
     "BoardError",
     "EdgectxError",
     "GateOptions",
@@ -28,11 +32,20 @@ __all__ = [
     "load_result",
     "measure",
     "prepare_model",
+    "run_bench",
+    "write_report",
 ]
+_HOMES = {
+    "api": ("measure", "prepare_model", "run_bench", "write_report"),
+    "results": ("LengthResult", "Result", "RunSummary", "Verdict"),
+    "run.records": ("list_runs", "load_result"),
+    "trends.bench": ("BenchResult",),
+}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `edgectx --help` doesn't wait for numpy and the engine.
-    if name not in __all__:
-        raise AttributeError(f"module 'edgectx' has no attribute {name!r}")
-    return getattr(importlib.import_module("edgectx.results" if name[0].isupper() else "edgectx.api"), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"edgectx.{module}"), name)
+    raise AttributeError(f"module 'edgectx' has no attribute {name!r}")

@@ -1,22 +1,21 @@
-"""The functions that the command line calls. Those that the package exports are public."""
+"""The functions that need a model or a board. Those that the package exports are public."""
 
 import os
 import shutil
 from contextlib import closing
 from pathlib import Path
 
+from edgectx.bench.session import execute_bench
 from edgectx.errors import InputError
-from edgectx.model.facts import open_model
-from edgectx.model.source import locate_model
-from edgectx.options import BoardOptions, FilePath, GateOptions, Options
+from edgectx.model.source import load_model, locate_model
+from edgectx.options import BenchOptions, BoardOptions, FilePath, GateOptions, Options
 from edgectx.progress import Progress
-from edgectx.results import Result, RunSummary
-from edgectx.run.records import find_record, result_of
+from edgectx.report import formats
+from edgectx.results import Result
+from edgectx.run.records import export_run
 from edgectx.run.request import make_board_request, make_request
 from edgectx.run.session import execute
-from edgectx.samples import Sample
-from edgectx.store.export import write_export
-from edgectx.store.store import open_store
+from edgectx.trends.bench import BenchResult
 from edgectx.upkeep import clean, doctor, provision
 
 
@@ -37,24 +36,16 @@ def measure(options: Options, progress: Progress | None = None) -> Result:
     return result
 
 
-def load_result(run_id: str) -> Result:
-    """A run's result, derived from its samples. Takes an id, its start, "latest", or an exported file."""
-    return result_of(find_record(run_id))
+def run_bench(
+    suite: FilePath, options: BenchOptions | None = None, progress: Progress | None = None
+) -> BenchResult:
+    """What `edgectx bench` does. A job that could not be measured is in the result, and raises nothing."""
+    return execute_bench(Path(suite).expanduser(), options or BenchOptions(), progress or Progress())
 
 
-def load_samples(run_id: str) -> list[Sample]:
-    return find_record(run_id).samples
-
-
-def export_run(run_id: str, path: FilePath) -> None:
-    record = find_record(run_id)
-    write_export(Path(path).expanduser(), record, result_of(record))
-
-
-def list_runs(most: int | None = None) -> list[RunSummary]:
-    """Newest first."""
-    with open_store() as store:
-        return store.summaries(most)
+def write_report(run_id: str, out: FilePath) -> None:
+    """Of a run or a bench, in the format that the file's ending names: .html, .csv, .md or .xml."""
+    formats.write_report(run_id, Path(out).expanduser())
 
 
 def prepare_model(
@@ -74,7 +65,7 @@ def prepare_model(
 
 def examine_board(options: BoardOptions, model: str | None, progress: Progress) -> list[doctor.Finding]:
     with closing(make_board_request(options).board(progress)) as board:
-        return doctor.examine(board, open_model(locate_model(model, None, progress)) if model else None)
+        return doctor.examine(board, load_model(model, None, progress) if model else None)
 
 
 def provision_board(

@@ -27,3 +27,11 @@ class BoardError(EdgectxError):
 
 class LinkLostError(BoardError):
     """The link broke or never came up. Unlike a refused login, it may work when tried again."""
+
+
+class BusyError(BoardError):
+    """Somebody else holds the board."""
+
+
+class PortBusyError(BusyError, LinkLostError):
+    """Another program holds the console. It may be one that only probes a port that has just appeared."""

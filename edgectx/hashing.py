@@ -11,6 +11,10 @@ class HashedFile:
     size: int
     sha256: str
 
+    def whole(self) -> Path:
+        """Where all of its bytes can be read."""
+        return self.path
+
 
 def hash_file(path: Path) -> HashedFile:
     with path.open("rb") as file:

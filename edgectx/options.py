@@ -9,6 +9,7 @@ FilePath = str | PathLike[str]
 
 _WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
 _QUALITY, _ENGINE, _RUN, _GATE = "Quality", "Engine settings", "The run", "Gate"
+_BENCH = "Bench"
 
 
 def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
@@ -23,6 +24,7 @@ class BoardOptions:
     address: str | None = _flag(
         _BOARD, "ADDRESS", "Point the profile at ssh://user@host or serial:///dev/..."
     )
+    board_name: str | None = _flag(_BOARD, "NAME", "What to call the board in reports and history.")
     user: str | None = _flag(_BOARD, "NAME", "Who to log in as, where the address doesn't say.")
     identity: FilePath | None = _flag(_BOARD, "FILE", "The SSH private key.")
     host_key: str | None = _flag(_BOARD, "POLICY", "strict (default), accept-new or any.")
@@ -30,12 +32,31 @@ class BoardOptions:
     python: str | None = _flag(_BOARD, "COMMAND", "The board's Python. Default: python3.")
     workdir: str | None = _flag(_BOARD, "FOLDER", "Where files go on the board. Default: ~/.edgectx.")
     wait: str | float | None = _flag(_BOARD, "TIME", "Wait this long for a board that is booting or busy.")
+    queue: str | float | None = _flag(_BOARD, "TIME", "Wait this long for a busy board, but not a dead one.")
     reconnect: str | float | None = _flag(_BOARD, "TIME", "Wait this long for a lost link. Default: 90s.")
     yes: bool = _flag(_BOARD, None, "Agree to a transfer that takes more than ten minutes.", False)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(BoardOptions):
+class LimitOptions:
+    """Where a length passes. These alone can be applied again to stored samples."""
+
+    max_ttft: str | float | None = _flag(_LIMITS, "TIME", "Longest time to the first token, such as 30s.")
+    max_memory: str | int | None = _flag(_LIMITS, "SIZE", "Most memory for the engine, such as 2GiB.")
+    max_kv: str | int | None = _flag(_LIMITS, "SIZE", "Largest KV cache.")
+    min_free: str | int | None = _flag(_LIMITS, "SIZE", "Least memory left available on the board.")
+    min_decode: str | float | None = _flag(_LIMITS, "RATE", "Slowest decoding, in tokens a second.")
+    allow_swap: bool = _flag(_LIMITS, None, "Do not fail a length because the engine swaps.", False)
+    ttft_margin: float | None = _flag(_LIMITS, "SHARE", "How near its limit is marginal. Default: 0.15.")
+    max_perplexity_ratio: float | None = _flag(_QUALITY, "RATIO", "Against the control. Default: 1.5.")
+    max_control_perplexity: float | None = _flag(_QUALITY, "SHARE", "Of the vocabulary. Default: 0.01.")
+    min_needle_ratio: float | None = _flag(_QUALITY, "RATIO", "Against the control. Default: 0.85.")
+    min_needle_control: float | None = _flag(_QUALITY, "SCORE", "Below it, unmeasured. Default: 0.5.")
+    max_decoding_gap: float | None = _flag(_QUALITY, "NATS", "Single tokens against a batch. Default: 1.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(BoardOptions, LimitOptions):
     """Each field is the flag of the same name. None leaves it to the board's profile, or the default.
 
     Lengths, sizes and times are text as on the command line ("2k", "512MiB", "30s"), or numbers of
@@ -59,23 +80,10 @@ class Options(BoardOptions):
     system: str | None = _flag(_WHAT, "TEXT", "The system message.")
     answer_tokens: int | None = _flag(_WHAT, "N", "Room for the answer. Default: 64; 256 with --prompt.")
 
-    max_ttft: str | float | None = _flag(_LIMITS, "TIME", "Longest time to the first token, such as 30s.")
-    max_memory: str | int | None = _flag(_LIMITS, "SIZE", "Most memory for the engine, such as 2GiB.")
-    max_kv: str | int | None = _flag(_LIMITS, "SIZE", "Largest KV cache.")
-    min_free: str | int | None = _flag(_LIMITS, "SIZE", "Least memory left available on the board.")
-    min_decode: str | float | None = _flag(_LIMITS, "RATE", "Slowest decoding, in tokens a second.")
-    allow_swap: bool = _flag(_LIMITS, None, "Do not fail a length because the engine swaps.", False)
-    ttft_margin: float | None = _flag(_LIMITS, "SHARE", "How near its limit is marginal. Default: 0.15.")
-
     checks: str | Sequence[str] | None = _flag(_QUALITY, "LIST", "perplexity,needle (default), or none.")
     corpus: FilePath | None = _flag(_QUALITY, "PATH", "Your own prose for the prompts: a file or a folder.")
     language: str | None = _flag(_QUALITY, "en|zh", "Default: the language of your text, or en.")
     seed: int | None = _flag(_QUALITY, "N", "Chooses the passage and the needles. Default: 0.")
-    max_perplexity_ratio: float | None = _flag(_QUALITY, "RATIO", "Against the control. Default: 1.5.")
-    max_control_perplexity: float | None = _flag(_QUALITY, "SHARE", "Of the vocabulary. Default: 0.01.")
-    min_needle_ratio: float | None = _flag(_QUALITY, "RATIO", "Against the control. Default: 0.85.")
-    min_needle_control: float | None = _flag(_QUALITY, "SCORE", "Below it, unmeasured. Default: 0.5.")
-    max_decoding_gap: float | None = _flag(_QUALITY, "NATS", "Single tokens against a batch. Default: 1.")
 
     threads: int | None = _flag(_ENGINE, "N", "For prefill and decoding. Default: one for each core.")
     threads_batch: int | None = _flag(_ENGINE, "N", "For prefill alone.")
@@ -91,6 +99,9 @@ class Options(BoardOptions):
     swa_full: str | bool | None = _flag(_ENGINE, "on|off", "Full-size window cache. Default: off.")
 
     run_id: str | None = _flag(_RUN, "ID", "Name the run. Repeat the command to resume it.")
+    expect_firmware: str | None = _flag(
+        _RUN, "TEXT", "Refuse to measure unless the firmware's name has this."
+    )
     cool_to: float | None = _flag(_RUN, "CELSIUS", "Wait for the board to be this cool before each timing.")
     heat_soak: str | float | None = _flag(_RUN, "TIME", "Keep the engine busy this long before each timing.")
     fresh_boot: bool = _flag(_RUN, None, "Begin with the profile's power_cycle hook.", False)
@@ -117,6 +128,15 @@ class GateOptions(Options):
     memory_tolerance: str | int | None = _flag(_GATE, "SIZE", "More memory. Default: 32MiB.")
     perplexity_tolerance: float | None = _flag(_GATE, "SHARE", "More perplexity. Default: 0.05.")
     needle_tolerance: float | None = _flag(_GATE, "SCORE", "A lower needle score. Default: 0.1.")
-    expect_firmware: str | None = _flag(
-        _GATE, "TEXT", "Refuse to measure unless the firmware's name has this."
+
+
+@dataclass(frozen=True, kw_only=True)
+class BenchOptions:
+    """Each field is the flag of the same name. None leaves it to the suite."""
+
+    bench_id: str | None = _flag(_BENCH, "ID", "Name the bench. Repeat the command to resume it.")
+    resume: bool = _flag(_BENCH, None, "Go on with the suite's last bench, if it left jobs undone.", False)
+    deadline: str | float | None = _flag(
+        _BENCH, "TIME", "Stop after this long (6h), or at this hour (07:00)."
     )
+    baseline: str | None = _flag(_BENCH, "BENCH", "Fail on a regression from this bench, or `last-pass`.")

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from edgectx.samples import Json, Status
+from edgectx.samples import Figures, Json, Status, Target
 
 JSON_SCHEMA = 1
 
@@ -44,6 +44,15 @@ class LengthResult:
     deaths: list[Json] = field(default_factory=list)
     unmeasured: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def target(self) -> Target:
+        return Target(self.context, self.prompt or "")
+
+    @property
+    def figures(self) -> Figures:
+        needle = self.scores.get("needle")
+        return Figures(self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity, needle)
+
     def fail(self, name: str, reason: str) -> None:
         if name not in self.failed:
             self.failed.append(name)
@@ -65,6 +74,8 @@ class Verdict:
     # Of a gate: the length that had to work.
     required: int | None = None
     baseline: str | None = None
+    # Of a rescored run: a longer length that passes on a shared pass, and was never run cold.
+    unconfirmed: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +102,7 @@ class Result:
     settings: Json = field(default_factory=dict)
     # The settings as the engine read them back.
     effective: Json = field(default_factory=dict)
+    rescored_from: str | None = None
 
     @property
     def exit_code(self) -> int:

@@ -137,6 +137,8 @@ class Run:
     status: Status = Status.RUNNING
     error: str | None = None
     wall_s: float = 0.0
+    # The run whose samples these are, where they were judged again under other limits.
+    rescored_from: str | None = None
 
 
 @dataclass(frozen=True)

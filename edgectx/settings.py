@@ -10,6 +10,8 @@ from edgectx.schema import Checked, Lowered, RateLimit, Seconds, SizeLimit, Time
 
 DEFAULT_LENGTHS = (2048, 4096, 8192)
 CHECKS = ("perplexity", "needle")
+# Below this, a difference is the scheduler's doing.
+LEAST_TTFT_CHANGE_S = 0.05
 
 CacheType = Annotated[
     Literal["f32", "f16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"], Lowered
@@ -98,9 +100,9 @@ class Settings(Checked):
     cool_to: float | None = Field(default=None, gt=0, lt=150)
     heat_soak: TimeLimit = None
     fresh_boot: bool = False
+    expect_firmware: Annotated[str, Field(pattern=r"\S")] | None = None
     # Set for a gate.
     require: Annotated[int, BeforeValidator(units.parse_length)] | None = None
-    expect_firmware: Annotated[str, Field(pattern=r"\S")] | None = None
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
     thresholds: Thresholds = Thresholds()
@@ -134,5 +136,6 @@ class Patience(Checked):
     lease: Seconds = 600.0
     reconnect: Seconds = 90.0
     wait: TimeLimit = None
+    queue: TimeLimit = None
     # Consent to a long transfer, given beforehand.
     yes: bool = False

@@ -15,6 +15,8 @@ from .memory import process_status
 from .sensors import Sensors
 
 _SENSORS_EVERY_S = 1.0
+# They may have to cross a serial line.
+_MOST_TRACE_POINTS = 48
 _sensors = cache(Sensors)
 
 
@@ -36,6 +38,8 @@ class Watch:
         self._sensed = self._began - _SENSORS_EVERY_S
         self._faults_before = self._faults = _major_faults(self._pid)
         self._faulting_s = 0.0
+        self._trace: list[list[Any]] = []
+        self._trace_every_s = _SENSORS_EVERY_S
         self._seen: Json = {
             "available_before_bytes": self._available_before_bytes,
             "start_temperature_c": _sensors().temperature_c(),
@@ -59,10 +63,29 @@ class Watch:
             self._sensed = now
 
     def _sense(self, loaded: bool) -> None:
-        self._keep("highest_temperature_c", max, _sensors().temperature_c())
+        temperature_c = _sensors().temperature_c()
+        self._keep("highest_temperature_c", max, temperature_c)
+        self._extend_trace(temperature_c)
         self._keep("throttled", max, _sensors().throttled())
         # Before the engine starts working, the governor keeps the clock low.
         self._keep("lowest_clock_mhz", min, _sensors().clock_mhz() if loaded else None)
+
+    def _extend_trace(self, temperature_c: float | None) -> None:
+        """The last point is always the newest. A long step keeps no more points than a short one."""
+        trace, resident = self._trace, process_status(self._pid).get("VmRSS")
+        if len(trace) > 1 and trace[-1][0] - trace[-2][0] < self._trace_every_s * 0.9:
+            trace.pop()
+        if len(trace) >= _MOST_TRACE_POINTS:
+            del trace[1::2]
+            self._trace_every_s *= 2
+        available = psutil.virtual_memory().available
+        elapsed_s = round(time.monotonic() - self._began, 2)
+        trace.append([elapsed_s, resident and resident >> 20, available >> 20, temperature_c])
+
+    @property
+    def trace(self) -> list[list[Any]]:
+        """Each point is seconds, the engine's resident MiB, the board's available MiB, and degrees C."""
+        return self._trace
 
     def summary(self) -> Json:
         self._sense(loaded=self._seen["lowest_clock_mhz"] is None)

@@ -57,10 +57,10 @@ def _end_the_job(job: Path) -> None:
 
 
 def detach(job: Path, owner: str, work: Callable[[int], None]) -> None:
-    """Prints `started`, or `busy` and who holds the board. The kernel frees the lock of a dead job."""
+    """Prints `started`, or `busy:` and who holds the board. The kernel frees the lock of a dead job."""
     lock = os.open(job.parent.parent / "edgectx.lock", os.O_RDWR | os.O_CREAT, 0o666)
     if not _acquire(lock):
-        print("busy", os.read(lock, 500).decode(errors="replace"))
+        print("busy:" + os.read(lock, 500).decode(errors="replace"))
         return
     os.ftruncate(lock, 0)
     os.write(lock, owner.encode())

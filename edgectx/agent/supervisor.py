@@ -85,7 +85,7 @@ class Supervisor:
             outcome["failure"].update(child.evidence())
         if self._load and self._load.poll() is not None:
             outcome["load_ended"] = self._load.returncode
-        self._write(step, "ended", {**outcome, "conditions": watch.summary()})
+        self._write(step, "ended", {**outcome, "conditions": watch.summary(), "trace": watch.trace})
 
     def _follow(self, step: Json, child: Child, watch: Watch) -> Json:
         heard = time.monotonic()

@@ -11,10 +11,10 @@ from pathlib import PurePosixPath
 
 from edgectx.board.bundle import agent_zip
 from edgectx.board.facts import Facts, ask_facts, find_python
-from edgectx.board.job import BusyError, Job
+from edgectx.board.job import Job
 from edgectx.board.shell import Shell, keep_trying
 from edgectx.board.staging import Stager
-from edgectx.errors import BoardError, LinkLostError
+from edgectx.errors import BoardError, BusyError, LinkLostError
 from edgectx.links.link import quote
 from edgectx.links.open import make_link
 from edgectx.paths import cache_dir
@@ -30,15 +30,17 @@ _HOOK_TIMEOUT_S = 300
 class Board:
     def __init__(self, name: str, profile: Profile, patience: Patience, progress: Progress) -> None:
         self.name, self.profile, self.patience, self.progress = name, profile, patience, progress
-        last_resort = self._power_cycle if profile.hooks.power_cycle else None
-        self.shell = Shell(make_link(profile), name, patience.reconnect, progress, last_resort)
+        self.shell = Shell(make_link(profile), name, patience.reconnect, progress, self._power_cycle)
         self._job: Job | None = None
         self._owner = ""
         self._power_cycled = self._needs_after_hook = False
 
     def connect(self) -> None:
-        self.shell.connect(self.patience.wait or 0)
+        self._queue_for(lambda: self.shell.connect(self.patience.wait or 0))
         self._look()
+
+    def _queue_for(self, action: Callable[[], None]) -> None:
+        keep_trying(action, BusyError, self.patience.queue or self.patience.wait or 0, self.progress)
 
     def _look(self) -> None:
         local = self.shell.link.shares_files
@@ -86,9 +88,16 @@ class Board:
             **self.facts.state,
         }
 
-    def _power_cycle(self) -> None:
-        self.progress.note(f"Power-cycling {self.name}.")
-        self._power_cycled = True
+    def _power_cycle(self) -> bool:
+        """False where there is no way to."""
+        switch = self._run_power_hook if self.profile.hooks.power_cycle else self.shell.link.power_switch
+        if switch:
+            self.progress.note(f"Power-cycling {self.name}.")
+            self._power_cycled = True
+            switch()
+        return switch is not None
+
+    def _run_power_hook(self) -> None:
         # A hook may hold a power switch's password, so neither it nor what it prints is repeated.
         try:
             subprocess.run(
@@ -111,7 +120,8 @@ class Board:
 
     def boot_afresh(self) -> None:
         """What earlier work leaves behind, such as fragmented memory, can move the limit."""
-        self._power_cycle()
+        if not self._power_cycle():
+            raise BoardError(f"{self.name} has no power switch.", "Set hooks.power_cycle in the profile.")
         before = self.facts.boot_id
         self.shell.connect(max(self.patience.wait or 0, self.patience.reconnect))
         self.look_again()
@@ -174,7 +184,12 @@ class Board:
 
     def start_job(self, command: str, argument: str) -> None:
         launch = f"{self.agent} {command} {quote(self.job.folder)} {quote(self._owner)} {quote(argument)}"
-        keep_trying(lambda: self.job.start(launch), BusyError, self.patience.wait or 0, self.progress)
+        try:
+            self.job.start(launch)
+        except BusyError:
+            self._queue_for(lambda: self.job.start(launch))
+            # Whoever had the board may have updated it.
+            self.look_again()
 
     def ask(self, step: Json, on_progress: Callable[[Json], None]) -> Json:
         step = {**step, "stall_s": self.patience.stall_timeout}

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from edgectx.agent.lines import Decoder, encode
 from edgectx.board.facts import BOOT_ID, free_bytes
 from edgectx.board.shell import Shell
-from edgectx.errors import BoardError
+from edgectx.errors import BoardError, BusyError
 from edgectx.links.link import quote
 from edgectx.samples import Json
 
@@ -23,16 +23,20 @@ _FULL_DISK_BYTES = 64 * 1024
 _STATE = f"""boot= pid= born= how= state=absent; {{ read boot <{BOOT_ID}
 if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </proc/$pid/stat
 [ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
+# A pid may have been given to another process since. The job's own has the folder in its command.
+_OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
+
+
+# Prints who else has a living job here. Each job writes its pid before it looks, so of two that start
+# together at least one sees the other; and a dead job leaves nothing that must be cleared away.
+_RIVAL = f"""mine=$job; for job in "${{mine%/*}}"/*; do [ "$job" != "$mine" ] || continue; {_STATE}
+if [ $state = alive ] && {_OWNS_PID}; then read -r who <owner; echo "busy:$who"; exit; fi; done; job=$mine"""
 
 
 def _pause_s(waited_s: float, glance_s: float) -> float:
     """Each look costs the board a shell. A long step is being timed, and gets few; a slow board, fewer."""
     quick_board = min(_USUAL_POLL_S, waited_s / 10)
     return _SHORTEST_POLL_S + min(_LONGEST_POLL_S, max(quick_board, min(waited_s / 2, 20 * glance_s)))
-
-
-class BusyError(BoardError):
-    """Another job holds the board."""
 
 
 @dataclass(frozen=True)
@@ -95,14 +99,14 @@ class Job:
 
     def start(self, launch: str) -> None:
         """Does nothing if the job runs already."""
-        script = (
-            f'[ $state = alive ] && exit; mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch}'
-        )
-        said = self._shell.output(self._script(script), "start the agent")
-        if said.startswith("busy"):
-            self._shell.run(f"rm -rf {quote(self.folder)}")
+        begin = f'mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch} || exit'
+        # The first look spares a board that is being timed the start of an agent that would be turned away.
+        script = f"look() {{ {_RIVAL}; }}; [ $state = alive ] || {{ look; {begin}; }}; look"
+        _, busy, rival = self._shell.output(self._script(script), "start the agent").rpartition("busy:")
+        if busy:
+            self.stop()
             raise BusyError(
-                f"{self._shell.name} is busy with {said.removeprefix('busy').strip() or 'another job'}.",
+                f"{self._shell.name} is busy with {rival or 'another job'}.",
                 "Use --wait 10m to queue for it. If it is abandoned, `edgectx clean` stops it.",
             )
         self._forget_journal()
@@ -164,8 +168,7 @@ class Job:
 
     def stop(self) -> None:
         """Ends the job's processes, and removes its folder."""
-        # A pid may have been given to another process since. The job's own has the folder in its command.
-        ours = '[ $state = alive ] && { [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
+        ours = f"[ $state = alive ] && {_OWNS_PID}"
         # The folder goes first, or a host that is watching would take this for a death. The job's first
         # process leads a group, which holds the engine and the load too.
         end = f'{ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; kill -TERM "-$pid"; }}'

@@ -1,5 +1,6 @@
 """A board's shell that outlasts a dropped link. Every command given to it must be safe to run twice."""
 
+import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,7 +35,8 @@ def keep_trying(
                 raise
             if pause_s == _FIRST_PAUSE_S:
                 progress.note(f"Waiting up to {format_wait(patience_s)}: {fault.cause}")
-            time.sleep(pause_s)
+            # Two hosts that turned each other away must not come back in step.
+            time.sleep(pause_s * random.uniform(0.5, 1))
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
 
 
@@ -45,9 +47,10 @@ class Shell:
         name: str,
         reconnect_s: float,
         progress: Progress,
-        last_resort: Callable[[], None] | None,
+        last_resort: Callable[[], bool],
     ) -> None:
-        """`last_resort` is tried once on a board that was there, and does not come back."""
+        """`last_resort` is tried once on a board that was there, and does not come back. It says
+        whether it did anything."""
         self.link, self.name = link, name
         self._reconnect_s, self._progress, self._last_resort = reconnect_s, progress, last_resort
 
@@ -55,7 +58,7 @@ class Shell:
     def briefly(self) -> Iterator[None]:
         """A lost link gets one try, with no waiting."""
         usual = self._reconnect_s, self._last_resort
-        self._reconnect_s, self._last_resort = 0, None
+        self._reconnect_s, self._last_resort = 0, lambda: False
         try:
             yield
         finally:
@@ -68,9 +71,8 @@ class Shell:
         try:
             self.connect(self._reconnect_s)
         except LinkLostError:
-            if self._last_resort is None:
+            if not self._last_resort():
                 raise
-            self._last_resort()
             self.connect(self._reconnect_s)
 
     def persist(self, action: Callable[[], Outcome]) -> Outcome:

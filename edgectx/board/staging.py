@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
@@ -141,7 +142,7 @@ class Stager:
     def model(self, files: Sequence[HashedFile], model_path: str | None, allow_ram: bool) -> PurePosixPath:
         """Where the engine should load the model from. Its hash there has just been checked."""
         if self._shell.link.shares_files and not model_path:
-            return PurePosixPath(files[0].path.as_posix())
+            return PurePosixPath([file.whole() for file in files][0].as_posix())  # noqa: RUF015 (all are fetched)
         self._progress.stage(f"Looking for the model on {self._shell.name}")
         if model_path and (found := self._find(files, model_path)):
             return found
@@ -169,4 +170,5 @@ def _partial(path: PurePosixPath) -> PurePosixPath:
 
 
 def _source(file: HashedFile) -> _Source:
-    return _Source(lambda: file.path.open("rb"), file.size, file.sha256)
+    whole = cache(file.whole)
+    return _Source(lambda: whole().open("rb"), file.size, file.sha256)

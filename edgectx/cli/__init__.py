@@ -10,13 +10,33 @@ from typing import Annotated
 
 import typer
 
-from edgectx.cli import clean, compare, doctor, export, gate, model, provision, run, runs, show
+from edgectx.cli import (
+    bench,
+    clean,
+    compare,
+    doctor,
+    export,
+    gate,
+    history,
+    model,
+    provision,
+    report,
+    rescore,
+    run,
+    runs,
+    show,
+)
 from edgectx.cli.flags import NO_VALUE
+from edgectx.cli.reports import ReportFiles, void_named_reports
 from edgectx.version import __version__
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "gate": gate.gate,
+    "bench": bench.bench,
+    "report": report.report,
+    "history": history.history,
+    "rescore": rescore.rescore,
     "show": show.show,
     "runs": runs.runs,
     "compare": compare.compare,
@@ -56,4 +76,10 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
 
 
 def main() -> None:
-    make_app(sys.argv[1:])(prog_name="edgectx")
+    arguments = sys.argv[1:]
+    try:
+        make_app(arguments)(prog_name="edgectx")
+    except SystemExit as ending:
+        if ending.code and not ReportFiles.begun:
+            void_named_reports(arguments)
+        raise

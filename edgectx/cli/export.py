@@ -12,7 +12,7 @@ def export(
 ) -> None:
     """Write a whole run, with its raw samples, to one file."""
     with exit_codes():
-        from edgectx.api import export_run
+        from edgectx.run.records import export_run
 
         export_run(run, out)
 

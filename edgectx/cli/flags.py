@@ -15,6 +15,9 @@ def switch(name: str, text: str) -> Any:
     return typer.Option(name, help=text, metavar=NO_VALUE)
 
 
+RunArgument = Annotated[
+    str, typer.Argument(metavar="RUN", help="A run's id, its start, `latest`, or an exported file.")
+]
 JsonFlag = Annotated[bool, switch("--json", "Print one JSON document.")]
 
 

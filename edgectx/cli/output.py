@@ -17,6 +17,7 @@ from edgectx.errors import EdgectxError
 
 if TYPE_CHECKING:
     from edgectx.results import Result
+    from edgectx.trends.bench import BenchResult
 
 
 def print_document(fields: dict[str, Any]) -> None:
@@ -43,6 +44,19 @@ def print_result(result: "Result", as_json: bool) -> None:
         print(text, textwrap.fill(verdict, width) if sys.stdout.isatty() else verdict, sep="\n", flush=True)
     if result.error:
         print_error(result.error)
+
+
+def print_bench(bench: "BenchResult", as_json: bool) -> None:
+    from edgectx.report.bench import render_bench_text
+
+    if as_json:
+        print_document(bench.to_json())
+    else:
+        print(render_bench_text(bench), flush=True)
+
+
+class Told(KeyboardInterrupt):
+    """An interrupt whose outcome the command has printed itself."""
 
 
 def _without_a_run(status: str, message: str | None) -> "Result":
@@ -82,7 +96,7 @@ def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda 
         if result := getattr(cancelled, "result", None):
             tell(result)
             print(f"Stopped. To go on, repeat the command with --run-id {result.run_id}", file=sys.stderr)
-        else:
+        elif not isinstance(cancelled, Told):
             tell(_without_a_run("cancelled", None))
         raise typer.Exit(128 + received[-1]) from None
     except BrokenPipeError:

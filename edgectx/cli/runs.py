@@ -13,8 +13,8 @@ def runs(
 ) -> None:
     """List the stored runs, newest first."""
     with exit_codes(as_json):
-        from edgectx.api import list_runs
         from edgectx.report.text import render_runs
+        from edgectx.run.records import list_runs
 
         summaries = list_runs(limit)
         if as_json:

@@ -1,26 +1,24 @@
 import dataclasses
 from typing import Annotated
 
-import typer
-
-from edgectx.cli.flags import JsonFlag, switch
-from edgectx.cli.output import exit_codes, print_document, print_result
+from edgectx.cli.flags import JsonFlag, RunArgument, switch
+from edgectx.cli.output import exit_codes, print_bench, print_document, print_result
 
 
 def show(
-    run: Annotated[
-        str, typer.Argument(metavar="RUN", help="A run's id, its start, `latest`, or an exported file.")
-    ],
+    run: RunArgument,
     as_json: JsonFlag = False,
     samples: Annotated[bool, switch("--samples", "Print the JSON with every raw sample.")] = False,
 ) -> None:
-    """Print a stored run."""
+    """Print a stored run, or a bench."""
     with exit_codes(as_json or samples):
-        from edgectx.api import load_result, load_samples
+        from edgectx.run.records import find_bench, find_record, result_of
 
-        result = load_result(run)
+        if not samples and (bench := find_bench(run)):
+            print_bench(bench, as_json)
+            return
+        result = result_of(record := find_record(run))
         if samples:
-            raw = load_samples(run)
-            print_document(result.to_json() | {"samples": [dataclasses.asdict(sample) for sample in raw]})
+            print_document(result.to_json() | {"samples": list(map(dataclasses.asdict, record.samples))})
         else:
             print_result(result, as_json)

@@ -38,7 +38,7 @@ class AgentEngine:
         """Starts the job, and with it takes the board's lock."""
         name = f"describe-{uuid.uuid4().hex[:8]}"
         described = self._ask(Step(name, name), "describe", dict)
-        del described["conditions"]
+        del described["conditions"], described["trace"]
         self.runtime = {**described, "agent_sha256": agent_sha256()}
         runtime, board = self._settings.runtime, self._board.name
         if runtime.cpus and list(runtime.cpus) != described["cpus"]:
@@ -74,13 +74,13 @@ class AgentEngine:
                 "Give a command that stays in the foreground, and runs until it is stopped.",
             )
         if "result" in outcome:
-            return {**outcome["result"], "conditions": outcome["conditions"]}
+            return {**outcome["result"], "conditions": outcome["conditions"], "trace": outcome["trace"]}
         failure = outcome["failure"]
         if failure["how"] == "reboot" and op != "describe" and not failure.get("unwatched"):
             failure |= self._board.explain_reboot()
             self._recover()
         death = deaths.explain(failure, op, self._board.name, self._board.facts.cpu_features)
-        return {**death, "conditions": outcome.get("conditions")}
+        return {**death, "conditions": outcome.get("conditions"), "trace": outcome.get("trace")}
 
     def _recover(self) -> None:
         before = self.runtime

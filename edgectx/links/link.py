@@ -46,6 +46,11 @@ class Link(ABC):
         """How fast a file crosses, where the line sets that."""
         return None
 
+    @property
+    def power_switch(self) -> Callable[[], None] | None:
+        """Cuts the board's power and restores it, where the link can."""
+        return None
+
     def take_panic(self) -> str | None:
         """The kernel's panic message, if this link has heard one since it was last asked."""
         return None

@@ -24,19 +24,33 @@ def _password(profile: Profile) -> str | None:
     return os.environ[name]
 
 
+def _scheme(address: str) -> str:
+    return address.partition("://")[0].lower() if "://" in address else "ssh"
+
+
+def is_labgrid(address: str) -> bool:
+    return _scheme(address) == "labgrid"
+
+
 def make_link(profile: Profile) -> Link:
     """Not yet connected."""
-    if profile.address == LOCAL:
-        return LocalLink()
-    scheme = profile.address.partition("://")[0].lower() if "://" in profile.address else "ssh"
+    if is_labgrid(profile.address):
+        from edgectx.links.labgrid.link import LabgridLink
+
+        return LabgridLink(profile, _password(profile), _direct_link)
+    return LocalLink() if profile.address == LOCAL else _direct_link(profile, _password(profile))
+
+
+def _direct_link(profile: Profile, password: str | None) -> Link:
+    scheme = _scheme(profile.address)
     if scheme == "ssh":
         # paramiko takes a while to import, and a local run needs none of it.
         from edgectx.links.ssh.link import SshLink
 
-        return SshLink(profile, _password(profile))
-    if scheme in ("serial", "rfc2217"):
-        return SerialLink(profile, _password(profile))
+        return SshLink(profile, password)
+    if scheme in ("serial", "rfc2217", "socket"):
+        return SerialLink(profile, password)
     raise InputError(
         f"edgectx has no {scheme}:// link.",
-        "Give local, ssh://user@host, serial:///dev/PORT or rfc2217://host:port.",
+        "Give local, ssh://user@host, serial:///dev/PORT, rfc2217://host:port or labgrid://place.",
     )

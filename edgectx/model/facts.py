@@ -1,6 +1,7 @@
 """A model on the host: its files, their hashes, and what its header says."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -93,7 +94,7 @@ def _require_text_generator(model: Model) -> None:
         raise InputError(f"{model.name} is an embedding model.", remedy)
 
 
-def open_model(path: Path) -> Model:
+def open_model(path: Path, hashed: Sequence[HashedFile] = ()) -> Model:
     """Checks that every file is there and whole, before any board time is spent."""
     paths = [path.with_name(name) for name in shard_names(path.name)]
     if len(paths) > 1 and (missing := [shard.name for shard in paths if not shard.exists()]):
@@ -106,7 +107,7 @@ def open_model(path: Path) -> Model:
             f"{path} is one of {shards} shards, and its name doesn't say so.",
             "Keep the shards apart, under their own names (NAME-00001-of-0000N.gguf). Do not join them.",
         )
-    files = tuple(map(hash_file, paths))
+    files = tuple(hashed or map(hash_file, paths))
     model = Model(paths[0].name, files, metadata)
     _require_text_generator(model)
     return model

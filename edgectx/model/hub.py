@@ -18,7 +18,7 @@ _CHECKPOINT_FILES = ["*.json", "*.jinja", "model*.safetensors"]
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def explained(what: str) -> Iterator[None]:
     try:
         yield
     except EdgectxError:
@@ -55,16 +55,20 @@ def _bar(progress: Progress) -> Any:
     return Bar
 
 
+def fetch_file(repo: str, file: str, progress: Progress) -> Path:
+    progress.stage(f"Fetching hf:{repo}/{file}")
+    with explained(f"{repo}/{file}"):
+        return Path(huggingface_hub.hf_hub_download(repo, file, tqdm_class=_bar(progress)))
+
+
 def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
     wanted = PurePosixPath(file)
-    with _explained(f"{repo}/{file}"):
-        shards = [str(wanted.with_name(name)) for name in shard_names(wanted.name)]
-        paths = [huggingface_hub.hf_hub_download(repo, shard, tqdm_class=_bar(progress)) for shard in shards]
-    return Path(paths[0])
+    paths = [fetch_file(repo, str(wanted.with_name(name)), progress) for name in shard_names(wanted.name)]
+    return paths[0]
 
 
 def fetch_checkpoint(repo: str, progress: Progress) -> Path:
-    with _explained(repo):
+    with explained(repo):
         try:
             config = huggingface_hub.hf_hub_download(repo, "config.json", tqdm_class=_bar(progress))
         except errors.RemoteEntryNotFoundError:

@@ -1,8 +1,10 @@
 """From what a user calls a model to a GGUF file on the host."""
 
+import re
 from pathlib import Path
 
 from edgectx.errors import InputError
+from edgectx.model.facts import Model, open_model
 from edgectx.progress import Progress
 
 
@@ -34,7 +36,6 @@ def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
         _refuse_quant(quant, spec)
         from edgectx.model.hub import fetch_gguf
 
-        progress.stage(f"Fetching {spec}")
         return fetch_gguf("/".join(parts[:2]), parts[2], progress)
     path = Path(spec).expanduser()
     if not spec or not path.exists():
@@ -48,3 +49,15 @@ def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
     if not (path / "config.json").exists():
         raise InputError(f"{path} is a folder with no config.json.", "Name the GGUF file in it.")
     return _from_checkpoint(path, quant, progress)
+
+
+def load_model(spec: str, quant: str | None, progress: Progress) -> Model:
+    if not quant and (named := re.fullmatch(r"hf:/*([^/]+/[^/]+)/(.+\.gguf)", spec)):
+        from edgectx.model.remote import remote_files
+
+        progress.stage(f"Reading the header of {spec}")
+        if files := remote_files(named[1], named[2], progress):
+            return open_model(files[0].path, files)
+    path = locate_model(spec, quant, progress)
+    progress.stage(f"Reading {path.name}")
+    return open_model(path)

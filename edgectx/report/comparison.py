@@ -13,10 +13,10 @@ _FIGURES = ("status", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "
 _FOUND = 0.5
 
 
-def _flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+def flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _flat(item, f"{name}.{key}".lstrip("."))
+            yield from flat(item, f"{name}.{key}".lstrip("."))
     else:
         yield name, value
 
@@ -25,7 +25,7 @@ def _set_up(result: Result) -> Json:
     board = {name: result.board.get(name) for name in ("name", "identity", "firmware")}
     model = {"name": result.model["name"], "sha256": result.model["files"][0]["sha256"]}
     parts = {"model": model, "board": board, "engine": result.runtime, "prompts": result.prompts}
-    return dict(_flat(parts | result.settings))
+    return dict(flat(parts | result.settings))
 
 
 def _figures(row: LengthResult | None) -> Json:

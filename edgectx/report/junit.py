@@ -1,7 +1,7 @@
-"""A gate's result as JUnit XML: a case for each length and check, with failures and errors apart."""
+"""A gate or a bench as JUnit XML: a case for each length and check, with failures and errors apart."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
@@ -9,6 +9,7 @@ from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 from edgectx.report.sentence import sentence
 from edgectx.report.text import printable, render
 from edgectx.results import LengthResult, Result
+from edgectx.trends.bench import BenchResult
 
 Outcome = Failure | Error | Skipped | None
 _FIGURES = {
@@ -54,35 +55,62 @@ def _case(classname: str, name: str, outcome: Outcome, seconds: float = 0.0) -> 
     return case
 
 
-def render_junit(result: Result, board: str) -> bytes:
-    board = result.board.get("name", board)
-    suite = TestSuite(_text(f"edgectx gate on {board}"))
-    # One case stands for the whole gate, so that no report with only skipped cases reads as a pass.
-    outcome: Outcome = None
-    if result.exit_code == 1:
-        outcome = Failure(_text(sentence(result)))
-    elif result.exit_code:
-        outcome = Error(_text(result.error or f"the gate was {result.status}"))
-    suite.add_testcase(gate := _case(board, "gate", outcome, result.cost.wall_s))
-    if result.model:
-        gate.system_out = _text(render(result))
-        facts = {
-            "run_id": result.run_id,
-            "model": result.model["name"],
-            "firmware": result.board.get("firmware"),
-        }
-        for name, value in facts.items():
-            suite.add_property(name, _text(value or "unknown"))
+def _details(result: Result) -> str:
+    answers = [
+        f"Answer at {row.context}: {row.answer}" for row in result.lengths if row.answer and not row.prompt
+    ]
+    return _text("\n".join([render(result), *answers]))
+
+
+def _suite(name: str, classname: str, whole: Outcome, result: Result | None) -> TestSuite:
+    suite = TestSuite(_text(name))
+    # One case stands for the whole answer, so that no report with only skipped cases reads as a pass.
+    suite.add_testcase(gate := _case(classname, "gate", whole, result.cost.wall_s if result else 0.0))
+    if result is None or not result.model:
+        return suite
+    gate.system_out = _details(result)
+    facts = {"run_id": result.run_id, "model": result.model["name"], "firmware": result.board.get("firmware")}
+    for fact, value in facts.items():
+        suite.add_property(fact, _text(value or "unknown"))
     for row in result.lengths:
-        suite.add_testcases(
-            [_case(board, f"{row.context} {name}", each) for name, each in _checks(result, row)]
-        )
+        # Where a length that passes is enough, the search's failures above it are its finding, and no fault.
+        if whole is not None or row.context <= (result.verdict.max_context or 0):
+            label = _text(f"{row.context} {row.prompt}" if row.prompt else str(row.context))
+            suite.add_testcases([_case(classname, f"{label} {n}", each) for n, each in _checks(result, row)])
     if result.verdict.baseline and result.exit_code in (0, 1):
         worse = "; ".join(regression["detail"] for regression in result.verdict.regressions)
-        suite.add_testcase(_case(board, "baseline", Failure(_text(worse)) if worse else None))
+        suite.add_testcase(_case(classname, "baseline", Failure(_text(worse)) if worse else None))
+    return suite
+
+
+def _document(suites: Iterable[TestSuite]) -> bytes:
     document = JUnitXml("edgectx")
-    document.add_testsuite(suite)
+    for suite in suites:
+        document.append(suite)
     document.update_statistics()
     return bytes(
         ElementTree.tostring(ElementTree.fromstring(document.tostring()), "utf-8", xml_declaration=True)
+    )
+
+
+def render_junit(result: Result) -> bytes:
+    board = result.board.get("name", "edgectx")
+    whole: Outcome = None
+    if result.exit_code == 1:
+        whole = Failure(_text(sentence(result)))
+    elif result.exit_code:
+        whole = Error(_text(result.error or f"the gate was {result.status}"))
+    return _document([_suite(f"edgectx gate on {board}", board, whole, result)])
+
+
+def render_bench_junit(bench: BenchResult, results: Mapping[str, Result]) -> bytes:
+    kinds = {"fail": Failure, "error": Error, "not_run": Error, "excluded": Skipped}
+    return _document(
+        _suite(
+            job.name,
+            job.name,
+            kinds[job.status](_text(job.reason or "")) if job.status in kinds else None,  # type: ignore[arg-type]
+            results.get(job.name),
+        )
+        for job in bench.jobs
     )

@@ -62,7 +62,7 @@ def _gate(result: Result) -> str:
         where = "" if top.context == required else f"at {top.context}: "
         opening = f"PASS: {required} tokens work on {board} ({where}{_remarks(result, top)})"
         opening += f"; no regression from {verdict.baseline}" if verdict.baseline else ""
-    elif verdict.fails_at and verdict.fails_at <= (required or 0):
+    elif not verdict.regressions or (verdict.fails_at and verdict.fails_at <= (required or 0)):
         opening = f"FAIL: {required} tokens do not work on {board}; {_binding(result)}"
     else:
         worse = _listed([regression["detail"] for regression in verdict.regressions])

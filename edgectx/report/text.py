@@ -36,12 +36,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
-def _cell(value: Any, show: Callable[[Any], str] = str) -> str:
+def cell(value: Any, show: Callable[[Any], str] = str) -> str:
     return _ABSENT if value is None else show(value)
 
 
-def _mib(size_bytes: int | None) -> str:
-    return _cell(size_bytes, lambda size: f"{size / MIB:.1f}")
+def mib(size_bytes: int | None) -> str:
+    return cell(size_bytes, lambda size: f"{size / MIB:.1f}")
 
 
 def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
@@ -57,7 +57,7 @@ def _outcome(row: LengthResult) -> str:
 
 
 def _against_control(value: float | None, ratio: float | None, digits: str) -> str:
-    return _cell(value, lambda v: f"{v:{digits}}" + ("" if ratio is None else f" ({ratio:.2f}x)"))
+    return cell(value, lambda v: f"{v:{digits}}" + ("" if ratio is None else f" ({ratio:.2f}x)"))
 
 
 def length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
@@ -65,11 +65,11 @@ def length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
     cells = {"prompt": row.prompt} if row.prompt else {}
     cells |= {
         "context": f"{row.context}{'*' if row.prompt_tokens and not row.cold else ' '}".replace(" ", "\xa0"),
-        "tokens": _cell(row.prompt_tokens),
-        "TTFT": _cell(row.ttft_s, format_time),
-        "tok/s": _cell(row.decode_tps, lambda rate: f"{rate:.1f}"),
-        "KV MiB": _mib(row.kv_bytes),
-        "peak MiB": (">" if partial else "") + _mib(row.peak_memory_bytes),
+        "tokens": cell(row.prompt_tokens),
+        "TTFT": cell(row.ttft_s, format_time),
+        "tok/s": cell(row.decode_tps, lambda rate: f"{rate:.1f}"),
+        "KV MiB": mib(row.kv_bytes),
+        "peak MiB": (">" if partial else "") + mib(row.peak_memory_bytes),
     }
     if "perplexity" in checks:
         cells["perplexity"] = _against_control(row.perplexity, row.perplexity_ratio, ".4g")
@@ -89,13 +89,17 @@ def _lengths(result: Result) -> str:
     return "\n".join(lines).replace("\xa0", " ")
 
 
-def _memory(result: Result) -> str:
-    rows = [
+def memory_rows(result: Result) -> list[dict[str, str]]:
+    return [
         {"memory, MiB": str(row.prompt or row.context)}
-        | {title: _mib(row.memory[name]) for name, title in _MEMORY_COLUMNS.items()}
+        | {title: mib(row.memory[name]) for name, title in _MEMORY_COLUMNS.items()}
         for row in result.lengths
         if row.memory and row.memory["whole_prompt"]
     ]
+
+
+def _memory(result: Result) -> str:
+    rows = memory_rows(result)
     legend = "The peak leaves out the duplicate of repacked weights, and includes the agent's own share."
     return f"{table(rows)}\n{legend}" if rows else ""
 
@@ -106,15 +110,18 @@ def _condition(value: Any) -> str:
     return "unknown" if value is None else str(value)
 
 
-def _conditions(result: Result) -> str:
+def condition_rows(result: Result) -> list[dict[str, str]]:
     """Of the cold timings, on a board that has any sensor."""
-    rows = [
+    return [
         {"conditions": str(row.prompt or row.context)}
         | {title: _condition(row.conditions[name]) for name, title in _CONDITION_COLUMNS.items()}
         for row in result.lengths
         if row.cold and row.conditions and any(value is not None for value in row.conditions.values())
     ]
-    return table(rows) if rows else ""
+
+
+def _conditions(result: Result) -> str:
+    return table(rows) if (rows := condition_rows(result)) else ""
 
 
 def footnotes(result: Result) -> str:
@@ -145,6 +152,10 @@ def _answers(result: Result) -> Iterable[str]:
 
 def heading(result: Result) -> str:
     lines = [f"Run {result.run_id}: {result.model['name']} on {result.board['name']}"]
+    if result.rescored_from:
+        lines.append(
+            f"The samples of run {result.rescored_from}, under other limits. No other length was tried."
+        )
     if "firmware" in result.board:
         lines.append(f"Firmware: {result.board['firmware']}")
     if "console_log" in result.board:

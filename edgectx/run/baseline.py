@@ -6,7 +6,7 @@ from edgectx.errors import InputError
 from edgectx.results import Result
 from edgectx.run.records import find_record, result_of
 from edgectx.run.sameness import differences
-from edgectx.samples import Baseline, Figures, Json, Run, Status, Target
+from edgectx.samples import Baseline, Json, Run, Status, Target
 from edgectx.settings import Settings
 from edgectx.tasks.trial import Workload
 from edgectx.units import round_down_length
@@ -32,9 +32,7 @@ def summarize(result: Result) -> Baseline:
     assert result.run_id
     assert verdict.max_context
     figures = {
-        row.context: Figures(
-            row.ttft_s, row.kv_bytes, row.peak_memory_bytes, row.perplexity, row.scores.get("needle")
-        )
+        row.context: row.figures
         for row in result.lengths
         if row.status == "pass" and row.context <= verdict.max_context
     }

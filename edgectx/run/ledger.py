@@ -25,6 +25,9 @@ class Ledger:
     def replaying(self) -> bool:
         return len(self.samples) < len(self._stored)
 
+    def keep_text(self, sha256: str, text: str) -> None:
+        self._store.add_text(sha256, text)
+
     def take(self, target: Target, kind: Kind, allocated: int, measure: Callable[[], Json]) -> Sample:
         """The next sample: the stored one if there is one, or else a new one, stored at once."""
         if self.replaying:

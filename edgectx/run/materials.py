@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from edgectx.errors import InputError
-from edgectx.model.facts import Model, open_model
-from edgectx.model.source import locate_model
+from edgectx.model.facts import Model
+from edgectx.model.source import load_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.progress import Progress
@@ -52,12 +52,27 @@ def _lengths_to_run(settings: Settings, claimed: int | None) -> list[int]:
     return sorted({min(length, longest) for length in settings.lengths})
 
 
+def _require_files_to_fit_the_gate(targets: tuple[Target, ...], required: int, claimed: int | None) -> None:
+    """A gate signs only for a length that a prompt has filled, and spends no time above it."""
+    longest = targets[-1]
+    if longest.length < required:
+        raise InputError(
+            f"the longest --prompt, {longest.case}, fills {longest.length} of {required} tokens.",
+            "Add a longer one, or give the text as --corpus.",
+        )
+    if claimed and longest.length > claimed:
+        raise _beyond_the_claim(f"with its answer, {longest.case} needs {longest.length} tokens,", claimed)
+    if any(required <= target.length < longest.length for target in targets):
+        raise InputError(
+            f"{longest.case} is more than the gate needs: a shorter --prompt fills {required} tokens.",
+            f"Leave it out, or say --require {longest.length}.",
+        )
+
+
 def gather(request: Request, progress: Progress) -> Materials:
     settings = request.settings
     corpus = None if request.prompts else load_corpus(request.corpus, settings.language)
-    path = locate_model(request.model, request.quant, progress)
-    progress.stage(f"Reading {path.name}")
-    model = open_model(path)
+    model = load_model(request.model, request.quant, progress)
     tokenizer, claimed = Tokenizer(model.files[0].path), model.claimed_context
     frame = chat_frame(model.metadata.get("tokenizer.chat_template"), tokenizer, settings.system)
     workload: Workload
@@ -66,6 +81,10 @@ def gather(request: Request, progress: Progress) -> Materials:
         targets, floor = workload.targets, workload.targets[0].length
         if claimed and floor > claimed and not settings.beyond_claimed:
             raise _beyond_the_claim(f"with its answer, {targets[0].case} needs {floor} tokens,", claimed)
+        if settings.require:
+            _require_files_to_fit_the_gate(
+                targets, settings.require, None if settings.beyond_claimed else claimed
+            )
     else:
         workload = ladder = Ladder(_lengths_to_run(settings, claimed), corpus, frame, tokenizer, settings)
         targets = tuple(sorted({*ladder.targets, *map(Target, settings.lengths)}))

@@ -9,7 +9,8 @@ from typing import Any
 
 from edgectx.board.board import Board
 from edgectx.errors import InputError
-from edgectx.options import BoardOptions, FilePath, GateOptions, Options
+from edgectx.links.open import is_labgrid
+from edgectx.options import BoardOptions, FilePath, GateOptions, LimitOptions, Options
 from edgectx.profile import Profile, load_profile
 from edgectx.progress import Progress
 from edgectx.results import Result
@@ -66,7 +67,7 @@ class Request:
     baseline: Result | None = None
 
 
-def _given(options: BoardOptions, names: Iterable[str]) -> dict[str, Any]:
+def _given(options: BoardOptions | LimitOptions, names: Iterable[str]) -> dict[str, Any]:
     values = {name: getattr(options, name, None) for name in names}
     return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in values.items() if v is not None}
 
@@ -82,10 +83,8 @@ def _for_a_gate(settings: Settings, options: GateOptions, profile: Profile) -> S
             "a gate needs a TTFT limit: without one it would pass a board of any speed.",
             "Give --max-ttft 30s or limits.ttft in the profile; or say --max-ttft none.",
         )
-    if options.prompt:
-        raise InputError(
-            "a gate fills its own lengths, so it takes no --prompt.", "Give your text as --corpus."
-        )
+    if options.prompt and options.baseline is not None:
+        raise InputError("a baseline holds built prompts, not --prompt files.", "Give your text as --corpus.")
     assert settings.require
     if options.lengths is not None and settings.lengths[-1] > settings.require:
         raise InputError(
@@ -95,20 +94,30 @@ def _for_a_gate(settings: Settings, options: GateOptions, profile: Profile) -> S
     return settings.model_copy(update={"lengths": lengths, "refine": False})
 
 
+def _limits(options: LimitOptions) -> dict[str, Any]:
+    given = _given(options, _LIMIT_FLAGS.values())
+    return {limit: given[flag] for limit, flag in _LIMIT_FLAGS.items() if flag in given}
+
+
+def with_limits(settings: Settings, options: LimitOptions) -> Settings:
+    values = settings.model_dump()
+    values["limits"] |= _limits(options)
+    values["thresholds"] |= _given(options, Thresholds.model_fields)
+    values["allow_swap"] |= options.allow_swap
+    return validate(Settings, values, _flag)
+
+
 def _settings(options: Options, profile: Profile) -> Settings:
     runtime = profile.runtime.model_dump()
     if options.threads is not None:
         runtime["threads_batch"] = None
-    limits = {
-        limit: value for limit, flag in _LIMIT_FLAGS.items() if (value := getattr(options, flag)) is not None
-    }
     values = {
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **_given(options, _PLAIN_FLAGS),
         "refine": not options.no_refine and not options.prompt,
         "checks_named": options.checks is not None,
         "runtime": runtime | _given(options, Runtime.model_fields),
-        "limits": profile.limits.model_dump() | limits,
+        "limits": profile.limits.model_dump() | _limits(options),
         "tolerances": _given(options, Tolerances.model_fields),
         "thresholds": _given(options, Thresholds.model_fields),
     }
@@ -129,9 +138,13 @@ def _refuse_conflicts(options: Options) -> None:
         )
     if options.question is not None and not options.prompt:
         raise InputError("--question is asked after a --prompt, and there is none.", "Add --prompt FILE.")
-    if options.run_id is not None and not re.fullmatch(r"\w[\w.+:@/-]{0,199}", options.run_id):
+    check_id(options.run_id, "--run-id")
+
+
+def check_id(name: str | None, flag: str) -> None:
+    if name is not None and not re.fullmatch(r"\w[\w.+:@/-]{0,199}", name):
         raise InputError(
-            f"--run-id: {options.run_id!r} is not a name for a run.",
+            f"{flag}: {name!r} is not a name for a run.",
             "Use up to 200 letters, digits and . _ + : @ / -, starting with a letter or digit.",
         )
 
@@ -144,13 +157,15 @@ def _paths(files: FilePath | Sequence[FilePath]) -> tuple[Path, ...]:
 
 def make_board_request(options: BoardOptions) -> BoardRequest:
     name, profile = load_profile(os.fspath(options.board), _given(options, _PROFILE_FLAGS))
-    return BoardRequest(name, profile, validate(Patience, _given(options, Patience.model_fields), _flag))
+    return BoardRequest(
+        options.board_name or name, profile, validate(Patience, _given(options, Patience.model_fields), _flag)
+    )
 
 
 def make_request(options: Options) -> Request:
     _refuse_conflicts(options)
     board = make_board_request(options)
-    if options.fresh_boot and not board.profile.hooks.power_cycle:
+    if options.fresh_boot and not (board.profile.hooks.power_cycle or is_labgrid(board.profile.address)):
         raise InputError(
             "--fresh-boot needs a way to cut the power.", "Set hooks.power_cycle in the profile."
         )

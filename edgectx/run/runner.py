@@ -18,7 +18,7 @@ from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.planner import next_action
 from edgectx.settings import Settings
 from edgectx.tasks.ladder import Ladder
-from edgectx.tasks.trial import Control, Probe, Trial
+from edgectx.tasks.trial import Control, Probe, Prompt, Trial
 from edgectx.units import LENGTH_STEP
 
 # The least batch that runs the engine's batched attention kernel.
@@ -145,8 +145,13 @@ class Runner:
         # The engine holds each row twice, as 4-byte floats.
         return int(max(_LEAN_ROWS, min(_BATCH_TOKENS, spare // 4 // (8 * self._materials.plan.vocab_size))))
 
+    def _keep_text(self, prompt: Prompt) -> None:
+        self._ledger.keep_text(prompt.sha256, self._materials.tokenizer.decode(prompt.tokens))
+
     def _score(self, target: Target, kind: Kind, probe: Probe, anchor: int) -> Sample:
         def ask(step: Step) -> Json:
+            if kind is not Kind.DECODING:
+                self._keep_text(probe.prompt)
             scored = self._engine.score(step, probe, anchor, self._rows())
             return {**scored, **probe.key, "prompt_sha256": probe.prompt.sha256}
 
@@ -160,6 +165,7 @@ class Runner:
             return
 
         def ask(step: Step) -> Json:
+            self._keep_text(trial.prompt)
             prefill = self._engine.prefill(step, trial.prompt, [len(other.prompt) for other in shared])
             return prefill if "death" in prefill else prefill | reading(prefill, trial.prompt)
 
@@ -189,6 +195,7 @@ class Runner:
         for target in dict.fromkeys(targets):
             timing = reading(prefill, self._trial(target).prompt)
             if timing["stopped"] in (None, "ttft"):
+                self._keep_text(self._trial(target).prompt)
                 self._ledger.take(target, Kind.PREFILL, self._process.allocated, timing.copy)
 
     def _examine(self, target: Target) -> None:

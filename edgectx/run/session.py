@@ -6,7 +6,6 @@ import re
 import time
 import uuid
 from dataclasses import asdict, replace
-from datetime import UTC, datetime
 
 from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
@@ -19,6 +18,7 @@ from edgectx.run.baseline import require_alike, require_same_kind_of_board
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials, gather
 from edgectx.run.narrator import Narrator
+from edgectx.run.records import new_id, timestamp
 from edgectx.run.request import Request
 from edgectx.run.runner import Runner
 from edgectx.run.sameness import require_same
@@ -38,7 +38,6 @@ class Cancelled(KeyboardInterrupt):
 
 
 def new_run(request: Request, materials: Materials) -> Run:
-    now, key = datetime.now(UTC), uuid.uuid4().hex[:16]
     profile = request.board.profile
     # Hooks change the result, and may hold secrets.
     hooks = profile.hooks.model_dump(include={"before", "load"}, exclude_none=True)
@@ -46,9 +45,9 @@ def new_run(request: Request, materials: Materials) -> Run:
         name: hashlib.sha256(command.encode()).hexdigest()[:16] for name, command in hooks.items()
     }
     return Run(
-        run_id=request.run_id or f"{now:%Y%m%d-%H%M%S}-{key[:4]}",
-        job_key=key,
-        started_at=now.isoformat(timespec="seconds"),
+        run_id=request.run_id or new_id(),
+        job_key=uuid.uuid4().hex[:16],
+        started_at=timestamp(),
         edgectx_version=__version__,
         settings=request.settings,
         plan=materials.plan,

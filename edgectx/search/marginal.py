@@ -1,7 +1,7 @@
 """A gate does not decide on a marginal result until it has measured again."""
 
 from edgectx.results import LengthResult
-from edgectx.samples import Kind, Target
+from edgectx.samples import Kind
 from edgectx.search.actions import Action, MoreNeedles, Pass
 from edgectx.search.evidence import Evidence
 from edgectx.search.judge import still_to_do
@@ -26,7 +26,7 @@ def _unsettled(evidence: Evidence, row: LengthResult) -> set[str]:
     near_the_line = line_s and row.ttft_s and not row.failed and abs(row.ttft_s - line_s) <= margin * line_s
     if line_s and timings < TIMINGS and (near_the_line or timings > 1):
         names.add("ttft")
-    rounds = len(evidence.results(Target(row.context), Kind.NEEDLE))
+    rounds = len(evidence.results(row.target, Kind.NEEDLE))
     if (
         "needle" in row.marginal
         and row.needles
@@ -42,7 +42,7 @@ def settled_failure(evidence: Evidence, row: LengthResult) -> bool:
 
 
 def second_look(evidence: Evidence, row: LengthResult) -> Action | None:
-    target, unsettled = Target(row.context), _unsettled(evidence, row)
+    target, unsettled = row.target, _unsettled(evidence, row)
     if unsettled and (still_to_do(evidence, target) or ("ttft" in unsettled and not row.cold)):
         return Pass(target)
     if unsettled & {"ttft", "decode"}:

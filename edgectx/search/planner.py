@@ -118,11 +118,14 @@ def _only_the_shortest(evidence: Evidence) -> Action | None:
 
 
 def _next_own_prompt(evidence: Evidence) -> Action | None:
-    """Every file is run, even above a failure: its answer is wanted."""
+    """Except in a gate, every file is run, even above a failure: its answer is wanted."""
+    rows = [judge(evidence, target) for target in evidence.plan.targets] if evidence.settings.require else []
+    if any(settled_failure(evidence, row) or row.status == "error" for row in rows):
+        return None
     for target in evidence.plan.targets:
         if not evidence.of(target) or judge(evidence, target).status == "not_run":
             return Pass(target)
-    return None
+    return next(filter(None, (second_look(evidence, row) for row in rows)), None)
 
 
 def next_action(evidence: Evidence, reach: int = 0) -> Action | None:

@@ -5,11 +5,8 @@ from collections.abc import Iterator, Sequence
 from edgectx.results import LengthResult
 from edgectx.samples import Baseline, Figures, Json
 from edgectx.search.evidence import Evidence
-from edgectx.settings import Tolerances
+from edgectx.settings import LEAST_TTFT_CHANGE_S, Tolerances
 from edgectx.units import format_size, format_time
-
-# Below this, a difference is the scheduler's doing.
-_LEAST_TTFT_CHANGE_S = 0.05
 
 
 def _regression(name: str, length: int, then: float | None, now: float | None, detail: str) -> Json:
@@ -22,7 +19,7 @@ def ttft_line_s(evidence: Evidence, length: int) -> float | None:
     common = [target.length for target in evidence.plan.targets if target.length in figures]
     if common[-1:] != [length] or not (then_s := figures[length].ttft_s):
         return None
-    return then_s + max(_LEAST_TTFT_CHANGE_S, then_s * evidence.settings.tolerances.ttft_tolerance)
+    return then_s + max(LEAST_TTFT_CHANGE_S, then_s * evidence.settings.tolerances.ttft_tolerance)
 
 
 def _worse(check: str, before: float, now: float, tolerances: Tolerances) -> bool:

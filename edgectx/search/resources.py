@@ -31,7 +31,7 @@ def judge_speed(row: LengthResult, evidence: Evidence, target: Target) -> None:
         tokens, seconds = middle["reached"]
         progress = f"{tokens} of its {row.prompt_tokens} tokens took {format_time(seconds)}"
         row.unmeasured["ttft_s"] = f"stopped at the {middle['stopped']} limit: {progress}"
-        if limits.ttft and middle["stopped"] == "ttft":
+        if limits.ttft and seconds > limits.ttft:
             row.fail("ttft", f"the first {progress}, over the limit of {format_time(limits.ttft)}")
         return
     row.ttft_s = ttft_s = middle["ttft_s"]

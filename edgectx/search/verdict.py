@@ -1,11 +1,13 @@
 """A run's result, derived from its evidence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from edgectx.results import Cost, LengthResult, Result, Verdict
 from edgectx.samples import Json, Kind, Run, Sample, Status, Target
 from edgectx.search.evidence import Evidence
 from edgectx.search.judge import judge
+from edgectx.search.planner import next_action
 from edgectx.search.regressions import find_regressions
 
 _READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
@@ -21,7 +23,7 @@ def _rows(evidence: Evidence) -> list[LengthResult]:
     ]
 
 
-def _largest_passing(evidence: Evidence, rows: Sequence[LengthResult]) -> int | None:
+def _largest_passing(evidence: Evidence, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
     asked = {target.length for target in evidence.plan.targets}
     doubtful = [
         row.context
@@ -33,7 +35,7 @@ def _largest_passing(evidence: Evidence, rows: Sequence[LengthResult]) -> int | 
             row.context
             for row in rows
             if row.status == "pass"
-            and row.cold
+            and (row.cold or not cold)
             and not evidence.beyond_claim(Target(row.context))
             and all(row.context < length for length in doubtful)
         ),
@@ -94,6 +96,24 @@ def _could_not_measure(
     return None
 
 
+def _unsettled_by_old_samples(evidence: Evidence, verdict: Verdict) -> str | None:
+    """The search followed other limits, and may never have measured what these ones turn on."""
+    remedy = "Measure it under these limits."
+    if verdict.required:
+        if wanted := next_action(evidence):
+            return f"a gate would measure more at {wanted.target.length} tokens than is stored.\n{remedy}"
+        return None
+    if length := verdict.unconfirmed:
+        return (
+            f"{length} tokens pass as read off a shared pass, but a verdict's own length must be run cold.\n"
+            f"To confirm it: edgectx gate --require {length}"
+        )
+    shortest = evidence.targets[0].length
+    if verdict.max_context is None and verdict.fails_at != shortest:
+        return f"the stored samples stop short of a result at {shortest} tokens.\n{remedy}"
+    return None
+
+
 def derive(run: Run, samples: Sequence[Sample]) -> Result:
     evidence = Evidence(run.settings, run.plan, samples)
     rows = _rows(evidence)
@@ -121,6 +141,11 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         baseline=run.plan.baseline.run_id if run.plan.baseline else None,
         regressions=regressions,
     )
+    if run.rescored_from and status is Status.COMPLETED:
+        reached = _largest_passing(evidence, rows, cold=False)
+        verdict = replace(verdict, unconfirmed=None if reached == max_context else reached)
+        error = _unsettled_by_old_samples(evidence, verdict)
+        status = Status.ERROR if error else status
     effective = _effective(evidence, max_context)
     return Result(
         run_id=run.run_id,
@@ -140,4 +165,5 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         prompts=run.prompts,
         settings=run.settings.model_dump(mode="json"),
         effective=effective,
+        rescored_from=run.rescored_from,
     )

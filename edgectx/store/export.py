@@ -1,7 +1,7 @@
 """A whole run as one JSON file. Its `result` is there for readers without edgectx, which derives it anew."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -18,6 +18,8 @@ _FORMAT, FORMAT_VERSION = "edgectx run", 1
 class Record:
     run: Run
     samples: list[Sample]
+    # The prompts as text, by the `prompt_sha256` of the samples.
+    texts: dict[str, str] = field(default_factory=dict)
 
 
 _RECORD = TypeAdapter(Record)

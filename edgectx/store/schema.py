@@ -29,6 +29,18 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             UNIQUE (run_id, length, kind, case_name, attempt)
         )""",
     ),
+    (
+        # What `history` needs of a run. It is filled in for older runs when first asked for.
+        "CREATE TABLE points (run_id TEXT PRIMARY KEY REFERENCES runs, point TEXT NOT NULL)",
+        # By hash, since a bench sends the same prompts every night.
+        "CREATE TABLE texts (sha256 TEXT PRIMARY KEY, text TEXT NOT NULL)",
+        """CREATE TABLE benches (
+            bench_id TEXT PRIMARY KEY,
+            suite TEXT NOT NULL,
+            started_at TEXT NOT NULL,
+            record TEXT NOT NULL
+        )""",
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,9 +16,13 @@ from edgectx.errors import BoardError, InputError
 from edgectx.paths import data_dir
 from edgectx.results import Result, RunSummary
 from edgectx.samples import Kind, Run, Sample, Status, Target
+from edgectx.store.export import Record
 from edgectx.store.schema import upgrade
+from edgectx.trends.bench import BenchResult
+from edgectx.trends.points import Point
 
 _RUN, _SUMMARY = TypeAdapter(Run), TypeAdapter(RunSummary)
+_POINT, _BENCH = TypeAdapter(Point), TypeAdapter(BenchResult)
 _BUSY_TIMEOUT_S = 60
 _CLAIM_PATIENCE_S = 1
 
@@ -31,27 +35,27 @@ class Store:
         return self._connection.execute(query, values).fetchall()
 
     @staticmethod
-    def _lock(run_id: str) -> FileLock:
-        return FileLock(data_dir("locks") / hashlib.sha256(run_id.encode()).hexdigest()[:32])
+    def _lock(run_id: str, what: str) -> FileLock:
+        return FileLock(data_dir("locks") / f"{what}-{hashlib.sha256(run_id.encode()).hexdigest()[:32]}")
 
     @contextmanager
-    def claim(self, run_id: str) -> Iterator[None]:
+    def claim(self, run_id: str, what: str = "run") -> Iterator[None]:
         """Held while a run is being measured. The system frees the claim of a process that dies."""
         try:
-            held = self._lock(run_id).acquire(timeout=_CLAIM_PATIENCE_S)
+            held = self._lock(run_id, what).acquire(timeout=_CLAIM_PATIENCE_S)
         except Timeout as error:
             raise InputError(
-                f"run {run_id} is being measured by another process.",
-                "Wait for it, or choose another --run-id.",
+                f"{what} {run_id} is being measured by another process.",
+                f"Wait for it, or choose another --{what}-id.",
             ) from error
         with held:
             yield
 
-    def _status(self, run_id: str, stored: Status) -> Status:
+    def _status(self, run_id: str, stored: Status, what: str = "run") -> Status:
         if stored is not Status.RUNNING:
             return stored
         try:
-            with self._lock(run_id).acquire(timeout=0):
+            with self._lock(run_id, what).acquire(timeout=0):
                 return Status.INTERRUPTED
         except Timeout:
             return stored
@@ -73,6 +77,26 @@ class Store:
             *(run.run_id, run.started_at, result.status.value),
             *(_RUN.dump_json(run).decode(), _SUMMARY.dump_json(summary).decode()),
         )
+        self.save_point(Point.of(result))
+
+    def save_point(self, point: Point) -> None:
+        self._rows(
+            "INSERT OR REPLACE INTO points VALUES (?, ?)", point.run_id, _POINT.dump_json(point).decode()
+        )
+
+    def points(self) -> list[Point]:
+        """Oldest first."""
+        rows = self._rows("SELECT point FROM points JOIN runs USING (run_id) ORDER BY started_at, runs.rowid")
+        return [_POINT.validate_json(point) for (point,) in rows]
+
+    def ids_without_a_point(self) -> list[str]:
+        return [
+            run_id for (run_id,) in self._rows("SELECT run_id FROM runs EXCEPT SELECT run_id FROM points")
+        ]
+
+    def ids_from(self, start: str) -> list[str]:
+        rows = self._rows("SELECT run_id FROM runs WHERE run_id BETWEEN ? AND ?", start, start + "\U0010ffff")
+        return [run_id for (run_id,) in rows]
 
     def find(self, run_id: str) -> Run | None:
         for (record,) in self._rows("SELECT record FROM runs WHERE run_id = ?", run_id):
@@ -93,12 +117,23 @@ class Store:
             *(sample.attempt, sample.allocated, json.dumps(sample.data, allow_nan=False)),
         )
 
-    def add_whole(self, run: Run, samples: list[Sample], result: Result) -> None:
+    def add_text(self, sha256: str, text: str) -> None:
+        self._rows("INSERT OR IGNORE INTO texts VALUES (?, ?)", sha256, text)
+
+    def texts(self, samples: Iterable[Sample]) -> dict[str, str]:
+        hashes = dict.fromkeys(sample.data.get("prompt_sha256") for sample in samples)
+        return dict(
+            row for each in hashes for row in self._rows("SELECT * FROM texts WHERE sha256 = ?", each)
+        )
+
+    def add_whole(self, record: Record, result: Result) -> None:
         with self._connection:
             self._rows("BEGIN IMMEDIATE")
-            self.save(run, result)
-            for position, sample in enumerate(samples):
-                self.add_sample(run.run_id, position, sample)
+            self.save(record.run, result)
+            for position, sample in enumerate(record.samples):
+                self.add_sample(record.run.run_id, position, sample)
+            for sha256, text in record.texts.items():
+                self.add_text(sha256, text)
 
     def samples(self, run_id: str) -> list[Sample]:
         rows = self._rows(
@@ -110,6 +145,28 @@ class Store:
             Sample(Target(length, case), Kind(kind), attempt, allocated, json.loads(data))
             for length, case, kind, attempt, allocated, data in rows
         ]
+
+    def save_bench(self, bench: BenchResult) -> None:
+        self._rows(
+            "INSERT INTO benches VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET record = excluded.record",
+            *(bench.bench_id, bench.suite, bench.started_at, _BENCH.dump_json(bench).decode()),
+        )
+
+    def find_bench(self, bench_id: str) -> BenchResult | None:
+        for (record,) in self._rows("SELECT record FROM benches WHERE bench_id = ?", bench_id):
+            bench = _BENCH.validate_json(record)
+            return replace(bench, status=self._status(bench_id, bench.status, "bench"))
+        return None
+
+    def benches(self, suite: str, most: int, before: str | None = None) -> list[BenchResult]:
+        """Newest first."""
+        rows = self._rows(
+            "SELECT record FROM benches WHERE suite = ? "
+            "AND coalesce(rowid < (SELECT rowid FROM benches WHERE bench_id = ?), 1) "
+            "ORDER BY rowid DESC LIMIT ?",
+            *(suite, before, most),
+        )
+        return [_BENCH.validate_json(record) for (record,) in rows]
 
 
 @contextmanager

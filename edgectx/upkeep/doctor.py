@@ -6,9 +6,8 @@ from typing import Literal
 
 from edgectx.board.board import Board
 from edgectx.board.facts import can_execute, free_bytes
-from edgectx.board.job import BusyError
 from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON
-from edgectx.errors import BoardError, EdgectxError
+from edgectx.errors import BoardError, BusyError, EdgectxError
 from edgectx.model.facts import Model
 from edgectx.units import GIB, format_size, format_wait
 from edgectx.upkeep.smoke import infer, start_engine

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote
 import serial
 from pydantic import Field
 
-from edgectx.errors import BoardError, InputError, LinkLostError
+from edgectx.errors import BoardError, InputError, LinkLostError, PortBusyError
 from edgectx.schema import Checked, TimeLimit, validate
 
 _READ_SLICE_S = 0.02
@@ -34,7 +34,8 @@ class Port:
             raise InputError(
                 f"{address} names no port.", "Write serial:///dev/ttyUSB0 or rfc2217://host:port."
             )
-        self.name = unquote(name) if scheme.lower() == "serial" else f"rfc2217://{name}?ign_set_control"
+        names = {"serial": unquote(name), "rfc2217": f"rfc2217://{name}?ign_set_control"}
+        self.name = names.get(scheme.lower(), f"socket://{name}")
         values = dict(parse_qsl(query, keep_blank_values=True))
         self._parameters = validate(_Parameters, values, lambda location: f"{location[0]} in the address")
         self._port: serial.Serial | None = None
@@ -66,7 +67,7 @@ class Port:
                     f"you may not open {self.name}.", "Join its group, usually dialout."
                 ) from error
             if "exclusively lock" in str(error):
-                raise LinkLostError(
+                raise PortBusyError(
                     f"{self.name} is in use by another program.", "Close it, or use --wait 10m."
                 ) from error
             raise LinkLostError(

@@ -1,0 +1,1 @@
+"""A suite of boards, models and settings, measured in one go."""

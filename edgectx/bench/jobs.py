@@ -1,0 +1,93 @@
+"""What a job asks of its board, and what the answer means for the bench."""
+
+import dataclasses
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from edgectx.bench.suite import Job
+from edgectx.errors import InputError
+from edgectx.options import GateOptions, Options
+from edgectx.progress import Progress
+from edgectx.results import Result
+from edgectx.run.request import make_request
+from edgectx.samples import Status
+from edgectx.settings import Settings
+from edgectx.trends.bench import JobResult, Outcome
+from edgectx.trends.points import Point
+
+# Until the deadline, in effect. A board that is dead still fails at once.
+_QUEUE = "24h"
+_RUN_KEYS = {field.name for field in dataclasses.fields(Options)}
+
+
+@dataclass(frozen=True)
+class Order:
+    options: Options
+    required: int | None
+
+
+@contextmanager
+def blamed_on(job: Job) -> Iterator[None]:
+    """In the suite's words, where a flag is a key."""
+
+    def as_keys(text: str) -> str:
+        return re.sub(r"--([a-z][a-z-]+)", lambda flag: flag[1].replace("-", "_"), text)
+
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{job.name}: {as_keys(error.cause)}", as_keys(error.remedy)) from error
+
+
+def _settings_of(options: Options) -> Settings:
+    request = make_request(options)
+    request.board.board(Progress())
+    return request.settings
+
+
+def make_order(job: Job, bench_id: str) -> Order:
+    """A gate where a length is required; but a run where its lengths go higher, to find the bound too."""
+    values = {"queue": _QUEUE, **job.values, "board_name": job.board, "run_id": f"{bench_id}/{job.name}"}
+    run = Options(**{key: value for key, value in values.items() if key in _RUN_KEYS})
+    lengths = _settings_of(run).lengths
+    if str(values.get("require", "none")).lower() == "none":
+        return Order(run, None)
+    required = _settings_of(replace(GateOptions(**values), lengths=None)).require
+    assert required
+    if run.lengths is None or lengths[-1] <= required:
+        return Order(GateOptions(**values), required)
+    return Order(replace(run, lengths=[*lengths, required]), required)
+
+
+def _why_it_fails(result: Result) -> str:
+    verdict = result.verdict
+    reasons = [
+        f"{name} at {row.context}: {row.reasons[name]}"
+        for row in result.lengths
+        if row.context == verdict.fails_at
+        for name in row.failed
+    ]
+    reasons += [regression["detail"] for regression in verdict.regressions]
+    return "; ".join(reasons) or f"the model claims only {verdict.claimed_context} tokens"
+
+
+def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]:
+    if result.status is Status.CANCELLED:
+        return "not_run", "stopped before it had finished"
+    if result.exit_code == 3:
+        return "error", result.error or f"the run was {result.status}"
+    if result.exit_code or (result.verdict.max_context or 0) < (required or 0):
+        return "fail", _why_it_fails(result)
+    checks = result.settings["checks"]
+    enough = next(row for row in result.lengths if row.context >= (required or 0))
+    if required and checks and all(check in enough.unmeasured for check in checks):
+        return "error", 'no quality check could be measured.\nTo go without one, say checks = "none".'
+    return "pass", None
+
+
+def conclude(entry: JobResult, result: Result) -> JobResult:
+    status, reason = _outcome(result, entry.required)
+    figures = Point.of(result) if result.run_id else None
+    return replace(entry, status=status, reason=reason, run_id=result.run_id, figures=figures)

@@ -1,0 +1,183 @@
+"""Starts or resumes a bench, and keeps its record up to date as the jobs end."""
+
+import math
+import os
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from edgectx.bench.jobs import Order, blamed_on, conclude, make_order
+from edgectx.bench.rack import Rack
+from edgectx.bench.suite import Suite, load_suite
+from edgectx.errors import InputError
+from edgectx.model.source import load_model
+from edgectx.options import BenchOptions, GateOptions, Options
+from edgectx.progress import Progress
+from edgectx.results import Result
+from edgectx.run.records import new_id, timestamp
+from edgectx.run.request import check_id
+from edgectx.samples import Status
+from edgectx.store.store import Store, open_store
+from edgectx.trends.bench import BenchResult, JobResult
+from edgectx.trends.changes import causes, changes
+from edgectx.units import parse_time
+
+LAST_PASS = "last-pass"
+# How far back a job's last result is looked for.
+_MOST_NIGHTS = 100
+
+
+class BenchCancelled(KeyboardInterrupt):
+    """An interrupt, after the boards' jobs were stopped and the record was kept."""
+
+    def __init__(self, bench: BenchResult) -> None:
+        super().__init__()
+        self.bench = bench
+
+
+def deadline_at(text: str | float | None) -> float:
+    """A duration, or the next time that the local clock shows HH:MM."""
+    if text is None or str(text).lower() == "none":
+        return math.inf
+    if clock := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", str(text).strip()):
+        now = datetime.now()
+        then = now.replace(hour=int(clock[1]), minute=int(clock[2]), second=0, microsecond=0)
+        return (then if then > now else then + timedelta(days=1)).timestamp()
+    try:
+        return time.time() + parse_time(text)
+    except ValueError as error:
+        raise InputError(f"{text!r} is not a deadline.", "Give a time such as 6h, or 07:00.") from error
+
+
+def _last(name: str, benches: Sequence[BenchResult], outcomes: Sequence[str]) -> tuple[str, JobResult] | None:
+    jobs = ((bench.bench_id, job) for bench in benches for job in bench.jobs)
+    return next(((key, job) for key, job in jobs if job.name == name and job.status in outcomes), None)
+
+
+def _bench_id(store: Store, suite: Suite, options: BenchOptions) -> str:
+    check_id(options.bench_id, "--bench-id")
+    newest = store.benches(suite.name, 1) if options.resume and not options.bench_id else []
+    unfinished = [b.bench_id for b in newest if any(job.status in ("not_run", "error") for job in b.jobs)]
+    return options.bench_id or next(iter(unfinished), None) or f"bench-{new_id()}"
+
+
+def _orders(suite: Suite, bench_id: str, progress: Progress) -> dict[str, Order]:
+    """All that can be wrong with the suite is found now, and each model is fetched and converted once."""
+    orders, models = {}, set()
+    for job in (job for job in suite.jobs if not job.excluded):
+        with blamed_on(job):
+            orders[job.name] = order = make_order(job, bench_id)
+            if (model := (os.fspath(order.options.model), order.options.quant)) not in models:
+                load_model(*model, progress)
+                models.add(model)
+    return orders
+
+
+class _Bench:
+    def __init__(self, store: Store, suite: Suite, bench_id: str, progress: Progress) -> None:
+        self._store, self._progress = store, progress
+        stored = store.find_bench(bench_id)
+        if stored and stored.suite != suite.name:
+            raise InputError(
+                f"{bench_id} is a bench of the suite {stored.suite}.", "Choose another --bench-id."
+            )
+        self._earlier = store.benches(suite.name, _MOST_NIGHTS, before=bench_id)
+        self._orders = _orders(suite, bench_id, progress)
+        self._entries = {
+            job.name: JobResult(
+                board=job.board,
+                model=job.model,
+                settings=job.settings,
+                required=None if job.excluded else self._orders[job.name].required,
+                status="excluded" if job.excluded else "not_run",
+                reason=job.excluded or "the bench did not get this far",
+            )
+            for job in suite.jobs
+        }
+        started_at = stored.started_at if stored else timestamp()
+        self._record = BenchResult(
+            bench_id=bench_id, suite=suite.name, started_at=started_at, status=Status.RUNNING, jobs=[]
+        )
+
+    def hold_against(self, baseline: str) -> None:
+        benches = self._earlier
+        if baseline != LAST_PASS:
+            if (named := self._store.find_bench(baseline)) is None or baseline == self._record.bench_id:
+                raise InputError(
+                    f"there is no earlier bench {baseline!r}.", f"Give a bench's id, or {LAST_PASS}."
+                )
+            benches = [named]
+        for name, order in self._orders.items():
+            if not isinstance(order.options, GateOptions):
+                raise InputError(
+                    f"{name} is no gate, so it can't be held against a baseline.",
+                    "Give it a `require`, and no `lengths` above that.",
+                )
+            if found := _last(name, benches, ["pass"]):
+                run_id = found[1].run_id
+                self._orders[name] = replace(order, options=replace(order.options, baseline=run_id))
+                self._entries[name] = replace(self._entries[name], baseline=run_id)
+            else:
+                self._progress.note(f"{name}: there is no earlier pass to hold it against.")
+
+    def _enter(self, name: str, result: Result) -> None:
+        entry = conclude(self._entries[name], result)
+        last = _last(name, self._earlier, ["pass", "fail"]) if entry.status in ("pass", "fail") else None
+        if last and (then := last[1].figures) and (now := entry.figures):
+            entry = replace(
+                entry, previous_bench=last[0], changes=changes(then, now), causes=causes(then, now)
+            )
+        self._entries[name] = entry
+        self._progress.note(f"{name}: {entry.status.replace('_', ' ')}")
+        left = sum(each.status == "not_run" for each in self._entries.values())
+        self._progress.advance(1 - left / len(self._orders), f"{left} jobs left", None)
+
+    def _save(self, status: Status) -> BenchResult:
+        self._record = replace(self._record, status=status, jobs=list(self._entries.values()))
+        self._store.save_bench(self._record)
+        return self._record
+
+    def _follow(self, rack: Rack, deadline: float) -> None:
+        for name, news in rack.news(deadline):
+            if isinstance(news, str):
+                self._progress.note(f"{name}: {news}")
+            else:
+                self._enter(name, news)
+                self._save(Status.RUNNING)
+
+    def see_through(self, deadline: float) -> BenchResult:
+        self._save(Status.RUNNING)
+        queues: dict[str, list[tuple[str, Options]]] = {}
+        for name, order in self._orders.items():
+            queues.setdefault(self._entries[name].board, []).append((name, order.options))
+        self._progress.stage(
+            f"Bench {self._record.bench_id}: {len(self._orders)} jobs on {len(queues)} boards"
+        )
+        rack = Rack(queues)
+        try:
+            self._follow(rack, deadline)
+        except KeyboardInterrupt as interrupt:
+            rack.stop()
+            self._follow(rack, deadline)
+            raise BenchCancelled(self._save(Status.CANCELLED)) from interrupt
+        finally:
+            ran_out = rack.stopped
+            rack.stop()
+        late = [name for name, entry in self._entries.items() if ran_out and entry.status == "not_run"]
+        self._entries |= {
+            name: replace(self._entries[name], reason="the deadline came first") for name in late
+        }
+        return self._save(Status.CANCELLED if late else Status.COMPLETED)
+
+
+def execute_bench(path: Path, options: BenchOptions, progress: Progress) -> BenchResult:
+    suite = load_suite(path)
+    deadline = deadline_at(options.deadline or suite.deadline)
+    with open_store() as store, store.claim(bench_id := _bench_id(store, suite, options), "bench"):
+        bench = _Bench(store, suite, bench_id, progress)
+        if (baseline := options.baseline or suite.baseline) and baseline.lower() != "none":
+            bench.hold_against(baseline)
+        return bench.see_through(deadline)

@@ -1,0 +1,1 @@
+"""A board that a labgrid coordinator hands out."""

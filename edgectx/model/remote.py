@@ -1,0 +1,98 @@
+"""A GGUF on the hub, known by its header and hash. Its weights are fetched only if a board lacks them."""
+
+import hashlib
+import io
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+import huggingface_hub
+from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
+
+from edgectx.errors import BoardError
+from edgectx.hashing import HashedFile
+from edgectx.model.facts import shard_names
+from edgectx.model.header import DamagedError, read_header
+from edgectx.model.hub import explained, fetch_file
+from edgectx.progress import Progress
+
+_FIRST_BYTES = 2**16
+_MOST_HEADER_BYTES = 2**28
+_TIMEOUT_S = 60
+
+
+@dataclass(frozen=True)
+class _RemoteFile(HashedFile):
+    """`path` has the header, and a hole for the rest: enough for the facts and the tokenizer."""
+
+    fetch: Callable[[], Path]
+    # Removed along with the last of the model's files.
+    folder: "tempfile.TemporaryDirectory[str]" = field(repr=False)
+
+    def whole(self) -> Path:
+        with (path := self.fetch()).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
+                raise BoardError(f"{path} does not match the hub's hash.", "Delete it, and run again.")
+        return path
+
+
+def _is_whole_header(head: bytes) -> bool:
+    try:
+        read_header(io.BytesIO(head))
+    except DamagedError as damage:
+        return "truncated" not in str(damage)
+    return True
+
+
+def _fetch_header(url: str, size: int) -> bytes | None:
+    """None from a server that can't send a part of a file."""
+    head = b""
+    while len(head) < min(size, _MOST_HEADER_BYTES) and not (head and _is_whole_header(head)):
+        end = min(size, max(_FIRST_BYTES, 4 * len(head)))
+        headers = build_hf_headers() | {
+            "Range": f"bytes={len(head)}-{end - 1}",
+            "Accept-Encoding": "identity",
+        }
+        session = huggingface_hub.get_session()
+        with session.stream("GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT_S) as reply:
+            if reply.status_code != 206:
+                hf_raise_for_status(reply)
+                return None
+            head += reply.read()
+        if len(head) != end:
+            return None
+    return head
+
+
+def _remote_file(
+    repo: str, name: str, folder: "tempfile.TemporaryDirectory[str]", progress: Progress
+) -> HashedFile | None:
+    facts = huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repo, name))
+    revision, size, sha256 = facts.commit_hash, facts.size, facts.etag or ""
+    # Only a file in the hub's large-file storage is named by its SHA-256.
+    if not (size and re.fullmatch(r"[0-9a-f]{64}", sha256)):
+        return None
+    if isinstance(huggingface_hub.try_to_load_from_cache(repo, name, revision=revision), str):
+        return None
+    if (head := _fetch_header(huggingface_hub.hf_hub_url(repo, name), size)) is None:
+        return None
+    (path := Path(folder.name, PurePosixPath(name).name)).write_bytes(head)
+    os.truncate(path, size)
+    return _RemoteFile(path, size, sha256, lambda: fetch_file(repo, name, progress), folder)
+
+
+def remote_files(repo: str, file: str, progress: Progress) -> list[HashedFile] | None:
+    """Every shard. None where fetching the whole is the only way, or has been done, or the hub is away."""
+    wanted, folder, files = PurePosixPath(file), tempfile.TemporaryDirectory(prefix="edgectx-"), []
+    try:
+        with explained(f"{repo}/{file}"):
+            for name in shard_names(wanted.name):
+                if (remote := _remote_file(repo, str(wanted.with_name(name)), folder, progress)) is None:
+                    return None
+                files.append(remote)
+    except BoardError:
+        return None
+    return files

@@ -1,0 +1,1 @@
+"""Many runs side by side: over time, and over a rack. Pure."""

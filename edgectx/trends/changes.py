@@ -1,0 +1,86 @@
+"""What has moved between runs by more than noise. The lines are a gate's default tolerances."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from edgectx.settings import LEAST_TTFT_CHANGE_S, Tolerances
+from edgectx.trends.points import Point
+from edgectx.units import format_size, format_time
+
+_USUAL = Tolerances()
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    worse: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class _Figure:
+    field: str
+    show: Callable[[float], str]
+    # How far the larger of two values may lie above the smaller.
+    slack: Callable[[float], float]
+    more_is_worse: bool = True
+
+
+_FIGURES = {
+    "TTFT": _Figure("ttft_s", format_time, lambda low: max(LEAST_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance)),
+    "memory": _Figure("peak_memory_bytes", format_size, lambda _: _USUAL.memory_tolerance),
+    "perplexity": _Figure("perplexity", "{:.4g}".format, lambda low: low * _USUAL.perplexity_tolerance),
+    "needle": _Figure("needle", "{:.2f}".format, lambda _: _USUAL.needle_tolerance, more_is_worse=False),
+}
+
+
+def _context(then: Point, now: Point) -> Change | None:
+    """A run knows its bound only as far as it looked, so a change needs a length that both have decided."""
+    for worse, works, fails in ((True, then, now), (False, now, then)):
+        if fails.fails_at and fails.fails_at <= (works.max_context or 0):
+            # Two searches that a limit bound differ by a step from noise alone.
+            least = (works.max_context or 0) * (1 - _USUAL.context_tolerance)
+            if works.at_least or (fails.max_context or 0) < least:
+                return Change("context", worse, f"context went from {then.context} to {now.context}")
+    return None
+
+
+def _figure(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
+    """At the longest length that has the figure on both sides, which is the steadiest."""
+    figure = _FIGURES[name]
+    for length in sorted(now.lengths, reverse=True):
+        value = getattr(now.lengths[length], figure.field)
+        values = [
+            getattr(point.lengths[length], figure.field) for point in earlier if length in point.lengths
+        ]
+        if value is None or not (known := [each for each in values if each is not None]):
+            continue
+        usual = median(known)
+        if abs(value - usual) <= figure.slack(min(value, usual)):
+            return None
+        detail = f"{name} at {length} went from {figure.show(usual)} to {figure.show(value)}"
+        return Change(name, (value > usual) == figure.more_is_worse, detail)
+    return None
+
+
+NAMES = ("context", *_FIGURES)
+
+
+def change_in(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
+    """Against the middle of the earlier runs."""
+    if name != "context":
+        return _figure(name, earlier, now)
+    return _context(sorted(earlier, key=lambda point: point.max_context or 0)[len(earlier) // 2], now)
+
+
+def changes(then: Point, now: Point) -> list[Change]:
+    return [change for name in NAMES if (change := change_in(name, [then], now))]
+
+
+def causes(then: Point, now: Point) -> list[str]:
+    """What was different about the second run."""
+    firmware = [f"firmware {now.firmware} (was {then.firmware})"] if now.firmware != then.firmware else []
+    return firmware + [
+        f"other {name}" for name, value in now.versions.items() if then.versions.get(name, value) != value
+    ]

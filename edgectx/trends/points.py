@@ -1,0 +1,91 @@
+"""A run reduced to what a trend needs."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+from edgectx.results import Result
+from edgectx.samples import Figures, Status
+from edgectx.settings import Runtime, Settings
+
+_USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
+_MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens")
+
+
+def _short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _setup(result: Result) -> str:
+    settings = result.settings
+    unusual = {
+        name: value for name, value in settings["runtime"].items() if value != _USUAL_RUNTIME.get(name)
+    }
+    unusual |= {name: settings[name] for name in _MOVE_THE_FIGURES if settings[name] != _USUAL[name]}
+    unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
+    return " ".join(
+        f"{name}={json.dumps(value, ensure_ascii=False)}".replace('"', "") for name, value in unusual.items()
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point:
+    run_id: str
+    started_at: str
+    status: Status
+    board: str
+    address: str
+    model: str
+    # The settings that are not the defaults, and would move the figures.
+    setup: str
+    firmware: str | None
+    # Hashes of what else may explain a step.
+    versions: dict[str, str]
+    max_context: int | None
+    at_least: bool
+    fails_at: int | None
+    limited_by: list[str]
+    lengths: dict[int, Figures]
+    rescored: bool = False
+
+    @property
+    def series(self) -> tuple[str, str, str, str]:
+        """Runs that share this can be set in one line."""
+        return self.board, self.address, self.model, self.setup
+
+    @property
+    def context(self) -> str:
+        if self.status is not Status.COMPLETED:
+            return str(self.status)
+        if self.max_context is None:
+            return f"under {self.fails_at}"
+        return f"{'at least ' if self.at_least else ''}{self.max_context}"
+
+    @classmethod
+    def of(cls, result: Result) -> "Point":
+        assert result.run_id
+        assert result.started_at
+        settings, verdict = result.settings, result.verdict
+        versions = {
+            "model": [file["sha256"] for file in result.model["files"]],
+            "runtime": result.runtime,
+            "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
+            "limits": [settings[name] for name in ("limits", "thresholds", "checks", "allow_swap")],
+        }
+        return cls(
+            run_id=result.run_id,
+            started_at=result.started_at,
+            status=result.status,
+            board=result.board["name"],
+            address=result.board["address"],
+            model=result.model["name"],
+            setup=_setup(result),
+            firmware=result.board.get("firmware"),
+            versions={name: _short_hash(value) for name, value in versions.items()},
+            max_context=verdict.max_context,
+            at_least=verdict.at_least,
+            fails_at=verdict.fails_at,
+            limited_by=verdict.limited_by,
+            lengths={row.context: row.figures for row in result.lengths if row.ttft_s is not None},
+            rescored=result.rescored_from is not None,
+        )
