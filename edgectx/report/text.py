@@ -92,7 +92,7 @@ def _lengths(result: Result) -> str:
 def memory_rows(result: Result) -> list[dict[str, str]]:
     return [
         {"memory, MiB": str(row.prompt or row.context)}
-        | {title: mib(row.memory[name]) for name, title in _MEMORY_COLUMNS.items()}
+        | {title: mib(row.memory.get(name)) for name, title in _MEMORY_COLUMNS.items()}
         for row in result.lengths
         if row.memory and row.memory["whole_prompt"]
     ]

@@ -64,10 +64,7 @@ def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> li
             raise BoardError(
                 f"neither {board.name} nor this host has pip for it: {house.complaint}.", "Install pip there."
             )
-        # edgectx doesn't load the vision library, which takes minutes to compile.
-        cmake_args = "-DLLAVA_BUILD=OFF" + (
-            " -DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native" if platform["cuda"] else ""
-        )
+        cmake_args = "-DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native" if platform["cuda"] else ""
         recipe = {"packages": PACKAGES, "cmake_args": cmake_args, "pip": pip and str(_send(board, pip)[0])}
         board.start_job("build", json.dumps(recipe))
     board.progress.note(

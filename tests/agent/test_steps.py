@@ -13,7 +13,7 @@ from edgectx.model.tokenizer import Tokenizer
 from edgectx.scoring.likelihood import perplexity
 from edgectx.settings import Runtime
 from edgectx.tasks.corpus import load_corpus
-from tests.support.system import reference_program
+from tests.support.system import conda_program
 from tests.support.tiny import write_tiny
 
 
@@ -76,7 +76,10 @@ def test_perplexity_is_within_2_percent_of_llama_perplexity(smol, score, tmp_pat
     (tmp_path / "text").write_text(text)
     flags = ["-m", smol, "-f", tmp_path / "text", "-c", context, "-b", context, "--chunks", 1, "-fa", "on"]
     said = subprocess.run(
-        [reference_program("llama-perplexity"), *map(str, flags)], capture_output=True, text=True, check=True
+        [conda_program("llama-perplexity", "llama.cpp"), *map(str, flags)],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     reference = float(re.search(r"PPL = ([\d.]+)", said.stdout + said.stderr)[1])
     # It scores the second half of the context.

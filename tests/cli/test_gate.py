@@ -123,3 +123,22 @@ def test_an_unlike_baseline_is_refused_before_the_board_is_touched(gate, tmp_pat
     assert "--allow-change model" in gate(*off, *other, code=2).stderr
     assert "cannot reach" in gate(*off, *other, "--allow-change", "model", code=3).stderr
     assert "no run 'release-1.4'" in gate("--baseline", "release-1.4", code=2).stderr
+
+
+def test_a_command_line_that_is_wrong_leaves_no_earlier_pass(gate):
+    gate.junit.parent.mkdir()
+    gate.junit.write_text("an earlier pass")
+    edgectx(*gate.flags, "--no-such-flag", code=2)
+    assert gate.cases == {"gate": Error}
+    assert gate.markdown.read_text().startswith("**No verdict.**")
+
+
+def test_a_gate_on_the_user_s_own_prompts_signs_only_for_a_length_that_one_fills(gate, tmp_path):
+    for name, words in (("short.txt", 100), ("long.txt", 600)):
+        (tmp_path / name).write_text("the " * words)
+    files = ("--prompt", tmp_path / "short.txt", "--prompt", tmp_path / "long.txt")
+    assert "long.txt, fills 1024 of 2304" in gate(*files, code=2).stderr
+    assert "more than the gate needs" in gate(*files, "--require", "512", code=2).stderr
+    assert gate(*files, "--require", "768", code=0).verdict["max_context"] == 1024
+    failed = gate(*files, "--require", "768", "--max-kv", f"{1000 * KV_BYTES_A_TOKEN}B", code=1)
+    assert (failed.verdict["limited_by"], gate.cases["1024 long.txt kv"]) == (["kv"], Failure)

@@ -22,9 +22,10 @@ def program(name, package):
     return found or missing(name, f"sudo apt-get install {package}")
 
 
-def reference_program(name):
-    found = shutil.which(name, path=os.environ.get("LLAMA_CPP_BIN") or os.environ["PATH"])
-    install = "micromamba create -p DIR -c conda-forge llama.cpp, then set LLAMA_CPP_BIN=DIR/bin"
+def conda_program(name, package=None):
+    """Not put on the PATH, where conda's libraries and tools would stand in for the system's."""
+    found = shutil.which(name, path=os.environ.get("EDGECTX_TEST_BIN", "") + os.pathsep + os.environ["PATH"])
+    install = f"micromamba create -p DIR -c conda-forge {package or name}, then set EDGECTX_TEST_BIN=DIR/bin"
     return found or missing(name, install)
 
 

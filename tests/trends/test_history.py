@@ -1,0 +1,74 @@
+from dataclasses import replace
+
+import pytest
+
+from edgectx.report.history import render_history
+from edgectx.samples import Figures, Status
+from edgectx.trends.changes import changes
+from edgectx.trends.history import arrange, find_steps
+from edgectx.trends.points import Point
+
+
+def point(night=0, ttft_s=10.0, **fields):
+    usual = {
+        "run_id": f"r{night}",
+        "started_at": f"2026-01-{night + 1:02}T01:00:00",
+        "status": Status.COMPLETED,
+    }
+    usual |= {"board": "pi", "address": "ssh://pi", "model": "m.gguf", "setup": "", "firmware": "1.4"}
+    usual |= {"versions": {"runtime": "a"}, "max_context": 4096, "at_least": True, "fails_at": None}
+    usual |= {"limited_by": [], "lengths": {4096: Figures(ttft_s, 2**20, 2**30, 20.0, 0.9)}}
+    return Point(**usual | fields)
+
+
+def nights(*timings):
+    return [point(night, ttft_s) for night, ttft_s in enumerate(timings)]
+
+
+def test_a_step_is_put_at_the_firmware_that_brought_it():
+    points = nights(10, 11, 9.5, 10) + [point(night, 15, firmware="1.5") for night in (4, 5, 6)]
+    (step,) = find_steps(points)
+    assert (step.run_id, step.change.worse, step.confirmed) == ("r4", True, True)
+    assert "TTFT at 4096 went from 10.0 s to 15.0 s, with firmware 1.5 (was 1.4)." in render_history(
+        arrange(points, 2)
+    )
+
+
+@pytest.mark.parametrize(
+    ("timings", "expected"),
+    [
+        ((10, 12, 9.5, 11, 10), []),
+        ((10, 10, 20, 10, 10), []),
+        ((10, 10, 10, 20), [("r3", True, False)]),
+        ((10, 10, 20, 20, 10, 10), [("r2", True, True), ("r4", False, True)]),
+    ],
+)
+def test_noise_and_one_odd_night_are_no_step(timings, expected):
+    assert [(s.run_id, s.change.worse, s.confirmed) for s in find_steps(nights(*timings))] == expected
+
+
+def test_a_night_that_could_not_be_measured_neither_makes_nor_hides_a_step():
+    points = nights(10, 10, 20, 99, 20)
+    points[3] = replace(points[3], status=Status.ERROR, max_context=None)
+    assert [step.run_id for step in find_steps(points)] == ["r2"]
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "worse"),
+    [
+        # A shorter gate did not look at the longer length.
+        ((8192, None), (4096, None), []),
+        ((4096, None), (None, 4096), [True]),
+        ((None, 4096), (4096, None), [False]),
+        ((5120, 5376), (4864, 5120), []),
+        ((5120, 5376), (3072, 3328), [True]),
+    ],
+)
+def test_context_has_changed_only_at_a_length_that_both_runs_decided(then, now, worse):
+    one, other = (point(max_context=most, fails_at=fails, at_least=not fails) for most, fails in (then, now))
+    assert [change.worse for change in changes(one, other)] == worse
+
+
+def test_other_set_ups_and_rescored_runs_stay_out_of_a_series():
+    points = [point(0), point(1, 40, setup="cache_type_k=q8_0"), point(2, 99, rescored=True), point(3)]
+    assert [(series.runs, series.steps) for series in arrange(points, None)] == [(2, []), (1, [])]
