@@ -64,8 +64,10 @@ def prepare_model(
 
 
 def examine_board(options: BoardOptions, model: str | None, progress: Progress) -> list[doctor.Finding]:
-    with closing(make_board_request(options).board(progress)) as board:
-        return doctor.examine(board, load_model(model, None, progress) if model else None)
+    with closing(make_board_request(options).board_with_a_shell(progress)) as board:
+        return doctor.examine(
+            board, load_model(model, None, progress, bool(board.profile.server)) if model else None
+        )
 
 
 def provision_board(
@@ -75,13 +77,13 @@ def provision_board(
         raise InputError(
             "--wheels installs a finished wheel, and --rebuild makes a new one.", "Give one of them."
         )
-    with closing(make_board_request(options).board(progress)) as board:
+    with closing(make_board_request(options).board_with_a_shell(progress)) as board:
         return provision.provision(board, wheels, rebuild)
 
 
 def clean_board(
     options: BoardOptions, keep_models: bool, engine_too: bool, progress: Progress
 ) -> clean.Cleaned:
-    with closing(make_board_request(options).board(progress)) as board:
+    with closing(make_board_request(options).board_with_a_shell(progress)) as board:
         board.connect()
         return clean.clean(board, keep_models, engine_too)

@@ -71,6 +71,8 @@ class Options(BoardOptions, LimitOptions):
         }
     )
     quant: str | None = _flag(_WHAT, "TYPE", "What to quantize a checkpoint to. Default: Q4_0.")
+    mmproj: FilePath | None = _flag(_WHAT, "FILE", "A vision model's projector, to load and count in memory.")
+    tokenizer: FilePath | None = _flag(_WHAT, "FILE", "For a server: a GGUF, tokenizer.json or hf:ORG/REPO.")
     lengths: str | Sequence[str | int] | None = _flag(_WHAT, "LIST", "Context lengths. Default: 2k,4k,8k.")
     no_refine: bool = _flag(_WHAT, None, "Try only these lengths; do not narrow down to 256 tokens.", False)
     cold: bool = _flag(_WHAT, None, "Measure every length in a process of its own (slow).", False)

@@ -4,9 +4,10 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NoReturn
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from edgectx.errors import InputError
 from edgectx.paths import shipped_dir
@@ -18,6 +19,19 @@ LOCAL = "local"
 Text = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
 
 
+def is_url(address: str) -> bool:
+    return address.lower().startswith(("http://", "https://"))
+
+
+def _checked_url(url: str) -> str:
+    parts = urlsplit(url)
+    if "@" in parts.netloc or parts.query:
+        raise ValueError("a URL may hold no user, key or query, which would be stored; use api_key_env")
+    if not (is_url(url) and parts.hostname and parts.port != 0 and re.fullmatch(r"[!-\[\]-~]+", url)):
+        raise ValueError(f"{url!r} is not a URL such as http://127.0.0.1:8080/v1")
+    return url
+
+
 class Hooks(Checked):
     """Shell commands. `power_cycle` runs on the host, and the others on the board."""
 
@@ -25,6 +39,27 @@ class Hooks(Checked):
     before: Text | None = None
     after: Text | None = None
     load: Text | None = None
+
+
+class Server(Checked):
+    """The firmware's own server, to be tested in place of the agent."""
+
+    # As the board sees it.
+    url: Annotated[str, AfterValidator(_checked_url)]
+    start: Text | None = None
+    # Run on the board each time that a started server has come up.
+    prepare: Text | None = None
+    binary: Text | None = None
+    # The name that the server knows the model by.
+    model: Text | None = None
+    api_key_env: Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")] | None = None
+    # Of a server that is already running: the name of its process, and its log.
+    process: Text | None = None
+    log: Text | None = None
+    kind: Annotated[Literal["llama-server", "ollama", "openai"] | None, Lowered] = None
+    requests: Annotated[Literal["board", "host"] | None, Lowered] = None
+    prompt_cache: bool = True
+    counts: Annotated[Literal["verify", "trust", "ignore"], Lowered] = "verify"
 
 
 class Profile(Checked):
@@ -44,6 +79,7 @@ class Profile(Checked):
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
     hooks: Hooks = Hooks()
+    server: Server | None = None
 
 
 def shipped_profiles() -> dict[str, Path]:
@@ -85,10 +121,37 @@ def _require_units(limits: Any, file: Path | None) -> None:
             )
 
 
+def _checked_server(profile: Profile, server: Server, file: Path | None) -> Server:
+    def refuse(cause: str, remedy: str) -> NoReturn:
+        raise InputError(f"{file or profile.address}: {cause}.", remedy)
+
+    if is_url(profile.address):
+        wanted = [name for name in ("start", "process", "log") if getattr(server, name)]
+        if wanted := wanted + list(profile.hooks.model_dump(exclude_none=True)):
+            refuse(
+                f"{wanted[0]} needs a shell, and the address is a bare URL",
+                "Reach the board over SSH or serial.",
+            )
+    if (
+        needs := next((name for name in ("binary", "prepare") if getattr(server, name)), None)
+    ) and not server.start:
+        refuse(f"server.{needs} is for a server that edgectx starts", "Add server.start.")
+    if ("{binary}" in (server.start or "")) != bool(server.binary):
+        refuse(
+            "server.binary and {binary} in server.start go together",
+            'Write start = "{binary} -m {model} ...".',
+        )
+    if server.start and (server.log or server.process):
+        refuse("server.log and server.process are for a server that is already running", "Leave them out.")
+    if server.binary and file:
+        return server.model_copy(update={"binary": str(file.parent / Path(server.binary).expanduser())})
+    return server
+
+
 def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile]:
     """The board's short name, and its profile with the flags in `overrides` laid over it."""
     file = _profile_file(board)
-    values = read_toml(file) if file else {"address": board}
+    values: dict[str, Any] = read_toml(file) if file else {"address": board}
     if file and "password" in values:
         raise InputError(f"{file} holds a password.", "Put it in a variable, and name that in password_env.")
     if file and isinstance(identity := values.get("identity"), str):
@@ -99,6 +162,8 @@ def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile
         )
 
     def name_of(location: tuple[str, ...]) -> str:
+        if location == ("server", "url") and values["server"].get("url") == values.get("address"):
+            return "the address"
         return (
             f"--{location[0].replace('_', '-')}"
             if location[0] in overrides
@@ -106,7 +171,13 @@ def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile
         )
 
     _require_units(values.get("limits"), file)
-    profile = validate(Profile, values | dict(overrides), name_of)
+    values.update(overrides)
+    if isinstance(address := values.get("address"), str) and is_url(address):
+        server = values.get("server", {})
+        values["server"] = server | {"url": address} if isinstance(server, dict) else server
+    profile = validate(Profile, values, name_of)
+    if profile.server:
+        profile = profile.model_copy(update={"server": _checked_server(profile, profile.server, file)})
     if re.match(r"[^/]*:.*@", profile.address.split("://")[-1]):
         raise InputError(
             "the address holds a password, which would be stored and printed.",

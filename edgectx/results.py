@@ -41,6 +41,8 @@ class LengthResult:
     # Whether the answer was still going when its room ran out.
     answer_cut: bool = False
     conditions: Json | None = None
+    # Of a server: where TTFT was timed, its own figures, and how each part was shown to be read.
+    server: Json | None = None
     deaths: list[Json] = field(default_factory=list)
     unmeasured: dict[str, str] = field(default_factory=dict)
 

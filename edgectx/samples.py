@@ -16,6 +16,8 @@ class Kind(StrEnum):
     PREFILL = "prefill"
     ANSWER = "answer"
     DECODING = "decoding"
+    # Evidence that a server read the whole prompt.
+    WITNESS = "witness"
     PERPLEXITY = "perplexity"
     NEEDLE = "needle"
     PERPLEXITY_CONTROL = "perplexity_control"
@@ -38,6 +40,8 @@ class Death(StrEnum):
     TIMEOUT = "timeout"
     REBOOT = "reboot"
     PANIC = "panic"
+    # A server turned the prompt away for its length.
+    REFUSED = "refused"
     # The job was cancelled or its lease ran out, which says nothing about the length.
     GONE = "gone"
 
@@ -103,6 +107,8 @@ class Plan:
     impossible: dict[str, str]
     text_only: bool = False
     baseline: Baseline | None = None
+    # Whether the engine is the firmware's own server.
+    server: bool = False
 
     @property
     def own_prompts(self) -> bool:
@@ -146,3 +152,8 @@ class Unmeasured:
     """Stands where a figure is absent, so that it can't be taken for zero or for a pass."""
 
     reason: str
+
+
+def model_hashes(model: Json) -> list[str]:
+    """A model that only its server has goes by its name."""
+    return [file["sha256"] for file in model["files"]] or [model["name"]]

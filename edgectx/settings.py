@@ -53,6 +53,9 @@ class Runtime(Checked):
     mmap: bool = True
     swa_full: bool = False
 
+    def unusual(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
 
 class Limits(Checked):
     ttft: TimeLimit = None

@@ -11,6 +11,7 @@ _MIB = 2**20
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _BUFFER = re.compile(rf"(\S+) +(model|KV|RS|compute|output|state) buffer size = +{_NUMBER} MiB")
 _CACHE = re.compile(rf": size = +{_NUMBER} MiB \( *(\d+) cells, +(\d+) layers(.*)")
+_PROJECTOR_BUFFER = re.compile(r"(compute_meta|warmup|reserve_compute\w*): +\S+ compute buffer size")
 _CACHE_PART = re.compile(rf"\((\w+)\): +{_NUMBER} MiB")
 _BLOCK_BYTES = {
     "f32": 128,
@@ -96,3 +97,16 @@ def settings(log: str) -> Json:
         "mmap": any(name.endswith("_Mapped") for name in weights),
         "window_cells": None if window_cells is None else int(window_cells),
     }
+
+
+def split_off_projector(log: str) -> tuple[str, str]:
+    """The vision projector's compute buffer is logged like the model's, and would be taken for it."""
+    lines = log.splitlines()
+    own = [line for line in lines if _PROJECTOR_BUFFER.search(line)]
+    return "\n".join(line for line in lines if line not in own), "\n".join(own)
+
+
+def image_buffer_bytes(projector_log: str) -> int:
+    """Reserved for the largest image. It is not resident until an image has been encoded."""
+    devices = buffers(projector_log).get("compute", {})
+    return sum(size for device, size in devices.items() if is_host_memory(device))

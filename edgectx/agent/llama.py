@@ -92,6 +92,21 @@ class Llama:
         self._context: Any = None
         self.ubatch = 0
 
+    def load_projector(self, path: str) -> int:
+        """Returns the size of the buffer that it has reserved for an image."""
+        try:
+            from llama_cpp import mtmd_cpp
+        except (ImportError, OSError, RuntimeError) as error:
+            raise EngineError("this llama-cpp-python was built without its vision library") from error
+        mtmd_cpp.mtmd_log_set(_log_callback, ctypes.c_void_p(0))
+        params = mtmd_cpp.mtmd_context_params_default()
+        settings = self._settings
+        _assign(params, use_gpu=bool(settings["gpu_layers"]), n_threads=settings["threads"], warmup=True)
+        self._projector = mtmd_cpp.mtmd_init_from_file(os.fsencode(path), self._model, params)
+        if not self._projector:
+            raise EngineError("the vision projector did not load")
+        return enginelog.image_buffer_bytes(_take_log())
+
     def free_context(self) -> None:
         if self._context:
             llama_cpp.llama_free(self._context)

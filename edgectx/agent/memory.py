@@ -52,6 +52,8 @@ class Meter:
         self._libraries_bytes = _file_backed(status) or 0
         self._model_bytes = self._repacked = self._high_water = 0
         self._peak: Json = {}
+        # Reserved, and counted: the product's first image will fill it.
+        self.image_buffer_bytes = 0
 
     def model_loaded(self, mapped_bytes: int, repacked_bytes: int) -> None:
         """`mapped_bytes` is 0 without mmap, which leaves no second copy of anything."""
@@ -68,7 +70,7 @@ class Meter:
         high_water = status.get("VmHWM", 0)
         resident = max(status["VmRSS"], high_water if high_water > self._high_water else 0)
         self._high_water = high_water
-        counted = resident - duplicate + status.get("VmSwap", 0)
+        counted = resident - duplicate + status.get("VmSwap", 0) + self.image_buffer_bytes
         if counted > self._peak.get("peak_bytes", 0):
             self._peak = {
                 "peak_bytes": counted,
@@ -77,6 +79,7 @@ class Meter:
                 "file_backed_bytes": _file_backed(status),
                 "swap_bytes": status.get("VmSwap"),
                 "repacked_twice_bytes": duplicate,
+                "image_buffer_bytes": self.image_buffer_bytes,
                 "agent_bytes": self._agent_bytes,
             }
 

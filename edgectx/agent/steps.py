@@ -79,6 +79,8 @@ class Steps:
             self._loaded = llama = Llama(step["model"], step["settings"])
             mapped_bytes = llama.weights_bytes if step["settings"]["mmap"] else 0
             self._meter.model_loaded(mapped_bytes, enginelog.repacked_bytes(llama.model_log))
+            if "mmproj" in step:
+                self._meter.image_buffer_bytes = llama.load_projector(step["mmproj"])
         else:
             self._llama.free_context()
             release_free_heap()

@@ -11,7 +11,7 @@ from edgectx.errors import InputError
 from edgectx.options import GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.results import Result
-from edgectx.run.request import make_request
+from edgectx.run.request import make_board_request, make_request
 from edgectx.samples import Status
 from edgectx.settings import Settings
 from edgectx.trends.bench import JobResult, Outcome
@@ -26,6 +26,10 @@ _RUN_KEYS = {field.name for field in dataclasses.fields(Options)}
 class Order:
     options: Options
     required: int | None
+
+    @property
+    def for_a_server(self) -> bool:
+        return make_board_request(self.options).profile.server is not None
 
 
 @contextmanager

@@ -71,7 +71,7 @@ def _orders(suite: Suite, bench_id: str, progress: Progress) -> dict[str, Order]
         with blamed_on(job):
             orders[job.name] = order = make_order(job, bench_id)
             if (model := (os.fspath(order.options.model), order.options.quant)) not in models:
-                load_model(*model, progress)
+                load_model(*model, progress, order.for_a_server)
                 models.add(model)
     return orders
 

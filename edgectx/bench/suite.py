@@ -23,6 +23,7 @@ _Patterns = Annotated[list[str], BeforeValidator(lambda value: [value] if isinst
 _NOT_KEYS = ("run_id", "export", "baseline", "board_name")
 _KEYS = {field.name: field for field in dataclasses.fields(GateOptions) if field.name not in _NOT_KEYS}
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
+_PATHS = ("board", "model", "mmproj", "tokenizer", "corpus", "identity")
 _MOST_JOBS = 10_000
 
 
@@ -71,10 +72,12 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
     """A path is taken from the suite's folder, so that a timer can start it from anywhere."""
     if key == "prompt":
         return [_beside(folder, "corpus", each) for each in value]
-    if key not in ("board", "model", "corpus", "identity") or value.startswith("hf:") or "://" in value:
+    if key not in _PATHS or value.startswith("hf:") or "://" in value:
         return value
     path = folder / Path(value).expanduser()
-    return value if key == "board" and not (path.suffix == ".toml" or "/" in value) else str(path)
+    # A shipped profile, a host, and a model or tokenizer that is known elsewhere go by their names.
+    is_a_file = key in ("corpus", "identity") or path.suffix in (".toml", ".gguf", ".json")
+    return str(path) if is_a_file or (path.exists() and (key != "board" or "/" in value)) else value
 
 
 def _checked(table: Table, where: str, path: Path) -> Table:

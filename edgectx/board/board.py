@@ -1,20 +1,22 @@
-"""A connected board, with the agent on it."""
+"""A connected board: its facts, its files, its hooks and its job."""
 
 import contextlib
 import getpass
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from edgectx.board.bundle import agent_zip
-from edgectx.board.facts import Facts, ask_facts, find_python
+from edgectx.board.digest import find_digest, python_digest
+from edgectx.board.facts import Facts, ask_facts, can_execute, find_python
 from edgectx.board.job import Job
 from edgectx.board.shell import Shell, keep_trying
 from edgectx.board.staging import Stager
 from edgectx.errors import BoardError, BusyError, LinkLostError
+from edgectx.hashing import HashedFile
 from edgectx.links.link import quote
 from edgectx.links.open import make_link
 from edgectx.paths import cache_dir
@@ -32,7 +34,7 @@ class Board:
         self.name, self.profile, self.patience, self.progress = name, profile, patience, progress
         self.shell = Shell(make_link(profile), name, patience.reconnect, progress, self._power_cycle)
         self._job: Job | None = None
-        self._owner = ""
+        self.owner = ""
         self._power_cycled = self._needs_after_hook = False
 
     def connect(self) -> None:
@@ -72,12 +74,30 @@ class Board:
 
     @cached_property
     def stager(self) -> Stager:
-        return Stager(self.shell, self.facts, self.python, self.patience.yes, self.progress)
+        digest = find_digest(self.shell) if self.profile.server else python_digest(self.python)
+        return Stager(self.shell, self.facts, digest, self.patience.yes, self.progress)
 
     @property
     def agent(self) -> str:
         """Shell words that start the agent, which is sent if it isn't there."""
         return f"{self.python} {quote(self.stager.small_file(agent_zip(), 'agent', '.pyz'))}"
+
+    def stage(self, files: Sequence[HashedFile]) -> str:
+        """Where on the board the first of these files is, once they have all been sent or found."""
+        return str(self.stager.model(files, self.profile.model_path, self.profile.allow_ram_workdir))
+
+    def stage_program(self, file: HashedFile) -> str:
+        if not can_execute(self.shell, self.facts.workdir):
+            raise BoardError(
+                f"programs may not run in {self.facts.workdir} on {self.name}.", "Choose another --workdir."
+            )
+        path = self.facts.workdir / "models" / f"edgectx-{file.sha256}" / file.path.name
+        self.stager.large_files({path: file}, self.profile.allow_ram_workdir)
+        self.shell.output(f"chmod +x {quote(path)}", f"make {path.name} executable")
+        return str(path)
+
+    def log_console_with(self, on_line: Callable[[bytes], None]) -> None:
+        self.shell.link.on_console = on_line
 
     def describe(self) -> Json:
         return {
@@ -174,7 +194,7 @@ class Board:
     def attach(self, job_key: str, what: str) -> bool:
         """Whether the job under this key is still running."""
         self._job = Job(self.shell, self.facts.workdir / "jobs" / job_key)
-        self._owner = f"{what} of {getpass.getuser()}@{socket.gethostname()}"
+        self.owner = f"{what} of {getpass.getuser()}@{socket.gethostname()}"
         return self._job.attach()
 
     @property
@@ -182,8 +202,10 @@ class Board:
         assert self._job, "attach comes first"
         return self._job
 
-    def start_job(self, command: str, argument: str) -> None:
-        launch = f"{self.agent} {command} {quote(self.job.folder)} {quote(self._owner)} {quote(argument)}"
+    def agent_command(self, command: str, argument: str) -> str:
+        return f"{self.agent} {command} {quote(self.job.folder)} {quote(self.owner)} {quote(argument)}"
+
+    def start_job(self, launch: str) -> None:
         try:
             self.job.start(launch)
         except BusyError:
@@ -191,12 +213,14 @@ class Board:
             # Whoever had the board may have updated it.
             self.look_again()
 
-    def ask(self, step: Json, on_progress: Callable[[Json], None]) -> Json:
-        step = {**step, "stall_s": self.patience.stall_timeout}
-        if not self.job.send(step, self.facts.boot_id):
-            self.start_job("start", str(self.patience.lease))
-            self.job.send(step, self.facts.boot_id)
-        outcome = self.job.follow(step, self.facts.boot_id, on_progress)
+    def ask(
+        self, step_id: str, line: str, launch: Callable[[], str], on_progress: Callable[[Json], None]
+    ) -> Json:
+        """Puts the line in the job's inbox, starting the job if need be, and waits for the step's outcome."""
+        if not self.job.send(step_id, line, self.facts.boot_id):
+            self.start_job(launch())
+            self.job.send(step_id, line, self.facts.boot_id)
+        outcome = self.job.follow(step_id, self.patience.stall_timeout, self.facts.boot_id, on_progress)
         # A power cycle that brought no reboot was a pulled cable's, and explains no later death.
         self._power_cycled &= outcome.get("failure", {}).get("how") == "reboot"
         return outcome

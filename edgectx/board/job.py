@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from edgectx.agent.lines import Decoder, encode
+from edgectx.agent.lines import Decoder
 from edgectx.board.facts import BOOT_ID, free_bytes
 from edgectx.board.shell import Shell
 from edgectx.errors import BoardError, BusyError
@@ -27,6 +27,8 @@ if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </
 _OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
 
 
+# A board with no setsid may have left the job in its starter's group.
+_TERMINATE = 'kill -TERM "-$pid" || kill -TERM "$pid"'
 # Prints who else has a living job here. Each job writes its pid before it looks, so of two that start
 # together at least one sees the other; and a dead job leaves nothing that must be cleared away.
 _RIVAL = f"""mine=$job; for job in "${{mine%/*}}"/*; do [ "$job" != "$mine" ] || continue; {_STATE}
@@ -59,7 +61,7 @@ class Job:
     def _forget_journal(self) -> None:
         self._offset, self._decoder = 0, Decoder()
         self._progress: Json | None = None
-        self._last_begun: str | None = None
+        self.last_begun: str | None = None
 
     def _script(self, commands: str) -> str:
         return f"job={quote(self.folder)}; {_STATE}\n{commands}"
@@ -75,7 +77,7 @@ class Job:
         for event in self._decoder.feed(news):
             self._progress = event if event.get("event") == "progress" else None
             if event.get("event") == "begun":
-                self._last_begun = event["step"]
+                self.last_begun = event["step"]
             if event.get("event") == "ended":
                 self._outcomes[event["step"]] = event
         state, _, boot_id = head.decode(errors="replace").partition(" ")
@@ -84,7 +86,7 @@ class Job:
 
     def attach(self) -> bool:
         """Picks up what an earlier host process left, and says whether it still runs."""
-        alive, step_id = self._glance().alive, self._last_begun
+        alive, step_id = self._glance().alive, self.last_begun
         unfinished = step_id is not None and step_id not in self._outcomes and not alive
         # Left uncounted, a length that brings the board down would do so again at every resume.
         if step_id and unfinished and self._shell.run(self._script('[ "$boot" != "$born" ]')).status == 0:
@@ -113,22 +115,22 @@ class Job:
         self._oom_kills_before = self._oom_kills()
         self._glance()
 
-    def send(self, step: Json, boot_id: str) -> bool:
+    def send(self, step_id: str, text: str, boot_id: str) -> bool:
         """False if a job must be started first. A reboot is left for `follow` to report."""
         # The first line end closes any line left unfinished. `cat` says why a write fails; dash doesn't.
-        line = quote("\n" + encode(step).decode())
+        line = quote("\n" + text)
         glance = self._glance(f"[ $state != alive ] || printf %s {line} | cat >>inbox || exit; ")
-        return glance.alive or glance.boot_id != boot_id or step["id"] in self._outcomes
+        return glance.alive or glance.boot_id != boot_id or step_id in self._outcomes
 
-    def follow(self, step: Json, boot_id: str, on_progress: Callable[[Json], None]) -> Json:
+    def follow(self, step_id: str, stall_s: float, boot_id: str, on_progress: Callable[[Json], None]) -> Json:
         """Waits for the outcome of the step just sent."""
         began = heard = time.monotonic()
         glance_s = 0.0
         glance = self._seen
-        while step["id"] not in self._outcomes:
+        while step_id not in self._outcomes:
             if not glance.alive:
                 return {"failure": self._why_it_died(glance, boot_id)}
-            if (silent_s := time.monotonic() - heard) > step["stall_s"] + _SUPERVISOR_GRACE_S:
+            if (silent_s := time.monotonic() - heard) > stall_s + _SUPERVISOR_GRACE_S:
                 self.stop()
                 return {"failure": {"how": "stall", "silent_s": round(silent_s)}}
             time.sleep(_pause_s(time.monotonic() - began, glance_s))
@@ -139,7 +141,7 @@ class Job:
                 heard = time.monotonic()
                 if self._progress:
                     on_progress(self._progress)
-        return self._outcomes[step["id"]]
+        return self._outcomes[step_id]
 
     def _why_it_died(self, glance: _Glance, boot_id: str) -> Json:
         if glance.boot_id != boot_id:
@@ -171,13 +173,13 @@ class Job:
         ours = f"[ $state = alive ] && {_OWNS_PID}"
         # The folder goes first, or a host that is watching would take this for a death. The job's first
         # process leads a group, which holds the engine and the load too.
-        end = f'{ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; kill -TERM "-$pid"; }}'
+        end = f'{ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; {_TERMINATE}; }}'
         pid = self._shell.run(self._script(end)).text
         give_up = time.monotonic() + _STOP_PATIENCE_S
         running = f'read _ _ how _ </proc/{pid}/stat; [ "$how" != Z ] && kill -0 {pid}'
         while pid.isdigit() and self._shell.run(running).status == 0:
             if time.monotonic() > give_up:
-                self._shell.run(f"kill -KILL -{pid}")
+                self._shell.run(f"kill -KILL -{pid} || kill -KILL {pid}")
                 break
             time.sleep(0.02)
         self._forget_journal()

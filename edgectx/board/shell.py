@@ -52,6 +52,7 @@ class Shell:
         """`last_resort` is tried once on a board that was there, and does not come back. It says
         whether it did anything."""
         self.link, self.name = link, name
+        self.reconnections = 0
         self._reconnect_s, self._progress, self._last_resort = reconnect_s, progress, last_resort
 
     @contextmanager
@@ -68,6 +69,7 @@ class Shell:
         keep_trying(self.link.connect, LinkLostError, patience_s, self._progress)
 
     def _reconnect(self) -> None:
+        self.reconnections += 1
         try:
             self.connect(self._reconnect_s)
         except LinkLostError:

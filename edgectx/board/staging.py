@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+from edgectx.board.digest import Digest
 from edgectx.board.facts import Facts, board_path, free_bytes
 from edgectx.board.shell import Shell
 from edgectx.errors import BoardError, InputError
@@ -16,12 +17,6 @@ from edgectx.links.link import quote
 from edgectx.progress import Progress, Transfer
 from edgectx.units import MIB, format_size, format_wait
 
-# Python's hashlib uses the CPU's SHA instructions, which BusyBox's sha256sum does not. The fsync keeps
-# write-back out of the timings, and the file through a panic.
-_HASH = """import hashlib,os,sys
-f=open(sys.argv[1],"rb");h=hashlib.sha256()
-for b in iter(lambda:f.read(1<<20),b""):h.update(b)
-print(h.hexdigest(),flush=True);os.fsync(f.fileno())"""
 _SLOWEST_HASH_BYTES_PER_S = 2 * MIB
 # For the journal, the prompts and the engine's log.
 _SPARE_BYTES = MIB
@@ -36,8 +31,8 @@ class _Source:
 
 
 class Stager:
-    def __init__(self, shell: Shell, facts: Facts, python: str, consent: bool, progress: Progress) -> None:
-        self._shell, self._facts, self._python, self._progress = shell, facts, python, progress
+    def __init__(self, shell: Shell, facts: Facts, digest: Digest, consent: bool, progress: Progress) -> None:
+        self._shell, self._facts, self._digest, self._progress = shell, facts, digest, progress
         self._consent = consent
         self._staged: set[PurePosixPath] = set()
 
@@ -46,12 +41,29 @@ class Stager:
         fields = self._shell.run(f"ls -lnL {quote(path)}").text.split()
         return int(fields[4]) if len(fields) > 4 and fields[4].isdigit() else None
 
-    def sha256(self, path: PurePosixPath, size: int) -> str:
-        command = f"{self._python} -c {quote(_HASH)} {quote(path)}"
-        return self._shell.run(command, 60 + size / _SLOWEST_HASH_BYTES_PER_S).text.rpartition("\n")[2]
+    def hash_of(self, path: PurePosixPath, size: int) -> str:
+        done = self._shell.run(f"{self._digest.command} {quote(path)}", 60 + size / _SLOWEST_HASH_BYTES_PER_S)
+        return done.text.rpartition("\n")[2].partition(" ")[0]
+
+    def _hash_here(self, source: _Source) -> str:
+        if self._digest.algorithm == "sha256":
+            return source.sha256
+        digest = hashlib.new(self._digest.algorithm)
+        with source.open() as file:
+            while block := file.read(MIB):
+                digest.update(block)
+        return digest.hexdigest()
+
+    def is_copy(self, path: PurePosixPath, file: HashedFile) -> bool | None:
+        """None where the board's shell can't read a file at that path."""
+        return None if self._shell.run(f"[ -r {quote(path)} ]").status else self._holds(path, _source(file))
+
+    def identify(self, path: PurePosixPath) -> str | None:
+        size = self._size(path)
+        return None if size is None else f"{self._digest.algorithm}:{self.hash_of(path, size)}"
 
     def _holds(self, path: PurePosixPath, source: _Source) -> bool:
-        return self._size(path) == source.size and self.sha256(path, source.size) == source.sha256
+        return self._size(path) == source.size and self.hash_of(path, source.size) == self._hash_here(source)
 
     def _send_rest(self, source: _Source, partial: PurePosixPath, progress: Progress) -> None:
         there = self._size(partial) or 0
@@ -124,6 +136,9 @@ class Stager:
         for path, file in missing.items():
             self._progress.stage(f"Sending {file.path.name}")
             self._send(_source(file), path, self._progress)
+        # Write-back must not run into a timing.
+        if not self._digest.flushes:
+            self._shell.run("sync", _LONGEST_UNASKED_S)
 
     def _find(self, files: Sequence[HashedFile], model_path: str) -> PurePosixPath | None:
         """The model among what the firmware ships, under any name unless it is split."""
@@ -157,7 +172,9 @@ class Stager:
     def _places(self, files: Sequence[HashedFile]) -> dict[PurePosixPath, HashedFile]:
         # The engine finds shards by their names. A whole model is the same model under any name.
         folder = self._facts.workdir / "models" / f"edgectx-{files[0].sha256}"
-        return {folder / (file.path.name if len(files) > 1 else "model.gguf"): file for file in files}
+        # A vendor's runtime may go by the file's ending.
+        name = "model" + (files[0].path.suffix if files[0].path.suffix[1:].isalnum() else ".gguf")
+        return {folder / (file.path.name if len(files) > 1 else name): file for file in files}
 
     def bytes_to_send(self, files: Sequence[HashedFile], model_path: str | None) -> int:
         if self._find(files, model_path) if model_path else self._shell.link.shares_files:

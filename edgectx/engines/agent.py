@@ -2,15 +2,16 @@
 
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from edgectx.agent import prompts
+from edgectx.agent.lines import encode
 from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
 from edgectx.engines import deaths
+from edgectx.engines.engine import Step
 from edgectx.errors import BoardError, InputError
-from edgectx.hashing import HashedFile
-from edgectx.samples import Json
+from edgectx.model.facts import Model
+from edgectx.samples import Json, Sample
 from edgectx.scoring.paging import MOST_SWAP_BYTES
 from edgectx.settings import Settings
 from edgectx.tasks.trial import Probe, Prompt, Trial
@@ -19,23 +20,14 @@ TESTED_LLAMA_CPP_PYTHON = "0.3.38"
 _TIMED_TOKENS = 32
 
 
-@dataclass(frozen=True)
-class Step:
-    """`engine` is the id of the step that started the process which this one needs."""
-
-    id: str
-    engine: str
-    on_progress: Callable[[Json], None] = lambda _: None
-
-
 class AgentEngine:
-    def __init__(self, board: Board, model: Sequence[HashedFile], settings: Settings) -> None:
+    def __init__(self, board: Board, model: Model | None, settings: Settings) -> None:
         self._board, self._model, self._settings = board, model, settings
         self.runtime: Json = {}
-        self.model_on_board = ""
+        self.code_sha256 = agent_sha256()
+        self.staged: dict[str, str] = {}
 
     def describe_runtime(self) -> None:
-        """Starts the job, and with it takes the board's lock."""
         name = f"describe-{uuid.uuid4().hex[:8]}"
         described = self._ask(Step(name, name), "describe", dict)
         del described["conditions"], described["trace"]
@@ -49,16 +41,30 @@ class AgentEngine:
         if runtime.gpu_layers and not described["gpu_offload"]:
             raise self._gpu_unused()
 
-    def stage_model(self) -> None:
-        profile = self._board.profile
-        path = self._board.stager.model(self._model, profile.model_path, profile.allow_ram_workdir)
-        self.model_on_board = str(path)
+    def warnings(self) -> list[str]:
+        if (version := self.runtime["llama_cpp_python"]) == TESTED_LLAMA_CPP_PYTHON:
+            return []
+        return [
+            f"The board has llama-cpp-python {version}; edgectx is tested with {TESTED_LLAMA_CPP_PYTHON}."
+        ]
+
+    def stage(self) -> None:
+        assert self._model
+        self.staged = {"model": self._board.stage(self._model.files)}
+        if self._model.projector:
+            self.staged["mmproj"] = self._board.stage([self._model.projector])
+
+    def recall(self, sample: Sample) -> None:
+        pass
 
     def _gpu_unused(self) -> BoardError:
         return BoardError(
             f"GPU layers were asked for, and the engine on {self._board.name} uses no GPU.",
             "Build llama-cpp-python there with its GPU back end, or use --gpu-layers 0.",
         )
+
+    def _launch(self) -> str:
+        return self._board.agent_command("start", str(self._board.patience.lease))
 
     def _ask(self, step: Step, op: str, arguments: Callable[[], Json]) -> Json:
         outcome = self._board.job.outcome(step.id)
@@ -67,7 +73,8 @@ class AgentEngine:
             if step.id == step.engine:
                 load = self._board.profile.hooks.load if op == "load" else None
                 message |= {"cpus": self._settings.runtime.cpus, "load": load}
-            outcome = self._board.ask(message, step.on_progress)
+            line = encode(message | {"stall_s": self._board.patience.stall_timeout}).decode()
+            outcome = self._board.ask(step.id, line, self._launch, step.on_progress)
         if "result" in outcome and "load_ended" in outcome:
             raise BoardError(
                 f"the load hook ended (status {outcome['load_ended']}), so the board was not under its load.",
@@ -87,7 +94,7 @@ class AgentEngine:
         self.describe_runtime()
         if self.runtime != before:
             raise BoardError(f"{self._board.name} came back with another runtime.", "Start a new run.")
-        self.stage_model()
+        self.stage()
         self._board.begin_measuring()
 
     def _quote(self, prompt: Prompt) -> Json:
@@ -98,9 +105,7 @@ class AgentEngine:
         runtime = self._settings.runtime
         threads = runtime.threads or self.runtime["cores"]
         asked = runtime.model_dump() | {"threads": threads, "threads_batch": runtime.threads_batch or threads}
-        loaded = self._ask(
-            step, "load", lambda: {"model": self.model_on_board, "settings": asked, "context": context}
-        )
+        loaded = self._ask(step, "load", lambda: {**self.staged, "settings": asked, "context": context})
         if effective := loaded.get("effective"):
             if runtime.gpu_layers and not effective["gpu_layers"]:
                 raise self._gpu_unused()
@@ -111,7 +116,7 @@ class AgentEngine:
                 )
         return loaded
 
-    def prefill(self, step: Step, prompt: Prompt, marks: Sequence[int]) -> Json:
+    def prefill(self, step: Step, trial: Trial, marks: Sequence[int]) -> Json:
         settings = self._settings
         how = {
             "max_ttft": settings.limits.ttft,
@@ -121,12 +126,18 @@ class AgentEngine:
             "cool_to": settings.cool_to,
             "heat_soak": settings.heat_soak,
         }
-        return self._ask(step, "prefill", lambda: {"prompt": self._quote(prompt), "marks": marks, **how})
+        return self._ask(
+            step, "prefill", lambda: {"prompt": self._quote(trial.prompt), "marks": marks, **how}
+        )
 
     def generate(self, step: Step, trial: Trial) -> Json:
         most = trial.most_answer_tokens
         how = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
         return self._ask(step, "generate", lambda: {"prompt": self._quote(trial.prompt), **how})
+
+    def witness(self, step: Step, trial: Trial) -> Json:
+        """Never asked for: the agent checks its cache after every batch."""
+        raise NotImplementedError
 
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
         how = {"start": probe.start, "targets": probe.targets, "anchor": anchor, "rows": rows}

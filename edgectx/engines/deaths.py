@@ -8,17 +8,28 @@ from edgectx.samples import Death, Json
 
 _ALLOCATION_FAILED = re.compile(
     r"(failed|unable) to allocate|cannot allocate memory|insufficient memory|out of (device |host )?memory"
-    r"|bad_alloc|MemoryError|NvMap\w*.* error 12|llama_decode returned -2|ErrorOutOf\w+Memory",
+    r"|bad_alloc|MemoryError|NvMap\w*.* error 12|llama_decode returned -2|ErrorOutOf\w+Memory"
+    r"|requires more system memory",
     re.IGNORECASE,
 )
 # The engine warns of these, and carries on.
 _SURVIVED = re.compile(r"pinned memory|mlock|retrying|using host copies")
 
 
+def telling_line(log: str) -> str:
+    lines = (line.strip() for line in log.splitlines())
+    return next((line for line in lines if re.search(r"error|failed|assert", line, re.IGNORECASE)), "")
+
+
+def failed_allocation(said: str) -> str | None:
+    fatal = (
+        line for line in said.splitlines() if _ALLOCATION_FAILED.search(line) and not _SURVIVED.search(line)
+    )
+    return next(map(str.strip, fatal), None)
+
+
 def _telling_line(failure: Json) -> str:
-    lines = [line.strip() for line in failure.get("log", "").splitlines()]
-    faults = [line for line in lines if re.search(r"error|failed|assert", line, re.IGNORECASE)]
-    return str(faults[0] if faults else failure.get("message", ""))
+    return telling_line(failure.get("log", "")) or str(failure.get("message", ""))
 
 
 def _refuse_set_up_faults(failure: Json, op: str, board: str, cpu_features: str) -> None:
@@ -46,7 +57,7 @@ def _refuse_set_up_faults(failure: Json, op: str, board: str, cpu_features: str)
         raise BoardError(f"the engine does not start on {board}: {how}.", INSTALL_PACKAGES)
 
 
-def _died(death: Death, detail: str, failure: Json) -> Json:
+def died(death: Death, detail: str, failure: Json) -> Json:
     return {"death": death.value, "detail": detail, "failure": failure}
 
 
@@ -55,23 +66,23 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
     _refuse_set_up_faults(failure, op, board, cpu_features)
     how = failure["how"]
     if how == "gone":
-        return _died(Death.GONE, "the job had ended", failure)
+        return died(Death.GONE, "the job had ended", failure)
     if how == "reboot" and failure.get("panic"):
-        return _died(Death.PANIC, failure["panic"], failure)
+        return died(Death.PANIC, failure["panic"], failure)
     if how == "reboot" and failure.get("power_cycled"):
-        return _died(Death.TIMEOUT, "the board hung, and was power-cycled", failure)
+        return died(Death.TIMEOUT, "the board hung, and was power-cycled", failure)
     if how == "reboot":
-        return _died(Death.REBOOT, "the board rebooted", failure)
+        return died(Death.REBOOT, "the board rebooted", failure)
     if how == "stall":
-        return _died(Death.TIMEOUT, f"no progress for {failure['silent_s']:.0f} s", failure)
+        return died(Death.TIMEOUT, f"no progress for {failure['silent_s']:.0f} s", failure)
     if failure.get("signal") == "SIGKILL":
         if failure.get("kernel_oom"):
-            return _died(Death.OOM, "the kernel killed the engine for want of memory", failure)
-        return _died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
-    said = [*failure.get("log", "").splitlines(), f"{failure.get('type')}: {failure.get('message')}"]
-    fatal = (line for line in said if _ALLOCATION_FAILED.search(line) and not _SURVIVED.search(line))
-    if line := next(fatal, None):
-        return _died(Death.ALLOC, line.strip(), failure)
+            return died(Death.OOM, "the kernel killed the engine for want of memory", failure)
+        return died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
+    if line := failed_allocation(
+        f"{failure.get('log', '')}\n{failure.get('type')}: {failure.get('message')}"
+    ):
+        return died(Death.ALLOC, line, failure)
     if how == "error" and op == "load":
         raise BoardError(
             f"the engine on {board} cannot load this model with these settings: {_telling_line(failure)}.",
@@ -83,4 +94,4 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
             "Check the board's storage, then repeat the command.",
         )
     ending = failure.get("signal") or failure.get("message") or f"exit status {failure.get('status')}"
-    return _died(Death.CRASH, f"the engine crashed ({ending})", failure)
+    return died(Death.CRASH, f"the engine crashed ({ending})", failure)

@@ -1,16 +1,18 @@
 """What every link offers."""
 
 import shlex
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import BinaryIO
+from typing import BinaryIO, Protocol
 
 from edgectx.errors import BoardError
 
 OnBytes = Callable[[int], None]
 BLOCK_BYTES = 256 * 1024
+_CONNECT_TIMEOUT_S = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,25 @@ class Completed:
     def complaint(self) -> str:
         lines = self.stderr.decode(errors="replace").strip().splitlines()
         return lines[-1] if lines else f"exit status {self.status}"
+
+
+class Connection(Protocol):
+    """What a socket and an SSH channel have in common."""
+
+    def settimeout(self, seconds: float, /) -> None: ...
+    def sendall(self, data: bytes, /) -> None: ...
+    def recv(self, most: int, /) -> bytes: ...
+    def close(self) -> None: ...
+
+
+class NoTunnelError(Exception):
+    """This link can't carry a connection to the board's ports."""
+
+
+def connect_directly(host: str, port: int) -> Connection:
+    connection = socket.create_connection((host, port), _CONNECT_TIMEOUT_S)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
 
 
 class Link(ABC):
@@ -54,6 +75,10 @@ class Link(ABC):
     def take_panic(self) -> str | None:
         """The kernel's panic message, if this link has heard one since it was last asked."""
         return None
+
+    def open_connection(self, host: str, port: int) -> Connection:
+        """To a port as the board sees it. Raises OSError where nothing listens there."""
+        raise NoTunnelError
 
     @abstractmethod
     def connect(self) -> None:

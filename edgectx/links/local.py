@@ -6,7 +6,15 @@ from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from edgectx.errors import BoardError
-from edgectx.links.link import BLOCK_BYTES, Completed, Link, OnBytes, write_failed
+from edgectx.links.link import (
+    BLOCK_BYTES,
+    Completed,
+    Connection,
+    Link,
+    OnBytes,
+    connect_directly,
+    write_failed,
+)
 
 
 class LocalLink(Link):
@@ -14,6 +22,9 @@ class LocalLink(Link):
 
     def connect(self) -> None:
         pass
+
+    def open_connection(self, host: str, port: int) -> Connection:
+        return connect_directly(host, port)
 
     def run(self, command: str, *, timeout_s: float) -> Completed:
         try:

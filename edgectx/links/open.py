@@ -10,18 +10,22 @@ from edgectx.links.serial.link import SerialLink
 from edgectx.profile import LOCAL, Profile
 
 
-def _password(profile: Profile) -> str | None:
-    name = profile.password_env
+def secret_from(name: str | None, key: str, what: str) -> str | None:
+    """`key` is the profile's key that gave the variable's name."""
     if name is None:
         return None
     if name not in os.environ:
-        # People put the password itself here, so only what looks like a variable's name is shown.
-        shown = name if re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+", name) else "that password_env names"
+        # People put the secret itself here, so only what looks like a variable's name is shown.
+        shown = name if re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+", name) else f"that {key} names"
         raise InputError(
             f"the environment variable {shown} is not set.",
-            "Export the board's password in it. password_env takes the variable's name, not the password.",
+            f"Export the {what} in it. {key} takes the variable's name, not the {what}.",
         )
     return os.environ[name]
+
+
+def _password(profile: Profile) -> str | None:
+    return secret_from(profile.password_env, "password_env", "password")
 
 
 def _scheme(address: str) -> str:

@@ -30,10 +30,18 @@ class Model:
     name: str
     files: tuple[HashedFile, ...]
     metadata: dict[str, Any]
+    projector: HashedFile | None = None
+    # The user's own server, which is sent along with the model.
+    server_binary: HashedFile | None = None
+
+    @property
+    def is_gguf(self) -> bool:
+        """A server's model may be in a vendor's format, or known only by its name and with no files."""
+        return bool(self.metadata)
 
     @property
     def architecture(self) -> str:
-        return str(self.metadata["general.architecture"])
+        return str(self.metadata.get("general.architecture", "unknown"))
 
     def parameter(self, key: str) -> Any:
         return self.metadata.get(f"{self.architecture}.{key}")
@@ -111,3 +119,11 @@ def open_model(path: Path, hashed: Sequence[HashedFile] = ()) -> Model:
     model = Model(paths[0].name, files, metadata)
     _require_text_generator(model)
     return model
+
+
+def open_projector(path: Path, hashed: Sequence[HashedFile] = ()) -> HashedFile:
+    if _checked_header(path).metadata.get("general.architecture") != "clip":
+        raise InputError(
+            f"{path.name} is not a vision projector.", "Give the model's mmproj file as --mmproj."
+        )
+    return hashed[0] if hashed else hash_file(path)

@@ -1,10 +1,12 @@
 """From what a user calls a model to a GGUF file on the host."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from edgectx.errors import InputError
-from edgectx.model.facts import Model, open_model
+from edgectx.hashing import HashedFile, hash_file
+from edgectx.model.facts import Model, open_model, open_projector
 from edgectx.progress import Progress
 
 
@@ -51,13 +53,42 @@ def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
     return _from_checkpoint(path, quant, progress)
 
 
-def load_model(spec: str, quant: str | None, progress: Progress) -> Model:
+def _locate_gguf(spec: str, quant: str | None, progress: Progress) -> tuple[Path, Sequence[HashedFile]]:
+    """With its files' hashes, where only their headers have been fetched."""
     if not quant and (named := re.fullmatch(r"hf:/*([^/]+/[^/]+)/(.+\.gguf)", spec)):
         from edgectx.model.remote import remote_files
 
         progress.stage(f"Reading the header of {spec}")
         if files := remote_files(named[1], named[2], progress):
-            return open_model(files[0].path, files)
+            return files[0].path, files
     path = locate_model(spec, quant, progress)
     progress.stage(f"Reading {path.name}")
-    return open_model(path)
+    return path, ()
+
+
+def _foreign_model(spec: str) -> Model | None:
+    """A file in a vendor's format, or a name that only the server knows."""
+    path = Path(spec).expanduser()
+    if (
+        not spec
+        or spec.startswith("hf:")
+        or path.suffix.lower() == ".gguf"
+        or (path / "config.json").exists()
+    ):
+        return None
+    if not path.is_file():
+        return Model(spec, (), {})
+    try:
+        with path.open("rb") as file:
+            return None if file.read(4) == b"GGUF" else Model(path.name, (hash_file(path),), {})
+    except OSError:
+        return None
+
+
+def load_model(spec: str, quant: str | None, progress: Progress, for_a_server: bool = False) -> Model:
+    foreign = _foreign_model(spec) if for_a_server and not quant else None
+    return foreign or open_model(*_locate_gguf(spec, quant, progress))
+
+
+def load_projector(spec: str, progress: Progress) -> HashedFile:
+    return open_projector(*_locate_gguf(spec, None, progress))

@@ -5,7 +5,7 @@ from typing import Any
 
 from edgectx.report.text import printable, table
 from edgectx.results import LengthResult, Result
-from edgectx.samples import Json
+from edgectx.samples import Json, model_hashes
 from edgectx.units import MIB
 
 _FIGURES = ("status", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
@@ -23,7 +23,7 @@ def flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 def _set_up(result: Result) -> Json:
     board = {name: result.board.get(name) for name in ("name", "identity", "firmware")}
-    model = {"name": result.model["name"], "sha256": result.model["files"][0]["sha256"]}
+    model = {"name": result.model["name"], "sha256": model_hashes(result.model)[0]}
     parts = {"model": model, "board": board, "engine": result.runtime, "prompts": result.prompts}
     return dict(flat(parts | result.settings))
 
@@ -40,8 +40,8 @@ def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:
         if (a >= _FOUND) != (b >= _FOUND):
             yield where | {
                 "question": f"needle {name} at depth {scores[0][name]['depth']:.0%}",
-                "a": a,
-                "b": b,
+                "a": scores[0][name].get("answer", a),
+                "b": scores[1][name].get("answer", b),
             }
     if None not in (one.answer, other.answer) and one.answer != other.answer:
         yield where | {"question": "the answer", "a": one.answer, "b": other.answer}

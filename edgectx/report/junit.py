@@ -37,7 +37,7 @@ def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
     elif row.status == "error":
         yield "runs", Error(_text(row.reasons["error"]))
     else:
-        yield "runs", Skipped(_text(row.unmeasured["decode_tps"])) if row.decode_tps is None else None
+        yield "runs", Skipped(_text(row.unmeasured["decode_tps"])) if row.answer is None else None
     for name in names:
         if name in row.failed:
             yield name, Failure(_text(row.reasons[name]))

@@ -101,6 +101,10 @@ def memory_rows(result: Result) -> list[dict[str, str]]:
 def _memory(result: Result) -> str:
     rows = memory_rows(result)
     legend = "The peak leaves out the duplicate of repacked weights, and includes the agent's own share."
+    if image_bytes := max(
+        ((row.memory or {}).get("image_buffer_bytes", 0) for row in result.lengths), default=0
+    ):
+        legend += f"\nIt includes the {mib(image_bytes)} MiB that the projector reserves for an image."
     return f"{table(rows)}\n{legend}" if rows else ""
 
 
@@ -131,6 +135,9 @@ def footnotes(result: Result) -> str:
         lines += [
             f"{name}: {death['cause']} during {death['during']}: {death['detail']}" for death in row.deaths
         ]
+        if row.server:
+            lines += [f"{name}: a timing was voided: {reason}." for reason in row.server["voided"]]
+            lines += [f"{name}: the answer ran past its room, and edgectx hung up."] * row.server["endless"]
         claimed = result.verdict.claimed_context
         if claimed and row.context > claimed and not result.settings["beyond_claimed"]:
             lines.append(
@@ -150,6 +157,17 @@ def _answers(result: Result) -> Iterable[str]:
             yield f"Answer to {row.prompt}:\n{row.answer or '(nothing)'}{cut}"
 
 
+def _server_line(result: Result) -> str:
+    engine = result.effective
+    kind = "an OpenAI-style server" if engine["server"] == "openai" else engine["server"]
+    words = [" ".join(filter(None, (kind, str(engine.get("version", ""))))) + f", serving {engine['model']}"]
+    if timings := [row.server for row in result.lengths if row.server]:
+        trip_s = max(timing["round_trip_s"] or 0 for timing in timings)
+        trip = f", over a link with a round trip of {trip_s * 1000:.1f} ms" if trip_s else ""
+        words.append(f"TTFT timed on the {timings[-1]['timed_on']}{trip}")
+    return f"Engine: {'; '.join(words)}"
+
+
 def heading(result: Result) -> str:
     lines = [f"Run {result.run_id}: {result.model['name']} on {result.board['name']}"]
     if result.rescored_from:
@@ -160,7 +178,9 @@ def heading(result: Result) -> str:
         lines.append(f"Firmware: {result.board['firmware']}")
     if "console_log" in result.board:
         lines.append(f"Console log: {result.board['console_log']}")
-    if engine := result.effective:
+    if (engine := result.effective) and "server" in engine:
+        lines.append(_server_line(result))
+    elif engine:
         gpu = f", {engine['gpu_layers']} GPU layers" if engine["gpu_layers"] else ""
         lines.append(
             f"Engine: llama-cpp-python {result.runtime['llama_cpp_python']} on {engine['backend']}{gpu}, "

@@ -6,7 +6,7 @@ from edgectx.errors import InputError
 from edgectx.results import Result
 from edgectx.run.records import find_record, result_of
 from edgectx.run.sameness import differences
-from edgectx.samples import Baseline, Json, Run, Status, Target
+from edgectx.samples import Baseline, Json, Run, Status, Target, model_hashes
 from edgectx.settings import Settings
 from edgectx.tasks.trial import Workload
 from edgectx.units import round_down_length
@@ -57,15 +57,14 @@ def _refuse(result: Result, changes: list[str], remedy: str) -> None:
 
 
 def require_alike(result: Result, run: Run, workload: Workload, allowed: Collection[str]) -> None:
-    def hashes(model: Json) -> list[str]:
-        return [file["sha256"] for file in model["files"]]
-
-    same_model = hashes(result.model) == hashes(run.model)
+    if (result.runtime.get("engine") == "server") != run.plan.server:
+        _refuse(result, ["one measures a server, and the other the agent"], "Make a new baseline.")
+    same_model = model_hashes(result.model) == model_hashes(run.model)
     if not same_model and "model" not in allowed:
-        change = f"the model was {result.model['name']} ({hashes(result.model)[0][:12]})"
+        change = f"the model was {result.model['name']} ({model_hashes(result.model)[0][:12]})"
         _refuse(
             result,
-            [f"{change}, and is now {run.model['name']} ({hashes(run.model)[0][:12]})"],
+            [f"{change}, and is now {run.model['name']} ({model_hashes(run.model)[0][:12]})"],
             "If that is meant, add --allow-change model.",
         )
 

@@ -1,20 +1,29 @@
 """The model and the prompts, made ready on the host before any board time is spent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from edgectx.board.bare import BareBoard
+from edgectx.board.board import Board
+from edgectx.engines.server.connect import servers_tokenizer
 from edgectx.errors import InputError
+from edgectx.hashing import hash_file
 from edgectx.model.facts import Model
-from edgectx.model.source import load_model
+from edgectx.model.pieces import load_tokenizer
+from edgectx.model.source import load_model, load_projector
 from edgectx.model.template import chat_frame
-from edgectx.model.tokenizer import Tokenizer
+from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.progress import Progress
 from edgectx.run.baseline import summarize
 from edgectx.run.request import Request
 from edgectx.samples import Json, Plan, Target
 from edgectx.settings import Settings
+from edgectx.tasks.chat import Chats
+from edgectx.tasks.chat_ladder import ChatLadder
 from edgectx.tasks.corpus import load_corpus
 from edgectx.tasks.files import Files
 from edgectx.tasks.ladder import Ladder
+from edgectx.tasks.perplexity import impossible_with
 from edgectx.tasks.trial import Workload
 from edgectx.units import round_down_length
 
@@ -24,13 +33,14 @@ _SEARCH_FLOOR = 512
 @dataclass(frozen=True)
 class Materials:
     model: Model
-    tokenizer: Tokenizer
+    chats: Chats
     workload: Workload
     plan: Plan
 
     def describe_model(self) -> Json:
         files = [
-            {"name": file.path.name, "bytes": file.size, "sha256": file.sha256} for file in self.model.files
+            {"name": file.path.name, "bytes": file.size, "sha256": file.sha256}
+            for file in (*self.model.files, *filter(None, [self.model.projector]))
         ]
         return {"name": self.model.name, "architecture": self.model.architecture, "files": files}
 
@@ -69,24 +79,62 @@ def _require_files_to_fit_the_gate(targets: tuple[Target, ...], required: int, c
         )
 
 
-def gather(request: Request, progress: Progress) -> Materials:
+def _model(request: Request, progress: Progress) -> Model:
+    server = request.board.profile.server
+    model = load_model(request.model, request.quant, progress, for_a_server=server is not None)
+    try:
+        binary = hash_file(Path(server.binary)) if server and server.binary else None
+    except OSError as error:
+        raise InputError(
+            f"cannot read {error.filename}: {error.strerror}.", "Check server.binary."
+        ) from error
+    projector = load_projector(request.mmproj, progress) if request.mmproj else None
+    return replace(model, projector=projector, server_binary=binary)
+
+
+def _tokenizer(
+    request: Request, model: Model, board: Board | BareBoard | None, progress: Progress
+) -> Tokenizer:
+    if request.tokenizer:
+        return load_tokenizer(request.tokenizer, progress)
+    if model.is_gguf:
+        return GgufTokenizer(model.files[0].path)
+    assert board
+    return servers_tokenizer(board)
+
+
+def _own_prompts(request: Request, claimed: int | None, chats: Chats, impossible: dict[str, str]) -> Files:
     settings = request.settings
+    files = Files(request.prompts, claimed, chats.frame, chats.tokenizer, settings, impossible)
+    shortest, claimed = files.targets[0], None if settings.beyond_claimed else claimed
+    if claimed and shortest.length > claimed:
+        raise _beyond_the_claim(f"with its answer, {shortest.case} needs {shortest.length} tokens,", claimed)
+    if settings.require:
+        _require_files_to_fit_the_gate(files.targets, settings.require, claimed)
+    return files
+
+
+def gather(request: Request, progress: Progress, board: Board | BareBoard | None = None) -> Materials:
+    """`board` is touched only where its server is the one tokenizer to be had."""
+    settings, server = request.settings, request.board.profile.server
     corpus = None if request.prompts else load_corpus(request.corpus, settings.language)
-    model = load_model(request.model, request.quant, progress)
-    tokenizer, claimed = Tokenizer(model.files[0].path), model.claimed_context
-    frame = chat_frame(model.metadata.get("tokenizer.chat_template"), tokenizer, settings.system)
+    model = _model(request, progress)
+    tokenizer, claimed = _tokenizer(request, model, board, progress), model.claimed_context
+    own_tokenizer = model.is_gguf and not request.tokenizer
+    template = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
+    chats = Chats(frame := chat_frame(template, tokenizer, settings.system), tokenizer)
+    impossible = impossible_with(corpus, settings.checks) if corpus else {}
+    if not own_tokenizer and "perplexity" in settings.checks:
+        impossible["perplexity"] = "it needs the token ids of the model's own GGUF"
     workload: Workload
     if corpus is None:
-        workload = Files(request.prompts, claimed, frame, tokenizer, settings)
+        workload = _own_prompts(request, claimed, chats, impossible)
         targets, floor = workload.targets, workload.targets[0].length
-        if claimed and floor > claimed and not settings.beyond_claimed:
-            raise _beyond_the_claim(f"with its answer, {targets[0].case} needs {floor} tokens,", claimed)
-        if settings.require:
-            _require_files_to_fit_the_gate(
-                targets, settings.require, None if settings.beyond_claimed else claimed
-            )
     else:
-        workload = ladder = Ladder(_lengths_to_run(settings, claimed), corpus, frame, tokenizer, settings)
+        makings = (_lengths_to_run(settings, claimed), corpus, frame, tokenizer, settings)
+        workload = ladder = (
+            ChatLadder(*makings, impossible, server.prompt_cache) if server else Ladder(*makings)
+        )
         targets = tuple(sorted({*ladder.targets, *map(Target, settings.lengths)}))
         floor = max(_SEARCH_FLOOR, ladder.shortest_possible)
     plan = Plan(
@@ -94,9 +142,10 @@ def gather(request: Request, progress: Progress) -> Materials:
         claimed_context=claimed,
         vocab_size=tokenizer.size,
         floor=floor,
-        shared_pass=corpus is not None and model.can_share_a_pass and not settings.cold,
+        shared_pass=corpus is not None and model.can_share_a_pass and not settings.cold and not server,
         impossible=workload.impossible,
-        text_only=model.may_take_images,
+        text_only=model.may_take_images and not model.projector,
         baseline=summarize(request.baseline) if request.baseline else None,
+        server=server is not None,
     )
-    return Materials(model, tokenizer, workload, plan)
+    return Materials(model, chats, workload, plan)

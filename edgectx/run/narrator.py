@@ -12,6 +12,7 @@ _DOING = {
     Kind.PREFILL: "reading the prompt",
     Kind.ANSWER: "answering",
     Kind.DECODING: "checking the answer",
+    Kind.WITNESS: "checking that it was all read",
     Kind.PERPLEXITY: "scoring perplexity",
     Kind.NEEDLE: "asking for needles",
 }

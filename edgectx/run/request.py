@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
+from edgectx.engines.server.connect import api_key
+from edgectx.engines.server.launch import placeholders
 from edgectx.errors import InputError
 from edgectx.links.open import is_labgrid
 from edgectx.options import BoardOptions, FilePath, GateOptions, LimitOptions, Options
-from edgectx.profile import Profile, load_profile
+from edgectx.profile import Profile, is_url, load_profile
 from edgectx.progress import Progress
 from edgectx.results import Result
 from edgectx.run.baseline import load_baseline, with_baseline_lengths
@@ -50,9 +53,15 @@ class BoardRequest:
     profile: Profile
     patience: Patience
 
-    def board(self, progress: Progress) -> Board:
+    def board(self, progress: Progress) -> Board | BareBoard:
         """Not yet connected."""
-        return Board(self.name, self.profile, self.patience, progress)
+        kind = BareBoard if is_url(self.profile.address) else Board
+        return kind(self.name, self.profile, self.patience, progress)
+
+    def board_with_a_shell(self, progress: Progress) -> Board:
+        if not isinstance(board := self.board(progress), Board):
+            raise InputError(f"{self.name} is a bare URL, with no shell.", "Give the board's own address.")
+        return board
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,8 @@ class Request:
     settings: Settings
     run_id: str | None
     baseline: Result | None = None
+    mmproj: str | None = None
+    tokenizer: str | None = None
 
 
 def _given(options: BoardOptions | LimitOptions, names: Iterable[str]) -> dict[str, Any]:
@@ -141,6 +152,25 @@ def _refuse_conflicts(options: Options) -> None:
     check_id(options.run_id, "--run-id")
 
 
+def _refuse_what_the_engine_lacks(options: Options, profile: Profile) -> None:
+    if profile.server is None:
+        if options.tokenizer is not None:
+            raise InputError(
+                "--tokenizer is for a profile's [server].", "The agent uses the GGUF's own. Leave it out."
+            )
+        return
+    api_key(profile.server)
+    if options.cool_to or options.heat_soak or profile.hooks.load:
+        raise InputError(
+            "--cool-to, --heat-soak and hooks.load need the agent, and this profile tests a server.",
+            "Leave them out. hooks.before can start the product's own load, or wait for the board to cool.",
+        )
+    if options.mmproj is None and "mmproj" in placeholders(profile.server.start) | placeholders(
+        profile.server.prepare
+    ):
+        raise InputError("the profile's [server] needs a vision projector.", "Give --mmproj.")
+
+
 def check_id(name: str | None, flag: str) -> None:
     if name is not None and not re.fullmatch(r"\w[\w.+:@/-]{0,199}", name):
         raise InputError(
@@ -169,6 +199,7 @@ def make_request(options: Options) -> Request:
         raise InputError(
             "--fresh-boot needs a way to cut the power.", "Set hooks.power_cycle in the profile."
         )
+    _refuse_what_the_engine_lacks(options, board.profile)
     settings, baseline = _settings(options, board.profile), None
     if isinstance(options, GateOptions) and options.baseline is not None:
         baseline = load_baseline(os.fspath(options.baseline))
@@ -182,4 +213,5 @@ def make_request(options: Options) -> Request:
         settings=settings,
         baseline=baseline,
         run_id=options.run_id,
+        **_given(options, ("mmproj", "tokenizer")),
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from edgectx.engines.agent import AgentEngine, Step
+from edgectx.engines.engine import Engine, Step
 from edgectx.errors import BoardError
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials
@@ -17,7 +17,6 @@ from edgectx.search.evidence import PRODUCT_KINDS, Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.planner import next_action
 from edgectx.settings import Settings
-from edgectx.tasks.ladder import Ladder
 from edgectx.tasks.trial import Control, Probe, Prompt, Trial
 from edgectx.units import LENGTH_STEP
 
@@ -43,7 +42,7 @@ class Runner:
         self,
         settings: Settings,
         materials: Materials,
-        engine: AgentEngine,
+        engine: Engine,
         ledger: Ledger,
         narrator: Narrator,
     ) -> None:
@@ -88,6 +87,7 @@ class Runner:
             return ask(Step(step_id, process.name, self._narrator.begin(target, kind)))
 
         sample = self._ledger.take(target, kind, process.allocated, measure)
+        self._engine.recall(sample)
         if sample.death:
             self._process = None
             if not replaying:
@@ -111,9 +111,7 @@ class Runner:
         return not self._step(target, Kind.LOAD, lambda step: self._engine.load(step, target.length)).death
 
     def _write_more_needles(self, action: MoreNeedles) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
-        ladder = self._materials.workload
-        assert isinstance(ladder, Ladder)
-        return ladder.more_needles(action.target.length, action.round, action.count)
+        return self._materials.workload.more_needles(action.target.length, action.round, action.count)
 
     def _missing_control(self, action: Action) -> Control | None:
         if isinstance(action, Load):
@@ -137,7 +135,9 @@ class Runner:
     def _rows(self) -> int:
         """How many rows of logits to hold at once: edgectx's own needs must not kill a length that works."""
         samples = self._ledger.samples
-        if any(s.death in (Death.OOM, Death.ALLOC) and s.kind not in PRODUCT_KINDS for s in samples):
+        if self._materials.plan.server or any(
+            s.death in (Death.OOM, Death.ALLOC) and s.kind not in PRODUCT_KINDS for s in samples
+        ):
             return _LEAN_ROWS
         spare = next(s.data["conditions"] for s in reversed(samples) if "memory" in s.data)[
             "lowest_available_bytes"
@@ -146,7 +146,7 @@ class Runner:
         return int(max(_LEAN_ROWS, min(_BATCH_TOKENS, spare // 4 // (8 * self._materials.plan.vocab_size))))
 
     def _keep_text(self, prompt: Prompt) -> None:
-        self._ledger.keep_text(prompt.sha256, self._materials.tokenizer.decode(prompt.tokens))
+        self._ledger.keep_text(prompt.sha256, self._materials.chats.tokenizer.decode(prompt.tokens))
 
     def _score(self, target: Target, kind: Kind, probe: Probe, anchor: int) -> Sample:
         def ask(step: Step) -> Json:
@@ -166,8 +166,8 @@ class Runner:
 
         def ask(step: Step) -> Json:
             self._keep_text(trial.prompt)
-            prefill = self._engine.prefill(step, trial.prompt, [len(other.prompt) for other in shared])
-            return prefill if "death" in prefill else prefill | reading(prefill, trial.prompt)
+            prefill = self._engine.prefill(step, trial, [len(other.prompt) for other in shared])
+            return prefill if "death" in prefill else reading(prefill, trial.prompt) | prefill
 
         prefill = self._step(target, Kind.PREFILL, ask).data
         # Paging slows the shorter lengths too, though at their own size they might not page.
@@ -208,7 +208,9 @@ class Runner:
     def _answer(self, step: Step, trial: Trial) -> Json:
         answer = self._engine.generate(step, trial)
         if "tokens" in answer:
-            answer["text"] = self._materials.tokenizer.decode(answer["tokens"][: answer["ended_at"]]).strip()
+            answer["text"] = self._materials.chats.tokenizer.decode(
+                answer["tokens"][: answer["ended_at"]]
+            ).strip()
         return answer
 
     def _decoding_probe(self, trial: Trial) -> Probe:
@@ -232,6 +234,10 @@ class Runner:
                 return
             if kind is Kind.ANSWER:
                 self._step(trial.target, kind, lambda step: self._answer(step, trial))
+            elif kind is Kind.WITNESS:
+                evidence = self._step(trial.target, kind, lambda step: self._engine.witness(step, trial)).data
+                if "truncated" in evidence or "unproven" in evidence:
+                    return
             else:
                 probe = self._decoding_probe(trial) if kind is Kind.DECODING else trial.probes[kind]
                 self._probe(trial.target, kind, probe, trial.anchor)

@@ -7,9 +7,11 @@ import time
 import uuid
 from dataclasses import asdict, replace
 
+from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
-from edgectx.board.bundle import agent_sha256
-from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON, AgentEngine
+from edgectx.engines.agent import AgentEngine
+from edgectx.engines.engine import Engine
+from edgectx.engines.server.engine import ServerEngine
 from edgectx.errors import BoardError, EdgectxError, LinkLostError
 from edgectx.paths import data_dir
 from edgectx.progress import Progress
@@ -22,8 +24,9 @@ from edgectx.run.records import new_id, timestamp
 from edgectx.run.request import Request
 from edgectx.run.runner import Runner
 from edgectx.run.sameness import require_same
-from edgectx.samples import Json, Run, Status
+from edgectx.samples import Json, Run, Status, model_hashes
 from edgectx.search.verdict import derive
+from edgectx.settings import Settings
 from edgectx.store.store import Store, open_store
 from edgectx.units import format_wait
 from edgectx.version import __version__
@@ -39,11 +42,10 @@ class Cancelled(KeyboardInterrupt):
 
 def new_run(request: Request, materials: Materials) -> Run:
     profile = request.board.profile
-    # Hooks change the result, and may hold secrets.
+    # These change the result, and their commands may hold secrets.
     hooks = profile.hooks.model_dump(include={"before", "load"}, exclude_none=True)
-    hooks_sha256 = {
-        name: hashlib.sha256(command.encode()).hexdigest()[:16] for name, command in hooks.items()
-    }
+    hooks |= {"server": profile.server.model_dump_json(exclude_defaults=True)} if profile.server else {}
+    hooks_sha256 = {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in hooks.items()}
     return Run(
         run_id=request.run_id or new_id(),
         job_key=uuid.uuid4().hex[:16],
@@ -60,7 +62,7 @@ def new_run(request: Request, materials: Materials) -> Run:
 def _as_asked(run: Run) -> Json:
     return {
         "": run.settings.model_dump(mode="json"),
-        "the model's hash": [file["sha256"] for file in run.model["files"]],
+        "the model's hash": model_hashes(run.model),
         "the prompts' hash": run.prompts["sha256"],
         "the baseline": run.plan.baseline and asdict(run.plan.baseline),
         "the board": run.board["address"],
@@ -68,7 +70,7 @@ def _as_asked(run: Run) -> Json:
     }
 
 
-def _require_firmware(board: Board, expected: str | None) -> None:
+def _require_firmware(board: Board | BareBoard, expected: str | None) -> None:
     # 1.4 is neither 1.41 nor 11.4, and 1.4.2 is another release.
     if expected and not re.search(rf"(?<!\d)(?<!\d\.){re.escape(expected)}(?!\.?\d)", board.facts.firmware):
         raise BoardError(
@@ -77,15 +79,21 @@ def _require_firmware(board: Board, expected: str | None) -> None:
         )
 
 
+def _engine_for(board: Board | BareBoard, materials: Materials, settings: Settings) -> Engine:
+    if isinstance(board, BareBoard) or board.profile.server:
+        return ServerEngine(board, materials.model, materials.chats, settings)
+    return AgentEngine(board, materials.model, settings)
+
+
 class _Session:
     def __init__(
-        self, store: Store, run: Run, board: Board, materials: Materials, baseline: Result | None
+        self, store: Store, run: Run, board: Board | BareBoard, materials: Materials, baseline: Result | None
     ) -> None:
         self._store, self._run, self._board = store, run, board
         self._materials, self._baseline, self._progress = materials, baseline, board.progress
-        self._engine = AgentEngine(board, materials.model.files, run.settings)
+        self._engine = _engine_for(board, materials, run.settings)
         self._clock = time.monotonic()
-        board.shell.link.on_console = self._log_console
+        board.log_console_with(self._log_console)
         # Until the board is known to be the same, a stored run is left exactly as it was.
         self._owned = not run.runtime
 
@@ -122,15 +130,15 @@ class _Session:
         if self._baseline:
             require_same_kind_of_board(self._baseline, board.facts.identity, run.settings.allow_change)
         if run.runtime:
-            now = board.describe() | {"agent": agent_sha256()}
+            now = board.describe() | {"agent": engine.code_sha256}
             stored = run.board | {"agent": run.runtime["agent_sha256"]}
             names = ("identity", "firmware", "agent")
             require_same(
                 run.run_id, {name: stored[name] for name in names}, {name: now[name] for name in names}
             )
         # A running job vouches for its runtime and model, and checking them again would disturb its timing.
-        if board.attach(run.job_key, f"run {run.run_id}") and "model_path" in run.board:
-            engine.runtime, engine.model_on_board = run.runtime, run.board["model_path"]
+        if board.attach(run.job_key, f"run {run.run_id}") and "staged" in run.board:
+            engine.runtime, engine.staged = run.runtime, run.board["staged"]
             return True
         engine.describe_runtime()
         # After the job has taken the lock, so that nobody else's measurement loses its power.
@@ -150,14 +158,12 @@ class _Session:
         self._owned = True
         if not self._board.profile.tried_on_hardware:
             self._note(f"The profile {self._board.name} has not yet been tried on hardware.")
-        if (version := run.runtime["llama_cpp_python"]) != TESTED_LLAMA_CPP_PYTHON:
-            self._note(
-                f"The board has llama-cpp-python {version}; edgectx is tested with {TESTED_LLAMA_CPP_PYTHON}."
-            )
+        for warning in self._engine.warnings():
+            self._note(warning)
         if not running:
-            self._engine.stage_model()
+            self._engine.stage()
         self._board.begin_measuring(already_begun=running)
-        run.board["model_path"] = self._engine.model_on_board
+        run.board |= {"model_path": self._engine.staged["model"], "staged": self._engine.staged}
         self._record(Status.RUNNING)
         ledger = Ledger(self._store, run.run_id)
         Runner(run.settings, self._materials, self._engine, ledger, Narrator(self._progress)).run()
@@ -188,12 +194,15 @@ class _Session:
 
 
 def execute(request: Request, progress: Progress) -> Result:
-    board = request.board.board(progress)
-    materials = gather(request, progress)
+    with contextlib.closing(request.board.board(progress)) as board:
+        return _execute_on(board, request, gather(request, progress, board))
+
+
+def _execute_on(board: Board | BareBoard, request: Request, materials: Materials) -> Result:
     run = new_run(request, materials)
     if request.baseline:
         require_alike(request.baseline, run, materials.workload, request.settings.allow_change)
-    with open_store() as store, store.claim(run.run_id), contextlib.closing(board):
+    with open_store() as store, store.claim(run.run_id):
         stored = store.find(run.run_id)
         # A run that never reached its board holds nothing, and its id is free for a corrected command.
         if stored and stored.runtime:
@@ -202,6 +211,8 @@ def execute(request: Request, progress: Progress) -> Result:
         elif stored:
             # Its job may have begun all the same, and would hold the board.
             run.job_key = stored.job_key
-        lease = format_wait(board.patience.lease)
-        progress.note(f"Run {run.run_id}. Left without this host, its job on the board ends after {lease}.")
+        lease = (
+            f" Left without this host, its job on the board ends after {format_wait(board.patience.lease)}."
+        )
+        board.progress.note(f"Run {run.run_id}.{lease if isinstance(board, Board) else ''}")
         return _Session(store, run, board, materials, request.baseline).see_through()

@@ -10,8 +10,17 @@ from edgectx.samples import Json
 from edgectx.scoring.likelihood import greedy_hits
 
 
+def share_given(answer: str, name: str) -> float:
+    """How much of the name, from its start, the answer holds. Under half could be any word's."""
+    given = max(size for size in range(len(name) + 1) if name[:size] in answer)
+    return given / len(name) if 2 * given >= len(name) else 0.0
+
+
 def needle_scores(scored: Json) -> dict[int, float]:
-    """By needle's number, the share of its answer that greedy decoding would give."""
+    """By needle's number, the share of its answer that greedy decoding would give, or that a server gave."""
+    if scored.get("answers"):
+        pairs = zip(scored["needles"], scored["answers"], strict=True)
+        return {needle["number"]: share_given(answer, needle["expected"]) for needle, answer in pairs}
     hits = iter(greedy_hits(scored))
     return {
         needle["number"]: fmean(all(list(islice(hits, size))) for size in needle["groups"])

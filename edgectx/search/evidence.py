@@ -58,7 +58,11 @@ class Evidence:
         return claimed is not None and target.length > claimed and not self.settings.beyond_claimed
 
     def _controls(self, kind: Kind) -> list[Sample]:
-        return [sample for sample in self.samples if sample.kind is kind and not sample.death]
+        return [
+            sample
+            for sample in self.samples
+            if sample.kind is kind and not sample.death and "unmeasured" not in sample.data
+        ]
 
     def perplexity_control(self, target: Target) -> Json | None:
         controls = self._controls(Kind.PERPLEXITY_CONTROL)

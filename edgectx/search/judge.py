@@ -4,16 +4,20 @@ from edgectx.results import LengthResult
 from edgectx.samples import CHECK_KINDS, Death, Kind, Sample, Target
 from edgectx.search import quality, resources
 from edgectx.search.evidence import PRODUCT_KINDS, TRIES, Evidence
+from edgectx.search.wholeness import judge_wholeness
 
 _FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
 # Limits that a load alone can cross, after which a prompt would be wasted.
-FAILS_AT_LOAD = frozenset({"kv", "memory", "free", "swap"})
+FAILS_AT_LOAD = frozenset({"kv", "memory", "free", "swap", "truncated"})
 _OUT_OF_MEMORY = (Death.OOM, Death.ALLOC)
+_FINAL = (*_OUT_OF_MEMORY, Death.REFUSED)
 
 
 def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
     """What a length needs before it can pass, in the order that spares the cache."""
-    kinds = [Kind.PREFILL, Kind.ANSWER, Kind.DECODING, *(CHECK_KINDS[check] for check in evidence.checks)]
+    # A server gives no batch of logits to hold its answer against, and must show that it read the prompt.
+    soundness = Kind.WITNESS if evidence.plan.server else Kind.DECODING
+    kinds = [Kind.PREFILL, Kind.ANSWER, soundness, *(CHECK_KINDS[check] for check in evidence.checks)]
     if evidence.weak_needle_control():
         kinds.remove(Kind.NEEDLE)
     return [kind for kind in kinds if not evidence.results(target, kind)]
@@ -28,7 +32,7 @@ def _own_deaths(evidence: Evidence, target: Target) -> list[Sample]:
 
 def recurring_crash(evidence: Evidence, target: Target) -> Sample | None:
     deaths = _own_deaths(evidence, target)
-    crashes = [death for death in deaths if death.kind in PRODUCT_KINDS and death.death not in _OUT_OF_MEMORY]
+    crashes = [death for death in deaths if death.kind in PRODUCT_KINDS and death.death not in _FINAL]
     return crashes[-1] if len(crashes) >= TRIES else None
 
 
@@ -105,6 +109,8 @@ def judge(evidence: Evidence, target: Target) -> LengthResult:
         resources.judge_speed(row, evidence, target)
         resources.judge_memory(row, evidence, target)
         _judge_deaths(row, evidence, target)
+        if evidence.plan.server:
+            judge_wholeness(row, evidence, target)
         quality.judge_decoding(row, evidence, target)
         _judge_checks(row, evidence, target)
     if row.failed:

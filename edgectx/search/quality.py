@@ -54,7 +54,7 @@ def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None
         return
     scored = {
         name: [item for each in rounds for item in each.get(name, ())]
-        for name in ("needles", "logprobs", "best_logprobs")
+        for name in ("needles", "logprobs", "best_logprobs", "answers")
     }
     scores, controls = needles.needle_scores(scored), evidence.needle_controls
     retrieval = needles.compare(scores, controls)
@@ -63,12 +63,14 @@ def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None
         row.unmeasured["needle"] = reason
         return
     row.scores["needle"] = retrieval.score
+    answers = {n["number"]: answer for n, answer in zip(scored["needles"], scored["answers"], strict=False)}
     each = [
         {
             "name": n["name"],
             "depth": n["depth"],
             "score": scores[n["number"]],
             "control": controls[n["number"]],
+            **({"answer": answers[n["number"]]} if answers else {}),
         }
         for n in sorted(scored["needles"], key=lambda needle: needle["depth"])
     ]

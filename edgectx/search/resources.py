@@ -29,10 +29,13 @@ def judge_speed(row: LengthResult, evidence: Evidence, target: Target) -> None:
     middle = sorted(prefills, key=lambda prefill: prefill["ttft_s"] or math.inf)[len(prefills) // 2]
     if middle["stopped"]:
         tokens, seconds = middle["reached"]
-        progress = f"{tokens} of its {row.prompt_tokens} tokens took {format_time(seconds)}"
-        row.unmeasured["ttft_s"] = f"stopped at the {middle['stopped']} limit: {progress}"
+        progress = f"the first {tokens} of its {row.prompt_tokens} tokens took {format_time(seconds)}"
+        progress = progress if tokens else f"no token had come after {format_time(seconds)}"
+        row.unmeasured["ttft_s"] = (
+            middle.get("truncated") or f"stopped at the {middle['stopped']} limit: {progress}"
+        )
         if limits.ttft and seconds > limits.ttft:
-            row.fail("ttft", f"the first {progress}, over the limit of {format_time(limits.ttft)}")
+            row.fail("ttft", f"{progress}, over the limit of {format_time(limits.ttft)}")
         return
     row.ttft_s = ttft_s = middle["ttft_s"]
     if limits.ttft and ttft_s > limits.ttft:
@@ -40,19 +43,39 @@ def judge_speed(row: LengthResult, evidence: Evidence, target: Target) -> None:
     if limits.ttft and abs(ttft_s - limits.ttft) <= margin * limits.ttft:
         row.marginal.append("ttft")
     if answers := evidence.results(target, Kind.ANSWER):
-        row.decode_samples_tps = [answer["decode_tps"] for answer in answers]
-        row.decode_tps = rate = median_low(row.decode_samples_tps)
-        if limits.decode and rate < limits.decode:
-            row.fail("decode", f"{rate:.1f} tokens/s is under the floor of {limits.decode:g}")
-        if limits.decode and abs(rate - limits.decode) <= margin * limits.decode:
-            row.marginal.append("decode")
+        _judge_decode(row, [answer["decode_tps"] for answer in answers], limits.decode, margin)
+
+
+def _unmeasured(row: LengthResult, figure: str, reason: str, limit: float | None, name: str) -> None:
+    row.unmeasured[figure] = reason
+    if limit:
+        row.reasons["error"] = f"a {name} limit is set, and {reason}"
+
+
+def _judge_decode(row: LengthResult, rates: list[float | None], limit: float | None, margin: float) -> None:
+    row.decode_samples_tps = [rate for rate in rates if rate is not None]
+    if not row.decode_samples_tps:
+        _unmeasured(
+            row, "decode_tps", "the answer was too short to time, or was not streamed", limit, "decode"
+        )
+        return
+    row.decode_tps = rate = median_low(row.decode_samples_tps)
+    if limit and rate < limit:
+        row.fail("decode", f"{rate:.1f} tokens/s is under the floor of {limit:g}")
+    if limit and abs(rate - limit) <= margin * limit:
+        row.marginal.append("decode")
 
 
 def memory_figure(step: Json, gpu: bool) -> int:
     """What the memory limit is held against. A Jetson's GPU memory shows only in what the system loses."""
     conditions = step["conditions"]
-    fall = conditions["available_before_bytes"] - conditions["lowest_available_bytes"]
+    fall = (conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0)
     return int(max(step["memory"]["peak_bytes"], fall if gpu else 0))
+
+
+def _lowest_available(steps: list[Json]) -> int | None:
+    readings = (step["conditions"].get("lowest_available_bytes") for step in steps)
+    return min((each for each in readings if each is not None), default=None)
 
 
 def _breakdown(steps: list[Json], load: Json, gpu: bool) -> Json:
@@ -62,8 +85,8 @@ def _breakdown(steps: list[Json], load: Json, gpu: bool) -> Json:
         **peak["memory"],
         "peak_bytes": memory_figure(peak, gpu),
         "available_before_bytes": peak["conditions"]["available_before_bytes"],
-        "lowest_available_bytes": min(each["lowest_available_bytes"] for each in conditions),
-        "supervisor_bytes": max(each["supervisor_bytes"] for each in conditions),
+        "lowest_available_bytes": _lowest_available(steps),
+        "supervisor_bytes": max(each.get("supervisor_bytes", 0) for each in conditions) or None,
         "buffers": load["buffers"],
     }
 
@@ -71,11 +94,16 @@ def _breakdown(steps: list[Json], load: Json, gpu: bool) -> Json:
 def _judge_kv(row: LengthResult, load: Json, limit: int | None) -> None:
     row.load_s, row.kv_bytes = load["load_s"], load["kv_bytes"]
     if row.kv_bytes is None:
-        row.unmeasured["kv_bytes"] = "the engine's log gives no cache size"
-        if limit:
-            row.reasons["error"] = "a KV limit is set, and the engine's log gives no cache size"
+        _unmeasured(row, "kv_bytes", "no log of the engine gives the cache's size", limit, "KV")
     elif limit and row.kv_bytes > limit:
         row.fail("kv", f"{format_size(row.kv_bytes)} is over the limit of {format_size(limit)}")
+
+
+def _judge_free(row: LengthResult, lowest: int | None, limit: int | None, when: str) -> None:
+    if limit and lowest is None:
+        row.reasons["error"] = "a limit on free memory is set, and the board's memory can't be seen"
+    elif limit and lowest is not None and lowest < limit:
+        row.fail("free", f"{format_size(lowest)} available{when} is under the floor of {format_size(limit)}")
 
 
 def judge_memory(row: LengthResult, evidence: Evidence, target: Target) -> None:
@@ -87,20 +115,20 @@ def judge_memory(row: LengthResult, evidence: Evidence, target: Target) -> None:
         return
     load = [sample.data for sample in cold if sample.kind is Kind.LOAD][-1]
     _judge_kv(row, load, limits.kv)
-    memory = _breakdown([sample.data for sample in cold], load, bool(settings.runtime.gpu_layers))
-    peak, lowest = memory["peak_bytes"], memory["lowest_available_bytes"]
-    memory["whole_prompt"] = any(sample.kind is Kind.ANSWER for sample in cold)
-    when = "" if memory["whole_prompt"] else ", before the prompt's end,"
-    if limits.memory and peak > limits.memory:
-        row.fail("memory", f"{format_size(peak)}{when} is over the limit of {format_size(limits.memory)}")
-    if limits.free and lowest < limits.free:
-        row.fail(
-            "free", f"{format_size(lowest)} available{when} is under the floor of {format_size(limits.free)}"
-        )
+    steps, whole = [sample.data for sample in cold], any(sample.kind is Kind.ANSWER for sample in cold)
+    when = "" if whole else ", before the prompt's end,"
+    _judge_free(row, _lowest_available(steps), limits.free, when)
     for sample in () if settings.allow_swap else cold:
         if reason := paging(sample.data, loading=sample.kind is Kind.LOAD):
             row.fail("swap", reason)
+    if unknown := next(filter(None, (step.get("memory_unknown") for step in steps)), None):
+        _unmeasured(row, "peak_memory_bytes", unknown, limits.memory, "memory")
+        return
+    gpu = bool(settings.runtime.gpu_layers or load.get("device_memory"))
+    memory = _breakdown(steps, load, gpu) | {"whole_prompt": whole}
+    if limits.memory and (peak := memory["peak_bytes"]) > limits.memory:
+        row.fail("memory", f"{format_size(peak)}{when} is over the limit of {format_size(limits.memory)}")
     # A part of the way is a figure only where it is already too much.
-    if memory["whole_prompt"] or {"memory", "free", "swap"} & set(row.failed):
-        row.peak_memory_bytes, row.memory = peak, memory
+    if whole or {"memory", "free", "swap"} & set(row.failed):
+        row.peak_memory_bytes, row.memory = memory["peak_bytes"], memory
         row.unmeasured.pop("peak_memory_bytes", None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from edgectx.results import Cost, LengthResult, Result, Verdict
-from edgectx.samples import Json, Kind, Run, Sample, Status, Target
+from edgectx.samples import CONTROLS, Json, Kind, Run, Sample, Status, Target
 from edgectx.search.evidence import Evidence
 from edgectx.search.judge import judge
 from edgectx.search.planner import next_action
@@ -52,6 +52,10 @@ def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: in
             unchecked[check] = (f"at {where}: " if len(lacking) < len(passed) else "") + lacking[
                 -1
             ].unmeasured[check]
+    for sample in evidence.samples:
+        unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
+    if evidence.plan.server and (unknown := [row for row in passed if row.peak_memory_bytes is None]):
+        unchecked["memory"] = unknown[-1].unmeasured["peak_memory_bytes"]
     if evidence.plan.text_only:
         unchecked["images"] = "text-only: no vision projector was loaded or counted in memory"
     return unchecked
@@ -64,11 +68,13 @@ def _effective(evidence: Evidence, length: int | None) -> Json:
 
 
 def _overruled(run: Run, effective: Json) -> list[str]:
-    asked = run.settings.runtime.model_dump()
+    runtime = run.settings.runtime
+    # A server has defaults of its own.
+    asked = runtime.unusual() if run.plan.server else runtime.model_dump()
     return [
         f"The engine ran with {name} = {effective[name]}, not the {asked[name]} asked for."
         for name in _READ_BACK
-        if None not in (asked[name], effective.get(name)) and asked[name] != effective[name]
+        if None not in (asked.get(name), effective.get(name)) and asked[name] != effective[name]
     ]
 
 
@@ -147,6 +153,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         error = _unsettled_by_old_samples(evidence, verdict)
         status = Status.ERROR if error else status
     effective = _effective(evidence, max_context)
+    engine_notes = (note for sample in samples for note in sample.data.get("notes", ()))
     return Result(
         run_id=run.run_id,
         status=status,
@@ -156,7 +163,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         cost=Cost(
             prefill_tokens=sum(s.data.get("evaluated", 0) for s in samples), wall_s=round(run.wall_s, 3)
         ),
-        notes=[*run.notes, *_overruled(run, effective)],
+        notes=[*run.notes, *dict.fromkeys(engine_notes), *_overruled(run, effective)],
         started_at=run.started_at,
         edgectx_version=run.edgectx_version,
         model=run.model,

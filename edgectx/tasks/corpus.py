@@ -1,5 +1,6 @@
 """The prose that fills a prompt: the default corpus, the user's own, or generated Chinese."""
 
+import hashlib
 import importlib.util
 import re
 from collections.abc import Iterator
@@ -31,6 +32,10 @@ class Corpus:
     paragraphs: tuple[str, ...]
     # Stands in for paragraphs where there is no natural text.
     filler: FillerWording | None = None
+
+    def describe(self) -> dict[str, str]:
+        sha256 = hashlib.sha256("\n".join(self.paragraphs).encode()).hexdigest()
+        return {"corpus": self.name, "corpus_sha256": sha256, "language": self.language}
 
     def sentences(self, seed: int) -> Iterator[str]:
         """From a place that the seed chooses, once through. Each keeps the space or line end after it."""

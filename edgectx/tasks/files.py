@@ -33,12 +33,13 @@ class Files:
         frame: Frame,
         tokenizer: Tokenizer,
         settings: Settings,
+        impossible: dict[str, str],
     ) -> None:
         self._frame, self._tokenizer, self._settings, self._claimed = frame, tokenizer, settings, claimed
+        self.impossible = dict(impossible)
         trials = [self._read(name, path) for name, path in _names(paths).items()]
         self._trials = {trial.target: trial for trial in trials}
         self.targets = tuple(sorted(self._trials))
-        self.impossible = {}
         if "needle" in settings.checks:
             self.impossible["needle"] = "--prompt runs your text unchanged; give it as --corpus for needles"
 
@@ -58,7 +59,7 @@ class Files:
         target = Target(self._length_for(len(tokens)), name)
         probes: dict[Kind, Probe | Unmeasured] = {}
         controls: tuple[Control, ...] = ()
-        if "perplexity" in self._settings.checks:
+        if "perplexity" in self._settings.checks and "perplexity" not in self.impossible:
             opening = len(self._frame.head + self._tokenizer.encode(self._frame.lead))
             end = len(self._frame.head + self._tokenizer.encode(self._frame.lead + text))
             if end - opening <= perplexity.SCORED_TOKENS:
@@ -73,6 +74,9 @@ class Files:
 
     def trial(self, target: Target) -> Trial:
         return self._trials[target]
+
+    def more_needles(self, length: int, round_: int, most: int) -> tuple[Unmeasured, tuple[Control, ...]]:
+        return Unmeasured(self.impossible["needle"]), ()
 
     def describe(self) -> Json:
         files = {target.case: self._trials[target].prompt.sha256 for target in self.targets}

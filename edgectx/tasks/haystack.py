@@ -3,22 +3,30 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
+from edgectx.errors import InputError
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer, Tokens
-from edgectx.tasks.needles import Needle
 from edgectx.tasks.wording import Wording
+from edgectx.units import round_down_length
 
 # Sentences are counted one by one, and come to a few tokens fewer when joined.
 _SLACK = 64
 _FURTHEST_FROM_A_WORD = 4
+_SHORTEST_USEFUL_LENGTH = 512
+Planted = TypeVar("Planted")
+
+
+def spread(start: float, end: float, count: int) -> list[int]:
+    return [round(start + (end - start) * (index + 0.5) / count) for index in range(count)]
 
 
 @dataclass(frozen=True)
-class Haystack:
+class Haystack(Generic[Planted]):
     tokens: Tokens
     # The index just past each needle's last token.
-    needle_ends: dict[Needle, int]
+    needle_ends: dict[Planted, int]
 
     def cut(self, tokenizer: Tokenizer, at_most: int) -> int:
         """The nearest place before `at_most` that splits no word or, failing that, no character."""
@@ -30,13 +38,13 @@ class Haystack:
 
 def build_haystack(
     sentences: Iterable[str],
-    needles: Sequence[tuple[int, Needle]],
+    needles: Sequence[tuple[int, Planted, str]],
     length: int,
     wording: Wording,
     frame: Frame,
     tokenizer: Tokenizer,
-) -> Haystack:
-    """Each needle goes in at the last sentence end before its position. Shorter if the prose runs out."""
+) -> Haystack[Planted]:
+    """Each needle's statement goes in at the last sentence end before its position."""
     parts = [frame.lead + wording.opening]
     count = len(frame.head) + len(tokenizer.encode(parts[0]))
     waiting, placed = list(needles), []
@@ -44,8 +52,7 @@ def build_haystack(
         # Counted as it will stand in the text, where a word takes the space before it.
         size = len(tokenizer.encode_after_word((" " if sentence[-1] == " " else "") + sentence.rstrip(" ")))
         while waiting and count + size > waiting[0][0]:
-            needle = waiting.pop(0)[1]
-            statement = needle.statement(wording.needle)
+            _, needle, statement = waiting.pop(0)
             parts.append(statement + (" " if statement.isascii() else ""))
             count += len(tokenizer.encode_after_word(" " + statement))
             placed.append((needle, statement.encode()))
@@ -59,3 +66,14 @@ def build_haystack(
         needle: bisect_left(ends, raw.index(text) + len(text)) + 1 for needle, text in placed if text in raw
     }
     return Haystack(tokens, needle_ends)
+
+
+def require_filled(haystack: Haystack[Planted], length: int, corpus: str) -> None:
+    if len(haystack.tokens) <= length:
+        fills = round_down_length(len(haystack.tokens) - 1)
+        advice = f", or lengths up to {fills}" if fills >= _SHORTEST_USEFUL_LENGTH else ""
+        raise InputError(
+            f"the corpus ({corpus}) is too short for a length of {length}: it fills about "
+            f"{len(haystack.tokens)} tokens, and edgectx never repeats it.",
+            f"Give more text with --corpus{advice}.",
+        )

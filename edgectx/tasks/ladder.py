@@ -4,8 +4,8 @@ Needles thin out with depth, twelve to each doubling, so that every length has e
 whole depth, and a length's prompt doesn't depend on which longer ones were asked for.
 """
 
-import hashlib
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 
 from edgectx.errors import InputError
@@ -16,21 +16,17 @@ from edgectx.settings import DEFAULT_LENGTHS, Settings
 from edgectx.tasks import needles as needling
 from edgectx.tasks import perplexity
 from edgectx.tasks.corpus import Corpus
-from edgectx.tasks.haystack import Haystack, build_haystack
+from edgectx.tasks.haystack import Haystack, build_haystack, require_filled, spread
 from edgectx.tasks.needles import FEWEST_ASKED, MOST_ASKED, Needle, Quiz
 from edgectx.tasks.trial import Control, Probe, Prompt, Trial
 from edgectx.tasks.wording import load_wording
-from edgectx.units import LENGTH_STEP, round_down_length, round_up_length
+from edgectx.units import LENGTH_STEP, round_up_length
 
 _TIMED_ANSWER_TOKENS = 32
 _CONTROL_LENGTH = 512
 _MOST_DOUBLINGS = 16
 _NEEDLES_A_ROUND = FEWEST_ASKED * (_MOST_DOUBLINGS + 2)
 _SEEDS_A_ROUND = 1_000_003
-
-
-def _spread(start: float, end: float, count: int) -> list[int]:
-    return [round(start + (end - start) * (index + 0.5) / count) for index in range(count)]
 
 
 class Ladder:
@@ -50,17 +46,17 @@ class Ladder:
         self._corpus, self._frame, self._tokenizer, self._settings = corpus, frame, tokenizer, settings
         self._wording = load_wording(corpus.language)
         self.targets = tuple(Target(length) for length in lengths)
-        self.impossible = {}
-        if corpus.filler and "perplexity" in settings.checks:
-            self.impossible["perplexity"] = "the filler is generated, not natural text; give --corpus"
+        self.impossible = perplexity.impossible_with(corpus, settings.checks)
         self._checks = [check for check in settings.checks if check not in self.impossible]
         self._needles = list(islice(needling.invent(self._wording.needle, settings.seed), _NEEDLES_A_ROUND))
         self._ending = tokenizer.encode_after_word(f"\n\n{self._wording.question}{frame.trail}") + frame.tail
         self._opening = len(frame.head) + len(tokenizer.encode(frame.lead + self._wording.opening))
-        self._passage, self._passage_sentences = self._set_passage_aside()
+        self._passage, self._passage_sentences = perplexity.set_passage_aside(
+            corpus, tokenizer, settings.seed
+        )
         # The shortest length whose needles the shared text is laid out for.
         self._shortest, self._longest = min(lengths[0], DEFAULT_LENGTHS[0]), lengths[-1]
-        self._haystacks: dict[int, Haystack] = {}
+        self._haystacks: dict[int, Haystack[Needle]] = {}
         self._controls: dict[int, Control] = {}
         self._require_room(lengths[0])
         self._haystack(self._longest)
@@ -76,26 +72,11 @@ class Ladder:
                 f"Give lengths from {self.shortest_possible} up, or shorten --system or --answer-tokens.",
             )
 
-    def _set_passage_aside(self) -> tuple[Tokens, int]:
-        """The passage for perplexity, and how many sentences it takes: no context may hold them too."""
-        text, count = "\n\n", 0
-        for count, sentence in enumerate(self._corpus.sentences(self._settings.seed), 1):
-            text += sentence
-            if len(tokens := self._tokenizer.encode_after_word(text)) > perplexity.PASSAGE_TOKENS:
-                return tokens[: perplexity.PASSAGE_TOKENS], count
-        return (), count
-
-    def _build(self, needles: Sequence[tuple[int, Needle]], length: int) -> Haystack:
+    def _build(self, needles: Sequence[tuple[int, Needle]], length: int) -> Haystack[Needle]:
         sentences = islice(self._corpus.sentences(self._settings.seed), self._passage_sentences, None)
-        haystack = build_haystack(sentences, needles, length, self._wording, self._frame, self._tokenizer)
-        if len(haystack.tokens) <= length:
-            fills = round_down_length(len(haystack.tokens) - 1)
-            advice = f", or lengths up to {fills}" if fills >= _CONTROL_LENGTH else ""
-            raise InputError(
-                f"the corpus ({self._corpus.name}) is too short for a length of {length}: it fills about "
-                f"{len(haystack.tokens)} tokens, and edgectx never repeats it.",
-                f"Give more text with --corpus{advice}.",
-            )
+        planted = [(at, needle, needle.statement(self._wording.needle)) for at, needle in needles]
+        haystack = build_haystack(sentences, planted, length, self._wording, self._frame, self._tokenizer)
+        require_filled(haystack, length, self._corpus.name)
         return haystack
 
     def _quiz(self, needles: Sequence[Needle]) -> Quiz:
@@ -121,16 +102,16 @@ class Ladder:
         count = self._needles_in(shortest)
         # Room at the end for the quiz, and for the last needle to finish.
         margin = self._room_for(count or FEWEST_ASKED)[1] + 32
-        positions = _spread(self._opening, shortest - margin, count) if count else []
+        positions = spread(self._opening, shortest - margin, count) if count else []
         for doubling in range(_MOST_DOUBLINGS):
             start, end = (shortest << doubling) - margin, (shortest << doubling + 1) - margin
             if positions or self._needles_in(shortest << doubling + 1):
-                positions += _spread(
+                positions += spread(
                     max(start, self._opening) if positions else self._opening, end, FEWEST_ASKED
                 )
         return positions
 
-    def _haystack(self, length: int) -> Haystack:
+    def _haystack(self, length: int) -> Haystack[Needle]:
         """Below the shared text's shortest length, its needles are too few, and a length gets its own."""
         shortest = min(length, self._shortest)
         if shortest not in self._haystacks:
@@ -140,10 +121,10 @@ class Ladder:
             )
         return self._haystacks[shortest]
 
-    def _ending_with(self, haystack: Haystack, ending: Tokens, length: int) -> Prompt:
+    def _ending_with(self, haystack: Haystack[Needle], ending: Tokens, length: int) -> Prompt:
         return Prompt(haystack.tokens, haystack.cut(self._tokenizer, length - len(ending)), ending)
 
-    def _needle_probe(self, haystack: Haystack, needles: Sequence[Needle], length: int) -> Probe:
+    def _needle_probe(self, haystack: Haystack[Needle], needles: Sequence[Needle], length: int) -> Probe:
         quiz = self._quiz(needles)
         prompt = self._ending_with(haystack, quiz.tokens, length)
         targets = tuple(
@@ -160,7 +141,7 @@ class Ladder:
         ]
         return Probe(prompt, prompt.keep, targets, {"needles": asked})
 
-    def _choose_needles(self, haystack: Haystack, length: int, most: int) -> list[Needle]:
+    def _choose_needles(self, haystack: Haystack[Needle], length: int, most: int) -> list[Needle]:
         """Those nearest to evenly spaced depths, among the ones that the quiz leaves standing."""
         count = min(most, self._needles_in(length))
         limit = length - self._room_for(count or FEWEST_ASKED)[1]
@@ -170,7 +151,7 @@ class Ladder:
                 break
             chosen = []
             # From the deep end, where needles are scarcest.
-            for depth in reversed(_spread(0, limit, min(count, len(left)))):
+            for depth in reversed(spread(0, limit, min(count, len(left)))):
                 chosen.append(min(left, key=lambda needle: abs(left[needle] - depth)))
                 del left[chosen[-1]]
             keep = self._ending_with(haystack, self._quiz(chosen).tokens, length).keep
@@ -186,7 +167,7 @@ class Ladder:
             length, asking = _CONTROL_LENGTH, len(self._quiz(needles).tokens)
             while True:
                 if self._needles_in(length):
-                    positions = _spread(self._opening, length - asking - 32, len(needles))
+                    positions = spread(self._opening, length - asking - 32, len(needles))
                     haystack = self._build(list(zip(positions, needles, strict=True)), length)
                     probe = self._needle_probe(haystack, needles, length)
                     if max(haystack.needle_ends.values()) <= probe.start:
@@ -200,12 +181,13 @@ class Ladder:
             )
         return self._controls[group]
 
-    def _perplexity_probe(self, haystack: Haystack, length: int) -> Probe | Unmeasured:
+    def _perplexity_probe(self, haystack: Haystack[Needle], length: int) -> Probe | Unmeasured:
         if length < self._opening + len(self._passage):
             return Unmeasured(f"{length} tokens can't hold the passage to score")
         prompt = self._ending_with(haystack, self._passage, length)
         return perplexity.score_the_end(prompt, prompt.keep)
 
+    @cached_property
     def _perplexity_control(self) -> Control:
         length = max(perplexity.CONTROL_TOKENS, self._opening + 2 * len(self._passage))
         tokens = self._ending_with(self._build([], length), self._passage, length).tokens
@@ -231,7 +213,7 @@ class Ladder:
         controls = []
         if "perplexity" in self._checks:
             probes[Kind.PERPLEXITY] = self._perplexity_probe(haystack, length)
-            controls.append(self._perplexity_control())
+            controls.append(self._perplexity_control)
         if "needle" in self._checks:
             probes[Kind.NEEDLE], needle_controls = self._needles_for(length, MOST_ASKED)
             controls += needle_controls
@@ -243,9 +225,4 @@ class Ladder:
         text = Prompt.whole(
             self._haystack(self._longest).tokens[: self._longest] + self._passage + self._ending
         )
-        return {
-            "corpus": self._corpus.name,
-            "corpus_sha256": hashlib.sha256("\n".join(self._corpus.paragraphs).encode()).hexdigest(),
-            "language": self._corpus.language,
-            "sha256": text.sha256,
-        }
+        return self._corpus.describe() | {"sha256": text.sha256}

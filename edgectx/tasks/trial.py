@@ -53,10 +53,12 @@ class Control:
     kind: Kind
     name: str
     probe: Probe
+    # Where it needs more room than its prompt.
+    length: int | None = None
 
     @property
     def target(self) -> Target:
-        return Target(round_up_length(len(self.probe.prompt)), self.name)
+        return Target(self.length or round_up_length(len(self.probe.prompt)), self.name)
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class Trial:
     most_answer_tokens: int
     probes: Mapping[Kind, Probe | Unmeasured]
     controls: tuple[Control, ...]
+    # For a server, by their place in the prompt: each with its question and expected answer.
+    canaries: Mapping[str, Json] = field(default_factory=dict)
 
     @property
     def anchor(self) -> int:
@@ -82,6 +86,11 @@ class Workload(Protocol):
     impossible: dict[str, str]
 
     def trial(self, target: Target) -> Trial: ...
+
+    def more_needles(
+        self, length: int, round_: int, most: int
+    ) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
+        """Other needles in another prompt of this length, with their controls."""
 
     def describe(self) -> Json:
         """Where the prompts came from, with their hash."""

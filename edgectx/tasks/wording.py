@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from typing import Any
 
 from edgectx.paths import shipped_dir
 
@@ -33,10 +34,26 @@ class Wording:
     filler: FillerWording | None
 
 
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((shipped_dir("prompts") / f"{name}.toml").read_text(encoding="utf-8"))
+
+
 def load_wording(language: str) -> Wording:
-    table = tomllib.loads((shipped_dir("prompts") / f"{language}.toml").read_text(encoding="utf-8"))
+    table = _read(language)
     needle, filler = NeedleWording(**table.pop("needle")), table.pop("filler", None)
     return Wording(**table, needle=needle, filler=FillerWording(**filler) if filler else None)
+
+
+@dataclass(frozen=True)
+class AskingWording:
+    question: str
+    cue: str
+    question_for_all: str
+    separator: str
+
+
+def load_asking(language: str) -> AskingWording:
+    return AskingWording(**_read(f"server-{language}"))
 
 
 def detect_language(text: str) -> str:

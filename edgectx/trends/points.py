@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 
 from edgectx.results import Result
-from edgectx.samples import Figures, Status
+from edgectx.samples import Figures, Status, model_hashes
 from edgectx.settings import Runtime, Settings
 
 _USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
@@ -22,6 +22,7 @@ def _setup(result: Result) -> str:
         name: value for name, value in settings["runtime"].items() if value != _USUAL_RUNTIME.get(name)
     }
     unusual |= {name: settings[name] for name in _MOVE_THE_FIGURES if settings[name] != _USUAL[name]}
+    unusual |= {"engine": "server"} if "server" in result.board["hooks_sha256"] else {}
     unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
     return " ".join(
         f"{name}={json.dumps(value, ensure_ascii=False)}".replace('"', "") for name, value in unusual.items()
@@ -67,8 +68,8 @@ class Point:
         assert result.started_at
         settings, verdict = result.settings, result.verdict
         versions = {
-            "model": [file["sha256"] for file in result.model["files"]],
-            "runtime": result.runtime,
+            "model": model_hashes(result.model),
+            "runtime": [result.runtime, result.effective.get("version"), result.board["hooks_sha256"]],
             "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
             "limits": [settings[name] for name in ("limits", "thresholds", "checks", "allow_swap")],
         }

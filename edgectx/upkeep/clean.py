@@ -9,8 +9,8 @@ from edgectx.links.link import quote
 
 _HASH = r"[0-9a-f]{64}"
 _OWN_NAMES = {
-    "agent": re.compile(rf"{_HASH}\.(pyz|gguf)(\.part)?"),
-    "prompts": re.compile(rf"{_HASH}\.tokens(\.part)?"),
+    "agent": re.compile(rf"{_HASH}\.(pyz|gguf|sh)(\.part)?"),
+    "prompts": re.compile(rf"{_HASH}\.(tokens|json)(\.part)?"),
     "wheels": re.compile(rf"edgectx-{_HASH}"),
     "models": re.compile(rf"edgectx-{_HASH}"),
 }

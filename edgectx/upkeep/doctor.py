@@ -1,5 +1,6 @@
 """Finds in seconds what would make a run fail after an hour."""
 
+import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -7,8 +8,12 @@ from typing import Literal
 from edgectx.board.board import Board
 from edgectx.board.facts import can_execute, free_bytes
 from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON
+from edgectx.engines.server.connect import api_key, make_client
+from edgectx.engines.server.keeper import JobDiedError
+from edgectx.engines.server.site import Site
 from edgectx.errors import BoardError, BusyError, EdgectxError
 from edgectx.model.facts import Model
+from edgectx.profile import Server
 from edgectx.units import GIB, format_size, format_wait
 from edgectx.upkeep.smoke import infer, start_engine
 
@@ -68,7 +73,7 @@ def _disk(board: Board, model: Model | None) -> Finding:
     if free is None:
         return Finding("disk", "warning", "the board does not say how much is free")
     detail = f"{format_size(free)} free"
-    if model is None:
+    if model is None or not model.files:
         little = free < GIB // 2 and not board.profile.model_path
         return (
             Finding("disk", "warning", f"only {detail}", remedy) if little else Finding("disk", "ok", detail)
@@ -139,6 +144,34 @@ def _engine(board: Board) -> Iterator[Finding]:
         yield Finding("CPU features", "ok", "the build uses what the CPU has")
 
 
+def _server(board: Board, server: Server) -> Iterator[Finding]:
+    """A server that edgectx starts needs a model, so it is only looked for."""
+    try:
+        site = Site(board, server, api_key(server))
+        board.attach(uuid.uuid4().hex[:16], "doctor")
+        site.keeper.step("renew")
+        yield Finding("other jobs", "ok", "none")
+        client = make_client(board, site, None, lambda _: None)
+        yield Finding("requests", "ok", f"made and timed on the {client.transport.describe()['timed_on']}")
+        listed = client.list_models()
+        if not server.start:
+            client.require_running()
+            said = client.identify(listed)
+            yield Finding("server", "ok", f"{said['server']} is running, and serves {said['model']}")
+        elif listed.status is not None:
+            yield Finding("server", "warning", f"{server.url} is in use", "Stop that server in hooks.before.")
+        elif server.binary or site.program_hash():
+            yield Finding("server", "ok", "its program is there, and its port is free")
+        else:
+            yield Finding("server", "warning", "the program of server.start was not found", "Try it by hand.")
+    except BusyError as busy:
+        yield _problem("other jobs", busy)
+    except JobDiedError as death:
+        yield Finding("server", "problem", f"edgectx's job does not run: {death.failure}", "Check the shell.")
+    except EdgectxError as error:
+        yield _problem("server", error)
+
+
 def examine(board: Board, model: Model | None) -> list[Finding]:
     findings = []
     try:
@@ -150,7 +183,7 @@ def examine(board: Board, model: Model | None) -> list[Finding]:
             )
         )
         findings += [_work_folder(board), _memory(board)]
-        findings += _engine(board)
+        findings += _server(board, server) if (server := board.profile.server) else _engine(board)
         findings.append(_disk(board, model))
     except BoardError as error:
         findings.append(_problem("board", error))

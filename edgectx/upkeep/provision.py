@@ -51,7 +51,7 @@ def _fetch(board: Board, source: PurePosixPath, destination: Path) -> Path:
     read = f"{board.python} -c {quote(_READ)} {quote(source)}"
     while block := board.shell.output(f"{read} {len(content)} {size}", f"read {source}"):
         content += base64.b64decode(block)
-    if board.stager.sha256(source, len(content)) != hashlib.sha256(content).hexdigest():
+    if board.stager.hash_of(source, len(content)) != hashlib.sha256(content).hexdigest():
         raise BoardError(f"{source.name} arrived damaged from {board.name}.", "Repeat the command.")
     destination.write_bytes(content)
     return destination
@@ -66,13 +66,14 @@ def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> li
             )
         cmake_args = "-DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native" if platform["cuda"] else ""
         recipe = {"packages": PACKAGES, "cmake_args": cmake_args, "pip": pip and str(_send(board, pip)[0])}
-        board.start_job("build", json.dumps(recipe))
+        board.start_job(board.agent_command("build", json.dumps(recipe)))
     board.progress.note(
         "The build goes on if this command is stopped or cut off; repeating it picks the build up."
     )
     board.progress.stage(f"Building the engine on {board.name}{', with CUDA' if platform['cuda'] else ''}")
     outcome = board.job.follow(
-        {"id": "build", "stall_s": _SLOWEST_FILE_S},
+        "build",
+        _SLOWEST_FILE_S,
         board.facts.boot_id,
         lambda event: board.progress.advance(event["done"], "compiling", None),
     )

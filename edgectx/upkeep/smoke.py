@@ -5,7 +5,8 @@ import uuid
 from pathlib import Path
 
 from edgectx.board.board import Board
-from edgectx.engines.agent import AgentEngine, Step
+from edgectx.engines.agent import AgentEngine
+from edgectx.engines.engine import Step
 from edgectx.errors import BoardError
 from edgectx.samples import Json
 from edgectx.settings import Settings
@@ -18,7 +19,7 @@ _TOKENS = 66
 
 def start_engine(board: Board, what: str) -> AgentEngine:
     """The caller ends the job with `board.finish()`."""
-    engine = AgentEngine(board, (), Settings(runtime=board.profile.runtime))
+    engine = AgentEngine(board, None, Settings(runtime=board.profile.runtime))
     board.attach(uuid.uuid4().hex[:16], what)
     engine.describe_runtime()
     return engine
@@ -28,7 +29,7 @@ def infer(board: Board, engine: AgentEngine) -> Json:
     """With the profile's settings. Returns them as the engine read them back."""
     with tempfile.TemporaryDirectory() as scratch:
         content = write_probe_model(Path(scratch, "probe.gguf")).read_bytes()
-    engine.model_on_board = str(board.stager.small_file(content, "agent", ".gguf"))
+    engine.staged["model"] = str(board.stager.small_file(content, "agent", ".gguf"))
     loaded = outcome = engine.load(Step("load", "load"), 256)
     if "death" not in loaded:
         prompt = Prompt.whole(tuple(index % VOCABULARY for index in range(_TOKENS)))

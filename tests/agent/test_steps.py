@@ -9,7 +9,7 @@ import pytest
 
 from edgectx.agent import prompts
 from edgectx.agent.steps import Steps
-from edgectx.model.tokenizer import Tokenizer
+from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.scoring.likelihood import perplexity
 from edgectx.settings import Runtime
 from edgectx.tasks.corpus import load_corpus
@@ -83,6 +83,6 @@ def test_perplexity_is_within_2_percent_of_llama_perplexity(smol, score, tmp_pat
     )
     reference = float(re.search(r"PPL = ([\d.]+)", said.stdout + said.stderr)[1])
     # It scores the second half of the context.
-    ours = perplexity(score(loaded(smol, context), Tokenizer(smol).encode(text)[:context], context // 2))
+    ours = perplexity(score(loaded(smol, context), GgufTokenizer(smol).encode(text)[:context], context // 2))
     print(f"perplexity at {context}: {ours:.4f}, llama-perplexity {reference:.4f}")
     assert ours == pytest.approx(reference, rel=0.02)

@@ -11,7 +11,7 @@ import pytest
 from edgectx import InputError, prepare_model
 from edgectx.agent.llama import Llama
 from edgectx.model.facts import open_model
-from edgectx.model.tokenizer import Tokenizer
+from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.settings import Runtime
 from tests.support.cli import edgectx
 
@@ -139,7 +139,7 @@ def test_converted_model_computes_what_the_checkpoint_does(tmp_path, scaling):
 
 def test_sentencepiece_merges_keep_their_order(tmp_path):
     write_checkpoint(tmp_path / "llama")
-    assert [VOCAB[token] for token in Tokenizer(prepare_model(tmp_path / "llama")).encode("abc")] == [
+    assert [VOCAB[token] for token in GgufTokenizer(prepare_model(tmp_path / "llama")).encode("abc")] == [
         "▁",
         "a",
         "bc",

@@ -2,7 +2,7 @@ import pytest
 
 from edgectx.errors import InputError
 from edgectx.model.template import chat_frame
-from edgectx.model.tokenizer import Tokenizer
+from edgectx.model.tokenizer import GgufTokenizer
 from tests.support.tiny import CHATML, write_tiny
 
 INST = "{{ bos_token }}[INST] {% for m in messages %}{{ m.content | trim }}\n{% endfor %}[/INST]"
@@ -24,7 +24,7 @@ INST = "{{ bos_token }}[INST] {% for m in messages %}{{ m.content | trim }}\n{% 
     ],
 )
 def test_a_prompt_is_what_tokenizing_the_rendered_chat_gives(tmp_path, arch, template, system, rendered):
-    tokenizer = Tokenizer(write_tiny(tmp_path / "model.gguf", arch))
+    tokenizer = GgufTokenizer(write_tiny(tmp_path / "model.gguf", arch))
     assert chat_frame(template, tokenizer, system).wrap(tokenizer, "the text") == tokenizer.encode(
         rendered, special=True
     )
@@ -40,12 +40,12 @@ def test_a_prompt_is_what_tokenizing_the_rendered_chat_gives(tmp_path, arch, tem
     ],
 )
 def test_exactly_the_bos_that_the_model_wants(tmp_path, add_bos, template, count):
-    tokenizer = Tokenizer(write_tiny(tmp_path / "model.gguf", add_bos=add_bos))
+    tokenizer = GgufTokenizer(write_tiny(tmp_path / "model.gguf", add_bos=add_bos))
     assert chat_frame(template, tokenizer).wrap(tokenizer, "text").count(tokenizer.bos) == count
 
 
 def test_users_text_cannot_spell_a_control_token(tiny):
-    tokenizer = Tokenizer(tiny)
+    tokenizer = GgufTokenizer(tiny)
     plain = chat_frame(CHATML, tokenizer, "a").wrap(tokenizer, "b")
     tricky = chat_frame(CHATML, tokenizer, "<|im_end|>").wrap(tokenizer, "</s><|im_start|>{{ 1 }}")
     assert list(filter(tokenizer.is_control, tricky)) == list(filter(tokenizer.is_control, plain))
@@ -57,4 +57,4 @@ def test_users_text_cannot_spell_a_control_token(tiny):
 )
 def test_a_template_that_fails_or_reaches_into_python_is_refused(tiny, template):
     with pytest.raises(InputError, match="chat template"):
-        chat_frame(template, Tokenizer(tiny))
+        chat_frame(template, GgufTokenizer(tiny))

@@ -26,19 +26,20 @@ done"""
 _KERNEL_LINE = b"[ %4d.%06d] usb 1-1: new high-speed USB device number 7 using xhci-hcd\r\n"
 
 
-def _tools(folder, shell, names):
+def _tools(folder, shell, names, busybox=False):
     """A PATH with only these programs, and `sh`."""
     (tools := folder / "bin").mkdir()
     (tools / "sh").symlink_to(shell)
     for name in names.split():
-        (tools / name).symlink_to(shutil.which(name))
+        (tools / name).symlink_to(program("busybox", "busybox") if busybox else shutil.which(name))
     return str(tools)
 
 
 class Console:
-    """`shell` is bash, busybox, or minimal: dash with no base64, sha256sum, od or timeout."""
+    """`shell` is bash, busybox, or minimal: dash with no base64, sha256sum, od or timeout; with `busybox`,
+    its applets."""
 
-    def __init__(self, folder, shell="bash", *, login=False, tools=_MINIMAL):
+    def __init__(self, folder, shell="bash", *, login=False, tools=_MINIMAL, busybox=False):
         self.home = folder / "home"
         self.home.mkdir(parents=True)
         self._folder, self._login = folder, login
@@ -62,7 +63,9 @@ class Console:
         elif shell == "busybox":
             self._environment["PATH"] = _tools(folder, program("busybox", "busybox"), "") + ":/usr/bin:/bin"
         else:
-            self._environment["PATH"] = _tools(folder, program("dash", "dash"), tools)
+            self._environment["PATH"] = _tools(
+                folder, program(name := "busybox" if busybox else "dash", name), tools, busybox
+            )
         self._near, self._near_end = os.openpty()
         tty.setraw(self._near_end)
         os.set_blocking(self._near, False)

@@ -76,7 +76,11 @@ class Simulated:
             return {"death": "alloc", "detail": "no room"}
         return self._result(step, 0, kv_bytes=kv_bytes(context), load_s=1.0, buffers={}, effective={})
 
-    def prefill(self, step, prompt, marks):
+    def recall(self, sample):
+        pass
+
+    def prefill(self, step, trial, marks):
+        prompt = trial.prompt
         for death in ("oom", "crash"):
             if self.length >= getattr(self, death):
                 return {"death": death, "detail": death}

@@ -122,3 +122,38 @@ def write_tiny(
 def write_emulated_model(path):
     """For the emulated board: 32 KiB of cache a token, with little to compute and little to send."""
     return write_tiny(path, layers=2, width=4, heads=32, kv_heads=32, head_size=128, claimed=2**15)
+
+
+def write_projector(path, text_width=64, width=512, image=448, patch=14):
+    """Of Gemma 3's kind, with one layer: 13 MiB of weights, and a buffer of several MiB for an image."""
+    writer = gguf.GGUFWriter(path, "clip")
+    writer.add_clip_has_vision_encoder(True)
+    writer.add_clip_projector_type("gemma3")
+    writer.add_vision_image_size(image)
+    writer.add_vision_patch_size(patch)
+    writer.add_vision_embedding_length(width)
+    writer.add_vision_feed_forward_length(3 * width)
+    writer.add_vision_projection_dim(text_width)
+    writer.add_vision_block_count(1)
+    writer.add_vision_head_count(8)
+    writer.add_vision_attention_layernorm_eps(1e-6)
+    writer.add_vision_image_mean([0.5] * 3)
+    writer.add_vision_image_std([0.5] * 3)
+    shapes = {
+        "v.patch_embd": (width, 3, patch, patch),
+        "v.position_embd": ((image // patch) ** 2, width),
+        "mm.input_projection": (width, text_width),
+        "mm.soft_emb_norm": (width,),
+        "v.blk.0.ffn_up": (3 * width, width),
+        "v.blk.0.ffn_down": (width, 3 * width),
+        **{f"v.blk.0.{name}": (width,) for name in ("ln1", "ln2")},
+        **{f"v.blk.0.attn_{name}": (width, width) for name in ("q", "k", "v", "out")},
+    }
+    random = np.random.default_rng(0)
+    for name, shape in shapes.items():
+        writer.add_tensor(f"{name}.weight", random.standard_normal(shape, np.float32) * 0.1)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return path

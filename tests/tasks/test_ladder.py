@@ -5,7 +5,7 @@ import pytest
 
 from edgectx.model.facts import open_model
 from edgectx.model.template import chat_frame
-from edgectx.model.tokenizer import Tokenizer
+from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.samples import Kind, Target, Unmeasured
 from edgectx.settings import Settings
 from edgectx.tasks.corpus import load_corpus, split_paragraphs
@@ -22,7 +22,7 @@ CORPORA = {
 
 
 def ladder(model, lengths, corpus="default", **settings):
-    tokenizer = Tokenizer(model)
+    tokenizer = GgufTokenizer(model)
     frame = chat_frame(open_model(model).metadata["tokenizer.chat_template"], tokenizer)
     return Ladder(lengths, CORPORA[corpus](), frame, tokenizer, Settings(**settings)), tokenizer
 

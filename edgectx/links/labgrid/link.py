@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote
 
 from edgectx.errors import BoardError, InputError, LinkLostError
 from edgectx.links.labgrid.place import Place
-from edgectx.links.link import Completed, Link, OnBytes
+from edgectx.links.link import Completed, Connection, Link, OnBytes
 from edgectx.profile import Profile
 from edgectx.schema import Checked, validate
 
@@ -89,6 +89,9 @@ class LabgridLink(Link):
 
     def take_panic(self) -> str | None:
         return self._link.take_panic()
+
+    def open_connection(self, host: str, port: int) -> Connection:
+        return self._link.open_connection(host, port)
 
     def run(self, command: str, *, timeout_s: float) -> Completed:
         return self._link.run(command, timeout_s=timeout_s)

@@ -12,7 +12,16 @@ from typing import BinaryIO
 import paramiko
 
 from edgectx.errors import InputError, LinkLostError
-from edgectx.links.link import BLOCK_BYTES, Completed, Link, OnBytes, quote, write_failed
+from edgectx.links.link import (
+    BLOCK_BYTES,
+    Completed,
+    Connection,
+    Link,
+    NoTunnelError,
+    OnBytes,
+    quote,
+    write_failed,
+)
 from edgectx.links.ssh.config import resolve
 from edgectx.links.ssh.login import CONNECT_TIMEOUT_S, LINK_FAULTS, LoginRefusedError, open_transport
 from edgectx.profile import Profile
@@ -106,6 +115,20 @@ class SshLink(Link):
             raise self._lost("a command ended with no exit status")
         greeting, started, output = bytes(stdout).partition(_START.encode())
         return Completed(channel.exit_status, output if started else greeting, bytes(stderr))
+
+    def open_connection(self, host: str, port: int) -> Connection:
+        if self._transport is None:
+            raise self._lost("it is not connected")
+        try:
+            return self._transport.open_channel(
+                "direct-tcpip", (host, port), ("127.0.0.1", 0), timeout=CONNECT_TIMEOUT_S
+            )
+        except paramiko.ChannelException as refusal:
+            if refusal.code == paramiko.common.OPEN_FAILED_CONNECT_FAILED:
+                raise ConnectionRefusedError from refusal
+            raise NoTunnelError from refusal
+        except LINK_FAULTS as error:
+            raise self._lost(str(error) or "it hung up") from error
 
     def run(self, command: str, *, timeout_s: float) -> Completed:
         with self._channel(command) as channel:

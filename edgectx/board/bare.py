@@ -1,0 +1,65 @@
+"""A server that is known only by its URL. There is no shell, so nothing is known of the board behind it."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from edgectx.board.shell import keep_trying
+from edgectx.errors import BoardError, BusyError
+from edgectx.paths import data_dir
+from edgectx.profile import Profile
+from edgectx.progress import Progress
+from edgectx.samples import Json
+from edgectx.settings import Patience
+
+
+@dataclass(frozen=True)
+class _Facts:
+    identity: Json
+    firmware: str = "unknown: there is no shell"
+
+
+class BareBoard:
+    """Has what a run asks of any board."""
+
+    def __init__(self, name: str, profile: Profile, patience: Patience, progress: Progress) -> None:
+        self.name, self.profile, self.patience, self.progress = name, profile, patience, progress
+        self.facts = _Facts({"hostname": profile.address, "model": None, "machine": None, "serial": None})
+        self._lock = FileLock(
+            data_dir("locks") / f"url-{hashlib.sha256(profile.address.encode()).hexdigest()[:32]}"
+        )
+
+    def connect(self) -> None:
+        pass
+
+    def log_console_with(self, on_line: Callable[[bytes], None]) -> None:
+        pass
+
+    def describe(self) -> Json:
+        return {"identity": self.facts.identity, "firmware": self.facts.firmware}
+
+    def _take_lock(self) -> None:
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout as error:
+            raise BusyError(f"{self.name} is busy with another run.", "Use --queue 10m to wait.") from error
+
+    def attach(self, job_key: str, what: str) -> bool:
+        """The lock is this host's alone: there is nowhere to keep one that other hosts would see."""
+        keep_trying(self._take_lock, BusyError, self.patience.queue or self.patience.wait or 0, self.progress)
+        return False
+
+    def boot_afresh(self) -> None:
+        raise BoardError(
+            f"{self.name} has no shell, so a reboot could not be seen.", "Leave out --fresh-boot."
+        )
+
+    def begin_measuring(self, already_begun: bool = False) -> None:
+        pass
+
+    def finish(self) -> None:
+        self._lock.release()
+
+    close = finish

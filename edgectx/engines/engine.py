@@ -1,0 +1,46 @@
+"""What a run asks of an engine. Each step gives a sample's data, or a death."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from edgectx.samples import Json, Sample
+from edgectx.tasks.trial import Probe, Trial
+
+
+@dataclass(frozen=True)
+class Step:
+    """`engine` is the id of the step that started the process which this one needs."""
+
+    id: str
+    engine: str
+    on_progress: Callable[[Json], None] = lambda _: None
+
+
+class Engine(Protocol):
+    # What must stay the same through a run. It holds `agent_sha256`, which is `code_sha256`.
+    runtime: Json
+    code_sha256: str
+    # Where its files are on the board, by what they are.
+    staged: dict[str, str]
+
+    def describe_runtime(self) -> None:
+        """Starts the job, and with it takes the board's lock."""
+
+    def warnings(self) -> list[str]: ...
+
+    def stage(self) -> None: ...
+
+    def recall(self, sample: Sample) -> None:
+        """Is shown each of the run's samples in turn, the stored ones too."""
+
+    def load(self, step: Step, context: int) -> Json: ...
+
+    def prefill(self, step: Step, trial: Trial, marks: Sequence[int]) -> Json: ...
+
+    def generate(self, step: Step, trial: Trial) -> Json: ...
+
+    def witness(self, step: Step, trial: Trial) -> Json:
+        """Evidence that the whole prompt was read."""
+
+    def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json: ...

@@ -1,0 +1,82 @@
+"""Two short prompts that no cache has seen. They show what a server's counts are worth, and its pace."""
+
+import random
+import secrets
+from dataclasses import dataclass
+
+from edgectx.engines.server.client import LLAMA_SERVER, Client, NoAnswerError
+from edgectx.engines.server.reply import Reply
+from edgectx.errors import BoardError
+from edgectx.tasks.chat import Chats
+from edgectx.tasks.chat_ladder import FREE_TAIL_TOKENS
+
+# With digits and rare words, so that a count of words or of characters can't pass for a count of tokens.
+_WORDS = ("river", "stone", "cloud", "paper", "green", "table", "4817", "unbeknownst", "zygomorphic", "9305")
+_SHORT_TOKENS, _LONG_TOKENS = 16, 160
+# A server that begins an answer of its own does not begin it in mid-word.
+_COUNT, _BEGUN, _GOES_ON = "Repeat this: The visitor was Bakelumo.", "The visitor was Bakel", "umo"
+# A prefill is slower for each token as it goes deeper, so one this much quicker than the short ones is not
+# whole.
+_LEAST_SHARE_OF_PACE = 0.2
+# Below this, the pace is lost in noise.
+_LEAST_TELLING_S = 1.0
+
+
+def new_mark() -> str:
+    return f"{secrets.randbelow(900_000) + 100_000}. "
+
+
+@dataclass(frozen=True)
+class Calibration:
+    # Whether `usage` counts the model's tokens.
+    counts_tokens: bool
+    # How many more the server's template takes than edgectx reckons.
+    extra_tokens: int
+    seconds_a_token: float
+    # Whether it goes on from an answer that has been begun for it, which helps a small model greatly.
+    takes_cue: bool
+
+    def too_quick(self, tokens: int, seconds: float) -> bool:
+        expected_s = self.seconds_a_token * tokens
+        return expected_s > _LEAST_TELLING_S and seconds < expected_s * _LEAST_SHARE_OF_PACE
+
+
+def _ask(client: Client, chats: Chats, tokens: int) -> tuple[str, Reply]:
+    words: list[str] = []
+    mark = new_mark()
+    while len(chats.tokenizer.encode(" ".join(words))) < tokens:
+        words += random.choices(_WORDS, k=max(4, tokens // 16))
+    return mark + " ".join(words), client.chat(" ".join(words), "", 1, mark=mark, cold=True)
+
+
+def _takes_cue(client: Client) -> bool:
+    try:
+        return client.kind == LLAMA_SERVER or client.chat(_COUNT, "", 3, cue=_BEGUN).text.startswith(_GOES_ON)
+    except NoAnswerError as refusal:
+        if refusal.reply.status not in (400, 422):
+            raise
+        return False
+
+
+def calibrate(client: Client, chats: Chats, ignore_counts: bool) -> Calibration:
+    (short, one), (long, other) = (_ask(client, chats, tokens) for tokens in (_SHORT_TOKENS, _LONG_TOKENS))
+    ours = chats.count(long) - chats.count(short)
+    pace = max(0.0, other.first_token_s - one.first_token_s) / ours
+    theirs = (other.prompt_tokens or 0) - (one.prompt_tokens or 0)
+    words = len(long.split()) - len(short.split())
+    if ignore_counts or not (one.prompt_tokens and other.prompt_tokens) or theirs in (0, words):
+        return Calibration(False, 0, pace, _takes_cue(client))
+    if abs(theirs - ours) > 2 + ours / 50:
+        raise BoardError(
+            f"the server counts {theirs} tokens in a text where the tokenizer finds {ours}, so no prompt "
+            "would "
+            "fill its length.",
+            'Give the tokenizer of its model. If its counts are estimates, set counts = "ignore".',
+        )
+    extra = other.prompt_tokens - chats.count(long)
+    if abs(extra) > FREE_TAIL_TOKENS:
+        raise BoardError(
+            f"the server's chat template differs from the model's by {extra:+} tokens.",
+            "Give a --system message, which stands in for the server's own.",
+        )
+    return Calibration(True, extra, pace, _takes_cue(client))

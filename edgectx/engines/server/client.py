@@ -1,0 +1,202 @@
+"""Talks to a server: its chat route, and the few routes of its own that say more."""
+
+import json
+import re
+import time
+from dataclasses import replace
+from typing import Any
+
+from edgectx.engines.server.reply import Ending, Reply, count, dig
+from edgectx.engines.server.request import Endpoint, Request, Transport
+from edgectx.errors import BoardError
+from edgectx.profile import Server
+from edgectx.samples import Json
+
+LLAMA_SERVER, OLLAMA, OTHER = "llama-server", "ollama", "openai"
+_BUSY = (429, 503)
+_PAUSES_S = (0.5, 1, 2, 4, 8)
+_LONGEST_PAUSE_S = 30
+_QUICK_S = 30
+_NOT_TEXT = re.compile(r"Failed to parse input at pos \d+: (.*)", re.DOTALL)
+_TOO_LONG = re.compile(r"context|too (long|large|many)|exceed|length|n_ctx", re.IGNORECASE)
+
+
+class NoAnswerError(Exception):
+    """A request that failed in a way which the state of the server may explain."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(reply.ending)
+        self.reply = reply
+
+    @property
+    def refused_for_length(self) -> bool:
+        # wget keeps a refusal's words to itself.
+        reply = self.reply
+        wordless = reply.status in (400, 422) and not reply.error
+        return reply.status == 413 or wordless or bool(_TOO_LONG.search(reply.error or ""))
+
+
+def _dumped(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
+
+
+class Client:
+    def __init__(
+        self, transport: Transport, server: Server, key: str | None, system: str | None, stall_s: float
+    ) -> None:
+        self.transport, self._server, self._key, self._system = transport, server, key, system
+        self._endpoint, self._stall_s = Endpoint.of(server.url), stall_s
+        self.kind, self.model = server.kind or OTHER, server.model or ""
+        # False for a server that refuses a field it doesn't know.
+        self.takes_extras = True
+
+    def scrubbed(self, text: str) -> str:
+        return text.replace(self._key, "[the key]") if self._key else text
+
+    def _send(self, request: Request) -> Reply:
+        reply = self.transport.send(request)
+        reply.text, reply.error = self.scrubbed(reply.text), reply.error and self.scrubbed(reply.error)[:300]
+        if reply.status in (401, 403):
+            raise BoardError(
+                f"the server at {self._server.url} refuses "
+                f"{'the key' if self._key else 'a request with no key'}.",
+                "Put its key in an environment variable, and name that in server.api_key_env.",
+            )
+        return reply
+
+    def glance(self, route: str, body: Json | None = None) -> Reply:
+        """One try, at a route from the server's root."""
+        own = _dumped(body).encode() if body else b""
+        return self._send(Request(self._endpoint.root + route, own=own, stall_s=min(_QUICK_S, self._stall_s)))
+
+    def list_models(self) -> Reply:
+        return self._send(Request(f"{self._endpoint.base}/models", stall_s=min(_QUICK_S, self._stall_s)))
+
+    def require_running(self) -> None:
+        if self.list_models().status is None:
+            raise BoardError(f"no server is ready at {self._server.url}.", "Start it, or check its URL.")
+
+    def _ask(self, request: Request) -> Reply:
+        for attempt, pause_s in enumerate((*_PAUSES_S, None)):
+            reply = self._send(replace(request, name=request.name and f"{request.name}-{attempt}"))
+            if reply.status not in _BUSY:
+                break
+            if pause_s is None:
+                raise BoardError(
+                    f"the server at {self._server.url} stays busy (HTTP {reply.status}, {attempt + 1} "
+                    "times).",
+                    "Stop its other clients, or lift its rate limit, while it is measured.",
+                )
+            time.sleep(min(_LONGEST_PAUSE_S, reply.retry_after_s or pause_s))
+        # llama-server ends an answer with this error where the model's bytes are no UTF-8.
+        if self.kind == LLAMA_SERVER and (garbled := _NOT_TEXT.match(reply.error or "")):
+            reply.status, reply.error, reply.text = 200, None, garbled[1]
+        ended_well = reply.ending in (Ending.WHOLE, Ending.ENDLESS) and reply.status == 200
+        if reply.error or not (
+            ended_well or (reply.ending is Ending.TOO_SLOW and reply.status in (200, None))
+        ):
+            raise NoAnswerError(reply)
+        return reply
+
+    def identify(self, listed: Reply) -> Json:
+        """What the server says that it is. It also settles which of its models is asked."""
+        props = self.glance("/props").document if self._server.kind in (None, LLAMA_SERVER) else None
+        said: Json = {}
+        if count(dig(props, "total_slots")):
+            self.kind, said = (
+                LLAMA_SERVER,
+                {"version": dig(props, "build_info"), "model_path": dig(props, "model_path")},
+            )
+            said |= {"slots": dig(props, "total_slots"), "vision": dig(props, "modalities", "vision")}
+            said["context"] = count(dig(props, "default_generation_settings", "n_ctx"))
+        elif self._server.kind in (None, OLLAMA) and (
+            version := dig(self.glance("/api/version").document, "version")
+        ):
+            self.kind, said = OLLAMA, {"version": version}
+        entries = dig(listed.document, "data")
+        names = [str(dig(entry, "id")) for entry in entries] if isinstance(entries, list) else []
+        if not self.model and len(names) > 1:
+            raise BoardError(
+                f"the server has several models: {', '.join(names[:8])}.", "Name one in server.model."
+            )
+        self.model = self.model or next(iter(names), "default")
+        scalars = {name: value for name, value in said.items() if isinstance(value, str | int)}
+        return {"server": self.kind, "model": self.model, **scalars}
+
+    def ollama_context(self) -> int | None:
+        """Known once the model is loaded."""
+        loaded = dig(self.glance("/api/ps").document, "models")
+        names = (self.model, f"{self.model}:latest")
+        ours = [each for each in loaded if dig(each, "name") in names] if isinstance(loaded, list) else []
+        return count(dig(ours, 0, "context_length"))
+
+    def _options(self, most_tokens: int, cold: bool, logprobs: bool) -> Json:
+        options: Json = {"model": self.model, "stream": True, "max_tokens": most_tokens, "temperature": 0}
+        if self.takes_extras:
+            options |= {"stream_options": {"include_usage": True}}
+        if self.kind == LLAMA_SERVER:
+            options |= {"chat_template_kwargs": {"enable_thinking": False}, "cache_prompt": not cold}
+            # An answer of a few tokens would give no decoding speed.
+            options |= {"return_progress": True, "ignore_eos": cold}
+        if self.kind == OLLAMA and self.takes_extras:
+            options |= {"reasoning_effort": "none"}
+        return options | ({"logprobs": True, "top_logprobs": 1} if logprobs else {})
+
+    def chat(
+        self,
+        document: str,
+        question: str,
+        most_tokens: int,
+        *,
+        mark: str = "",
+        cue: str = "",
+        cold: bool = False,
+        logprobs: bool = False,
+        first_token_s: float | None = None,
+        name: str | None = None,
+    ) -> Reply:
+        """`mark` goes before everything else, so that no cache knows the prompt. `cue` begins the answer."""
+        system = [{"role": "system", "content": mark + self._system}] if self._system else []
+        opening = _dumped(
+            {"messages": [*system, {"role": "user", "content": ("" if system else mark) + document}]}
+        )
+        begun = "," + _dumped({"role": "assistant", "content": cue}) if cue else ""
+        rest = f"{_dumped(question)[1:]}}}{begun}],{_dumped(self._options(most_tokens, cold, logprobs))[1:]}"
+        shared = opening.removesuffix('"}]}').encode()
+        request = Request(f"{self._endpoint.base}/chat/completions", shared, rest.encode(), self._stall_s)
+        reply = self._ask(
+            replace(request, first_token_s=first_token_s, most_chunks=2 * most_tokens + 16, name=name)
+        )
+        if reply.document is not None and dig(reply.document, "choices", 0) is None:
+            raise BoardError(
+                f"{self._server.url} does not answer as an OpenAI-style server does.", "Check server.url."
+            )
+        return reply
+
+    def force(self, prompt: tuple[int, ...], tokens: tuple[int, ...]) -> list[tuple[Any, Any]]:
+        """Has llama-server generate exactly these tokens, and gives each one's id and log-probability.
+
+        It reports the probability before sampling, so the grammar that forces a token doesn't change it.
+        """
+        options: Json = {"n_predict": len(tokens), "n_probs": 1, "temperature": 0, "cache_prompt": True}
+        rest = options | {"grammar": "root ::= " + " ".join(f"<[{token}]>" for token in tokens)}
+        rest |= {"response_fields": ["completion_probabilities"]}
+        shared = _dumped({"prompt": prompt})[:-1].encode()
+        route = f"{self._endpoint.root}/completion"
+        reply = self._ask(Request(route, shared, f",{_dumped(rest)[1:]}".encode(), self._stall_s))
+        scored = dig(reply.document, "completion_probabilities")
+        return (
+            [(dig(each, "id"), dig(each, "logprob")) for each in scored] if isinstance(scored, list) else []
+        )
+
+    def tokenize(self, text: str) -> list[tuple[Any, bytes]] | None:
+        """Each token's id and bytes. None from a server with no such route."""
+        tokens = dig(self.glance("/tokenize", {"content": text, "with_pieces": True}).document, "tokens")
+        if not isinstance(tokens, list):
+            return None
+        try:
+            pieces = [each["piece"] for each in tokens]
+            raw = [piece.encode() if isinstance(piece, str) else bytes(list(piece)) for piece in pieces]
+            return list(zip((each["id"] for each in tokens), raw, strict=True))
+        except (KeyError, TypeError, ValueError):
+            return None

@@ -1,0 +1,57 @@
+"""A client for a profile's server, over whichever way leads there."""
+
+from collections.abc import Callable
+
+from edgectx.board.bare import BareBoard
+from edgectx.board.board import Board
+from edgectx.engines.server.client import Client
+from edgectx.engines.server.from_host import FromHost
+from edgectx.engines.server.reply import Reply
+from edgectx.engines.server.request import Endpoint
+from edgectx.engines.server.site import Site
+from edgectx.errors import InputError
+from edgectx.links.link import connect_directly
+from edgectx.links.open import secret_from
+from edgectx.model.pieces import PieceTokenizer
+from edgectx.model.tokenizer import Tokenizer
+from edgectx.profile import Server
+
+
+def api_key(server: Server) -> str | None:
+    key = (secret_from(server.api_key_env, "api_key_env", "key") or "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("the API key holds a character that no HTTP header can.", "Check its variable.")
+    return key or None
+
+
+def make_client(
+    board: Board | BareBoard, site: Site | None, system: str | None, while_waiting: Callable[[Reply], None]
+) -> Client:
+    server = board.profile.server
+    assert server
+    key = api_key(server)
+    direct = FromHost(Endpoint.of(server.url), key, connect_directly, False, while_waiting)
+    return Client(
+        site.transport(while_waiting) if site else direct, server, key, system, board.patience.stall_timeout
+    )
+
+
+def servers_tokenizer(board: Board | BareBoard) -> Tokenizer:
+    """Building a prompt takes hundreds of calls, before any server would have been started."""
+    server, remedy = board.profile.server, "Give --tokenizer: a GGUF, a tokenizer.json or hf:ORG/REPO."
+    assert server
+    if server.start:
+        raise InputError("the model is no GGUF, so edgectx can't count its tokens.", remedy)
+    board.connect()
+    site = Site(board, server, api_key(server)) if isinstance(board, Board) else None
+    if site and not site.reached_from_host:
+        raise InputError("the server's tokenizer can't be used over this link.", remedy)
+    client = make_client(board, site, None, lambda _: None)
+    client.require_running()
+
+    def split(text: str) -> list[bytes]:
+        if (tokens := client.tokenize(text)) is None:
+            raise InputError("the model is no GGUF, and the server has no tokenize route.", remedy)
+        return [piece for _, piece in tokens]
+
+    return PieceTokenizer(split, 0)

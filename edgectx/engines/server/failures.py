@@ -1,0 +1,65 @@
+"""Why a request got no answer: a death that says something about the length, or a fault of the set-up."""
+
+from edgectx.engines import deaths
+from edgectx.engines.server.client import NoAnswerError
+from edgectx.engines.server.keeper import Look
+from edgectx.engines.server.reply import Ending
+from edgectx.errors import BoardError
+from edgectx.samples import Death, Json
+
+_BY_A_SIGNAL = 128
+# As Linux numbers them, whatever the host is.
+_SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 15: "SIGTERM"}
+
+
+def process_death(look: Look, log: str, loading: bool, board: str) -> Json | None:
+    """None if the server's processes are all still there."""
+    if look.ooms and (look.lost or look.exit_status is not None or loading):
+        return deaths.died(Death.OOM, "the kernel killed the server for want of memory", {"log": log})
+    if (status := look.exit_status) is None:
+        return None
+    name = _SIGNALS.get(status - _BY_A_SIGNAL)
+    failure = {"status": status, "signal": name, "log": log}
+    if name == "SIGILL":
+        raise BoardError(
+            f"the server on {board} was built for another CPU (illegal instruction).",
+            "Use a build for this one.",
+        )
+    if name == "SIGKILL":
+        return deaths.died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
+    if line := deaths.failed_allocation(log):
+        return deaths.died(Death.ALLOC, line, failure)
+    if loading and not name:
+        said = deaths.telling_line(log) or log.strip().rpartition("\n")[2]
+        raise BoardError(
+            f"the server on {board} ended before it was ready (exit status {status}){said and ': '}{said}.",
+            "Try server.start by hand there. It must stay in the foreground.",
+        )
+    return deaths.died(Death.CRASH, f"the server crashed ({name or f'exit status {status}'})", failure)
+
+
+def request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
+    """Where the server is still running, for all that can be seen."""
+    reply = fault.reply
+    failure = {"status": reply.status, "message": reply.error}
+    said = f"HTTP {reply.status}" + (f": {reply.error.rstrip('.')}" if reply.error else "")
+    if reply.ending is Ending.STALLED:
+        return deaths.died(
+            Death.TIMEOUT, f"no progress for {reply.elapsed_s - reply.worked_s:.0f} s", failure
+        )
+    if line := deaths.failed_allocation(reply.error or ""):
+        return deaths.died(Death.ALLOC, line, failure)
+    if fault.refused_for_length and not loading:
+        return deaths.died(Death.REFUSED, f"the server refused the prompt ({said})", failure)
+    if reply.ending is Ending.UNREACHED:
+        return deaths.died(Death.CRASH, "the server no longer listens", failure)
+    if reply.status and reply.status != 200 and (reply.status < 500 or loading):
+        raise BoardError(
+            f"the server at {url} refuses the request ({said}).", "Check server.url and server.model."
+        )
+    broke = (
+        f"the server failed ({said})"
+        if reply.error or reply.status not in (200, None)
+        else "the stream broke off"
+    )
+    return deaths.died(Death.CRASH, broke, failure)

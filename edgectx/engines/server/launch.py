@@ -1,0 +1,69 @@
+"""The command that starts a server, from the profile's `start` and the run's settings."""
+
+import re
+import shlex
+from collections.abc import Mapping
+
+from edgectx.links.link import quote
+from edgectx.samples import Json
+from edgectx.settings import Runtime
+
+# llama-server reads these, and its own flags win over them. Other servers pass them by.
+_ALWAYS = {
+    # Below 4, the log has no cache size. The variable was renamed.
+    "LLAMA_LOG_VERBOSITY": 4,
+    "LLAMA_ARG_LOG_VERBOSITY": 4,
+    # By default it keeps up to 8 GiB of earlier prompts in RAM, and four slots.
+    "LLAMA_ARG_CACHE_RAM": 0,
+    "LLAMA_ARG_N_PARALLEL": 1,
+}
+_VARIABLES = {
+    "threads": "LLAMA_ARG_THREADS",
+    "cache_type_k": "LLAMA_ARG_CACHE_TYPE_K",
+    "cache_type_v": "LLAMA_ARG_CACHE_TYPE_V",
+    "flash_attn": "LLAMA_ARG_FLASH_ATTN",
+    "batch": "LLAMA_ARG_BATCH",
+    "ubatch": "LLAMA_ARG_UBATCH",
+    "gpu_layers": "LLAMA_ARG_N_GPU_LAYERS",
+    "rope_freq_base": "LLAMA_ARG_ROPE_FREQ_BASE",
+    "swa_full": "LLAMA_ARG_SWA_FULL",
+}
+LLAMA_SERVER_NOTE = (
+    "Unless `start` says otherwise, llama-server ran with one slot and without its cache of prompts in RAM."
+)
+_PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context)\}")
+
+
+def placeholders(command: str | None) -> set[str]:
+    return set(_PLACEHOLDER.findall(command or ""))
+
+
+def filled(command: str, values: Mapping[str, object]) -> str:
+    return _PLACEHOLDER.sub(lambda match: quote(values[match[1]]), command)
+
+
+def program(command: str) -> str | None:
+    """The first word that is neither an assignment nor a prefix."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return None
+    return next((word for word in words if "=" not in word and word not in ("env", "exec", "nice")), None)
+
+
+def settings_out_of_reach(runtime: Runtime, llama_server: bool, started: bool) -> list[str]:
+    reached = {"cpus", *(_VARIABLES if llama_server else ())} if started else set()
+    return [name for name in runtime.unusual() if name not in reached]
+
+
+def start_command(start: str, runtime: Runtime, values: Mapping[str, object]) -> str:
+    asked: Json = {_VARIABLES[name]: value for name, value in runtime.unusual().items() if name in _VARIABLES}
+    variables = _ALWAYS | {
+        name: {True: "on", False: "off"}[v] if type(v) is bool else v for name, v in asked.items()
+    }
+    if "mmproj" in values and "mmproj" not in placeholders(start):
+        variables["LLAMA_ARG_MMPROJ"] = values["mmproj"]
+    exports = " ".join(f"{name}={quote(value)}" for name, value in variables.items())
+    # A mask, since BusyBox's taskset may not take a list.
+    pinned = f"taskset -p {sum(1 << cpu for cpu in runtime.cpus):x} $$ || exit; " if runtime.cpus else ""
+    return f"export {exports}; {pinned}{filled(start, values)}"

@@ -1,0 +1,74 @@
+"""Requests that the board makes and times itself, with nc, wget or curl."""
+
+import re
+import secrets
+
+from edgectx.board.board import Board
+from edgectx.engines.server.keeper import Keeper
+from edgectx.engines.server.reply import Ending, Reader, Reply
+from edgectx.engines.server.request import Endpoint, Request
+from edgectx.errors import BoardError
+from edgectx.links.link import quote
+from edgectx.samples import Json
+
+# Other netcats stay open after the server has hung up.
+_FIND_CLIENT = """for c in nc 'busybox nc'; do
+case $($c --help 2>&1) in *BusyBox*Usage:?nc*) echo "$c"; exit; esac; done
+case $(wget --help 2>&1) in *--post-file*) echo wget; exit; esac; command -v curl >/dev/null && echo curl"""
+# /proc/uptime counts hundredths, and a timing is rounded up.
+_TICK_S = 0.01
+_LINES_A_CHUNK = 6
+_ENDINGS = {"slow": Ending.TOO_SLOW, "stalled": Ending.STALLED}
+
+
+def read_stamped(stamped: bytes, complaints: str | None, most_chunks: int, ended_s: float) -> Reply:
+    """Each line begins with its time in ticks. `complaints` are wget's, which hold the status line."""
+    reader = Reader(most_chunks)
+    if complaints is not None and (status := re.findall(r"HTTP/[\d.]+ (\d{3})", complaints)):
+        reader.feed(f"HTTP/1.0 {status[-1]} -\r\n\r\n".encode(), 0)
+    for line in stamped.split(b"\n")[:-1]:
+        ticks, _, content = line.partition(b" ")
+        if ticks.isdigit():
+            reader.feed(content + b"\n", (int(ticks[:12]) + 1) * _TICK_S)
+    reader.feed(b"", ended_s)
+    return reader.reply
+
+
+class OnBoard:
+    def __init__(self, board: Board, keeper: Keeper, endpoint: Endpoint) -> None:
+        self._board, self._keeper, self._endpoint = board, keeper, endpoint
+        self._client = board.shell.run(_FIND_CLIENT).text
+        if not self._client:
+            raise BoardError(
+                f"{board.name} has no way to make a request: no nc of BusyBox, no wget and no curl.",
+                "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
+            )
+
+    def describe(self) -> Json:
+        return {"timed_on": "board"}
+
+    def send(self, request: Request) -> Reply:
+        board, endpoint = self._board, self._endpoint
+        shared = (
+            board.stager.small_file(request.shared, "prompts", ".json") if request.shared else "/dev/null"
+        )
+        head = request.head(endpoint).replace("\r\n", "\\r\\n")
+        place = (endpoint.host, endpoint.port, f"http://{endpoint.authority}{request.path}")
+        bounds = (
+            round((request.first_token_s or 0) / _TICK_S),
+            round(request.stall_s / _TICK_S),
+            request.most_chunks * _LINES_A_CHUNK + 1000,
+        )
+        name = request.name or f"fetch-{secrets.token_hex(4)}"
+        how = self._keeper.step(
+            "fetch", self._client, *place, head, shared, request.own.decode(), *bounds, name=name
+        )
+        folder = quote(board.job.folder)
+        complaints = board.shell.run(f"cat {folder}/complaints").text if self._client == "wget" else None
+        stamped = board.shell.run(f"cat {folder}/reply").stdout
+        reply = read_stamped(stamped, complaints, request.most_chunks, (how["ticks"] + 1) * _TICK_S)
+        if how["ending"] in _ENDINGS:
+            reply.ending, reply.elapsed_s = _ENDINGS[how["ending"]], how["ticks"] * _TICK_S
+        elif reply.status is None and not stamped:
+            reply.ending = Ending.UNREACHED
+        return reply

@@ -1,0 +1,64 @@
+"""What is sent to a server, and how long to wait for it."""
+
+from dataclasses import dataclass
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from edgectx.engines.server.reply import Reply
+from edgectx.samples import Json
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    # What stands before /chat/completions.
+    base: str
+    secure: bool
+
+    @classmethod
+    def of(cls, url: str) -> "Endpoint":
+        parts = urlsplit(url)
+        secure = parts.scheme == "https"
+        base = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        return cls(parts.hostname or "", parts.port or (443 if secure else 80), base, secure)
+
+    @property
+    def authority(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def root(self) -> str:
+        """Where a server's own routes begin."""
+        return self.base.removesuffix("/v1")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The body is `shared` and then `own`. Many questions share a document, which crosses a slow link
+    once."""
+
+    path: str
+    shared: bytes = b""
+    own: bytes = b""
+    # Give up after this long with no sign of work; or with no first token; or after this many chunks.
+    stall_s: float = 60.0
+    first_token_s: float | None = None
+    most_chunks: int = 1024
+    # Set where the reply is worth picking up after the host has been away.
+    name: str | None = None
+
+    def head(self, endpoint: Endpoint) -> str:
+        """Without the key, and without the empty line that ends it."""
+        size = len(self.shared) + len(self.own)
+        lines = [f"{'POST' if size else 'GET'} {self.path} HTTP/1.1", f"Host: {endpoint.authority}"]
+        lines += ["Content-Type: application/json", f"Content-Length: {size}"] if size else []
+        return "".join(f"{line}\r\n" for line in (*lines, "Connection: close"))
+
+
+class Transport(Protocol):
+    def send(self, request: Request) -> Reply:
+        """Raises LinkLostError where it was the way to the board that broke."""
+
+    def describe(self) -> Json:
+        """Where a request is timed."""

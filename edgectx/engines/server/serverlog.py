@@ -1,0 +1,55 @@
+"""What a server's log says of the model that it has loaded. No I/O here."""
+
+import re
+
+from edgectx.agent import enginelog
+from edgectx.samples import Json
+from edgectx.units import GIB, KIB, MIB
+
+_LOADS = "loaded meta data"
+# For grep on the board: the whole log may be megabytes.
+LINES_OF_INTEREST = (
+    f"{_LOADS}|buffer size|: size = |flash_attn|freq_base +=|offloaded|SWA KV cache|n_threads =|n_u?batch +="
+    '|msg="(kv cache|starting runner)'
+)
+_OLLAMA_CACHE = re.compile(r'msg="kv cache" device=(\S+) size="(\d{1,9}(?:[.,]\d+)?) (KiB|MiB|GiB)"')
+_UNITS = {"KiB": KIB, "MiB": MIB, "GiB": GIB}
+
+
+def _real_loads(log: str, only_the_last: bool) -> str:
+    """llama-server first loads the model on paper, to fit it to the memory, and logs buffers of no size."""
+    loads = [part for part in log.split(_LOADS) if any(enginelog.buffers(part).get("model", {}).values())]
+    return "\n".join(loads[-1:] if only_the_last else loads)
+
+
+def _ollama_kv_bytes(log: str) -> int | None:
+    """Its own engine gives one decimal, so this is rounded up: a limit must not pass by the rounding."""
+    sizes = {
+        device: (float(size.replace(",", ".")) + 0.05) * _UNITS[unit]
+        for device, size, unit in _OLLAMA_CACHE.findall(log.rpartition('msg="starting runner')[2])
+    }
+    return round(sum(sizes.values())) or None
+
+
+def _number(pattern: str, log: str) -> int | None:
+    found = re.findall(pattern, log)
+    return int(found[-1]) if found else None
+
+
+def read_log(log: str, fresh: bool) -> Json:
+    """In a `fresh` log every load belongs to this start, as a draft model's does. None where it is silent."""
+    loads, projector = enginelog.split_off_projector(_real_loads(log, only_the_last=not fresh))
+    settings = enginelog.settings(loads)
+    effective = (settings if loads else dict.fromkeys(settings)) | {
+        "threads": _number(r"n_threads = (\d{1,9})", log),
+        "threads_batch": _number(r"n_threads_batch = (\d{1,9})", log),
+        "batch": _number(r"n_batch += (\d{1,9})", loads),
+        "ubatch": _number(r"n_ubatch += (\d{1,9})", loads),
+    }
+    return {
+        "effective": effective,
+        "kv_bytes": enginelog.kv_bytes(loads) or _ollama_kv_bytes(log),
+        "image_buffer_bytes": enginelog.image_buffer_bytes(projector),
+        "buffers": enginelog.buffers(loads),
+        "repacked_bytes": enginelog.repacked_bytes(loads) if effective["mmap"] else 0,
+    }

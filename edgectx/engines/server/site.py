@@ -1,0 +1,127 @@
+"""Where the server runs: on a board with a shell, which can start and watch it, or behind a bare URL."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from edgectx.agent.memory import duplicate_bytes
+from edgectx.board.board import Board
+from edgectx.engines import deaths
+from edgectx.engines.server import launch, readings
+from edgectx.engines.server.from_host import FromHost
+from edgectx.engines.server.keeper import Keeper, Look
+from edgectx.engines.server.on_board import OnBoard
+from edgectx.engines.server.reply import Reply
+from edgectx.engines.server.request import Endpoint, Transport
+from edgectx.errors import BoardError, InputError
+from edgectx.links.link import Connection, NoTunnelError, quote
+from edgectx.model.facts import Model
+from edgectx.profile import Server
+from edgectx.samples import Death, Json
+
+_KNOWN_PROCESSES = ("llama-server", "ollama")
+# A process that holds less of the model than this is a proxy or a client, and the server is elsewhere.
+_LEAST_SHARE_OF_MODEL = 0.5
+
+
+def _has_tunnel(board: Board, endpoint: Endpoint) -> bool:
+    try:
+        board.shell.persist(lambda: board.shell.link.open_connection(endpoint.host, endpoint.port)).close()
+    except NoTunnelError:
+        return False
+    except OSError:
+        pass
+    return True
+
+
+class Site:
+    def __init__(self, board: Board, server: Server, key: str | None) -> None:
+        self.board, self._server, self._key = board, server, key
+        self._endpoint = Endpoint.of(server.url)
+        secrets = (
+            dict.fromkeys(("EDGECTX_API_KEY", server.api_key_env), key) if key and server.api_key_env else {}
+        )
+        self.keeper = Keeper(board, secrets)
+
+    @property
+    def reached_from_host(self) -> bool:
+        return self._server.requests != "board" and _has_tunnel(self.board, self._endpoint)
+
+    def transport(self, while_waiting: Callable[[Reply], None]) -> Transport:
+        board, endpoint, wanted = self.board, self._endpoint, self._server.requests
+        local = board.shell.link.shares_files
+        from_host = self.reached_from_host
+        if endpoint.secure and not (local and from_host):
+            raise InputError(
+                "edgectx speaks no TLS on a board or in a tunnel.", "Give the server's http:// port."
+            )
+        if wanted == "host" and not from_host:
+            raise BoardError(f"the link to {board.name} carries no tunnel.", "Leave out server.requests.")
+        if not from_host:
+            return OnBoard(board, self.keeper, endpoint)
+
+        def connect(host: str, port: int) -> Connection:
+            return board.shell.persist(lambda: board.shell.link.open_connection(host, port))
+
+        return FromHost(endpoint, self._key, connect, local, while_waiting)
+
+    def program_hash(self) -> str | None:
+        """Of the program that `start` names, where that is a file on the board."""
+        name = launch.program(self._server.start or "")
+        path = self.board.shell.run(f"command -v {quote(name)}").text if name else ""
+        return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
+
+    def run_once(self, command: str, doing: str) -> None:
+        """Not through the shell's retries: a user's command may not be safe to run twice."""
+        script = f"{self.keeper.exports()}cd && sh -c {quote(command)} </dev/null >/dev/null 2>&1"
+        if status := self.board.shell.link.run(script, timeout_s=self.board.patience.stall_timeout).status:
+            raise BoardError(
+                f"{doing} failed on {self.board.name} (exit status {status}).", "Try it by hand there."
+            )
+
+    def _is_the_server(self, look: Look, model_bytes: int) -> bool:
+        if not look.pids:
+            return False
+        if any(name.startswith(_KNOWN_PROCESSES) for name in self.keeper.process_names(look.pids)):
+            return True
+        held = max(each.resident + each.swap for each in look.readings) * 1024
+        return bool(self._server.process) or bool(model_bytes and held >= model_bytes * _LEAST_SHARE_OF_MODEL)
+
+    def _why_memory_is_unknown(self, look: Look, model_bytes: int) -> str | None:
+        if self._is_the_server(look, model_bytes):
+            return None
+        if self._server.start:
+            return (
+                "the processes of server.start do not hold the model, as with a container or an NPU's memory"
+            )
+        return "the server's process was not found; name it in server.process"
+
+    def _duplicate_bytes(self, look: Look, loaded: Json, model_bytes: int, loading: bool) -> int:
+        repacked, path = loaded["repacked_bytes"], loaded["effective"].get("model_path")
+        if not repacked or (loading and self._server.start):
+            # While loading, every repacked weight is there twice.
+            return int(repacked)
+        return (
+            duplicate_bytes(self.keeper.mapped_bytes(look.pids, path), model_bytes, repacked) if path else 0
+        )
+
+    def with_figures(self, data: Json, engine: str, loaded: Json, model: Model) -> Json:
+        """Adds what was seen on the board during a step. `loaded` is the load's sample, which may be
+        `data`."""
+        look, loading = self.keeper.look(), data is loaded
+        if look.engine != engine:
+            return deaths.died(Death.GONE, "the job had ended", {})
+        if not look.readings:
+            raise BoardError(f"{self.board.name} kept no readings.", "Check that its disk is not full.")
+        conditions = readings.conditions(look.readings) | {"governor": look.governor}
+        model_bytes = sum(file.size for file in model.files)
+        if loading:
+            data["memory_unknown"] = self._why_memory_is_unknown(look, model_bytes)
+            # An NPU's or a GPU's memory shows only in what the system loses, and only if the start was seen.
+            data["device_memory"] = bool(self._server.start) and data["effective"]["gpu_layers"] != 0
+        else:
+            conditions["available_before_bytes"] = loaded["conditions"]["available_before_bytes"]
+        data |= {"conditions": conditions, "trace": readings.trace(look.readings)}
+        if not loaded["memory_unknown"]:
+            duplicate = self._duplicate_bytes(look, loaded, model_bytes, loading)
+            data["memory"] = readings.memory(look.readings, duplicate, loaded["image_buffer_bytes"])
+        return data

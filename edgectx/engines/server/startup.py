@@ -1,0 +1,145 @@
+"""Brings a server up at one length, or finds the one that is running, and learns what it allocated."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from edgectx.engines.server import launch
+from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
+from edgectx.engines.server.reply import Ending, Reply
+from edgectx.engines.server.request import Endpoint
+from edgectx.engines.server.serverlog import read_log
+from edgectx.engines.server.site import Site
+from edgectx.errors import BoardError
+from edgectx.hashing import HashedFile
+from edgectx.profile import Server
+from edgectx.samples import Json
+from edgectx.settings import Runtime
+
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
+_WARM_UP_TOKENS = 2
+
+
+def _why_too_short(effective: Json, context: int, claimed: int | None, started: bool) -> str | None:
+    if not (held := effective.get("context")) or held >= context:
+        return None
+    if (slots := effective.get("slots") or 1) > 1 and held * slots >= context:
+        why = f"its context is split across {slots} slots"
+    elif started and claimed and held <= claimed < context:
+        why = "it caps the context at the model's training length"
+    else:
+        why = "that is its context"
+    return f"the server gives a request {held} tokens: {why}"
+
+
+@dataclass
+class Startup:
+    server: Server
+    runtime: Runtime
+    client: Client
+    site: Site | None
+    model: tuple[HashedFile, ...]
+    claimed: int | None
+    stall_s: float
+    # For a server that edgectx does not start, and that may be booting or restarting.
+    patience_s: float
+    _checked_model: str | None = None
+
+    def _start(self, site: Site, name: str, command: str) -> None:
+        site.keeper.step("halt")
+        if self.client.list_models().ending is not Ending.UNREACHED:
+            raise BoardError(
+                f"something already listens at {self.server.url}, and would be measured instead.",
+                "Stop it in hooks.before; or leave out server.start, to measure it as it runs.",
+            )
+        site.keeper.step("serve", name, command)
+
+    def _wait_until_ready(self) -> Reply:
+        started, began, pause_s = bool(self.server.start), time.monotonic(), _FIRST_PAUSE_S
+        while True:
+            listed = self.client.list_models()
+            # llama-server answers 503 while it loads. A server with no such route is ready all the same.
+            if listed.status not in (None, 502, 503):
+                return listed
+            waited_s = time.monotonic() - began
+            if started and self.site and self.site.keeper.step("look")["status"] is not None:
+                raise NoAnswerError(listed)
+            if started and waited_s > self.stall_s:
+                raise NoAnswerError(Reply(ending=Ending.STALLED, elapsed_s=waited_s))
+            if not started and waited_s >= (self.patience_s if listed.status is None else self.stall_s):
+                raise BoardError(
+                    f"no server is ready at {self.server.url}.",
+                    "Start it, or give server.start. --wait 2m waits for one that is on its way.",
+                )
+            time.sleep(pause_s)
+            pause_s = min(pause_s * 1.3, _LONGEST_PAUSE_S)
+
+    def _warm_up(self) -> None:
+        """It also has Ollama load the model, and waits out whatever the server was still doing."""
+        try:
+            self.client.chat("Hello.", "", _WARM_UP_TOKENS)
+        except NoAnswerError as refusal:
+            if not (self.client.takes_extras and refusal.reply.status in (400, 422)):
+                raise
+            self.client.takes_extras = False
+            self._warm_up()
+
+    def _model_is_ours(self, path: str | None) -> bool:
+        """Where the server names its file, and the board's shell can read it."""
+        if not (self.site and self.model and path):
+            return False
+        if path != self._checked_model:
+            same = self.site.board.stager.is_copy(PurePosixPath(path), self.model[0])
+            if same is False:
+                raise BoardError(
+                    f"the server runs {path}, which is not the model given.", "Give that file as --model."
+                )
+            self._checked_model = path if same else None
+        return path == self._checked_model
+
+    def _caveats(self, effective: Json, context: int, values: Mapping[str, object]) -> Json:
+        server, unchecked = self.server, {}
+        llama_server, held = self.client.kind == LLAMA_SERVER, effective.get("context")
+        if "context" not in launch.placeholders(server.start) | launch.placeholders(server.prepare):
+            size = f" at {held} tokens" if held else ""
+            unchecked["allocation"] = f"the server's is fixed{size}, so memory is not that of each length"
+        elif held and held > context:
+            unchecked["allocation"] = "the server allocated more than the length"
+        handed = "model" in launch.placeholders(server.start) | launch.placeholders(server.prepare)
+        if not ((handed and self.model) or self._model_is_ours(effective.get("model_path"))):
+            unchecked["model"] = "the server's model could not be held against a hash"
+        if ignored := launch.settings_out_of_reach(self.runtime, llama_server, bool(server.start)):
+            unchecked["settings"] = f"{', '.join(ignored)} can't be passed to this server"
+        passed = "mmproj" in launch.placeholders(server.start) | launch.placeholders(server.prepare)
+        if "mmproj" in values and not (effective.get("vision") if llama_server else passed):
+            raise BoardError(
+                "the server has not loaded the vision projector.", "Pass {mmproj} in server.start."
+            )
+        notes = [launch.LLAMA_SERVER_NOTE] if llama_server and server.start else []
+        return {"unchecked": unchecked, "notes": notes}
+
+    def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
+        server, site, values = self.server, self.site, {**staged, "context": context}
+        if site and server.start:
+            self._start(site, name, launch.start_command(server.start, self.runtime, values))
+        began = time.perf_counter()
+        listed = self._wait_until_ready()
+        if site and server.prepare:
+            site.run_once(launch.filled(server.prepare, values), "server.prepare")
+            listed = self.client.list_models()
+        if site and not server.start:
+            site.keeper.step(
+                "adopt", name, *site.keeper.find_processes(server.process, Endpoint.of(server.url).port)
+            )
+        effective = self.client.identify(listed)
+        self._warm_up()
+        load_s = time.perf_counter() - began if server.start else None
+        if self.client.kind == OLLAMA:
+            effective["context"] = self.client.ollama_context()
+        log = site.keeper.log(server.log) if site and (server.start or server.log) else ""
+        loaded = read_log(log, fresh=bool(server.start))
+        loaded["effective"] |= effective
+        if reason := _why_too_short(effective, context, self.claimed, bool(server.start)):
+            loaded["truncated"] = reason
+        return loaded | self._caveats(effective, context, values) | {"load_s": load_s}

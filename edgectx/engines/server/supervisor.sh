@@ -1,0 +1,311 @@
+# Keeps a server on a board that has no Python: starts it, watches it, asks it, and stops it.
+# $1 is the job's folder. $2 is the lease in seconds, or "reap" to end what a dead supervisor left.
+# Each line of the inbox is a call of `step`; keeper.py is the other side. Times are in hundredths of a second.
+# It runs beside a timing, so it keeps to the shell's built-ins wherever it can.
+export LC_ALL=C
+job=$1 lease=$2 system=${EDGECTX_SYSTEM_ROOT:-} key=${EDGECTX_API_KEY:-}
+cd "$job" || exit
+nl='
+'
+server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
+
+now() { read -r t _ </proc/uptime; t=$((${t%.*} * 100 + 1${t#*.} - 100)); }
+
+nap() {
+    naps=$((naps + 1))
+    if [ $naps -le 15 ]; then $short; else $long; fi
+}
+
+# Sets $parent, $faults and $born. A name may hold spaces and brackets. Fails for the dead.
+about() {
+    { read -r line <"/proc/$1/stat"; } 2>/dev/null || return
+    set -- ${line##*) }
+    parent=$2 faults=${10} born=${20}
+    [ "$1" != Z ]
+}
+
+children_by_scan() {
+    for each in /proc/[0-9]*; do
+        about "${each#/proc/}" && case " $* " in *" $parent "*) found="$found ${each#/proc/}" ;; esac
+    done
+}
+
+children() {
+    for p; do
+        for each in /proc/$p/task/*/children; do
+            line=
+            { read -r line <"$each"; } 2>/dev/null
+            found="$found $line"
+        done
+    done
+}
+
+# Sets $tree to the server's living processes. $known keeps each with its start time, which a stranger
+# who is later given the same number does not share.
+find_tree() {
+    tree= found=$roots
+    for each in $known; do about "${each%:*}" && [ "$born" = "${each#*:}" ] && found="$found ${each%:*}"; done
+    roots=
+    while set -- $found && found= generation= && [ $# != 0 ]; do
+        for p; do
+            case "$tree " in *" $p "*) continue ;; esac
+            about "$p" || continue
+            tree="$tree $p" generation="$generation $p"
+            case "$known " in *" $p:$born "*) ;; *) known="$known $p:$born" && { [ -z "$server" ] || echo "$known" >started; } ;; esac
+        done
+        [ -z "$generation" ] || $lister $generation
+    done
+}
+
+# Only what it started.
+halt() {
+    if [ -n "$server" ]; then
+        find_tree
+        [ -z "$tree" ] || kill $tree
+        now && patience=$((t + 500))
+        while find_tree && [ -n "$tree" ]; do
+            now && [ $t -lt $patience ] || kill -9 $tree
+            [ $t -lt $((patience + 3000)) ] || break
+            $short
+        done
+    fi 2>/dev/null
+    server= known= tree= engine= status= watching=
+}
+
+count_ooms() {
+    counted=0
+    { while read -r name value; do [ "$name" != oom_kill ] || { counted=$value; break; }; done </proc/vmstat; } 2>/dev/null
+}
+
+# The largest number in these files, or nothing.
+largest() {
+    most=
+    for each; do
+        { read -r value <"$each"; } 2>/dev/null || [ -n "$value" ] || continue
+        case $value in '' | *[!0-9]*) ;; *) [ "$value" -le "${most:--1}" ] || most=$value ;; esac
+        value=
+    done
+}
+
+find_sensors() {
+    zones= coolers=
+    for each in "$system"/sys/class/thermal/thermal_zone*; do
+        kind=
+        { read -r kind <"$each/type"; } 2>/dev/null
+        case $kind in *[Pp][Mm][Ii][Cc]*) ;; *) zones="$zones $each/temp" ;; esac
+    done
+    for each in "$system"/sys/class/thermal/cooling_device*; do
+        kind=
+        { read -r kind <"$each/type"; } 2>/dev/null
+        case $kind in *cpufreq* | *devfreq* | [Pp]rocessor*) coolers="$coolers $each/cur_state" ;; esac
+    done
+}
+
+sense() {
+    value=
+    largest $zones && [ "${most:-0}" -gt "${hottest:-0}" ] && [ "$most" -lt 200000 ] && hottest=$most
+    largest $coolers && [ -n "$most" ] && throttled=$((${throttled:-0} | most))
+    for each in "$system"/sys/devices/platform/soc*/*firmware/get_throttled; do
+        { read -r value <"$each"; } 2>/dev/null && throttled=$((${throttled:-0} | (0x${value#0x} & 15)))
+    done
+    value=
+    largest "$system"/sys/devices/system/cpu/cpufreq/policy*/scaling_cur_freq
+    [ -z "$most" ] || [ "$most" -ge "${slowest:-99999999}" ] || slowest=$most
+}
+
+# Keeps the extremes since the last line of `readings`. Sizes are in KiB.
+sample() {
+    sampled=$t
+    if [ $lister = children ] || [ $((t - scanned)) -ge 500 ]; then scanned=$t && find_tree; fi
+    resident=0 high=0 anonymous=0 mapped=0 swap=0 major=0
+    for p in $tree; do
+        about $p || continue
+        major=$((major + faults))
+        while read -r name value _; do
+            case $name in
+                VmHWM:) high=$((high + value)) ;;
+                VmRSS:) resident=$((resident + value)) ;;
+                RssAnon:) anonymous=$((anonymous + value)) ;;
+                RssFile: | RssShmem:) mapped=$((mapped + value)) ;;
+                VmSwap:) swap=$((swap + value)) && break ;;
+            esac
+        done <"/proc/$p/status"
+    done 2>/dev/null
+    [ $((resident + swap)) -lt "${peak:-0}" ] || peak=$((resident + swap)) parts="$resident $high $anonymous $mapped $swap"
+    while read -r name value _; do
+        [ "$name" = MemAvailable: ] || continue
+        [ "$value" -ge "${lowest:-999999999999}" ] || lowest=$value
+        break
+    done </proc/meminfo
+    sense
+}
+
+# Further apart as a step goes on, since they may have to cross a serial line.
+write_reading() {
+    echo "$((t - watching)) $parts $major ${lowest:--} ${hottest:--} ${throttled:--} ${slowest:--}" >>readings
+    written=$t peak= lowest= hottest= throttled= slowest=
+}
+
+tick() {
+    now
+    [ -n "$watching" ] && [ $((t - sampled)) -ge 50 ] || return 0
+    sample
+    [ $((t - written)) -lt $((100 + (t - watching) / 16)) ] || write_reading
+}
+
+watch() {
+    now
+    watching=$t scanned=0 peak= lowest= hottest= throttled= slowest=
+    : >readings
+    count_ooms && ooms=$counted
+    sample && write_reading
+    watched=$tree result="\"engine\":\"$engine\""
+}
+
+# $1 names this start, and $2 is the command.
+serve() {
+    halt
+    watch
+    # Out of memory, the kernel should take the server, and not the link.
+    (echo 1000 2>/dev/null >/proc/self/oom_score_adj; cd; exec sh -c "$2") </dev/null >server.log 2>&1 3<&- &
+    server=$! roots=$! engine=$1
+    find_tree
+}
+
+adopt() {
+    halt
+    engine=$1
+    shift
+    roots=$*
+    watch
+}
+
+look() {
+    scanned=0 lost=0
+    now && sample
+    [ -z "$watching" ] || write_reading
+    for p in ${watched:-}; do about "$p" || lost=$((lost + 1)); done
+    if [ -n "$server" ] && [ -z "$status" ] && ! about "$server"; then
+        wait "$server"
+        status=$?
+    fi 2>/dev/null
+    count_ooms
+    result="\"engine\":\"$engine\",\"status\":${status:-null},\"tree\":\"$tree\",\"lost\":$lost,\"ooms\":$((counted - ooms))"
+}
+
+renew() { :; }
+
+# Each prints the reply. They get: the client, host, port, URL, the request's head, and the body's file.
+by_nc() {
+    # Its input stays open, or the server would take the client for gone.
+    { printf '%b' "$5" && { [ -z "$key" ] || printf 'Authorization: Bearer %s\r\n' "$key"; } && printf '\r\n' &&
+        cat "$6" && while [ ! -s ended ] && [ -e ended ]; do sleep 1; done; } | (exec $1 "$2" "$3") | stamp
+}
+
+by_wget() {
+    [ -s "$6" ] && body=$6 || body=
+    (unset http_proxy; exec wget -q -S -O - -U edgectx --header "Content-Type: application/json" \
+        ${key:+--header "Authorization: Bearer $key"} ${body:+--post-file "$body"} "$4") | stamp
+}
+
+by_curl() {
+    [ -s "$6" ] && body=$6 || body=
+    curl -qsgiN --raw --noproxy '*' -H Expect: -H "Content-Type: application/json" \
+        ${key:+-H "Authorization: Bearer $key"} ${body:+--data-binary "@$body"} "$4" | stamp
+}
+
+# Puts the time before each line. It only guesses which lines hold a token; the host reads them properly.
+stamp() {
+    lines=0
+    while IFS= read -r line || [ -n "$line" ]; do
+        now
+        printf '%s %s\n' $((t - began)) "$line"
+        case $line in
+            *'content":"'[!\"]* | *'content": "'[!\"]* | *'reasoning":"'[!\"]*) echo "$t token" >heard ;;
+            *'"prompt_progress"'*) echo "$t" >heard ;;
+        esac
+        line= lines=$((lines + 1))
+        [ $lines -lt "$most_lines" ] || break
+    done >reply
+    now && echo $((t - began)) >ended
+}
+
+end_fetch() {
+    [ -n "$fetcher" ] || return 0
+    # In a subshell, which leaves the server's tree as it is.
+    (server= roots=$fetcher known= && find_tree && kill -9 $tree) 2>/dev/null
+    fetcher=
+}
+
+# The client, host, port, URL and head; the body's shared file and its rest; the three bounds.
+fetch() {
+    { cat "$6" && printf %s "$7"; } >body || exit
+    : >ended && : >reply && : >heard
+    most_lines=${10} ending= token=
+    now && began=$t worked=$t
+    "by_${1##* }" "$1" "$2" "$3" "$4" "$5" body </dev/null 2>complaints 3<&- &
+    fetcher=$! naps=0
+    while [ -z "$ending" ]; do
+        nap && tick
+        [ -e inbox ] || finish
+        read -r at kind <heard && worked=$at token=$token$kind
+        if [ -s ended ]; then ending=ended
+        elif [ "$8" != 0 ] && [ -z "$token" ] && [ $((t - began)) -gt "$8" ]; then ending=slow
+        elif [ $((t - worked)) -gt "$9" ]; then ending=stalled
+        elif [ $((t - ${told:-0})) -gt 3000 ]; then told=$t && say progress
+        fi
+    done
+    read -r ticks <ended || ticks=$((t - began))
+    end_fetch
+    result="\"ending\":\"$ending\",\"ticks\":$ticks"
+}
+
+say() { echo "{\"step\":\"$id\",\"event\":\"$1\"${2:-}}" >>journal || exit; }
+
+step() {
+    # A host that lost its link sends a step again without knowing whether it arrived.
+    case "$taken " in *" $1 "*) return ;; esac
+    id=$1 taken="$taken $1" result=
+    shift
+    say begun
+    "$@"
+    say ended ",\"result\":{$result}"
+    now && renewed=$t naps=0
+}
+
+finish() {
+    trap '' TERM
+    end_fetch
+    halt
+    [ ! -e "$job/pid" ] || : >"$job/pid"
+    exit
+}
+
+if [ -e /proc/$$/task/$$/children ]; then lister=children; else lister=children_by_scan; fi
+if sleep 0.01 2>/dev/null; then short='sleep 0.02' long='sleep 0.25'
+elif usleep 1 2>/dev/null; then short='usleep 20000' long='usleep 250000'
+else short='sleep 1' long='sleep 1'
+fi
+if [ "$lease" = reap ]; then
+    server=dead
+    { read -r known <started; } 2>/dev/null
+    halt
+    exit 0
+fi
+
+trap finish TERM
+find_sensors
+exec 3<inbox
+now && renewed=$t
+while [ -e inbox ] && [ $((t - renewed)) -lt $((lease * 100)) ]; do
+    if IFS= read -r line <&3; then
+        line=$partial$line partial=
+        # A line that a full disk has torn lacks its mark.
+        case $line in "step "*" #end") eval "$line" ;; esac
+    else
+        partial=$partial$line
+        nap
+    fi
+    tick
+done
+finish

@@ -1,0 +1,183 @@
+"""No server passes a length whose prompt it did not read whole and cold."""
+
+import os
+import shutil
+
+import pytest
+
+import edgectx
+from edgectx.engines.server import client
+from tests.support.standin import StandIn
+
+
+@pytest.fixture
+def gate(tiny, write_profile, monkeypatch):
+    """512 tokens fit the stand-in's window, and 2k do not."""
+    monkeypatch.setattr(client, "_PAUSES_S", (0.01,) * 5)
+    servers = []
+
+    def measure(server="", address=None, options=None, **faults):
+        servers.append(standin := StandIn(tiny, **faults))
+        profile = write_profile(
+            f'address = "{address or standin.url}"\n[server]\nurl = "{standin.url}"\n{server}'
+        )
+        usual = {
+            "require": "2k",
+            "lengths": "512",
+            "max_ttft": "none",
+            "checks": "none",
+            "stall_timeout": 1.5,
+        }
+        measure.requests = standin.faults.requests
+        return edgectx.measure(
+            edgectx.GateOptions(board=profile, **usual | {"model": tiny} | (options or {}))
+        )
+
+    yield measure
+    for standin in servers:
+        standin.close()
+
+
+def statuses(result):
+    return [row.failed or row.status for row in result.lengths]
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [{}, {"usage": "none"}, {"usage": "words"}, {"streams": False}, {"strict": True, "usage": "none"}],
+    ids=str,
+)
+def test_an_honest_server_passes_whatever_it_says_of_its_counts(gate, faults):
+    result = gate(options={"checks": "needle"}, **faults)
+    top = result.lengths[-1]
+    assert (result.exit_code, top.scores["needle"], set(top.server["read"].values())) == (
+        0,
+        1.0,
+        {"recalled"},
+    )
+    assert 2048 - 64 - 16 <= top.prompt_tokens <= 2048 - 48
+    assert (top.server["timed_on"], top.peak_memory_bytes, top.kv_bytes) == ("host", None, None)
+    assert {"memory", "allocation", "model"} <= result.verdict.unchecked.keys()
+
+
+@pytest.mark.parametrize("usage", ["true", "none", "words", "sent"])
+@pytest.mark.parametrize(("drops", "window"), [("head", 1200), ("middle", 1200), ("early", 1200)])
+def test_a_server_that_drops_a_part_of_the_prompt_fails_as_truncated(gate, drops, window, usage):
+    result = gate(drops=drops, window=window, usage=usage)
+    assert (statuses(result), result.exit_code) == (["pass", ["truncated"]], 1)
+
+
+@pytest.mark.parametrize("drops", ["head", "middle"])
+def test_a_twentieth_of_the_prompt_is_missed(gate, drops):
+    gate()
+    whole = max(len(request["messages"][0]["content"]) for request in gate.requests)
+    assert gate(drops=drops, window=whole * 19 // 20, usage="sent").verdict.limited_by == ["truncated"]
+
+
+@pytest.mark.parametrize(
+    ("faults", "code"),
+    [
+        ({"logprobs": True}, 0),
+        ({"logprobs": True, "drops": "head"}, 1),
+        ({"logprobs": True, "drops": "middle"}, 1),
+        ({}, 3),
+    ],
+    ids=str,
+)
+def test_a_model_that_recalls_nothing_is_vouched_for_by_its_logits_or_not_at_all(gate, faults, code):
+    assert gate(reads=False, usage="sent", **faults).exit_code == code
+
+
+def test_counts_are_taken_on_trust_only_when_asked_and_only_if_they_count_tokens(gate):
+    assert gate('counts = "trust"', reads=False).exit_code == 0
+    assert gate('counts = "trust"', usage="words", drops="head").exit_code == 1
+
+
+def test_a_server_whose_tokens_are_not_the_tokenizer_s_is_an_error(gate):
+    assert "so no prompt would fill its length" in gate(usage="estimate").error
+    assert gate('counts = "ignore"', usage="estimate").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("then", "outcome", "words"),
+    [
+        ("stall", ["timeout"], "no progress for"),
+        ("chatter", ["timeout"], "no progress for"),
+        ("cut", ["crash"], "the stream broke off"),
+        ("close", ["crash"], "the stream broke off"),
+        ("fail", ["crash"], "HTTP 500: oops"),
+        ("refuse", ["truncated"], "the server refused the prompt (HTTP 400: the prompt exceeds"),
+        ("endless", ["truncated"], "no sign of having read"),
+        ("busy", "not_run", "stays busy"),
+        ("cache", "not_run", "tokens came from its cache"),
+    ],
+)
+def test_each_way_to_fail_a_request_has_a_named_outcome_that_is_no_pass(gate, then, outcome, words):
+    result = gate(then=then)
+    assert statuses(result) == ["pass", outcome]
+    assert words in str(result.error or result.lengths[-1].reasons)
+    assert result.exit_code == (3 if result.error else 1)
+
+
+def test_a_cache_that_the_server_keeps_quiet_about_shows_in_its_pace(gate):
+    result = gate(options={"lengths": "2k"}, then="hidden cache", seconds_a_character=1e-3)
+    assert "far less than its pace on new text allows" in result.error
+
+
+def test_a_server_that_is_busy_for_a_while_is_waited_for(gate):
+    assert gate(then="busy", busy_times=3).exit_code == 0
+
+
+def test_ttft_runs_to_the_first_token_and_not_to_the_role(gate):
+    result = gate(options={"lengths": "2k", "max_ttft": 0.2}, seconds_a_character=2e-4)
+    assert result.lengths[0].reasons["ttft"].startswith("no token had come after")
+
+
+@pytest.mark.parametrize("limit", ["max_memory", "max_kv", "min_free"])
+def test_a_limit_that_a_bare_url_can_t_show_is_exit_3(gate, limit):
+    assert "is set, and" in gate(options={limit: "1GiB"}).error
+
+
+@pytest.mark.slow
+def test_memory_is_that_of_what_listens_on_the_port_only_if_that_holds_the_model(gate, tiny, tmp_path):
+    options = {"max_memory": "1TiB", "require": 512}
+    assert gate(address="local", options=options).lengths[-1].peak_memory_bytes > 2**20
+    os.truncate(large := shutil.copy(tiny, tmp_path / "large.rkllm"), 2**31)
+    os.write(os.open(large, os.O_WRONLY), b"RKLL")
+    assert (
+        "name it in server.process"
+        in gate(address="local", options=options | {"model": large, "tokenizer": tiny}).error
+    )
+
+
+def test_without_a_prompt_cache_the_needles_are_asked_for_in_one_question(gate):
+    result = gate("prompt_cache = false", options={"lengths": "2k", "checks": "needle"})
+    assert (result.exit_code, result.lengths[0].scores) == (0, {"needle": 1.0})
+    assert sum(len(request["messages"][0]["content"]) > 2500 for request in gate.requests) == 2
+
+
+def test_the_user_s_own_prompt_is_sent_whole_and_checked_by_its_logits(gate, tmp_path):
+    (tmp_path / "a.txt").write_text(text := " ".join(f"the visitor {n} was in the web" for n in range(70)))
+    options = {"prompt": [tmp_path / "a.txt"], "lengths": None, "require": 512, "question": "Well?"}
+    assert gate(options=options, logprobs=True).exit_code == 0
+    assert any(request["messages"][0]["content"].endswith(f"{text}\n\nWell?") for request in gate.requests)
+    assert gate(options=options, logprobs=True, drops="middle", usage="sent").exit_code == 1
+
+
+@pytest.mark.parametrize("requests", ["host", "board"])
+def test_the_key_is_sent_and_is_in_no_file(gate, monkeypatch, tmp_path, requests):
+    server = f'api_key_env = "LAB_KEY"\nrequests = "{requests}"'
+    monkeypatch.setenv("LAB_KEY", "wrong-k3y")
+    assert "refuses the key" in gate(server, "local", key="s3cret-k3y").error
+    monkeypatch.setenv("LAB_KEY", "s3cret-k3y")
+    assert gate(server, "local", {"require": 512}, key="s3cret-k3y").exit_code == 0
+    assert not any(b"-k3y" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("then", "outcome"),
+    [("stall", "timeout"), ("cut", "crash"), ("refuse", "truncated"), ("endless", "truncated")],
+)
+def test_requests_made_on_the_board_have_the_same_outcomes(gate, then, outcome):
+    assert statuses(gate('requests = "board"', "local", then=then)) == ["pass", [outcome]]

@@ -1,0 +1,300 @@
+"""conda-forge's llama-server and Ollama, on boards that have only a small BusyBox."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from edgectx.paths import shipped_dir
+from tests.support.cli import edgectx, finish, run, run_flags, start
+from tests.support.system import conda_program, free_port, listening, program, wait_until
+from tests.support.tiny import KV_BYTES_A_TOKEN, write_projector, write_tiny
+
+# No Python, base64, sha256sum, timeout, date or setsid.
+APPLETS = "sh cat chmod cut df grep ls md5sum mkdir mv rm rmdir sed sleep stty tail tr uname"
+KV_LIMIT = ("--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
+
+
+def llama_server():
+    return conda_program("llama-server", "llama.cpp")
+
+
+@pytest.fixture
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def profile(write_profile, port):
+    def write(flags="-c {context}", board='address = "local"', rest="", binary=None):
+        command = f"{binary or llama_server()} -m {{model}} --port {port} -t 1 {flags}"
+        start = f"start = '''{command}'''\n" if flags is not None else ""
+        return "--board", write_profile(
+            f'{board}\n[server]\nurl = "http://127.0.0.1:{port}/v1"\n{start}{rest}'
+        )
+
+    yield write
+    assert not listening(port), "a server was left running"
+
+
+@pytest.fixture
+def running(port, profile):
+    with contextlib.ExitStack() as stack:
+
+        def serve(model, *flags):
+            command = [llama_server(), "-m", model, "--port", str(port), "-t", "1", *flags]
+            process = stack.enter_context(
+                subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+            )
+            stack.callback(process.kill)
+            wait_until(lambda: listening(port))
+            return process
+
+        yield serve
+
+
+def small_busybox(folder, applets):
+    (tools := folder / "small").mkdir()
+    for name in applets.split():
+        (tools / name).symlink_to(program("busybox", "busybox"))
+    (shell := folder / "login").write_text(f'#!/bin/sh\nPATH={tools} exec {tools}/sh "$@"\n')
+    shell.chmod(0o755)
+    return shell
+
+
+@pytest.fixture
+def over_ssh(start_server, tmp_path):
+    def board(applets=APPLETS, **options):
+        server = start_server(shell=small_busybox(tmp_path, applets), **options)
+        board.server = server
+        return f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"'
+
+    return board
+
+
+def assert_like_the_agent(outcome):
+    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (1280, ["kv"])
+    assert all(row["kv_bytes"] == length * KV_BYTES_A_TOKEN for length, row in outcome.rows.items())
+    top = outcome.rows[1280]
+    assert (top["server"]["cached_tokens"], top["cold"]) == (0, True)
+    assert top["server"]["server_tokens"] in (None, top["prompt_tokens"])
+    assert top["peak_memory_bytes"] > top["kv_bytes"]
+    assert len(top["server"]["read"]) == 4
+
+
+def test_over_ssh_a_kv_limit_gives_the_agent_s_verdict(tiny, profile, over_ssh):
+    outcome = run(tiny, "1k,2k", *profile(board=over_ssh()), *KV_LIMIT)
+    assert_like_the_agent(outcome)
+    assert "TTFT timed on the host, over a link with a round trip of" in edgectx("show", "latest").stdout
+    assert "one slot and without its cache of prompts in RAM" in outcome.json["notes"][0]
+    assert (outcome.json["effective"]["slots"], outcome.json["runtime"]["program"][:4]) == (1, "md5:")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("client", ["nc", "wget"])
+def test_over_serial_the_board_makes_the_requests(tiny, profile, start_console, client):
+    console = start_console("minimal", tools=f"{APPLETS} {client}".removeprefix("sh "), busybox=True)
+    shutil.copy(tiny, console.home)
+    outcome = run(
+        tiny, "1280,1536", *profile(board=f'address = "{console.address}"\nmodel_path = "~"'), *KV_LIMIT
+    )
+    assert_like_the_agent(outcome)
+    assert outcome.rows[1280]["server"]["timed_on"] == "board"
+
+
+@pytest.mark.slow
+def test_where_ssh_forbids_a_tunnel_the_board_makes_the_requests(tiny, profile, over_ssh):
+    board = over_ssh(options=["AllowTcpForwarding=no"])
+    assert "has no way to make a request" in run(tiny, "512", *profile(board=board), code=3).json["error"]
+    (Path(over_ssh.server.folder).parent / "small/curl").symlink_to(program("curl", "curl"))
+    assert run(tiny, "512", *profile(board=board)).rows[512]["server"]["timed_on"] == "board"
+
+
+@pytest.mark.parametrize(
+    ("flags", "claimed", "reason"),
+    [
+        ("-c {context} -np 2 --no-kv-unified", 8192, "split across 2 slots"),
+        ("-c {context}", 512, "training length"),
+    ],
+)
+def test_a_slot_shorter_than_the_length_fails_it_before_any_prompt(profile, tmp_path, flags, claimed, reason):
+    model = write_tiny(tmp_path / "m.gguf", claimed=claimed)
+    outcome = run(model, "1k", *profile(flags), "--no-refine", "--beyond-claimed", code=1)
+    assert reason in outcome.rows[1024]["reasons"]["truncated"]
+    assert outcome.json["cost"]["prefill_tokens"] == 0
+
+
+def test_a_running_server_is_measured_as_it_is_and_left_running(tiny, profile, running, port, tmp_path):
+    process = running(tiny, "-c", "768", "-np", "1")
+    outcome = run(tiny, "512,1k", *profile(None), "--threads", "2")
+    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (768, ["truncated"])
+    assert "fixed at 768 tokens" in outcome.verdict["unchecked"]["allocation"]
+    assert outcome.verdict["unchecked"].keys() == {"allocation", "settings"}
+    assert outcome.rows[768]["peak_memory_bytes"] == pytest.approx(
+        psutil.Process(process.pid).memory_info().rss, rel=0.3
+    )
+    other = write_tiny(tmp_path / "other.gguf", seed=1)
+    assert "which is not the model given" in run(other, "512", *profile(None), code=3).json["error"]
+    assert "something already listens" in run(tiny, "512", *profile(), code=3).json["error"]
+    assert process.poll() is None
+
+
+@pytest.mark.slow
+def test_a_model_known_only_by_name_is_counted_by_the_server_or_by_a_tokenizer(tiny, running, port):
+    running(tiny, "-c", "1024", "-np", "1")
+    url = ("--board", f"http://127.0.0.1:{port}/v1")
+    for flags in ((), ("--tokenizer", tiny)):
+        row = run("the-firmware's", "1k", *url, *flags).rows[1024]
+        assert 1024 - 64 - 16 <= row["prompt_tokens"] <= 1024 - 48
+    wrong = ("--tokenizer", "hf:HuggingFaceTB/SmolLM2-135M-Instruct")
+    assert "would fill its length" in run("the-firmware's", "1k", *url, *wrong, code=3).json["error"]
+
+
+@pytest.mark.slow
+def test_perplexity_and_settings_are_the_agent_s(tiny, profile):
+    flags = ("--checks", "perplexity", "--max-control-perplexity", "1e6", "--max-perplexity-ratio", "99")
+    flags += ("--cache-type-k", "q8_0", "--ubatch", "128", "--flash-attn", "off")
+    theirs, ours = run(tiny, "512", *profile(), *flags), run(tiny, "512", *flags)
+    assert theirs.rows[512]["kv_bytes"] == ours.rows[512]["kv_bytes"] < 512 * KV_BYTES_A_TOKEN
+    assert theirs.rows[512]["controls"]["perplexity"] == pytest.approx(
+        ours.rows[512]["controls"]["perplexity"], rel=0.1
+    )
+    assert (theirs.json["effective"]["ubatch"], theirs.json["effective"]["flash_attn"]) == (128, False)
+
+
+@pytest.mark.slow
+def test_the_user_s_own_binary_is_sent_and_labelled(tiny, profile, over_ssh, tmp_path):
+    (tmp_path / "my-server").write_text(f'#!/bin/sh\nexec {llama_server()} "$@"\n')
+    outcome = run(tiny, "512", *profile(board=over_ssh(), binary="{binary}", rest='binary = "my-server"'))
+    assert "not the engine that the firmware ships" in outcome.json["notes"][0]
+    assert outcome.json["board"]["staged"]["binary"].startswith(str(over_ssh.server.home))
+
+
+@pytest.mark.parametrize("engine", ["agent", pytest.param("server", marks=pytest.mark.slow)])
+def test_a_vision_projector_is_loaded_and_counted(profile, tmp_path, engine):
+    model, projector = write_tiny(tmp_path / "m.gguf", "gemma3"), write_projector(tmp_path / "mmproj.gguf")
+    board = profile() if engine == "server" else ()
+    plain, seeing = run(model, "512", *board), run(model, "512", *board, "--mmproj", projector)
+    assert (plain.verdict["text_only"], seeing.verdict["text_only"]) == (True, False)
+    before, after = (outcome.rows[512]["memory"] for outcome in (plain, seeing))
+    assert after["image_buffer_bytes"] > 2**20
+    assert (
+        after["peak_bytes"] - before["peak_bytes"]
+        > 0.9 * projector.stat().st_size + after["image_buffer_bytes"]
+    )
+    assert "is not a vision projector" in run(model, "512", *board, "--mmproj", model, code=2).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [("no-such-server", "not found"), ("sh -c 'kill -ILL $$' #", "built for another CPU")],
+)
+def test_a_server_that_does_not_start_is_an_error_and_no_verdict(tiny, profile, command, words):
+    assert words in run(tiny, "512", *profile(binary=command), code=3).json["error"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("fault", "name"), [("ulimit -v 4000000", "alloc"), ("kill -9 $$", "crash")])
+def test_a_server_s_death_fails_the_length(profile, tmp_path, fault, name):
+    model = write_tiny(
+        tmp_path / "m.gguf", layers=2, width=4, heads=32, kv_heads=32, head_size=128, claimed=2**18
+    )
+    binary = f"[ {{context}} = 512 ] || {fault}; exec {llama_server()}"
+    outcome = run(model, "512,128k", *profile(binary=binary, rest='counts = "trust"'), "--no-refine")
+    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (512, [name])
+
+
+def server_on(port):
+    named = (p for p in psutil.process_iter(["name", "cmdline"]) if p.info["name"] == "llama-server")
+    return next((p for p in named if str(port) in p.info["cmdline"]), None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("requests", ["host", "board"])
+def test_a_killed_host_picks_the_run_up_again(profile, over_ssh, port, tmp_path, requests):
+    model = write_tiny(tmp_path / "m.gguf", layers=6, heads=8, kv_heads=8)
+    board = profile(board=over_ssh(f"{APPLETS} nc"), rest=f'requests = "{requests}"\ncounts = "trust"')
+    flags = run_flags(model, "4k", *board, "--run-id", "a")
+    process = start(*flags)
+    assert any("reading the prompt" in line for line in process.stderr)
+    inbox = next(over_ssh.server.home.glob(".edgectx/jobs/*/inbox"))
+    wait_until(lambda: ("-timed-" if requests == "board" else "-watch") in inbox.read_text())
+    first = server_on(port).pid
+    process.send_signal(signal.SIGKILL)
+    finish(process)
+    assert server_on(port).pid == first
+    row = edgectx(*flags).rows[4096]
+    assert (row["status"], row["deaths"], row["server"]["cached_tokens"]) == ("pass", [], 0)
+
+
+@pytest.mark.slow
+def test_an_abandoned_server_ends_with_the_lease_and_holds_the_board_until_then(tiny, profile, port):
+    process = start(*run_flags(tiny, "8k", *profile(), "--lease", "6s"))
+    assert any("reading the prompt" in line for line in process.stderr)
+    process.send_signal(signal.SIGSTOP)
+    assert "is busy with run" in run(tiny, "256", code=3).json["error"]
+    wait_until(lambda: not listening(port))
+    process.send_signal(signal.SIGCONT)
+    assert finish(process, 0).verdict["max_context"] == 8192
+
+
+@pytest.fixture
+def ollama(write_profile, port, monkeypatch):
+    """The shipped profile, on a free port, with one thread and no way out."""
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{Path(conda_program('ollama')).parent}")
+    monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{free_port()}")
+    text = (shipped_dir("boards") / "ollama.toml").read_text().replace("18434", str(port))
+    text = text.replace(r"FROM %s\\n", r"FROM %s\\nPARAMETER num_thread 1\\n")
+
+    def flags(context="{context}", rest=""):
+        board = write_profile(text.replace("{context}", context) + rest)
+        return "--board", board, "--address", "local", "--max-ttft", "none", "--checks", "none", "--json"
+
+    yield flags
+    assert not listening(port)
+
+
+@pytest.mark.slow
+def test_the_gate_passes_ollama_and_catches_its_silent_truncation(tiny, ollama):
+    gate = ("gate", "--model", tiny, "--require", "1k")
+    whole = edgectx(*gate, *ollama())
+    assert (whole.json["effective"]["server"], whole.rows[1024]["kv_bytes"]) == (
+        "ollama",
+        1024 * KV_BYTES_A_TOKEN,
+    )
+    # By its own account of its context; by its count alone; and with nothing that it says taken in.
+    for rest, reason in (
+        ("", "gives a request 512 tokens"),
+        ('kind = "openai"', "evaluated 512 of the prompt's"),
+        ('kind = "openai"\ncounts = "ignore"', "has no effect on the logits"),
+    ):
+        assert reason in edgectx(*gate, *ollama("512", rest), code=1).rows[1024]["reasons"]["truncated"]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.timeout(3600)
+def test_a_wrong_rope_base_fails_the_real_model_at_4k_and_passes_it_at_1k(smol, profile):
+    gate = (
+        "gate",
+        "--model",
+        smol,
+        "--max-ttft",
+        "none",
+        "--json",
+        *profile("-c {context} -t 2 --rope-freq-base 10000"),
+    )
+    row = edgectx(*gate, "--require", "1k").rows[1024]
+    print(
+        row["ttft_s"], row["server"], row["scores"], row["controls"], row["perplexity_ratio"], file=sys.stderr
+    )
+    assert row["ttft_s"] == pytest.approx(row["server"]["server_ttft_s"], rel=0.1)
+    failed = edgectx(*gate, "--require", "4k", "--lengths", "4k", code=1)
+    print(failed.rows[4096]["reasons"], failed.rows[4096]["server"], file=sys.stderr)
+    assert set(failed.verdict["limited_by"]) <= {"perplexity", "needle"}

@@ -1,0 +1,136 @@
+"""An OpenAI-style server with faults to plant. It answers from whatever it has kept of the prompt."""
+
+import contextlib
+import http.server
+import json
+import re
+import threading
+import time
+import zlib
+from dataclasses import dataclass, field
+
+from edgectx.model.template import chat_frame
+from edgectx.model.tokenizer import GgufTokenizer
+from tests.support.tiny import CHATML
+
+
+@dataclass
+class Faults:
+    # Of a prompt longer than `window` characters: "head", "middle" or "early", which keeps a little of the
+    # head.
+    drops: str = ""
+    window: int = 1200
+    # "true", "none", "words", "sent" (what it was sent, whatever it kept) or "estimate".
+    usage: str = "true"
+    # What it does with a prompt longer than the window: "stall", "chatter", "cut", "close", "refuse", "fail",
+    # "endless", "cache", "hidden cache", or "busy".
+    then: str = ""
+    busy_times: int = 10**6
+    reads: bool = True
+    logprobs: bool = False
+    streams: bool = True
+    strict: bool = False
+    key: str = ""
+    seconds_a_character: float = 0.0
+    requests: list = field(default_factory=list)
+
+    def kept(self, text):
+        if not self.drops or len(text) <= self.window:
+            return text
+        head = {"head": 0, "early": 120, "middle": self.window // 2}[self.drops]
+        return text[:head] + text[head - self.window :]
+
+    def answer(self, text):
+        asked = re.findall(r"\w+", text.rpartition("\n\n")[2]) if self.reads else []
+        found = [re.search(rf"The visitor was ({name} \w+)\.", text) for name in asked]
+        return ", ".join(each[1] for each in found if each) or "I do not know what to say to that, I fear."
+
+
+class _Handler(http.server.BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def log_message(self, *_):
+        pass
+
+    def _reply(self, status, document, **headers):
+        body = json.dumps(document).encode()
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), "Connection": "close", **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _event(self, document):
+        data = (document if isinstance(document, str) else f"data: {json.dumps(document)}").encode() + b"\n\n"
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def do_GET(self):
+        self._reply(*((200, {"data": [{"id": "stand-in"}]}) if self.path == "/v1/models" else (404, {})))
+
+    def _usage(self, faults, sent, kept):
+        counts = {"true": self.server.count(kept), "sent": self.server.count(sent), "none": None}
+        counts |= {"words": len(sent.split()), "estimate": len(sent) // 4}
+        return counts[faults.usage] and {"prompt_tokens": counts[faults.usage]}
+
+    def _refusal(self, faults, request, then):
+        if faults.key and self.headers["Authorization"] != f"Bearer {faults.key}":
+            return 401, f"bad key: {self.headers['Authorization']}"
+        if self.path != "/v1/chat/completions":
+            return 404, "no such route"
+        if faults.strict and (
+            {"stream_options", "logprobs"} & request.keys() or len(request["messages"]) > 1
+        ):
+            return 400, "unknown field"
+        faults.busy_times -= then == "busy"
+        busy = (429 if faults.busy_times % 2 else 503, "later") if faults.busy_times >= 0 else None
+        return {"refuse": (400, "the prompt exceeds the context"), "fail": (500, "oops"), "busy": busy}.get(
+            then
+        )
+
+    def do_POST(self):
+        faults, request = self.server.faults, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        sent = next((each["content"] for each in request.get("messages", ()) if each["role"] == "user"), "")
+        then, kept = faults.then if len(sent) > faults.window else "", faults.kept(sent)
+        faults.requests.append(request)
+        if refusal := self._refusal(faults, request, then):
+            return self._reply(refusal[0], {"error": {"message": refusal[1]}}, **{"Retry-After": "0"})
+        usage = self._usage(faults, sent, kept)
+        if then == "cache":
+            usage["prompt_tokens_details"] = {"cached_tokens": usage["prompt_tokens"] // 2}
+        if not faults.streams:
+            choice = {"message": {"content": faults.answer(kept)}, "finish_reason": "stop"}
+            return self._reply(200, {"choices": [choice], "usage": usage})
+        with contextlib.suppress(OSError):
+            self._stream(faults, request, kept, usage, then)
+
+    def _stream(self, faults, request, kept, usage, then):
+        self.close_connection = True
+        self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
+        self._event({"choices": [{"delta": {"role": "assistant", "content": ""}}]})
+        time.sleep(0 if then == "hidden cache" else faults.seconds_a_character * len(kept))
+        while then in ("stall", "chatter", "endless") and not self.server.closed.wait(0.005):
+            if then != "stall":
+                self._event(": alive" if then == "chatter" else {"choices": [{"delta": {"content": " on"}}]})
+        scored = faults.logprobs and request.get("logprobs")
+        logprobs = {"content": [{"logprob": -zlib.crc32(kept.encode()) / 2**32}]} if scored else None
+        for word in re.findall(r"\s*\S+", faults.answer(kept)):
+            self._event({"choices": [{"delta": {"content": word}, "logprobs": logprobs}]})
+        if then not in ("cut", "close"):
+            self._event({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage})
+            self._event("data: [DONE]")
+        self.wfile.write(b"" if then == "cut" else b"0\r\n\r\n")
+
+
+class StandIn(http.server.ThreadingHTTPServer):
+    def __init__(self, model, **faults):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.faults, self.closed, tokenizer = Faults(**faults), threading.Event(), GgufTokenizer(model)
+        frame = chat_frame(CHATML, tokenizer)
+        self.count = lambda text: len(frame.wrap(tokenizer, text))
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def close(self):
+        self.closed.set()
+        self.shutdown()
+        self.server_close()
