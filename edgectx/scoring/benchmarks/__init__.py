@@ -1,0 +1,1 @@
+"""The metrics of RULER, NeedleBench, LongBench and L-Eval. `metrics.score_answer` is the way in."""
