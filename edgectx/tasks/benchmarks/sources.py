@@ -1,0 +1,66 @@
+"""Finds a data set's file: on disk, in a zip, or on the hub."""
+
+import hashlib
+import shutil
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from edgectx.errors import InputError
+from edgectx.paths import cache_dir
+from edgectx.progress import Progress
+
+
+@dataclass(frozen=True)
+class Source:
+    file_name: str
+    repo: str
+    # The file itself, or a zip that holds it.
+    path_in_repo: str
+
+
+def _fetch(repo: str, file: str, progress: Progress) -> Path:
+    # The hub's client loads slowly, and a local file does not need it.
+    import huggingface_hub
+
+    from edgectx.model.hub import _bar, _explained
+
+    progress.stage(f"Fetching {repo}/{file}")
+    with _explained(f"{repo}/{file}"):
+        return Path(
+            huggingface_hub.hf_hub_download(repo, file, repo_type="dataset", tqdm_class=_bar(progress))
+        )
+
+
+def _unpacked(archive: Path, name: str) -> Path:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            member = next(
+                (item for item in opened.infolist() if PurePosixPath(item.filename).name == name), None
+            )
+            if member is None:
+                raise InputError(f"{archive} does not hold {name}.", "Check the data set's name.")
+            key = hashlib.sha256(f"{member.CRC}/{member.file_size}".encode()).hexdigest()[:16]
+            if not (path := cache_dir("datasets", key) / name).exists():
+                with opened.open(member) as packed, (partial := path.with_suffix(".part")).open("wb") as file:
+                    shutil.copyfileobj(packed, file)
+                partial.replace(path)
+            return path
+    except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"cannot unpack {archive}: {error}.", "Download it again, or check the disk."
+        ) from error
+
+
+def locate_data(source: Source, data: str | None, progress: Progress) -> Path:
+    if data is None or data.startswith("hf:"):
+        path = _fetch(data.removeprefix("hf:") if data else source.repo, source.path_in_repo, progress)
+    else:
+        path = Path(data).expanduser()
+    if path.is_dir():
+        found = sorted(path.rglob(source.file_name)) or sorted(path.glob(source.path_in_repo))
+        if not found:
+            raise InputError(f"{path} does not hold {source.file_name}.", "Give --data the file itself.")
+        path = found[0]
+    return _unpacked(path, source.file_name) if path.suffix.lower() == ".zip" else path
