@@ -10,7 +10,20 @@ from typing import Annotated
 
 import typer
 
-from edgectx.cli import clean, compare, doctor, export, gate, model, provision, run, runs, show
+from edgectx.cli import (
+    clean,
+    compare,
+    doctor,
+    export,
+    gate,
+    model,
+    prompts,
+    provision,
+    run,
+    runs,
+    score,
+    show,
+)
 from edgectx.cli.flags import NO_VALUE
 from edgectx.version import __version__
 
@@ -22,6 +35,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare.compare,
     "export": export.export,
     "import": export.import_,
+    "prompts": prompts.prompts,
+    "score": score.score,
     "doctor": doctor.doctor,
     "provision": provision.provision,
     "clean": clean.clean,

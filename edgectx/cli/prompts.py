@@ -1,0 +1,20 @@
+import sys
+
+from edgectx.cli.flags import JsonFlag, takes
+from edgectx.cli.output import exit_codes, print_document
+from edgectx.exchange.options import PromptOptions
+
+
+@takes(PromptOptions)
+def prompts(options: PromptOptions, as_json: JsonFlag = False) -> None:
+    """Write long-context prompts that fill each length, for another harness to run."""
+    with exit_codes(as_json):
+        from edgectx.cli.display import shown_progress
+        from edgectx.exchange.prompts import write_prompts
+
+        with shown_progress() as progress:
+            count = write_prompts(options, progress)
+        if as_json:
+            print_document({"path": str(options.out), "prompts": count})
+        else:
+            print(f"Prompts in {options.out}: {count}", file=sys.stderr)

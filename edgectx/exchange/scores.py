@@ -1,0 +1,195 @@
+"""Scores prediction files, and sums them up by data set, length and depth."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from edgectx.errors import InputError
+from edgectx.exchange.marks import NO_REPLY, ROUGE_METRICS, Mark, estimate, grouped, mark, of_metric
+from edgectx.exchange.options import ScoreOptions
+from edgectx.exchange.predictions import FORMATS, Prediction, read_predictions
+from edgectx.exchange.request import checked_length
+from edgectx.samples import Json, Unmeasured
+from edgectx.schema import suggestion
+from edgectx.scoring.benchmarks import effective
+from edgectx.scoring.benchmarks.metrics import Mode
+from edgectx.tasks.benchmarks.catalog import DATA_SET_TASKS, STAND_IN, SUITES
+from edgectx.units import round_up_length
+
+_GROUP_ORDER = {name: rank for rank, name in enumerate(("0-4k", "4-8k", "8k+", "short", "medium", "long"))}
+_FLAGS = ("empty", "echoed", "cut_off_in_thinking")
+
+
+def _choice(flag: str, given: str, known: Sequence[str]) -> str:
+    if (name := given.strip().lower()) not in known:
+        raise InputError(f"{flag}: there is no {given!r}.", suggestion(name, known))
+    return name
+
+
+def _files(paths: Sequence[Path]) -> list[Path]:
+    files = []
+    for path in paths:
+        # RULER keeps its prompts, as validation.jsonl, beside its predictions.
+        inside = sorted(file for file in path.rglob("*.jsonl") if file.name != "validation.jsonl")
+        if path.is_dir() and not inside:
+            raise InputError(f"{path} holds no .jsonl files of predictions.", "Name the file itself.")
+        files += inside or [path]
+    return list({file.resolve(): file for file in files}.values())
+
+
+def _with_contexts(marks: list[Mark]) -> list[Mark]:
+    """Where RULER's lines give only their own size, those within one doubling are of the longest's length."""
+    longest: Counter[int] = Counter()
+    for tokens in filter(None, (item.line.tokens for item in marks)):
+        longest[(tokens - 1).bit_length()] = max(longest[(tokens - 1).bit_length()], round_up_length(tokens))
+    return [
+        replace(item, line=replace(item.line, context=longest[(item.line.tokens - 1).bit_length()]))
+        if item.line.tokens and not item.line.context
+        else item
+        for item in marks
+    ]
+
+
+@dataclass(frozen=True)
+class _Summaries:
+    decimals: int
+
+    def percent(self, share: float) -> float:
+        return round(100 * share, self.decimals)
+
+    def of(self, marks: Sequence[Mark], merge: bool = True) -> Json:
+        found = estimate(marks) if merge else None
+        unscored = sum(item.unscored is not None for item in marks)
+        return {
+            "score": found and self.percent(found.mean),
+            "interval": found and [self.percent(found.low), self.percent(found.high)],
+            "scored": len(marks) - unscored,
+            "unscored": unscored,
+        }
+
+    def by_length(self, marks: Sequence[Mark]) -> list[Json]:
+        contexts, groups = grouped(marks, lambda line: line.context), grouped(marks, lambda line: line.group)
+        if len(contexts) == 1 and groups:
+            contexts = {}
+        names = [] if contexts else sorted(groups, key=lambda name: _GROUP_ORDER.get(name, len(_GROUP_ORDER)))
+        rows = [*sorted(contexts.items()), *((name, groups[name]) for name in names)]
+        return [{"length": length, **self.of(group)} for length, group in rows]
+
+    def of_data_set(self, marks: Sequence[Mark]) -> Json:
+        metric = next(filter(None, (item.line.metric for item in marks)), None)
+        parts = {
+            part: self.of(group)["score"] for part, group in grouped(marks, lambda line: line.part).items()
+        }
+        if metric == "rouge_l" and any(item.scores for item in marks):
+            metric = "rouge_geometric_mean"
+            parts = {name: self.percent(of_metric(marks, name).mean) for name in ROUGE_METRICS}
+        cells = grouped(marks, _cell)
+        return {
+            "dataset": marks[0].line.dataset,
+            "metric": metric,
+            **self.of(marks),
+            "parts": parts,
+            "by_length": self.by_length(marks),
+            "by_depth": [
+                {"length": cell[0], "depth": cell[1], **self.of(cells[cell])} for cell in sorted(cells)
+            ],
+        }
+
+
+def _cell(line: Prediction) -> tuple[int, float] | None:
+    return None if line.context is None or line.depth is None else (line.context, line.depth)
+
+
+def _data_sets(marks: Sequence[Mark]) -> list[list[Mark]]:
+    """A data set whose lines name several metrics is as many data sets."""
+    found = []
+    for group in grouped(marks, lambda line: line.dataset).values():
+        kinds = list(grouped(group, lambda line: line.metric).values())
+        found += kinds if len(kinds) > 1 else [group]
+    return found
+
+
+def _threshold(scores: dict[int, float], options: ScoreOptions) -> float | Unmeasured:
+    """Takes the control's length out of the scores."""
+    if options.control is None:
+        return effective.RULER_THRESHOLD if options.threshold is None else options.threshold
+    if (control := checked_length(options.control, "--control")) not in scores or len(scores) == 1:
+        lengths = ", ".join(map(str, scores))
+        raise InputError(
+            f"--control needs {control} and another length, and these are: {lengths}.", "Score them together."
+        )
+    return effective.threshold_from_control(scores.pop(control))
+
+
+def _across_lengths(
+    marks: Sequence[Mark], rows: Sequence[Json], options: ScoreOptions, mode: Mode
+) -> Json | Unmeasured:
+    by_context = grouped(marks, lambda line: line.context).values()
+    tasks = {frozenset(item.line.dataset for item in group) for group in by_context}
+    if not rows or not tasks or any(item.line.dataset in DATA_SET_TASKS for item in marks):
+        return Unmeasured("it takes one task or suite whose prompts fill known lengths")
+    if len(tasks) > 1 or any(row["score"] is None for row in rows):
+        return Unmeasured("not every task has a score at every length")
+    scores = {row["length"]: row["score"] for row in rows}
+    threshold = _threshold(scores, options)
+    if isinstance(threshold, Unmeasured):
+        return threshold
+    relative = options.control is not None
+    length = effective.effective_length(scores, threshold, contiguous=mode is Mode.STRICT, inclusive=relative)
+    return {
+        "length": length,
+        "at_least": length == max(scores),
+        "threshold": round(threshold, 2),
+        "relative": relative,
+        "averages": {name: round(mean, 2) for name, mean in asdict(effective.averages(scores)).items()},
+    }
+
+
+def _notes(marks: Sequence[Mark], found: Json | Unmeasured, options: ScoreOptions) -> list[str]:
+    notes = []
+    if any(item.unscored == NO_REPLY for item in marks):
+        notes.append("Lines with no reply earn nothing, and the interval allows that they were right.")
+    if any("began_in_thinking" in item.flags for item in marks):
+        notes.append("Some replies begin inside a thought. If all do, give --starts-in-thinking.")
+    thirteen = {item.line.dataset for item in marks} == set(SUITES["ruler"])
+    if isinstance(found, dict) and not thirteen and options.threshold is None and options.control is None:
+        notes.append("85.6 was set on RULER's own thirteen tasks. For other sets, give --control.")
+    return notes
+
+
+def score_files(paths: Sequence[Path], options: ScoreOptions) -> Json:
+    """Scores run from 0 to 100. One that is absent is null, with its reason under "unmeasured"."""
+    format_ = _choice("--format", options.format, list(FORMATS))
+    mode = Mode(_choice("--mode", options.mode, list(Mode)))
+    if options.threshold is not None and (options.control or not 0 <= options.threshold <= 100):
+        raise InputError("--threshold is a score from 0 to 100, in place of --control.", "Give one of them.")
+    lines = (line for file in _files(paths) for line in read_predictions(file, format_, options.dataset))
+    marks = _with_contexts([mark(line, mode, options.starts_in_thinking) for line in lines])
+    # As many decimals as the benchmark's own scorer gives.
+    summaries = _Summaries(4 if format_ == "leval" else 2)
+    data_sets = list(map(summaries.of_data_set, _data_sets(marks)))
+    names = [data_set["dataset"].removesuffix(STAND_IN) for data_set in data_sets]
+    in_a_suite = len(set(names)) == len(names) and any(set(names) <= set(suite) for suite in SUITES.values())
+    merge = len(names) == 1 or in_a_suite
+    overall, rows = summaries.of(marks, merge), summaries.by_length(marks) if merge else []
+    found = _across_lengths(marks, rows, options, mode)
+    unmeasured = {}
+    if overall["score"] is None:
+        unmeasured["score"] = (
+            "a data set has no scored line" if merge else "these scores are of different kinds"
+        )
+    if isinstance(found, Unmeasured) and (format_ == "ruler" or options.control or options.threshold):
+        unmeasured["effective"] = found.reason
+    return {
+        **overall,
+        "mode": mode.value,
+        "format": format_,
+        "unscored_reasons": dict(Counter(item.unscored for item in marks if item.unscored)),
+        **{flag: sum(flag in item.flags for item in marks) for flag in _FLAGS},
+        "by_length": rows,
+        "effective": None if isinstance(found, Unmeasured) else found,
+        "datasets": data_sets,
+        "unmeasured": unmeasured,
+        "notes": _notes(marks, found, options),
+    }
