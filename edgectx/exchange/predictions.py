@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from pydantic import Field
@@ -185,8 +186,9 @@ def _with_predictions(path: Path) -> Iterator[Record]:
 
 def read_predictions(path: Path, format_: str, dataset: str | None) -> Iterator[Prediction]:
     """Lines are never told apart by `index`, which RULER repeats."""
-    first = next(read_records(path))
-    records = _with_predictions(path)
+    rest = _with_predictions(path)
+    first = next(rest)
+    records = chain([first], rest)
     if {"task", "metric", "rules"} <= first.fields.keys():
         return map(_own, records)
     return FORMATS[format_](path, dataset, records)

@@ -17,8 +17,8 @@ from edgectx.model.template import Frame, chat_frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.paths import cache_dir
 from edgectx.progress import Progress
-from edgectx.samples import Json, Unmeasured
-from edgectx.tasks.benchmarks.catalog import STAND_IN, SUITES, open_task
+from edgectx.samples import Json
+from edgectx.tasks.benchmarks.catalog import STAND_IN, open_task
 from edgectx.tasks.benchmarks.options import linear_depths
 from edgectx.tasks.benchmarks.question import Question
 from edgectx.tasks.benchmarks.task import Task
@@ -57,16 +57,12 @@ def _questions(task: Task, length: int, count: int | None, progress: Progress) -
             continue
         left_out.append(question.reason)
         # One long item of a file need not stop the rest.
-        if task.fills_length and task.name not in SUITES["ruler"][-2:]:
-            raise _too_short(question)
+        if task.fills_length and task.name not in ("qa_1", "qa_2"):
+            raise _too_short(question.reason)
+    if left_out and not written:
+        raise _too_short(left_out[0])
     if not written:
-        raise (
-            _too_short(Unmeasured(left_out[0]))
-            if left_out
-            else InputError(
-                f"{task.name} has no question that a formula can score.", "Choose another data set."
-            )
-        )
+        raise InputError(f"{task.name} has no question that a formula can score.", "Choose another data set.")
     if left_out:
         progress.note(f"  {len(left_out)} left out. For the first, {left_out[0]}.")
     elif count and written < count:
@@ -75,8 +71,8 @@ def _questions(task: Task, length: int, count: int | None, progress: Progress) -
         progress.note(f"  In {remarks[remark]} of {written}, {remark}.")
 
 
-def _too_short(why: Unmeasured) -> InputError:
-    return InputError(f"{why.reason}.", "Give longer --lengths, or less room with --answer-tokens.")
+def _too_short(reason: str) -> InputError:
+    return InputError(f"{reason}.", "Give longer --lengths, or less room with --answer-tokens.")
 
 
 def _row(index: int, task: Task, length: int, question: Question) -> Json:

@@ -37,7 +37,7 @@ class PromptRequest:
 
 
 def _items(text: str) -> list[str]:
-    return text.replace(",", " ").split() or [""]
+    return [item.strip() for item in text.split(",") if item.strip()] or [""]
 
 
 def checked_length(text: str, flag: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from edgectx.exchange.scores import length_order
 from edgectx.report.text import printable, table
 from edgectx.samples import Json
 
@@ -26,7 +27,10 @@ def _cells(summary: Json) -> dict[str, str]:
 
 
 def _data_sets(data_sets: list[Json]) -> str:
-    lengths = dict.fromkeys(row["length"] for data_set in data_sets for row in data_set["by_length"])
+    lengths = sorted(
+        dict.fromkeys(row["length"] for data_set in data_sets for row in data_set["by_length"]),
+        key=length_order,
+    )
     rows = []
     for data_set in data_sets:
         row = {"data set": data_set["dataset"], "metric": data_set["metric"] or "-", **_cells(data_set)}

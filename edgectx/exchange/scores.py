@@ -17,8 +17,15 @@ from edgectx.scoring.benchmarks.metrics import Mode
 from edgectx.tasks.benchmarks.catalog import DATA_SET_TASKS, STAND_IN, SUITES
 from edgectx.units import round_up_length
 
-_GROUP_ORDER = {name: rank for rank, name in enumerate(("0-4k", "4-8k", "8k+", "short", "medium", "long"))}
+_GROUPS = ("0-4k", "4-8k", "8k+", "short", "medium", "long")
 _FLAGS = ("empty", "echoed", "cut_off_in_thinking")
+
+
+def length_order(length: int | str) -> tuple[int, int]:
+    """Numbers of tokens, and then the data sets' own classes."""
+    if isinstance(length, int):
+        return 0, length
+    return 1, _GROUPS.index(length) if length in _GROUPS else len(_GROUPS)
 
 
 def _choice(flag: str, given: str, known: Sequence[str]) -> str:
@@ -70,11 +77,10 @@ class _Summaries:
 
     def by_length(self, marks: Sequence[Mark]) -> list[Json]:
         contexts, groups = grouped(marks, lambda line: line.context), grouped(marks, lambda line: line.group)
-        if len(contexts) == 1 and groups:
-            contexts = {}
-        names = [] if contexts else sorted(groups, key=lambda name: _GROUP_ORDER.get(name, len(_GROUP_ORDER)))
-        rows = [*sorted(contexts.items()), *((name, groups[name]) for name in names)]
-        return [{"length": length, **self.of(group)} for length, group in rows]
+        # At a single length, a data set's own classes say more.
+        rows = [*groups.items()] if groups and len(contexts) < 2 else [*contexts.items()]
+        summaries = ({"length": length, **self.of(group)} for length, group in rows)
+        return sorted(summaries, key=lambda row: length_order(row["length"]))
 
     def of_data_set(self, marks: Sequence[Mark]) -> Json:
         metric = next(filter(None, (item.line.metric for item in marks)), None)
@@ -127,7 +133,7 @@ def _across_lengths(
 ) -> Json | Unmeasured:
     by_context = grouped(marks, lambda line: line.context).values()
     tasks = {frozenset(item.line.dataset for item in group) for group in by_context}
-    if not rows or not tasks or any(item.line.dataset in DATA_SET_TASKS for item in marks):
+    if not rows or any(item.line.dataset in DATA_SET_TASKS or not item.line.context for item in marks):
         return Unmeasured("it takes one task or suite whose prompts fill known lengths")
     if len(tasks) > 1 or any(row["score"] is None for row in rows):
         return Unmeasured("not every task has a score at every length")

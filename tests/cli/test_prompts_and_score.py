@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from edgectx.exchange.scorecard import render_scores
 from tests.support.cli import edgectx
 
 
@@ -33,10 +34,10 @@ def test_prompts_go_out_in_ruler_s_fields_and_come_back_as_a_grid(tiny, tmp_path
     out.write_text("\n".join(map(json.dumps, rows)))
     found = edgectx("score", out, "--format", "ruler", "--json").json
     assert (found["score"], found["scored"], found["unscored"], found["mode"]) == (83.33, 6, 0, "compatible")
-    text = edgectx("score", out, "--format", "ruler", "--mode", "strict").stdout
+    text = render_scores(found)
     assert ["50", "100.00", "0.00"] in [line.split() for line in text.splitlines()]
     assert "Effective length: 1024" in text
-    assert "strict mode" in text
+    assert "compatible mode" in text
 
 
 @pytest.mark.slow
@@ -45,6 +46,8 @@ def test_nothing_scored_is_exit_3_and_wrong_input_exit_2(tmp_path):
     assert (
         edgectx("score", tmp_path / "vt.jsonl", "--format", "ruler", "--json", code=3).json["score"] is None
     )
+    text = edgectx("score", tmp_path / "vt.jsonl", "--format", "ruler", "--mode", "strict", code=3).stdout
+    assert "No overall score (strict mode)" in text
     assert "cannot read" in edgectx("score", tmp_path / "absent.jsonl", "--format", "ruler", code=2).stderr
 
 

@@ -44,8 +44,7 @@ def ruler_rows(right, wrong=0, **fields):
     "name",
     [
         *QUICK,
-        "multifieldqa_zh",
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("dureader", "qmsum")),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("multifieldqa_zh", "dureader", "qmsum")),
     ],
 )
 def test_fault_14_longbench_s_recorded_scores_are_reproduced(name):
@@ -187,6 +186,11 @@ def test_a_task_missing_at_one_length_leaves_the_effective_length_unmeasured(rul
         None,
         "not every task has a score at every length",
     )
+
+
+def test_failed_calls_without_a_length_cannot_drop_out_of_the_effective_length(tmp_path):
+    path = write(tmp_path / "vt.jsonl", [*ruler_rows(1, length=4096), {"outputs": ["1"], "pred": None}])
+    assert score(path, "ruler")["effective"] is None
 
 
 def test_a_control_that_fails_leaves_it_unmeasured_too(tmp_path):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from edgectx.samples import Json, Unmeasured
 
 _MOST_TRIES = 16
+# Before a longer text than this, a sample of it gives the rate, which saves tokenizing the whole twice.
+_SAMPLE_TOKENS = 2**15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +54,13 @@ def _search(elastic: Elastic, measure: Callable[[Draft], int], length: int, near
     low = amount = elastic.least
     high = None if elastic.most is None else elastic.most + 1
     rate = elastic.tokens_each
-    for _ in range(_MOST_TRIES):
+    for attempt in range(_MOST_TRIES):
         if best_size >= length - near or (high is not None and high - low <= 1):
             break
-        amount = max(low + 1, amount + round((length - near / 2 - size) / rate))
+        missing = length - near / 2 - size
+        if not attempt and missing > _SAMPLE_TOKENS:
+            missing /= 8
+        amount = max(low + 1, amount + round(missing / rate))
         amount = amount if high is None else min(amount, high - 1)
         size = measure(draft := elastic.draft(amount))
         rate = (size - bare) / (amount - elastic.least) if size > bare else rate
@@ -75,7 +80,7 @@ def _search(elastic: Elastic, measure: Callable[[Draft], int], length: int, near
 def fit(elastic: Elastic, measure: Callable[[Draft], int], length: int) -> tuple[Draft, int] | Unmeasured:
     """`measure` counts all that the length must hold. The count comes back with the draft."""
     allowed = max(16, length * 0.02)
-    near = max(6, length * 0.004)
+    near = max(6, length * (0.004 if length <= _SAMPLE_TOKENS else 0.01))
     draft, size = _search(elastic, measure, length, near)
     if size > length:
         return Unmeasured(f"needs a length of at least {size} tokens, and has {length}")

@@ -1,7 +1,7 @@
 """Filler of any amount, with needles at their depths."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 
 from edgectx.tasks.benchmarks.question import Meter
 
@@ -39,7 +39,7 @@ class Layout:
         """`heading` numbers the pieces. `stopgap` stands in for a share of a piece that is too long."""
         self._source, self._heading, self._stopgap = pieces, heading, stopgap
         self._needles = sorted(needles, key=lambda needle: needle[0])
-        self._size = lru_cache(1024)(meter.size)
+        self._size = cache(meter.size)
         self._heading_size = meter.size(heading.format(number=10)) if heading else 0
         self._pieces: list[tuple[str, int]] = []
 

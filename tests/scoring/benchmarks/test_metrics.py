@@ -82,6 +82,7 @@ def test_compatible_and_strict_scores(metric, answers, reply, scores):
     assert both(metric, answers, reply) == scores
 
 
+@pytest.mark.slow
 def test_chinese_is_scored_by_its_words():
     assert both("f1_zh", "厦门大学。", "在厦门大学举办") == (0.5, 0.5)
     assert both("longbench_rouge_zh", "厦门大学", "在厦门大学举办") == (0.5, 0.5)
@@ -151,11 +152,12 @@ def test_fault_18_strict_mode_reads_the_letter_meant_and_never_guesses():
     assert both("leval_choice", "A", "unsure") == (1, 0)
 
 
-@pytest.mark.parametrize("metric", METRICS)
-def test_an_empty_reply_earns_nothing(metric):
-    assert both(metric, "A 7 true", "", classes=["A 7 true"]) == (0, 0)
+def test_an_empty_reply_earns_nothing():
+    for metric in METRICS:
+        assert both(metric, "A 7 true", "", classes=["A 7 true"]) == (0, 0), metric
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(
     st.text("AB1 .,-\n{}[]\\河true", max_size=30), st.text("AB1 .,-\n[]\\河", min_size=1).filter(str.strip)

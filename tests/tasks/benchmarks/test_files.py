@@ -123,21 +123,26 @@ def test_a_document_that_just_fits_is_not_cut(bench, tmp_path):
     assert task.questions(needed - 1, 1)[0].remark
 
 
-@pytest.mark.parametrize("name", DATA_SET_TASKS)
-def test_every_data_set_makes_a_question_with_a_known_metric(bench, tmp_path, name):
-    options = {f"choice_{letter}": f"option {letter}" for letter in "ABCD"}
-    row = {"input": "Which?", "context": "Some text.", "answers": ["B"], "all_classes": ["B"], "length": 2}
-    if name == "longbench_v2":
-        row = {"question": "Which?", "context": "Some text.", "answer": "B", "length": "short", **options}
-    elif name.startswith("leval"):
-        row = {"input": "Some text.", "instructions": ["Which?"], "outputs": ["B"], "evaluation": "exam"}
-    (question,) = bench.task(name, data=str(write(tmp_path / "rows.jsonl", [row]))).questions(1024, 1)
-    assert "Some text." in question.message
-    assert question.metric in METRICS
-    without_a_question = ("gov_report", "multi_news", "vcsum", "passage_count")
-    assert ("Which?" in question.message) != any(
-        part in name for part in without_a_question
-    ) or "leval" in name
+def test_every_data_set_makes_a_question_with_a_known_metric(bench, tmp_path):
+    for name in DATA_SET_TASKS:
+        options = {f"choice_{letter}": f"option {letter}" for letter in "ABCD"}
+        row = {
+            "input": "Which?",
+            "context": "Some text.",
+            "answers": ["B"],
+            "all_classes": ["B"],
+            "length": 2,
+        }
+        if name == "longbench_v2":
+            row = {"question": "Which?", "context": "Some text.", "answer": "B", "length": "short", **options}
+        elif name.startswith("leval"):
+            row = {"input": "Some text.", "instructions": ["Which?"], "outputs": ["B"], "evaluation": "exam"}
+        (question,) = bench.task(name, data=str(write(tmp_path / "rows.jsonl", [row]))).questions(1024, 1)
+        assert "Some text." in question.message
+        assert question.metric in METRICS
+        without_a_question = ("gov_report", "multi_news", "vcsum", "passage_count")
+        asks = name.startswith("leval") or not any(part in name for part in without_a_question)
+        assert ("Which?" in question.message) == asks, name
 
 
 def test_a_data_set_is_found_in_a_folder_and_in_a_zip(bench, tmp_path):

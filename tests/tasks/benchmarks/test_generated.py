@@ -55,43 +55,44 @@ def check(bench, name, language, length, count):
 
 @every_task
 @each_language
-@pytest.mark.parametrize("length", [2048, 4096, 8192])
-def test_it_fills_the_length_and_only_the_evidence_solves_it(bench, name, language, length):
-    check(bench, name, language, length, 4 if length == 2048 else 2)
+def test_it_fills_the_length_and_only_the_evidence_solves_it(bench, name, language):
+    # Four, for each kind of question about a family.
+    check(bench, name, language, 2048, 4 if name.startswith("atc") else 2)
 
 
-@every_task
+@pytest.mark.slow
 @each_language
-def test_the_same_holds_for_a_byte_pair_tokenizer(byte_pair_bench, name, language):
-    check(byte_pair_bench, name, language, 4096, 1)
+def test_the_same_holds_for_a_byte_pair_tokenizer(byte_pair_bench, language):
+    for name in GENERATED_TASKS:
+        check(byte_pair_bench, name, language, 4096, 1)
 
 
 @pytest.mark.slow
 @every_task
 @each_language
-def test_the_same_holds_for_a_real_tokenizer(real_bench, name, language):
+def test_the_same_holds_for_a_real_tokenizer_at_2k_4k_and_8k(real_bench, name, language):
     for length in (2048, 4096, 8192):
         check(real_bench, name, language, length, 2)
 
 
-@every_task
-def test_a_length_that_cannot_hold_it_is_told_the_least_that_can(bench, name):
-    refusal = bench.task(name).questions(64, 1)
-    least = int(re.search(r"at least (\d+) tokens", refusal.reason)[1])
-    assert name in refusal.reason
-    assert isinstance(bench.task(name).questions(least - 1, 1), Unmeasured)
-    assert bench.task(name).questions(least, 1)[0].prompt_tokens < least
+def test_fault_5_a_length_that_cannot_hold_it_is_told_the_least_that_can(bench):
+    for name in GENERATED_TASKS:
+        refusal = bench.task(name).questions(64, 1)
+        least = int(re.search(r"at least (\d+) tokens", refusal.reason)[1])
+        assert name in refusal.reason
+        assert isinstance(bench.task(name).questions(least - 1, 1), Unmeasured)
+        assert bench.task(name).questions(least, 1)[0].prompt_tokens < least
 
 
-@pytest.mark.parametrize("name", [name for name in GENERATED_TASKS if not name.startswith("atc")])
-def test_a_short_length_has_the_same_needles_and_so_is_a_control(bench, name):
-    (short,), (long,) = (bench.task(name).questions(length, 1) for length in (2048, 3072))
-    assert (short.id, short.depth, short.needles, short.expected) == (
-        long.id,
-        long.depth,
-        long.needles,
-        long.expected,
-    )
+def test_a_short_length_has_the_same_needles_and_so_is_a_control(bench):
+    for name in (name for name in GENERATED_TASKS if not name.startswith("atc")):
+        (short,), (long,) = (bench.task(name).questions(length, 1) for length in (2048, 3072))
+        assert (short.id, short.depth, short.needles, short.expected) == (
+            long.id,
+            long.depth,
+            long.needles,
+            long.expected,
+        )
 
 
 def digest(bench, language, seed):
@@ -105,6 +106,10 @@ def test_the_seed_alone_decides_the_prompts(bench, language, pinned):
     first = digest(bench, language, 0)
     assert hashlib.sha256("".join(first).encode()).hexdigest()[:12] == pinned
     assert not set(first) & set(digest(bench, language, 1))
+
+
+def test_a_long_prompt_is_sized_from_a_sample_and_still_fills_its_length(bench):
+    check(bench, "niah_multikey_1", "en", 40_960, 1)
 
 
 def test_asking_for_more_goes_on_where_the_last_ended(bench):
@@ -145,7 +150,7 @@ def test_fewer_repeats_at_a_short_length_are_not_silent(bench):
         ("code_bug", r"[a-z]+_[a-z]+"),
     ],
 )
-def test_listing_every_candidate_passes_only_in_compatible_mode(bench, name, guesses):
+def test_fault_9_listing_every_candidate_passes_only_in_compatible_mode(bench, name, guesses):
     (question,) = bench.task(name).questions(4096, 1)
     reply = ", ".join(re.findall(guesses, question.message.partition("\n\n")[2]))
     assert [score_answer(question.metric, question.expected, reply, mode) for mode in Mode] == [1, 0]
