@@ -9,7 +9,7 @@ MAX_LENGTH = 2**24
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 _QUANTITY = re.compile(r"\s*(\d+(?:\.\d*)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE | re.ASCII)
-_TOKENS = {"": 1, "k": 1024}
+_TOKENS = {"": 1, "k": 1024, "m": 2**20}
 _BYTES = {"b": 1, "kib": KIB, "mib": MIB, "gib": GIB, "tib": 2**40}
 _BYTES |= {"kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12}
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}

@@ -19,11 +19,13 @@ from edgectx.cli import (
     gate,
     history,
     model,
+    prompts,
     provision,
     report,
     rescore,
     run,
     runs,
+    score,
     show,
 )
 from edgectx.cli.flags import NO_VALUE
@@ -42,6 +44,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare.compare,
     "export": export.export,
     "import": export.import_,
+    "prompts": prompts.prompts,
+    "score": score.score,
     "doctor": doctor.doctor,
     "provision": provision.provision,
     "clean": clean.clean,

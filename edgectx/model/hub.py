@@ -38,7 +38,7 @@ def explained(what: str) -> Iterator[None]:
         ) from error
 
 
-def _bar(progress: Progress) -> Any:
+def progress_bar(progress: Progress) -> Any:
     """The client's own bars would draw over edgectx's, so they are hidden and their news passed on."""
 
     class Bar(tqdm):  # type: ignore[type-arg]
@@ -58,7 +58,7 @@ def _bar(progress: Progress) -> Any:
 def fetch_file(repo: str, file: str, progress: Progress) -> Path:
     progress.stage(f"Fetching hf:{repo}/{file}")
     with explained(f"{repo}/{file}"):
-        return Path(huggingface_hub.hf_hub_download(repo, file, tqdm_class=_bar(progress)))
+        return Path(huggingface_hub.hf_hub_download(repo, file, tqdm_class=progress_bar(progress)))
 
 
 def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
@@ -70,7 +70,7 @@ def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
 def fetch_checkpoint(repo: str, progress: Progress) -> Path:
     with explained(repo):
         try:
-            config = huggingface_hub.hf_hub_download(repo, "config.json", tqdm_class=_bar(progress))
+            config = huggingface_hub.hf_hub_download(repo, "config.json", tqdm_class=progress_bar(progress))
         except errors.RemoteEntryNotFoundError:
             files = [name for name in huggingface_hub.list_repo_files(repo) if name.endswith(".gguf")]
             raise InputError(
@@ -81,6 +81,6 @@ def fetch_checkpoint(repo: str, progress: Progress) -> Path:
         read_config(Path(config))
         return Path(
             huggingface_hub.snapshot_download(
-                repo, allow_patterns=_CHECKPOINT_FILES, tqdm_class=_bar(progress)
+                repo, allow_patterns=_CHECKPOINT_FILES, tqdm_class=progress_bar(progress)
             )
         )

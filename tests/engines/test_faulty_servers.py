@@ -48,7 +48,7 @@ def statuses(result):
     ids=str,
 )
 def test_an_honest_server_passes_whatever_it_says_of_its_counts(gate, faults):
-    result = gate(options={"checks": "needle"}, **faults)
+    result = gate(options={"checks": "needle", "lengths": "2k"}, **faults)
     top = result.lengths[-1]
     assert (result.exit_code, top.scores["needle"], set(top.server["read"].values())) == (
         0,

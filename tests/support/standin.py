@@ -102,6 +102,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             return self._reply(200, {"choices": [choice], "usage": usage})
         with contextlib.suppress(OSError):
             self._stream(faults, request, kept, usage, then)
+        return None
 
     def _stream(self, faults, request, kept, usage, then):
         self.close_connection = True
