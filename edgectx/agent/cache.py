@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
+from .checkpoints import Checkpoints
 from .llama import EngineError, Llama
 
 
@@ -13,10 +13,10 @@ def _common_length(one: Sequence[int], other: Sequence[int]) -> int:
 
 
 class Cache:
-    def __init__(self, llama: Llama, on_progress: Callable[[], None]) -> None:
+    def __init__(self, llama: Llama, folder: str, on_progress: Callable[[], None]) -> None:
         self._llama = llama
         self._on_progress = on_progress
-        self._checkpoint: tuple[int, Any] | None = None
+        self._checkpoints = Checkpoints(llama, folder)
         self.tokens: list[int] = []
         # Every token evaluated, for the run's account of its cost.
         self.evaluated = 0
@@ -31,17 +31,26 @@ class Cache:
 
     def clear(self) -> None:
         self._llama.clear()
-        self.tokens, self._checkpoint = [], None
+        self._checkpoints.drop_above(0)
+        self.tokens = []
+
+    @property
+    def wants_checkpoints(self) -> bool:
+        """During a timed pass. In RAM, they would count against the board's memory."""
+        return self._llama.forgets and self._checkpoints.on_disk
+
+    def checkpoint(self) -> None:
+        if self.tokens and self._llama.forgets:
+            self._checkpoints.save(len(self.tokens))
 
     def seek(self, prefix: Sequence[int], anchor: int) -> None:
         """Leaves exactly `prefix` in the cache. The steps that follow will keep its first `anchor` tokens."""
         keep = _common_length(self.tokens, prefix)
         if keep < len(self.tokens) and not self._roll_back(keep) and not self._restore(keep):
             self.clear()
-            # This cache can't go back. A checkpoint spares the next steps a whole prefill each.
+        if len(self.tokens) <= anchor:
             self._extend(prefix[:anchor])
-            state = self._llama.save_state() if self.tokens else None
-            self._checkpoint = None if state is None else (len(self.tokens), state)
+            self.checkpoint()
         self._extend(prefix)
 
     def _extend(self, prefix: Sequence[int]) -> None:
@@ -52,8 +61,7 @@ class Cache:
         if not self._llama.drop_from(keep) or self._llama.cached_range()[1] != keep:
             return False
         del self.tokens[keep:]
-        if self._checkpoint and self._checkpoint[0] > keep:
-            self._checkpoint = None
+        self._checkpoints.drop_above(keep)
         return True
 
     def _roll_back(self, keep: int) -> bool:
@@ -63,7 +71,5 @@ class Cache:
         return intact and self._truncate(keep)
 
     def _restore(self, keep: int) -> bool:
-        if self._checkpoint is None or self._checkpoint[0] > keep:
-            return False
-        position, state = self._checkpoint
-        return self._llama.restore_state(state) and self._truncate(position)
+        position = self._checkpoints.restore_nearest(keep)
+        return position is not None and self._truncate(position)

@@ -52,6 +52,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=output,
                 env=environment,
+                cwd=log.parent,
                 pass_fds=[lock],
             )
         self.pid = self._process.pid

@@ -187,12 +187,18 @@ class Llama:
     def clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, True)
 
-    def save_state(self) -> Any:
-        """The part of the cache that can't be rolled back: recurrent state and window layers."""
-        size = llama_cpp.llama_state_seq_get_size_ext(self._context, 0, _PARTIAL_STATE)
-        state = (ctypes.c_uint8 * size)()
-        saved = llama_cpp.llama_state_seq_get_data_ext(self._context, state, size, 0, _PARTIAL_STATE)
-        return state if saved == size else None
+    @property
+    def forgets(self) -> bool:
+        """Whether a part of the cache can't be rolled back."""
+        return self.has_state or bool(self.window and not self._settings["swa_full"])
+
+    def state_size(self) -> int:
+        """Of that part: recurrent state and window layers."""
+        return int(llama_cpp.llama_state_seq_get_size_ext(self._context, 0, _PARTIAL_STATE))
+
+    def save_state(self, state: Any) -> bool:
+        saved = llama_cpp.llama_state_seq_get_data_ext(self._context, state, len(state), 0, _PARTIAL_STATE)
+        return bool(saved == len(state))
 
     def restore_state(self, state: Any) -> bool:
         read = llama_cpp.llama_state_seq_set_data_ext(self._context, state, len(state), 0, _PARTIAL_STATE)

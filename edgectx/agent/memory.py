@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -63,6 +65,16 @@ class Meter:
 
     def forget_peak(self) -> None:
         self._peak = {}
+        self._high_water = _own_status().get("VmHWM", 0)
+
+    @contextlib.contextmanager
+    def looking_away(self) -> Iterator[None]:
+        """For memory of edgectx's own, which is gone again at the end."""
+        self.read()
+        yield
+        # This resets the kernel's high-water mark, so that a later, lower peak still shows.
+        with contextlib.suppress(OSError):
+            Path("/proc/self/clear_refs").write_text("5")
         self._high_water = _own_status().get("VmHWM", 0)
 
     def _note(self, status: dict[str, int], duplicate: int) -> None:

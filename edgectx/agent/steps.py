@@ -87,7 +87,7 @@ class Steps:
             self._meter.forget_peak()
         allocation = self._llama.allocate(step["context"])
         allocation["effective"]["cpus"] = probe.allowed_cpus()
-        self._cache = Cache(self._llama, self._report_progress)
+        self._cache = Cache(self._llama, os.getcwd(), self._report_progress)
         self._cache.append([0] * min(_WARM_UP_TOKENS, self._llama.ubatch))
         self._cache.append([0], [0])
         self._cache.clear()
@@ -102,7 +102,7 @@ class Steps:
     def _reach_temperature(self, step: Json, tokens: list[int]) -> None:
         if step["cool_to"]:
             wait_until_cool(step["cool_to"], lambda celsius: self._report({"cooling_c": celsius}))
-        cache = Cache(self._llama, lambda: self._report({"soaking": True}))
+        cache = Cache(self._llama, os.getcwd(), lambda: self._report({"soaking": True}))
         until = time.monotonic() + (step["heat_soak"] or 0)
         while time.monotonic() < until:
             cache.append(tokens[: self._llama.ubatch])
@@ -112,7 +112,8 @@ class Steps:
     def prefill(self, step: Json) -> Json:
         """Times a prompt on an empty cache, to its first token, with a reading at each of `marks`.
 
-        Each point of the curve is tokens, seconds, and the peak memory so far.
+        Each point of the curve is tokens, seconds, and the peak memory so far. The questions that follow
+        will go back to `anchors`.
         """
         if self._cache.tokens:
             raise EngineError("the cache is not empty")
@@ -124,15 +125,21 @@ class Steps:
         self._llama.tokenize(text)
         tokenize_s = time.perf_counter() - self._began
         goals = sorted({*step["marks"], len(tokens)})
+        anchors = sorted(set(step["anchors"]) - {0}) if self._cache.wants_checkpoints else []
         curve, stopped = [[0, tokenize_s, self._meter.read()["peak_bytes"]]], None
         while goals and not stopped:
             start = len(self._cache.tokens)
-            chunk = tokens[start : min(start + self._llama.ubatch, goals[0])]
+            chunk = tokens[start : min(start + self._llama.ubatch, goals[0], *anchors[:1])]
             reached = start + len(chunk) == goals[0]
             self._cache.append(chunk, [len(chunk) - 1] if reached else [])
             if reached:
                 self._llama.logits().argmax()
                 del goals[0]
+            if anchors and anchors[0] == len(self._cache.tokens):
+                # The clock runs on: a pause that is left out would let the board cool for nothing.
+                with self._meter.looking_away():
+                    self._cache.checkpoint()
+                del anchors[0]
             elapsed_s = round(time.perf_counter() - self._began, 6)
             curve.append([len(self._cache.tokens), elapsed_s, self._meter.read()["peak_bytes"]])
             stopped = _crossed_limit(step, curve, goals[0]) if goals else None

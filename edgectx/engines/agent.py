@@ -116,9 +116,11 @@ class AgentEngine:
                 )
         return loaded
 
-    def prefill(self, step: Step, trial: Trial, marks: Sequence[int]) -> Json:
+    def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json:
         settings = self._settings
         how = {
+            "marks": [len(other.prompt) for other in shared],
+            "anchors": [each.anchor for each in (*shared, trial)],
             "max_ttft": settings.limits.ttft,
             "ttft_margin": settings.thresholds.ttft_margin,
             "max_memory": settings.limits.memory,
@@ -126,9 +128,7 @@ class AgentEngine:
             "cool_to": settings.cool_to,
             "heat_soak": settings.heat_soak,
         }
-        return self._ask(
-            step, "prefill", lambda: {"prompt": self._quote(trial.prompt), "marks": marks, **how}
-        )
+        return self._ask(step, "prefill", lambda: {"prompt": self._quote(trial.prompt), **how})
 
     def generate(self, step: Step, trial: Trial) -> Json:
         most = trial.most_answer_tokens

@@ -18,6 +18,8 @@ _SHARD = re.compile(r"(.+)-\d{5}-of-(\d{5})\.gguf")
 _SHARED_PASS_ARCHITECTURES = frozenset(
     {"llama", "qwen2", "qwen2moe", "qwen2vl", "qwen3", "qwen3moe", "qwen3vl", "qwen3vlmoe", "gemma", "phi2"}
 )
+# Window layers or recurrent state, which the agent saves on the way up.
+_RESTORED_ARCHITECTURES = frozenset({"gemma2", "gemma3", "lfm2", "lfm2moe", "qwen35", "qwen35moe"})
 _VISION_ARCHITECTURES = frozenset({"qwen2vl", "qwen3vl", "qwen3vlmoe", "cogvlm", "paddleocr", "hunyuan_vl"})
 # These come with and without a vision tower, and the text model's header doesn't always say which.
 _VISION_FAMILIES = frozenset({"gemma3", "gemma3n", "gemma4", "llama4", "mistral3", "qwen35", "qwen35moe"})
@@ -53,11 +55,11 @@ class Model:
 
     @property
     def can_share_a_pass(self) -> bool:
-        """Whether a rolled-back cache is exactly what a shorter prompt would have left."""
+        """Whether a rolled-back or restored cache is exactly what a shorter prompt would have left."""
         long_rope = self.parameter("rope.scaling.type") == "longrope" or (
             self.parameter("rope.scaling.attn_factor") is not None
         )
-        return self.architecture in _SHARED_PASS_ARCHITECTURES and not long_rope
+        return self.architecture in _SHARED_PASS_ARCHITECTURES | _RESTORED_ARCHITECTURES and not long_rope
 
     @property
     def may_take_images(self) -> bool:

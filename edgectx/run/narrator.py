@@ -6,6 +6,7 @@ from edgectx.progress import Progress
 from edgectx.run.pace import Pace, Span
 from edgectx.samples import CONTROL_KINDS, CONTROLS, Json, Kind, Target
 from edgectx.tasks.trial import Probe, Trial
+from edgectx.units import format_wait
 
 _DOING = {
     Kind.LOAD: "allocating",
@@ -31,6 +32,7 @@ class Narrator:
         self.progress = progress
         self._pace = Pace()
         self._title = ""
+        self._has_estimated = False
         self._work: dict[tuple[Target, Kind], Span] = {}
         self._whole: list[Span] = []
 
@@ -47,6 +49,9 @@ class Narrator:
             self._pace.seconds_for(self._whole),
         )
         if left and whole:
+            if not self._has_estimated:
+                self._has_estimated = True
+                self.progress.note(f"The pass ahead should take about {format_wait(left)}.")
             self.progress.advance(max(0.0, 1 - left / whole), detail, left)
 
     def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:

@@ -17,11 +17,9 @@ from edgectx.search.evidence import PRODUCT_KINDS, Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.planner import next_action
 from edgectx.settings import Settings
-from edgectx.tasks.trial import Control, Probe, Prompt, Trial
+from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Prompt, Trial
 from edgectx.units import LENGTH_STEP
 
-# The least batch that runs the engine's batched attention kernel.
-_BATCH_TOKENS = 64
 _LEAN_ROWS = 2
 _MOST_LOST_JOBS = 5
 
@@ -143,7 +141,7 @@ class Runner:
             "lowest_available_bytes"
         ]
         # The engine holds each row twice, as 4-byte floats.
-        return int(max(_LEAN_ROWS, min(_BATCH_TOKENS, spare // 4 // (8 * self._materials.plan.vocab_size))))
+        return int(max(_LEAN_ROWS, min(BATCH_TOKENS, spare // 4 // (8 * self._materials.plan.vocab_size))))
 
     def _keep_text(self, prompt: Prompt) -> None:
         self._ledger.keep_text(prompt.sha256, self._materials.chats.tokenizer.decode(prompt.tokens))
@@ -166,7 +164,7 @@ class Runner:
 
         def ask(step: Step) -> Json:
             self._keep_text(trial.prompt)
-            prefill = self._engine.prefill(step, trial, [len(other.prompt) for other in shared])
+            prefill = self._engine.prefill(step, trial, shared)
             return prefill if "death" in prefill else reading(prefill, trial.prompt) | prefill
 
         prefill = self._step(target, Kind.PREFILL, ask).data
@@ -218,7 +216,7 @@ class Runner:
         answer = self._evidence.latest(trial.target, Kind.ANSWER)
         assert answer
         prompt = trial.prompt.followed_by(tuple(answer["tokens"]))
-        start = max(0, min(len(trial.prompt), len(prompt) - _BATCH_TOKENS) - 1)
+        start = max(0, min(len(trial.prompt), len(prompt) - BATCH_TOKENS) - 1)
         return Probe(prompt, start, tuple(range(len(trial.prompt), len(prompt))))
 
     def _probe(self, target: Target, kind: Kind, probe: Probe | Unmeasured, anchor: int) -> None:

@@ -18,6 +18,9 @@ def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
     # A server gives no batch of logits to hold its answer against, and must show that it read the prompt.
     soundness = Kind.WITNESS if evidence.plan.server else Kind.DECODING
     kinds = [Kind.PREFILL, Kind.ANSWER, soundness, *(CHECK_KINDS[check] for check in evidence.checks)]
+    # It tries the kernels, which are the same at every length, and the verdict's own length is always cold.
+    if evidence.of(target, Kind.PREFILL) and not evidence.is_cold(target):
+        kinds.remove(soundness)
     if evidence.weak_needle_control():
         kinds.remove(Kind.NEEDLE)
     return [kind for kind in kinds if not evidence.results(target, kind)]

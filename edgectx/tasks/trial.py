@@ -9,6 +9,9 @@ from edgectx.model.tokenizer import Tokens
 from edgectx.samples import Json, Kind, Target, Unmeasured
 from edgectx.units import round_up_length
 
+# The least batch that runs the engine's batched attention kernel.
+BATCH_TOKENS = 64
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -73,9 +76,9 @@ class Trial:
 
     @property
     def anchor(self) -> int:
-        """How much of the prompt every probe shares."""
+        """How much of the prompt every probe shares, the one that scores the answer again included."""
         starts = [probe.start for probe in self.probes.values() if isinstance(probe, Probe)]
-        return min([self.prompt.keep, *starts])
+        return max(0, min([self.prompt.keep, len(self.prompt) - BATCH_TOKENS, *starts]))
 
 
 class Workload(Protocol):

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from edgectx import Options, measure
 from tests.support.cli import edgectx, run
 from tests.support.faults import faulty_python
 from tests.support.system import agent_processes
@@ -126,15 +127,29 @@ def test_a_default_check_that_cannot_be_made_is_named_in_the_verdict(tiny):
 
 
 @pytest.mark.parametrize(
-    ("arch", "shared", "text_only"),
-    [("qwen3", True, False), ("qwen3vl", True, True), ("gemma3", False, True), ("lfm2", False, False)],
+    ("arch", "text_only"), [("qwen3", False), ("qwen3vl", True), ("gemma3", True), ("lfm2", False)]
 )
-def test_other_architectures_run(tmp_path, arch, shared, text_only):
-    outcome = run(write_tiny(tmp_path / "model.gguf", arch), "512,2k", *ANY_CONTROL)
-    assert outcome.verdict["max_context"] == 2048
-    assert outcome.rows[512]["cold"] != shared
-    assert outcome.rows[2048]["perplexity_ratio"]
-    assert outcome.verdict["text_only"] == text_only == ("text-only" in edgectx("show", "latest").stdout)
+def test_other_architectures_share_a_pass_that_gives_what_cold_runs_do(tmp_path, arch, text_only):
+    options = {"model": write_tiny(tmp_path / "model.gguf", arch), "lengths": "1k,2k,4k", "threads": 1}
+    options |= {"checks": "perplexity", "max_control_perplexity": 1e9, "max_perplexity_ratio": 1e9}
+    shared, cold = (measure(Options(**options, cold=cold)) for cold in (False, True))
+    assert (shared.verdict.max_context, shared.verdict.text_only) == (4096, text_only)
+    assert [row.cold for row in shared.lengths] == [False, False, True]
+    for one, other in zip(shared.lengths, cold.lengths, strict=True):
+        assert (one.kv_bytes, one.perplexity) == (other.kv_bytes, pytest.approx(other.perplexity, rel=0.01))
+    # No length pays a second prefill for its checks.
+    assert shared.cost.prefill_tokens < 1.5 * 4096
+    assert cold.cost.prefill_tokens < 1.3 * (1024 + 2048 + 4096)
+
+
+def test_saved_states_stay_out_of_the_peak(tmp_path):
+    model = write_tiny(
+        tmp_path / "model.gguf", "gemma3", layers=4, width=4, heads=32, kv_heads=32, head_size=128
+    )
+    row = run(model, "1k", "--ubatch", "64").rows[1024]
+    whole = run(model, "1k", "--ubatch", "64", "--swa-full", "on").rows[1024]
+    spared = whole["kv_bytes"] - row["kv_bytes"]
+    assert whole["peak_memory_bytes"] - row["peak_memory_bytes"] == pytest.approx(spared, abs=2 * 2**20)
 
 
 def test_window_cache_is_small_unless_swa_full(tmp_path):

@@ -64,8 +64,8 @@ def test_any_shard_opens_the_whole_model_and_a_missing_one_is_named(tmp_path):
         ("llama", {}, True),
         ("llama", {"llama.rope.scaling.attn_factor": 1.19}, False),
         ("phi3", {}, False),
-        ("gemma3", {}, False),
-        ("qwen35", {}, False),
+        ("gemma3", {}, True),
+        ("jamba", {}, False),
         ("next-year", {}, False),
     ],
 )

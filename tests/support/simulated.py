@@ -79,8 +79,8 @@ class Simulated:
     def recall(self, sample):
         pass
 
-    def prefill(self, step, trial, marks):
-        prompt = trial.prompt
+    def prefill(self, step, trial, shared):
+        prompt, marks = trial.prompt, [len(other.prompt) for other in shared]
         for death in ("oom", "crash"):
             if self.length >= getattr(self, death):
                 return {"death": death, "detail": death}

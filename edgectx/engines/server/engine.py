@@ -220,7 +220,7 @@ class ServerEngine:
         self._fresh = False
         return [first, *(new_mark() for _ in range(_COLD_TRIES - 1))]
 
-    def prefill(self, step: Step, trial: Trial, marks: Sequence[int]) -> Json:
+    def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json:
         def work() -> Json:
             assert self._calibration
             document, question = self._document(trial.prompt), self._chats.question(trial.prompt)

@@ -1,0 +1,175 @@
+"""What does a verdict cost, beside the floor of one bare prefill? Keep the machine idle.
+
+Usage: .venv/bin/python -m scripts.benchmark_speed [run] [limits] [agree] [today]
+
+run     the default run against the floor, and what watching the engine costs it
+limits  a refined verdict that a TTFT, KV or memory limit binds near 5k, against one prefill of that length
+agree   a shared pass against --cold, five times each
+today   llama.cpp's own tools, from the folder in EDGECTX_TEST_BIN or the PATH, against their own floor
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from statistics import median
+
+import llama_cpp
+import psutil
+from tabulate import tabulate
+
+import edgectx
+from edgectx.progress import Progress
+from edgectx.run.materials import gather
+from edgectx.run.request import make_request
+from edgectx.samples import Target
+from scripts.todays_way import todays_way
+
+THREADS = psutil.cpu_count(logical=False)
+LENGTHS, BOUND, REPEATS = (2048, 4096, 8192), 5120, 5
+AGREEING_LENGTHS = "1k,2k,3k"
+
+
+@cache
+def model():
+    return edgectx.prepare_model("hf:HuggingFaceTB/SmolLM2-135M-Instruct", "Q4_0")
+
+
+@cache
+def materials():
+    return gather(make_request(edgectx.Options(model=model())), Progress())
+
+
+@cache
+def floor_s(length):
+    """The same prompt, threads and settings, with nothing of edgectx around the engine."""
+    tokens = materials().workload.trial(Target(length)).prompt.tokens
+    threads = {"n_threads": THREADS, "n_threads_batch": THREADS}
+    engine = llama_cpp.Llama(str(model()), n_ctx=length, flash_attn=True, verbose=False, **threads)
+    engine.eval(tokens[:4])
+    engine.reset()
+    began = time.perf_counter()
+    engine.eval(tokens)
+    seconds = time.perf_counter() - began
+    engine.close()
+    return seconds
+
+
+def command(*flags):
+    """The whole command's seconds, and its result."""
+    words = [
+        sys.executable,
+        "-m",
+        "edgectx",
+        "run",
+        "--model",
+        model(),
+        "--threads",
+        THREADS,
+        "--json",
+        *flags,
+    ]
+    began = time.perf_counter()
+    done = subprocess.run(list(map(str, words)), capture_output=True, check=True)
+    return time.perf_counter() - began, json.loads(done.stdout)
+
+
+def watching_share():
+    """The CPU time of all but the engine, over the 4k prefill's own. At worst, each second of it is lost."""
+
+    def others_s():
+        everyone = [psutil.Process(), *psutil.process_iter(["cmdline"])]
+        watchers = [
+            p for p in everyone[1:] if "start" in p.info["cmdline"] and ".pyz" in "".join(p.info["cmdline"])
+        ]
+        return sum(sum(process.cpu_times()[:4]) for process in [everyone[0], *watchers])
+
+    class Watch(Progress):
+        def stage(self, title):
+            if "reading the prompt" in title or "answering" in title:
+                marks.append((time.perf_counter(), others_s()))
+
+    marks = []
+    edgectx.measure(edgectx.Options(model=model(), lengths="4k", checks="none", threads=THREADS), Watch())
+    (began, used_before), (ended, used) = marks
+    return (used - used_before) / (ended - began)
+
+
+@cache
+def default_run():
+    return command()
+
+
+def run():
+    floor, (seconds, result) = floor_s(8192), default_run()
+    assert result["verdict"]["max_context"] == 8192
+    yield "the floor: one bare 8k prefill, s", floor, None
+    yield "the default run over the floor", seconds / floor, 1.5
+    yield "its prompt tokens over 8192", result["cost"]["prefill_tokens"] / 8192, 1.5
+    yield "its 8k TTFT over the floor", result["lengths"][-1]["ttft_s"] / floor, 1.05
+    yield "sampling and polling, as a share of TTFT", watching_share(), 0.02
+
+
+def limits():
+    top = default_run()[1]["lengths"][-1]
+    spared = top["kv_bytes"] * (8192 - BOUND - 128) // 8192
+    for flag, limit in (
+        ("--max-ttft", f"{floor_s(BOUND) * 1.03}s"),
+        ("--max-kv", f"{top['kv_bytes'] - spared}B"),
+        ("--max-memory", f"{top['peak_memory_bytes'] - spared}B"),
+    ):
+        seconds, result = command(flag, limit)
+        verdict = result["verdict"]
+        yield (
+            f"{flag}: {verdict['max_context']}, by {verdict['limited_by']}",
+            seconds / floor_s(verdict["max_context"]),
+            4,
+        )
+
+
+def agree():
+    pairs = [
+        [command("--lengths", AGREEING_LENGTHS, *way)[1] for way in ((), ("--cold",))] for _ in range(REPEATS)
+    ]
+
+    def apart(name):
+        sides = [
+            zip(*(result["lengths"] for result in side), strict=True) for side in zip(*pairs, strict=True)
+        ]
+        medians = [[median(row[name] for row in rows) for rows in side] for side in sides]
+        return max(abs(shared / cold - 1) for shared, cold in zip(*medians, strict=True))
+
+    for name, most in (("ttft_s", 0.1), ("kv_bytes", 0), ("perplexity", 0.01)):
+        yield f"shared against cold, the most that {name} differs", apart(name), most
+    yield (
+        "other verdicts than the first",
+        len({r["verdict"]["max_context"] for pair in pairs for r in pair}) - 1,
+        0,
+    )
+
+
+def today():
+    own_floor, seconds = todays_way(model(), materials(), LENGTHS, THREADS)
+    yield "llama-bench's 8k prefill, s", own_floor, None
+    yield "today's way over its own floor", seconds / own_floor, None
+    yield "today's way over the faster floor", seconds / min(own_floor, floor_s(8192)), None
+    yield "the default run over the faster floor", default_run()[0] / min(own_floor, floor_s(8192)), 1.5
+
+
+def main():
+    parts, rows = {part.__name__: part for part in (run, limits, agree, today)}, []
+    model()
+    with tempfile.TemporaryDirectory() as os.environ["EDGECTX_HOME"]:
+        for name in sys.argv[1:] or parts:
+            for row in parts[name]():
+                print(*row, file=sys.stderr, flush=True)
+                rows.append(row)
+    print(tabulate(rows, headers=["", "measured", "at most"], floatfmt=".3f"))
+    sys.exit(any(most is not None and value > most for _, value, most in rows))
+
+
+if __name__ == "__main__":
+    main()
