@@ -53,9 +53,6 @@ class Runtime(Checked):
     mmap: bool = True
     swa_full: bool = False
 
-    def unusual(self) -> dict[str, Any]:
-        return self.model_dump(exclude_defaults=True)
-
 
 class Limits(Checked):
     ttft: TimeLimit = None
@@ -107,10 +104,16 @@ class Settings(Checked):
     # Set for a gate.
     require: Annotated[int, BeforeValidator(units.parse_length)] | None = None
     runtime: Runtime = Runtime()
+    # Of a server, which has defaults of its own: the names of those that the user gave.
+    runtime_named: tuple[str, ...] = ()
     limits: Limits = Limits()
     thresholds: Thresholds = Thresholds()
     tolerances: Tolerances = Tolerances()
     allow_change: Annotated[tuple[Literal["model", "board"], ...], BeforeValidator(_items)] = ()
+
+    @property
+    def named_runtime(self) -> dict[str, Any]:
+        return self.runtime.model_dump(include=set(self.runtime_named), exclude_none=True)
 
     @field_validator("lengths", mode="before")
     @classmethod

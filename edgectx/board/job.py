@@ -12,7 +12,7 @@ from edgectx.errors import BoardError, BusyError
 from edgectx.links.link import quote
 from edgectx.samples import Json
 
-_SHORTEST_POLL_S, _USUAL_POLL_S, _LONGEST_POLL_S = 0.01, 2.0, 5.0
+_SHORTEST_POLL_S, _USUAL_POLL_S, _LONGEST_POLL_S = 0.01, 1.0, 5.0
 # On top of a step's own stall limit, which the supervisor enforces.
 _SUPERVISOR_GRACE_S = 60
 _STOP_PATIENCE_S = 10
@@ -29,6 +29,8 @@ _OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
 
 # A board with no setsid may have left the job in its starter's group.
 _TERMINATE = 'kill -TERM "-$pid" || kill -TERM "$pid"'
+# A supervisor that was killed leaves its server running, and in `reap` the way to end it.
+_REAP = """{ [ $state = dead ] && [ "$boot" = "$born" ] && [ -s reap ] && sh reap; } >/dev/null 2>&1"""
 # Prints who else has a living job here. Each job writes its pid before it looks, so of two that start
 # together at least one sees the other; and a dead job leaves nothing that must be cleared away.
 _RIVAL = f"""mine=$job; for job in "${{mine%/*}}"/*; do [ "$job" != "$mine" ] || continue; {_STATE}
@@ -37,7 +39,7 @@ if [ $state = alive ] && {_OWNS_PID}; then read -r who <owner; echo "busy:$who";
 
 def _pause_s(waited_s: float, glance_s: float) -> float:
     """Each look costs the board a shell. A long step is being timed, and gets few; a slow board, fewer."""
-    quick_board = min(_USUAL_POLL_S, waited_s / 10)
+    quick_board = min(_USUAL_POLL_S, waited_s / 30)
     return _SHORTEST_POLL_S + min(_LONGEST_POLL_S, max(quick_board, min(waited_s / 2, 20 * glance_s)))
 
 
@@ -101,9 +103,11 @@ class Job:
 
     def start(self, launch: str) -> None:
         """Does nothing if the job runs already."""
-        begin = f'mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch} || exit'
+        begin = (
+            f'rm -f "$job/started"; mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch} || exit'
+        )
         # The first look spares a board that is being timed the start of an agent that would be turned away.
-        script = f"look() {{ {_RIVAL}; }}; [ $state = alive ] || {{ look; {begin}; }}; look"
+        script = f"look() {{ {_RIVAL}; }}; {_REAP}; [ $state = alive ] || {{ look; {begin}; }}; look"
         _, busy, rival = self._shell.output(self._script(script), "start the agent").rpartition("busy:")
         if busy:
             self.stop()
@@ -164,6 +168,9 @@ class Job:
             "kernel_oom": bool(before) and self._oom_kills() != before,
         }
 
+    def reap(self) -> None:
+        self._shell.run(self._script(_REAP))
+
     def owner(self) -> str | None:
         """Whose job this is, if it is running."""
         return self._shell.run(self._script("[ $state = alive ] && cat owner")).text or None
@@ -173,7 +180,7 @@ class Job:
         ours = f"[ $state = alive ] && {_OWNS_PID}"
         # The folder goes first, or a host that is watching would take this for a death. The job's first
         # process leads a group, which holds the engine and the load too.
-        end = f'{ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; {_TERMINATE}; }}'
+        end = f'{_REAP}; {ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; {_TERMINATE}; }}'
         pid = self._shell.run(self._script(end)).text
         give_up = time.monotonic() + _STOP_PATIENCE_S
         running = f'read _ _ how _ </proc/{pid}/stat; [ "$how" != Z ] && kill -0 {pid}'

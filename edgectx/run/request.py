@@ -122,12 +122,14 @@ def _settings(options: Options, profile: Profile) -> Settings:
     runtime = profile.runtime.model_dump()
     if options.threads is not None:
         runtime["threads_batch"] = None
+    named = profile.runtime.model_fields_set | _given(options, Runtime.model_fields).keys()
     values = {
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **_given(options, _PLAIN_FLAGS),
         "refine": not options.no_refine and not options.prompt,
         "checks_named": options.checks is not None,
         "runtime": runtime | _given(options, Runtime.model_fields),
+        "runtime_named": sorted(named) if profile.server else (),
         "limits": profile.limits.model_dump() | _limits(options),
         "tolerances": _given(options, Tolerances.model_fields),
         "thresholds": _given(options, Thresholds.model_fields),

@@ -1,7 +1,7 @@
 """Does what the planner asks, on the engine, and enters each outcome in the ledger."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from edgectx.engines.engine import Engine, Step
@@ -21,6 +21,7 @@ from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Prompt, Trial
 from edgectx.units import LENGTH_STEP
 
 _LEAN_ROWS = 2
+_BRIEF_ANSWER_TOKENS = 12
 _MOST_LOST_JOBS = 5
 
 
@@ -201,7 +202,11 @@ class Runner:
         assert self._process.prefill
         if Kind.PREFILL in still_to_do(self._evidence, target):
             self._read_off(self._process.prefill, [target])
-        self._ask_questions(self._trial(target), still_to_do(self._evidence, target))
+        trial = self._trial(target)
+        # Decoding is slow, and with no limit on it this figure decides nothing.
+        if not self._evidence.settings.limits.decode:
+            trial = replace(trial, most_answer_tokens=_BRIEF_ANSWER_TOKENS)
+        self._ask_questions(trial, still_to_do(self._evidence, target))
 
     def _answer(self, step: Step, trial: Trial) -> Json:
         answer = self._engine.generate(step, trial)

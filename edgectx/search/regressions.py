@@ -48,7 +48,12 @@ def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterat
 def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> Iterator[Json]:
     """Against the baseline's verdict, which is its one length that is sure to have been run cold."""
     then, now = baseline.figures[baseline.max_context], top.peak_memory_bytes
-    if then.peak_memory_bytes is None or now is None:
+    if then.peak_memory_bytes is None:
+        return
+    if now is None:
+        if top.status == "pass":
+            detail = f"memory was measured, and now can't be: {top.unmeasured['peak_memory_bytes']}"
+            yield _regression("memory", top.context, then.peak_memory_bytes, None, detail)
         return
     # The baseline's cache, scaled to this length. The cache of today could itself be what has grown.
     growth = (then.kv_bytes or 0) * (top.context - baseline.max_context) // baseline.max_context

@@ -68,13 +68,13 @@ def _effective(evidence: Evidence, length: int | None) -> Json:
 
 
 def _overruled(run: Run, effective: Json) -> list[str]:
-    runtime = run.settings.runtime
-    # A server has defaults of its own.
-    asked = runtime.unusual() if run.plan.server else runtime.model_dump()
+    if run.plan.server:
+        return []
+    asked = run.settings.runtime.model_dump()
     return [
         f"The engine ran with {name} = {effective[name]}, not the {asked[name]} asked for."
         for name in _READ_BACK
-        if None not in (asked.get(name), effective.get(name)) and asked[name] != effective[name]
+        if None not in (asked[name], effective.get(name)) and asked[name] != effective[name]
     ]
 
 

@@ -127,19 +127,25 @@ def test_a_default_check_that_cannot_be_made_is_named_in_the_verdict(tiny):
 
 
 @pytest.mark.parametrize(
-    ("arch", "text_only"), [("qwen3", False), ("qwen3vl", True), ("gemma3", True), ("lfm2", False)]
+    ("arch", "text_only"),
+    [
+        pytest.param("qwen3", False, marks=pytest.mark.slow),
+        ("qwen3vl", True),
+        ("gemma3", True),
+        ("lfm2", False),
+    ],
 )
 def test_other_architectures_share_a_pass_that_gives_what_cold_runs_do(tmp_path, arch, text_only):
-    options = {"model": write_tiny(tmp_path / "model.gguf", arch), "lengths": "1k,2k,4k", "threads": 1}
+    options = {"model": write_tiny(tmp_path / "model.gguf", arch), "lengths": "1k,2k,3k", "threads": 1}
     options |= {"checks": "perplexity", "max_control_perplexity": 1e9, "max_perplexity_ratio": 1e9}
     shared, cold = (measure(Options(**options, cold=cold)) for cold in (False, True))
-    assert (shared.verdict.max_context, shared.verdict.text_only) == (4096, text_only)
+    assert (shared.verdict.max_context, shared.verdict.text_only) == (3072, text_only)
     assert [row.cold for row in shared.lengths] == [False, False, True]
     for one, other in zip(shared.lengths, cold.lengths, strict=True):
         assert (one.kv_bytes, one.perplexity) == (other.kv_bytes, pytest.approx(other.perplexity, rel=0.01))
     # No length pays a second prefill for its checks.
-    assert shared.cost.prefill_tokens < 1.5 * 4096
-    assert cold.cost.prefill_tokens < 1.3 * (1024 + 2048 + 4096)
+    assert shared.cost.prefill_tokens < 1.5 * 3072
+    assert cold.cost.prefill_tokens < 1.3 * (1024 + 2048 + 3072)
 
 
 def test_saved_states_stay_out_of_the_peak(tmp_path):

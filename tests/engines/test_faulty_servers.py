@@ -67,11 +67,13 @@ def test_a_server_that_drops_a_part_of_the_prompt_fails_as_truncated(gate, drops
     assert (statuses(result), result.exit_code) == (["pass", ["truncated"]], 1)
 
 
-@pytest.mark.parametrize("drops", ["head", "middle"])
+@pytest.mark.parametrize("drops", ["head", "middle", "tail"])
 def test_a_twentieth_of_the_prompt_is_missed(gate, drops):
     gate()
     whole = max(len(request["messages"][0]["content"]) for request in gate.requests)
-    assert gate(drops=drops, window=whole * 19 // 20, usage="sent").verdict.limited_by == ["truncated"]
+    assert gate(drops=drops, window=whole * 19 // 20, usage="sent", logprobs=True).verdict.limited_by == [
+        "truncated"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,7 @@ def test_a_server_whose_tokens_are_not_the_tokenizer_s_is_an_error(gate):
         ("chatter", ["timeout"], "no progress for"),
         ("cut", ["crash"], "the stream broke off"),
         ("close", ["crash"], "the stream broke off"),
-        ("fail", ["crash"], "HTTP 500: oops"),
+        ("fail", ["crash"], "HTTP 500: context deadline"),
         ("refuse", ["truncated"], "the server refused the prompt (HTTP 400: the prompt exceeds"),
         ("endless", ["truncated"], "no sign of having read"),
         ("busy", "not_run", "stays busy"),
@@ -122,6 +124,25 @@ def test_each_way_to_fail_a_request_has_a_named_outcome_that_is_no_pass(gate, th
 def test_a_cache_that_the_server_keeps_quiet_about_shows_in_its_pace(gate):
     result = gate(options={"lengths": "2k"}, then="hidden cache", seconds_a_character=1e-3)
     assert "far less than its pace on new text allows" in result.error
+
+
+def test_nothing_before_the_timed_prompt_puts_its_system_message_in_a_cache(gate):
+    gate(options={"system": "the " * 200, "lengths": "2k"})
+    openings = [request["messages"][0]["content"][:20] for request in gate.requests]
+    timed = next(at for at, request in enumerate(gate.requests) if request["max_tokens"] == 48)
+    assert len(set(openings[: timed + 1])) == timed + 1 > 3
+    assert all(opening[0].isdigit() for opening in openings[:timed])
+
+
+def test_a_silent_prefill_may_outlast_the_stall_timeout_at_the_server_s_own_pace(gate):
+    assert gate(options={"lengths": "2k", "stall_timeout": 0.3}, seconds_a_character=2.5e-4).exit_code == 0
+
+
+def test_memory_that_the_baseline_measured_and_this_gate_can_t_is_a_regression(gate):
+    options = {"require": 512, "ttft_tolerance": 1000}
+    gate(address="local", options=options | {"run_id": "before"})
+    result = gate('process = "gone"', "local", options | {"baseline": "before"})
+    assert [regression["name"] for regression in result.verdict.regressions] == ["memory"]
 
 
 def test_a_server_that_is_busy_for_a_while_is_waited_for(gate):
@@ -145,7 +166,7 @@ def test_memory_is_that_of_what_listens_on_the_port_only_if_that_holds_the_model
     os.truncate(large := shutil.copy(tiny, tmp_path / "large.rkllm"), 2**31)
     os.write(os.open(large, os.O_WRONLY), b"RKLL")
     assert (
-        "name it in server.process"
+        "it may be a proxy"
         in gate(address="local", options=options | {"model": large, "tokenizer": tiny}).error
     )
 
@@ -161,6 +182,7 @@ def test_the_user_s_own_prompt_is_sent_whole_and_checked_by_its_logits(gate, tmp
     options = {"prompt": [tmp_path / "a.txt"], "lengths": None, "require": 512, "question": "Well?"}
     assert gate(options=options, logprobs=True).exit_code == 0
     assert any(request["messages"][0]["content"].endswith(f"{text}\n\nWell?") for request in gate.requests)
+    assert all(request["max_tokens"] < 440 for request in gate.requests)
     assert gate(options=options, logprobs=True, drops="middle", usage="sent").exit_code == 1
 
 

@@ -85,7 +85,7 @@ def assert_like_the_agent(outcome):
     assert (top["server"]["cached_tokens"], top["cold"]) == (0, True)
     assert top["server"]["server_tokens"] in (None, top["prompt_tokens"])
     assert top["peak_memory_bytes"] > top["kv_bytes"]
-    assert len(top["server"]["read"]) == 4
+    assert len(top["server"]["read"]) == 5
 
 
 def test_over_ssh_a_kv_limit_gives_the_agent_s_verdict(tiny, profile, over_ssh):
@@ -211,6 +211,27 @@ def test_a_server_s_death_fails_the_length(profile, tmp_path, fault, name):
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (512, [name])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("flags", "asked"), [("", ("--gpu-layers", "99")), ("-ctk q8_0", ("--cache-type-k", "f16"))]
+)
+def test_a_setting_that_the_server_does_not_run_with_is_an_error(tiny, profile, flags, asked):
+    assert (
+        "was asked for, and the server runs with"
+        in run(tiny, "512", *profile(f"-c 512 {flags}"), *asked, code=3).stderr
+    )
+
+
+@pytest.mark.slow
+def test_clean_ends_the_server_of_a_supervisor_that_was_killed(tiny, profile, port, home):
+    process = start(*run_flags(tiny, "8k", *(board := profile())))
+    assert any("reading the prompt" in line for line in process.stderr)
+    process.kill()
+    os.kill(int(next(home.glob("edgectx/board/jobs/*/pid")).read_text()), signal.SIGKILL)
+    assert listening(port)
+    edgectx("clean", *board)
+
+
 def server_on(port):
     named = (p for p in psutil.process_iter(["name", "cmdline"]) if p.info["name"] == "llama-server")
     return next((p for p in named if str(port) in p.info["cmdline"]), None)
@@ -219,7 +240,7 @@ def server_on(port):
 @pytest.mark.slow
 @pytest.mark.parametrize("requests", ["host", "board"])
 def test_a_killed_host_picks_the_run_up_again(profile, over_ssh, port, tmp_path, requests):
-    model = write_tiny(tmp_path / "m.gguf", layers=6, heads=8, kv_heads=8)
+    model = write_tiny(tmp_path / "m.gguf", layers=3, heads=4, kv_heads=4)
     board = profile(board=over_ssh(f"{APPLETS} nc"), rest=f'requests = "{requests}"\ncounts = "trust"')
     flags = run_flags(model, "4k", *board, "--run-id", "a")
     process = start(*flags)

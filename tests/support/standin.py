@@ -16,7 +16,8 @@ from tests.support.tiny import CHATML
 
 @dataclass
 class Faults:
-    # Of a prompt longer than `window` characters: "head", "middle" or "early", which keeps a little of the
+    # Of a prompt longer than `window` characters: "head", "middle", "tail" or "early", which keeps a little
+    # of the
     # head.
     drops: str = ""
     window: int = 1200
@@ -37,8 +38,8 @@ class Faults:
     def kept(self, text):
         if not self.drops or len(text) <= self.window:
             return text
-        head = {"head": 0, "early": 120, "middle": self.window // 2}[self.drops]
-        return text[:head] + text[head - self.window :]
+        head = {"head": 0, "early": 120, "middle": self.window // 2, "tail": self.window}[self.drops]
+        return text[:head] + text[len(text) + head - self.window :]
 
     def answer(self, text):
         asked = re.findall(r"\w+", text.rpartition("\n\n")[2]) if self.reads else []
@@ -83,9 +84,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             return 400, "unknown field"
         faults.busy_times -= then == "busy"
         busy = (429 if faults.busy_times % 2 else 503, "later") if faults.busy_times >= 0 else None
-        return {"refuse": (400, "the prompt exceeds the context"), "fail": (500, "oops"), "busy": busy}.get(
-            then
-        )
+        return {
+            "refuse": (400, "the prompt exceeds the context"),
+            "fail": (500, "context deadline exceeded"),
+            "busy": busy,
+        }.get(then)
 
     def do_POST(self):
         faults, request = self.server.faults, json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -36,6 +36,10 @@ class Calibration:
     # Whether it goes on from an answer that has been begun for it, which helps a small model greatly.
     takes_cue: bool
 
+    def patience_s(self, prompt_bytes: int) -> float:
+        """A token has some four bytes, so this allows for a prefill that slows to a quarter of its pace."""
+        return self.seconds_a_token * prompt_bytes
+
     def too_quick(self, tokens: int, seconds: float) -> bool:
         expected_s = self.seconds_a_token * tokens
         return expected_s > _LEAST_TELLING_S and seconds < expected_s * _LEAST_SHARE_OF_PACE
@@ -51,7 +55,9 @@ def _ask(client: Client, chats: Chats, tokens: int) -> tuple[str, Reply]:
 
 def _takes_cue(client: Client) -> bool:
     try:
-        return client.kind == LLAMA_SERVER or client.chat(_COUNT, "", 3, cue=_BEGUN).text.startswith(_GOES_ON)
+        return client.kind == LLAMA_SERVER or client.chat(
+            _COUNT, "", 3, mark=new_mark(), cue=_BEGUN
+        ).text.startswith(_GOES_ON)
     except NoAnswerError as refusal:
         if refusal.reply.status not in (400, 422):
             raise

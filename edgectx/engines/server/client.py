@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +19,11 @@ _PAUSES_S = (0.5, 1, 2, 4, 8)
 _LONGEST_PAUSE_S = 30
 _QUICK_S = 30
 _NOT_TEXT = re.compile(r"Failed to parse input at pos \d+: (.*)", re.DOTALL)
-_TOO_LONG = re.compile(r"context|too (long|large|many)|exceed|length|n_ctx", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context[ _](size|length|window|limit)|exceeds? the (\w+ )?context"
+    r"|too (long|many tokens)|n_ctx|max\w*.(model.)?len",
+    re.IGNORECASE,
+)
 
 
 class NoAnswerError(Exception):
@@ -49,6 +54,9 @@ class Client:
         self.kind, self.model = server.kind or OTHER, server.model or ""
         # False for a server that refuses a field it doesn't know.
         self.takes_extras = True
+        # How long a prefill of this many bytes may be silent: most servers say nothing before the first
+        # token.
+        self.prefill_patience_s: Callable[[int], float] = lambda _: 0.0
 
     def scrubbed(self, text: str) -> str:
         return text.replace(self._key, "[the key]") if self._key else text
@@ -77,6 +85,10 @@ class Client:
             raise BoardError(f"no server is ready at {self._server.url}.", "Start it, or check its URL.")
 
     def _ask(self, request: Request) -> Reply:
+        # llama-server tells of its progress in a chat.
+        if not (self.kind == LLAMA_SERVER and request.path.endswith("/chat/completions")):
+            silent_s = max(self.prefill_patience_s(len(request.shared)), (request.first_token_s or 0) + 1)
+            request = replace(request, stall_s=max(request.stall_s, silent_s))
         for attempt, pause_s in enumerate((*_PAUSES_S, None)):
             reply = self._send(replace(request, name=request.name and f"{request.name}-{attempt}"))
             if reply.status not in _BUSY:
@@ -130,14 +142,13 @@ class Client:
         ours = [each for each in loaded if dig(each, "name") in names] if isinstance(loaded, list) else []
         return count(dig(ours, 0, "context_length"))
 
-    def _options(self, most_tokens: int, cold: bool, logprobs: bool) -> Json:
+    def _options(self, most_tokens: int, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
         options: Json = {"model": self.model, "stream": True, "max_tokens": most_tokens, "temperature": 0}
         if self.takes_extras:
             options |= {"stream_options": {"include_usage": True}}
+            options |= {"chat_template_kwargs": {"enable_thinking": False}}
         if self.kind == LLAMA_SERVER:
-            options |= {"chat_template_kwargs": {"enable_thinking": False}, "cache_prompt": not cold}
-            # An answer of a few tokens would give no decoding speed.
-            options |= {"return_progress": True, "ignore_eos": cold}
+            options |= {"cache_prompt": not cold, "return_progress": True, "ignore_eos": to_the_end}
         if self.kind == OLLAMA and self.takes_extras:
             options |= {"reasoning_effort": "none"}
         return options | ({"logprobs": True, "top_logprobs": 1} if logprobs else {})
@@ -151,6 +162,7 @@ class Client:
         mark: str = "",
         cue: str = "",
         cold: bool = False,
+        to_the_end: bool = False,
         logprobs: bool = False,
         first_token_s: float | None = None,
         name: str | None = None,
@@ -161,7 +173,8 @@ class Client:
             {"messages": [*system, {"role": "user", "content": ("" if system else mark) + document}]}
         )
         begun = "," + _dumped({"role": "assistant", "content": cue}) if cue else ""
-        rest = f"{_dumped(question)[1:]}}}{begun}],{_dumped(self._options(most_tokens, cold, logprobs))[1:]}"
+        options = _dumped(self._options(most_tokens, cold, to_the_end, logprobs))
+        rest = f"{_dumped(question)[1:]}}}{begun}],{options[1:]}"
         shared = opening.removesuffix('"}]}').encode()
         request = Request(f"{self._endpoint.base}/chat/completions", shared, rest.encode(), self._stall_s)
         reply = self._ask(

@@ -21,7 +21,7 @@ from edgectx.errors import BoardError
 from edgectx.model.facts import Model
 from edgectx.samples import Death, Json, Kind, Sample
 from edgectx.settings import Settings
-from edgectx.tasks.chat import PLACES, Chats
+from edgectx.tasks.chat import Chats
 from edgectx.tasks.trial import Probe, Prompt, Trial
 
 _COLD_TRIES = 3
@@ -51,10 +51,9 @@ class ServerEngine:
     @functools.cached_property
     def _client(self) -> Client:
         client = make_client(self._board, self._site, self._settings.system, self._while_waiting)
-        if self._loaded:
-            effective = self._loaded["effective"]
-            client.kind, client.model = effective["server"], effective["model"]
-            client.takes_extras = self._loaded["takes_extras"]
+        client.prefill_patience_s = lambda size: (
+            self._calibration.patience_s(size) if self._calibration else 0.0
+        )
         return client
 
     @functools.cached_property
@@ -63,7 +62,7 @@ class ServerEngine:
         return Startup(
             *(
                 self._server,
-                self._settings.runtime,
+                self._settings.named_runtime,
                 self._client,
                 self._site,
                 model.files,
@@ -119,6 +118,9 @@ class ServerEngine:
         elif sample.kind is Kind.LOAD:
             self._loaded = sample.data
             self._calibration = Calibration(**sample.data["calibration"])
+            client, effective = self._client, sample.data["effective"]
+            client.kind, client.model = effective["server"], effective["model"]
+            client.takes_extras = sample.data["takes_extras"]
         elif sample.kind is Kind.PREFILL:
             self._timed, self._mark = sample.data, sample.data["mark"]
 
@@ -229,9 +231,16 @@ class ServerEngine:
             for mark in self._marks(step):
                 sent = self._chats.count(mark + document + question) + self._calibration.extra_tokens
                 reply = self._client.chat(
-                    *(document, question, trial.most_answer_tokens),
+                    *(
+                        document,
+                        question,
+                        max(1, min(trial.most_answer_tokens, trial.target.length - sent - 1)),
+                    ),
                     mark=mark,
                     cold=True,
+                    # An answer of a few tokens gives no decoding speed. That to the user's own file is
+                    # wanted.
+                    to_the_end=not trial.target.case,
                     first_token_s=limit_s and limit_s * (1 + margin),
                     name=f"{step.id}-timed-{mark.rstrip('. ')}",
                 )
@@ -265,13 +274,20 @@ class ServerEngine:
 
     def witness(self, step: Step, trial: Trial) -> Json:
         if self._server.counts == "trust" and self._timed["server_tokens"]:
-            return {"places": dict.fromkeys(PLACES, witness.COUNTED)}
+            return {"places": dict.fromkeys(witness.EVERY_PLACE, witness.COUNTED)}
         document, question = self._document(trial.prompt), self._chats.question(trial.prompt)
         said = self._timed["answer"]["text"]
         return self._do(
             step,
             lambda: witness.gather_evidence(
-                document, question, trial.canaries, said, self._ask, self._ask_for, self._chats
+                document,
+                question,
+                trial.canaries,
+                said,
+                self._ask,
+                self._ask_for,
+                self._chats,
+                self._server.prompt_cache,
             ),
         )
 

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from edgectx.board.board import Board
-from edgectx.board.facts import BOOT_ID, board_path
+from edgectx.board.facts import board_path
 from edgectx.engines.server.readings import Reading, parse_readings
 from edgectx.engines.server.serverlog import LINES_OF_INTEREST
 from edgectx.links.link import quote
@@ -80,7 +80,9 @@ class Keeper:
     def _launch(self) -> str:
         detach = _DETACH.format(script=self._supervisor, lease=math.ceil(self._board.patience.lease))
         files = f': >"$job/inbox" && : >"$job/journal" && printf %s {quote(self._board.owner)} >"$job/owner"'
-        return f'sh {self._supervisor} "$job" reap; {files} && {{ {self.exports()}{detach}; }}'
+        reaper = f"sh {self._supervisor} . reap"
+        files += f' && printf %s {quote(reaper)} >"$job/reap"'
+        return f"{files} && {{ {self.exports()}{detach}; }}"
 
     def step(self, op: str, *arguments: object, name: str | None = None) -> Json:
         step_id = name or f"{op}-{secrets.token_hex(4)}"
@@ -91,14 +93,9 @@ class Keeper:
             outcome = self._board.ask(step_id, f"step {words} #end\n", self._launch, lambda _: None)
         self._renewed = time.monotonic()
         if "failure" in outcome:
-            self.reap()
+            self._board.job.reap()
             raise JobDiedError(outcome["failure"])
         return dict(outcome["result"])
-
-    def reap(self) -> None:
-        """A supervisor that was killed leaves its server running."""
-        same_boot = f'read -r born <boot && read -r boot <{BOOT_ID} && [ "$born" = "$boot" ]'
-        self._in_folder(f"{same_boot} && sh {self._supervisor} . reap")
 
     def renew_if_due(self) -> None:
         """While the host waits for a reply of its own, the job hears nothing of it."""
@@ -118,9 +115,6 @@ class Keeper:
         """By name, which the kernel cuts to 15 bytes; or else whatever listens on the port."""
         command = _NAMED.format(name=quote(name[:15])) if name else _LISTENERS.format(port=port)
         return [word for word in self._board.shell.run(command).text.split() if word.isdigit()]
-
-    def process_names(self, pids: list[str]) -> list[str]:
-        return self._in_folder("cat /dev/null " + " ".join(f"/proc/{pid}/comm" for pid in pids)).splitlines()
 
     def mapped_bytes(self, pids: list[str], path: str) -> int:
         """How much of this file is resident in these processes."""

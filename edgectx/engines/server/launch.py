@@ -4,9 +4,9 @@ import re
 import shlex
 from collections.abc import Mapping
 
+from edgectx.errors import BoardError
 from edgectx.links.link import quote
 from edgectx.samples import Json
-from edgectx.settings import Runtime
 
 # llama-server reads these, and its own flags win over them. Other servers pass them by.
 _ALWAYS = {
@@ -51,13 +51,29 @@ def program(command: str) -> str | None:
     return next((word for word in words if "=" not in word and word not in ("env", "exec", "nice")), None)
 
 
-def settings_out_of_reach(runtime: Runtime, llama_server: bool, started: bool) -> list[str]:
-    reached = {"cpus", *(_VARIABLES if llama_server else ())} if started else set()
-    return [name for name in runtime.unusual() if name not in reached]
+def _holds(name: str, asked: object, effective: object) -> bool:
+    return bool(asked) == bool(effective) if name == "gpu_layers" else asked == effective
 
 
-def start_command(start: str, runtime: Runtime, values: Mapping[str, object]) -> str:
-    asked: Json = {_VARIABLES[name]: value for name, value in runtime.unusual().items() if name in _VARIABLES}
+def check_settings(named: Json, effective: Json, llama_server: bool, started: bool) -> list[str]:
+    """The names of those that can't be known to hold. One that is known not to hold is an error."""
+    for name, asked in named.items():
+        # The engine lowers a batch to the context.
+        if (
+            name not in ("batch", "ubatch")
+            and (now := effective.get(name)) is not None
+            and not _holds(name, asked, now)
+        ):
+            raise BoardError(
+                f"{name} = {asked} was asked for, and the server runs with {now}.",
+                "Make the server's own command line and build agree with it, or leave the setting out.",
+            )
+    passed = {"cpus", *(_VARIABLES if llama_server else ())} if started else set()
+    return [name for name in named if name not in passed and effective.get(name) is None]
+
+
+def start_command(start: str, named: Json, values: Mapping[str, object]) -> str:
+    asked: Json = {_VARIABLES[name]: value for name, value in named.items() if name in _VARIABLES}
     variables = _ALWAYS | {
         name: {True: "on", False: "off"}[v] if type(v) is bool else v for name, v in asked.items()
     }
@@ -65,5 +81,7 @@ def start_command(start: str, runtime: Runtime, values: Mapping[str, object]) ->
         variables["LLAMA_ARG_MMPROJ"] = values["mmproj"]
     exports = " ".join(f"{name}={quote(value)}" for name, value in variables.items())
     # A mask, since BusyBox's taskset may not take a list.
-    pinned = f"taskset -p {sum(1 << cpu for cpu in runtime.cpus):x} $$ || exit; " if runtime.cpus else ""
+    pinned = (
+        f"taskset -p {sum(1 << cpu for cpu in cpus):x} $$ || exit; " if (cpus := named.get("cpus")) else ""
+    )
     return f"export {exports}; {pinned}{filled(start, values)}"

@@ -17,8 +17,8 @@ from edgectx.links.link import Connection, NoTunnelError, quote
 from edgectx.model.facts import Model
 from edgectx.profile import Server
 from edgectx.samples import Death, Json
+from edgectx.units import KIB
 
-_KNOWN_PROCESSES = ("llama-server", "ollama")
 # A process that holds less of the model than this is a proxy or a client, and the server is elsewhere.
 _LEAST_SHARE_OF_MODEL = 0.5
 
@@ -78,22 +78,27 @@ class Site:
                 f"{doing} failed on {self.board.name} (exit status {status}).", "Try it by hand there."
             )
 
-    def _is_the_server(self, look: Look, model_bytes: int) -> bool:
+    def _why_memory_is_unknown(self, look: Look, model_bytes: int, gpu_layers: int | None) -> str | None:
+        server = self._server
         if not look.pids:
-            return False
-        if any(name.startswith(_KNOWN_PROCESSES) for name in self.keeper.process_names(look.pids)):
-            return True
-        held = max(each.resident + each.swap for each in look.readings) * 1024
-        return bool(self._server.process) or bool(model_bytes and held >= model_bytes * _LEAST_SHARE_OF_MODEL)
-
-    def _why_memory_is_unknown(self, look: Look, model_bytes: int) -> str | None:
-        if self._is_the_server(look, model_bytes):
-            return None
-        if self._server.start:
+            return "the server's process was not found; name it in server.process"
+        held = max(each.resident + each.swap for each in look.readings) * KIB
+        holds_model = bool(model_bytes) and held >= model_bytes * _LEAST_SHARE_OF_MODEL
+        if server.start:
+            # What its processes don't hold, as in a container or on an NPU, shows in what the system loses.
             return (
-                "the processes of server.start do not hold the model, as with a container or an NPU's memory"
+                "the processes of server.start do not hold the model"
+                if gpu_layers == 0 and not holds_model
+                else None
             )
-        return "the server's process was not found; name it in server.process"
+        if gpu_layers:
+            return "the server has memory on a GPU, which shows only if edgectx starts it"
+        if holds_model or gpu_layers == 0:
+            return None
+        return (
+            "nothing shows that the server's process holds the model: it may be a proxy, or keep it on a GPU "
+            "or an NPU; give server.start, or server.process and server.log"
+        )
 
     def _duplicate_bytes(self, look: Look, loaded: Json, model_bytes: int, loading: bool) -> int:
         repacked, path = loaded["repacked_bytes"], loaded["effective"].get("model_path")
@@ -115,7 +120,9 @@ class Site:
         conditions = readings.conditions(look.readings) | {"governor": look.governor}
         model_bytes = sum(file.size for file in model.files)
         if loading:
-            data["memory_unknown"] = self._why_memory_is_unknown(look, model_bytes)
+            data["memory_unknown"] = self._why_memory_is_unknown(
+                look, model_bytes, data["effective"]["gpu_layers"]
+            )
             # An NPU's or a GPU's memory shows only in what the system loses, and only if the start was seen.
             data["device_memory"] = bool(self._server.start) and data["effective"]["gpu_layers"] != 0
         else:

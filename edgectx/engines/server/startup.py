@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from edgectx.engines.server import launch
+from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.request import Endpoint
@@ -15,7 +16,6 @@ from edgectx.errors import BoardError
 from edgectx.hashing import HashedFile
 from edgectx.profile import Server
 from edgectx.samples import Json
-from edgectx.settings import Runtime
 
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
 _WARM_UP_TOKENS = 2
@@ -36,7 +36,8 @@ def _why_too_short(effective: Json, context: int, claimed: int | None, started: 
 @dataclass
 class Startup:
     server: Server
-    runtime: Runtime
+    # The engine settings that the user gave.
+    named: Json
     client: Client
     site: Site | None
     model: tuple[HashedFile, ...]
@@ -78,7 +79,7 @@ class Startup:
     def _warm_up(self) -> None:
         """It also has Ollama load the model, and waits out whatever the server was still doing."""
         try:
-            self.client.chat("Hello.", "", _WARM_UP_TOKENS)
+            self.client.chat("Hello.", "", _WARM_UP_TOKENS, mark=new_mark())
         except NoAnswerError as refusal:
             if not (self.client.takes_extras and refusal.reply.status in (400, 422)):
                 raise
@@ -109,8 +110,8 @@ class Startup:
         handed = "model" in launch.placeholders(server.start) | launch.placeholders(server.prepare)
         if not ((handed and self.model) or self._model_is_ours(effective.get("model_path"))):
             unchecked["model"] = "the server's model could not be held against a hash"
-        if ignored := launch.settings_out_of_reach(self.runtime, llama_server, bool(server.start)):
-            unchecked["settings"] = f"{', '.join(ignored)} can't be passed to this server"
+        if ignored := launch.check_settings(self.named, effective, llama_server, bool(server.start)):
+            unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this server nor read back"
         passed = "mmproj" in launch.placeholders(server.start) | launch.placeholders(server.prepare)
         if "mmproj" in values and not (effective.get("vision") if llama_server else passed):
             raise BoardError(
@@ -122,7 +123,7 @@ class Startup:
     def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
         server, site, values = self.server, self.site, {**staged, "context": context}
         if site and server.start:
-            self._start(site, name, launch.start_command(server.start, self.runtime, values))
+            self._start(site, name, launch.start_command(server.start, self.named, values))
         began = time.perf_counter()
         listed = self._wait_until_ready()
         if site and server.prepare:
@@ -142,4 +143,4 @@ class Startup:
         loaded["effective"] |= effective
         if reason := _why_too_short(effective, context, self.claimed, bool(server.start)):
             loaded["truncated"] = reason
-        return loaded | self._caveats(effective, context, values) | {"load_s": load_s}
+        return loaded | self._caveats(loaded["effective"], context, values) | {"load_s": load_s}

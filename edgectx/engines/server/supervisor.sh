@@ -210,8 +210,8 @@ by_wget() {
 
 by_curl() {
     [ -s "$6" ] && body=$6 || body=
-    curl -qsgiN --raw --noproxy '*' -H Expect: -H "Content-Type: application/json" \
-        ${key:+-H "Authorization: Bearer $key"} ${body:+--data-binary "@$body"} "$4" | stamp
+    printf '%s\n' Expect: "Content-Type: application/json" ${key:+"Authorization: Bearer $key"} |
+        curl -q -sgiN --raw --noproxy '*' -H @- ${body:+--data-binary "@$body"} "$4" | stamp
 }
 
 # Puts the time before each line. It only guesses which lines hold a token; the host reads them properly.
