@@ -9,7 +9,7 @@ FilePath = str | PathLike[str]
 
 _WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
 _QUALITY, _ENGINE, _RUN, _GATE = "Quality", "Engine settings", "The run", "Gate"
-_BENCH = "Bench"
+_BENCH, _TUNE = "Bench", "What to vary"
 
 
 def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
@@ -130,6 +130,17 @@ class GateOptions(Options):
     memory_tolerance: str | int | None = _flag(_GATE, "SIZE", "More memory. Default: 32MiB.")
     perplexity_tolerance: float | None = _flag(_GATE, "SHARE", "More perplexity. Default: 0.05.")
     needle_tolerance: float | None = _flag(_GATE, "SCORE", "A lower needle score. Default: 0.1.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuneOptions(GateOptions):
+    """A gate, and what may be varied to pass it. Each list has the preferred value first."""
+
+    other_model: Sequence[FilePath] = _flag(_TUNE, "MODEL", "Another quantization to try. May be repeated.", ())
+    quants: str | Sequence[str] | None = _flag(_TUNE, "LIST", "For a checkpoint, such as Q8_0,Q4_0.")
+    cache_types: str | Sequence[str] | None = _flag(_TUNE, "LIST", "Default: f16,q8_0,q4_0. K/V where they differ.")
+    ubatches: str | Sequence[int] | None = _flag(_TUNE, "LIST", "Default: 512,128.")
+    thread_counts: str | Sequence[int] | None = _flag(_TUNE, "LIST", "Default: half the cores, and all.")
 
 
 @dataclass(frozen=True, kw_only=True)

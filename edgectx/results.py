@@ -32,6 +32,8 @@ class LengthResult:
     kv_bytes: int | None = None
     peak_memory_bytes: int | None = None
     memory: Json | None = None
+    # From the model's header: `kv_bytes`, and `memory_bytes` without the process's own.
+    forecast: Json | None = None
     perplexity: float | None = None
     perplexity_ratio: float | None = None
     scores: dict[str, float | None] = field(default_factory=dict)

@@ -1,10 +1,11 @@
 """What does a verdict cost, beside the floor of one bare prefill? Keep the machine idle.
 
-Usage: .venv/bin/python -m scripts.benchmark_speed [run] [limits] [agree] [today]
+Usage: .venv/bin/python -m scripts.benchmark_speed [run] [limits] [agree] [tune] [today]
 
 run     the default run against the floor, and what watching the engine costs it
 limits  a refined verdict that a TTFT, KV or memory limit binds near 5k, against one prefill of that length
 agree   a shared pass against --cold, five times each
+tune    `tune` under a KV limit against a gate for every combination, on a generated model
 today   llama.cpp's own tools, from the folder in EDGECTX_TEST_BIN or the PATH, against their own floor
 """
 
@@ -15,6 +16,11 @@ import sys
 import tempfile
 import time
 from functools import cache
+from itertools import product
+from pathlib import Path
+from edgectx.options import TuneOptions
+from edgectx.tune.session import tune as find_settings
+from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 from statistics import median
 
 import llama_cpp
@@ -151,6 +157,21 @@ def agree():
     )
 
 
+def tune():
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {"model": write_tiny(Path(scratch, "tiny.gguf")), "board": "local", "require": "8k", "max_ttft": "none"}
+        options |= {"checks": "perplexity", "max_control_perplexity": 1e9, "max_perplexity_ratio": 1e9}
+        options["max_kv"] = int(0.6 * 8192 * KV_BYTES_A_TOKEN)
+        began = time.perf_counter()
+        assert find_settings(TuneOptions(**options), Progress()).winner.candidate.cache == "q8_0"
+        tuned = time.perf_counter()
+        for cache, flash, ubatch, threads in product(("f16", "q8_0", "q4_0"), (True, False), (512, 128), {1, THREADS}):
+            if flash or cache == "f16":
+                settings = {"cache_type_k": cache, "cache_type_v": cache, "flash_attn": flash, "ubatch": ubatch}
+                edgectx.measure(edgectx.GateOptions(**options, **settings, threads=threads))
+        yield "tune over trying every combination", (tuned - began) / (time.perf_counter() - tuned), 1 / 3
+
+
 def today():
     own_floor, seconds = todays_way(model(), materials(), LENGTHS, THREADS)
     yield "llama-bench's 8k prefill, s", own_floor, None
@@ -160,7 +181,7 @@ def today():
 
 
 def main():
-    parts, rows = {part.__name__: part for part in (run, limits, agree, today)}, []
+    parts, rows = {part.__name__: part for part in (run, limits, agree, tune, today)}, []
     model()
     with tempfile.TemporaryDirectory() as os.environ["EDGECTX_HOME"]:
         for name in sys.argv[1:] or parts:

@@ -143,7 +143,7 @@ def time_charts(samples: Sequence[Sample]) -> list[Chart]:
         return _draw(title, "time at work, s", paint) if known else None
 
     charts = (
-        chart("The engine's memory over time, MiB", "resident, scoring included", 1),
+        chart("The engine's memory over time, MiB", "resident, with duplicates and scoring", 1),
         chart("The board's available memory, MiB", "available", 2),
         chart("Temperature, °C", "hottest sensor", 3),
     )

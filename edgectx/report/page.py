@@ -12,7 +12,7 @@ from edgectx.report import bench as words
 from edgectx.report.comparison import flat
 from edgectx.report.history import step_sentence, usual_length, when
 from edgectx.report.sentence import sentence
-from edgectx.report.text import condition_rows, footnotes, length_row, memory_rows, printable
+from edgectx.report.text import FORECAST_LEGEND, forecast_rows, condition_rows, footnotes, length_row, memory_rows, printable
 from edgectx.results import Result
 from edgectx.samples import CONTROL_KINDS, Json, Kind, Status
 from edgectx.store.export import Record
@@ -44,8 +44,13 @@ def _render(template: str, **values: Any) -> str:
     return environment.get_template(template).render(version=__version__, **values)
 
 
+def _result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    """On a phone the last columns are out of sight."""
+    return [dict.fromkeys([next(iter(row)), "result"], "") | row for row in rows]
+
+
 def _length_rows(result: Result) -> list[dict[str, str]]:
-    return [length_row(row, result.settings["checks"]) for row in result.lengths]
+    return _result_early([length_row(row, result.settings["checks"]) for row in result.lengths])
 
 
 def _banner(result: Result) -> tuple[str, str]:
@@ -155,6 +160,8 @@ def render_run(result: Result, record: Record | None) -> str:
         has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
         heatmap=_heatmap(result),
         memory=memory_rows(result),
+        forecasts=forecast_rows(result),
+        forecast_legend=FORECAST_LEGEND,
         conditions=condition_rows(result),
         not_measured=list(_not_measured(result)),
         prompts=_prompts(record),
@@ -226,7 +233,7 @@ def render_overview(bench: BenchResult, results: Mapping[str, Result], history: 
         sentence=words.bench_sentence(bench),
         started=when(bench.started_at),
         boards=boards,
-        rows=words.job_rows(bench),
+        rows=_result_early(words.job_rows(bench)),
         problems=words.problems(bench),
         changes=words.since_last_time(bench),
         jobs=[

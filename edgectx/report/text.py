@@ -11,6 +11,7 @@ from edgectx.results import LengthResult, Result, RunSummary
 from edgectx.units import MIB, format_time
 
 _ABSENT = "-"
+FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
 # A model's answer, or a board's name for itself, must not be able to drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MEMORY_COLUMNS = {
@@ -108,6 +109,24 @@ def _memory(result: Result) -> str:
     return f"{table(rows)}\n{legend}" if rows else ""
 
 
+def forecast_rows(result: Result) -> list[dict[str, str]]:
+    return [
+        {
+            "MiB": str(row.prompt or row.context),
+            "KV, forecast": mib(row.forecast["kv_bytes"]),
+            "KV": mib(row.kv_bytes),
+            "memory, forecast": mib(row.forecast["memory_bytes"]),
+            "peak": mib(row.peak_memory_bytes),
+        }
+        for row in result.lengths
+        if row.forecast
+    ]
+
+
+def _forecasts(result: Result) -> str:
+    return f"{table(rows)}\n{FORECAST_LEGEND}" if (rows := forecast_rows(result)) else ""
+
+
 def _condition(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -194,7 +213,7 @@ def heading(result: Result) -> str:
 def render(result: Result) -> str:
     measured = any(row.kv_bytes or row.status != "not_run" or row.deaths for row in result.lengths)
     body = (
-        [*_answers(result), _lengths(result), _memory(result), _conditions(result), footnotes(result)]
+        [*_answers(result), _lengths(result), _memory(result), _forecasts(result), _conditions(result), footnotes(result)]
         if measured
         else []
     )

@@ -16,8 +16,9 @@ from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.progress import Progress
 from edgectx.run.baseline import summarize
 from edgectx.run.request import Request
-from edgectx.samples import Json, Plan, Target
-from edgectx.settings import Settings
+from edgectx.model.memory import memory_forecast
+from edgectx.samples import Json, Plan, Target, Unmeasured
+from edgectx.settings import Runtime, Settings
 from edgectx.tasks.chat import Chats
 from edgectx.tasks.chat_ladder import ChatLadder
 from edgectx.tasks.corpus import load_corpus
@@ -36,6 +37,13 @@ class Materials:
     chats: Chats
     workload: Workload
     plan: Plan
+
+    def forecast(self, length: int, runtime: Runtime) -> Json | None:
+        files = (*self.model.files, *filter(None, [self.model.projector]))
+        memory = memory_forecast(self.model.metadata, sum(file.size for file in files), length, runtime)
+        if isinstance(memory, Unmeasured):
+            return None
+        return {"kv_bytes": memory.kv.total_bytes, "memory_bytes": memory.resident_bytes}
 
     def describe_model(self) -> Json:
         files = [

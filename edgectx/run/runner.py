@@ -107,7 +107,8 @@ class Runner:
             self._process.allocated = target.length
         else:
             self._process = _Process(self._ledger.next_step_id, purpose, target.length)
-        return not self._step(target, Kind.LOAD, lambda step: self._engine.load(step, target.length)).death
+        forecast = {"forecast": self._materials.forecast(target.length, self._evidence.settings.runtime)}
+        return not self._step(target, Kind.LOAD, lambda step: self._engine.load(step, target.length) | forecast).death
 
     def _write_more_needles(self, action: MoreNeedles) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
         return self._materials.workload.more_needles(action.target.length, action.round, action.count)

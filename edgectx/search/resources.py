@@ -109,6 +109,7 @@ def _judge_free(row: LengthResult, lowest: int | None, limit: int | None, when: 
 def judge_memory(row: LengthResult, evidence: Evidence, target: Target) -> None:
     settings, limits = evidence.settings, evidence.settings.limits
     cold = [sample for sample in evidence.of(target, *PRODUCT_KINDS) if sample.cold and not sample.death]
+    row.forecast = next((sample.data.get("forecast") for sample in evidence.of(target, Kind.LOAD)), None)
     if row.prompt_tokens and not row.cold:
         row.unmeasured["peak_memory_bytes"] = _SHARED
     if not cold:

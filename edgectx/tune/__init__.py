@@ -1,0 +1,1 @@
+"""Finds engine settings with which a required length passes the gate."""
