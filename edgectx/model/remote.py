@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
 import huggingface_hub
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
@@ -96,3 +97,22 @@ def remote_files(repo: str, file: str, progress: Progress) -> list[HashedFile] |
     except BoardError:
         return None
     return files
+
+
+def open_header(repo: str, name: str) -> BinaryIO:
+    """A stream that holds at least the file's header. Weights are never fetched for it."""
+    try:
+        with explained(f"{repo}/{name}"):
+            facts = huggingface_hub.get_hf_file_metadata(url := huggingface_hub.hf_hub_url(repo, name))
+            cached = huggingface_hub.try_to_load_from_cache(repo, name, revision=facts.commit_hash)
+            head = None if isinstance(cached, str) else _fetch_header(url, facts.size or 0)
+    except BoardError:
+        if not isinstance(cached := huggingface_hub.try_to_load_from_cache(repo, name), str):
+            raise
+    if isinstance(cached, str):
+        return open(cached, "rb")
+    if head is None:
+        raise BoardError(
+            f"the hub does not send a part of {repo}/{name}.", "Download the file, and give its path."
+        )
+    return io.BytesIO(head)

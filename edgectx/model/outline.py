@@ -1,0 +1,104 @@
+"""A model known by its headers alone. Its weights need not be there, and nothing is hashed."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO
+
+from edgectx.errors import InputError
+from edgectx.model.facts import Model, _require_text_generator, shard_names
+from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
+from edgectx.samples import Unmeasured
+
+_Opener = Callable[[], BinaryIO]
+
+
+@dataclass(frozen=True)
+class Outline:
+    # With no files.
+    model: Model
+    weights_bytes: int | Unmeasured
+
+
+def _open_local(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"cannot read the model {path}: {error.strerror}.", "Check the path.") from error
+
+
+def _not_a_gguf(spec: str, what: str) -> InputError:
+    return InputError(
+        f"{spec} is {what}, and a plan is made from a GGUF's header.",
+        f"Name a GGUF file. For a checkpoint, `edgectx model prepare {spec}` makes one and prints its path.",
+    )
+
+
+def _shards(spec: str) -> dict[str, _Opener | None]:
+    """By name, with None for one that is missing."""
+    if named := re.fullmatch(r"hf:/*([^/]+/[^/]+)/(.+\.gguf)", spec):
+        # The hub's client loads slowly.
+        from edgectx.model.remote import open_header
+
+        file = PurePosixPath(named[2])
+        return {n: partial(open_header, named[1], str(file.with_name(n))) for n in shard_names(file.name)}
+    if re.fullmatch(r"hf:/*[^/]+/[^/]+/*", spec):
+        raise _not_a_gguf(spec, "a repository")
+    # Unlike Path's, these two don't raise on an unknown user or an overlong name.
+    path = Path(os.path.expanduser(spec))
+    if not spec or not os.path.exists(path):
+        raise InputError(f"there is no model at {spec!r}.", "Give a GGUF file, or hf:ORG/REPO/FILE.gguf.")
+    if path.is_dir():
+        raise _not_a_gguf(spec, "a folder")
+    paths = map(path.with_name, shard_names(path.name))
+    return {shard.name: partial(_open_local, shard) if shard.exists() else None for shard in paths}
+
+
+def _read(name: str, opener: _Opener) -> tuple[dict[str, Any], int | None]:
+    """The metadata, and the size of the tensors if their table is whole."""
+    with opener() as file:
+        if not file.seekable():
+            raise InputError(f"{name} is a pipe or a device.", "Save the header to a file, and name that.")
+        try:
+            metadata, tensor_count = read_metadata(file)
+        except DamagedError as damage:
+            raise InputError(f"{name} {damage}.", "Download or copy the model again.") from damage
+        try:
+            return metadata, read_tensor_table(file, metadata, tensor_count).data_bytes
+        except DamagedError:
+            return metadata, None
+
+
+def _read_shards(spec: str) -> tuple[str, dict[str, Any], int | Unmeasured]:
+    shards = _shards(spec)
+    headers = {name: _read(name, opener) for name, opener in shards.items() if opener}
+    if (first := next(iter(shards))) not in headers:
+        raise InputError(
+            f"the split model lacks {first}, which holds its header.", "Put that shard beside the others."
+        )
+    metadata, sizes = headers[first][0], [size for _, size in headers.values()]
+    if (count := metadata.get("split.count") or 1) != len(headers):
+        return first, metadata, Unmeasured(f"the model has {count} shards, and {len(headers)} could be found")
+    if None in sizes or not any(sizes):
+        return first, metadata, Unmeasured("the header has no whole table of tensors")
+    return first, metadata, sum(filter(None, sizes))
+
+
+def read_outline(spec: str) -> Outline:
+    name, metadata, weights_bytes = _read_shards(spec)
+    _require_text_generator(model := Model(name, (), metadata))
+    return Outline(model, weights_bytes)
+
+
+def read_projector_bytes(spec: str) -> int | Unmeasured:
+    name, metadata, weights_bytes = _read_shards(spec)
+    if metadata.get("general.architecture") != "clip":
+        raise InputError(f"{name} is not a vision projector.", "Give the model's mmproj file as --mmproj.")
+    return (
+        Unmeasured(f"{name}: {weights_bytes.reason}")
+        if isinstance(weights_bytes, Unmeasured)
+        else weights_bytes
+    )
