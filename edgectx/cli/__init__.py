@@ -19,6 +19,7 @@ from edgectx.cli import (
     gate,
     history,
     model,
+    plan,
     prompts,
     provision,
     report,
@@ -35,6 +36,7 @@ from edgectx.version import __version__
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "gate": gate.gate,
+    "plan": plan.plan,
     "bench": bench.bench,
     "report": report.report,
     "history": history.history,

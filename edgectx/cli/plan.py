@@ -1,0 +1,64 @@
+import dataclasses
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from edgectx.cli.flags import JsonFlag, switch
+from edgectx.cli.output import exit_codes, print_document
+
+if TYPE_CHECKING:
+    from edgectx.settings import Settings
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, show_default=False)
+
+
+def _settings(lengths: str | None, runtime: dict[str, Any], limits: dict[str, Any]) -> "Settings":
+    from edgectx.schema import validate
+    from edgectx.settings import Settings
+
+    def given(values: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in values.items() if value is not None}
+
+    def flag(location: tuple[str, ...]) -> str:
+        return ("--max-" if location[0] == "limits" else "--") + location[-1].replace("_", "-")
+
+    values = {"lengths": lengths, "runtime": given(runtime), "limits": given(limits)}
+    return validate(Settings, given(values), flag)
+
+
+def plan(
+    model: Annotated[
+        str,
+        typer.Option("--model", metavar="MODEL", help="A GGUF, its header alone, or hf:ORG/REPO/FILE.gguf."),
+    ],
+    lengths: Annotated[str | None, _option("LIST", "Context lengths. Default: 2k,4k,8k.")] = None,
+    cache_type_k: Annotated[str | None, _option("TYPE", "f16 (default), q8_0, q4_0, ...")] = None,
+    cache_type_v: Annotated[str | None, _option("TYPE", "As --cache-type-k.")] = None,
+    swa_full: Annotated[bool, switch("--swa-full", "Give window layers a full-size cache.")] = False,
+    flash_attn: Annotated[str | None, _option("on|off", "Default: on.")] = None,
+    batch: Annotated[int | None, _option("N", "Default: 2048.")] = None,
+    ubatch: Annotated[int | None, _option("N", "Default: 512. At most the batch.")] = None,
+    max_memory: Annotated[str | None, _option("SIZE", "Find the largest context within this total.")] = None,
+    max_kv: Annotated[str | None, _option("SIZE", "Find the largest context within this KV cache.")] = None,
+    mmproj: Annotated[str | None, _option("FILE", "A vision projector, whose weights are counted.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Forecast KV and total memory from a GGUF's header, with no board."""
+    with exit_codes(as_json):
+        from edgectx.model.outline import read_outline, read_projector_bytes
+        from edgectx.model.plan import make_plan
+
+        runtime: dict[str, Any] = {"cache_type_k": cache_type_k, "cache_type_v": cache_type_v}
+        runtime |= {"swa_full": swa_full, "flash_attn": flash_attn, "ubatch": ubatch, "batch": batch}
+        settings = _settings(lengths, runtime, {"memory": max_memory, "kv": max_kv})
+        outline = read_outline(model)
+        projector_bytes = None if mmproj is None else read_projector_bytes(mmproj)
+        planned = make_plan(outline, settings.lengths, settings.runtime, settings.limits, projector_bytes)
+        if as_json:
+            print_document({"forecast": True, **dataclasses.asdict(planned)})
+        else:
+            from edgectx.report.plan import render_plan
+
+            print(render_plan(planned))
