@@ -136,9 +136,13 @@ class GateOptions(Options):
 class TuneOptions(GateOptions):
     """A gate, and what may be varied to pass it. Each list has the preferred value first."""
 
-    other_model: Sequence[FilePath] = _flag(_TUNE, "MODEL", "Another quantization to try. May be repeated.", ())
+    other_model: Sequence[FilePath] = _flag(
+        _TUNE, "MODEL", "Another quantization to try. May be repeated.", ()
+    )
     quants: str | Sequence[str] | None = _flag(_TUNE, "LIST", "For a checkpoint, such as Q8_0,Q4_0.")
-    cache_types: str | Sequence[str] | None = _flag(_TUNE, "LIST", "Default: f16,q8_0,q4_0. K/V where they differ.")
+    cache_types: str | Sequence[str] | None = _flag(
+        _TUNE, "LIST", "Default: f16,q8_0,q4_0. K/V where they differ."
+    )
     ubatches: str | Sequence[int] | None = _flag(_TUNE, "LIST", "Default: 512,128.")
     thread_counts: str | Sequence[int] | None = _flag(_TUNE, "LIST", "Default: half the cores, and all.")
 

@@ -18,9 +18,6 @@ import time
 from functools import cache
 from itertools import product
 from pathlib import Path
-from edgectx.options import TuneOptions
-from edgectx.tune.session import tune as find_settings
-from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 from statistics import median
 
 import llama_cpp
@@ -28,11 +25,14 @@ import psutil
 from tabulate import tabulate
 
 import edgectx
+from edgectx.options import TuneOptions
 from edgectx.progress import Progress
 from edgectx.run.materials import gather
 from edgectx.run.request import make_request
 from edgectx.samples import Target
+from edgectx.tune.session import tune as find_settings
 from scripts.todays_way import todays_way
+from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
 THREADS = psutil.cpu_count(logical=False)
 LENGTHS, BOUND, REPEATS = (2048, 4096, 8192), 5120, 5
@@ -159,15 +159,27 @@ def agree():
 
 def tune():
     with tempfile.TemporaryDirectory() as scratch:
-        options = {"model": write_tiny(Path(scratch, "tiny.gguf")), "board": "local", "require": "8k", "max_ttft": "none"}
+        options = {
+            "model": write_tiny(Path(scratch, "tiny.gguf")),
+            "board": "local",
+            "require": "8k",
+            "max_ttft": "none",
+        }
         options |= {"checks": "perplexity", "max_control_perplexity": 1e9, "max_perplexity_ratio": 1e9}
         options["max_kv"] = int(0.6 * 8192 * KV_BYTES_A_TOKEN)
         began = time.perf_counter()
         assert find_settings(TuneOptions(**options), Progress()).winner.candidate.cache == "q8_0"
         tuned = time.perf_counter()
-        for cache, flash, ubatch, threads in product(("f16", "q8_0", "q4_0"), (True, False), (512, 128), {1, THREADS}):
+        for cache, flash, ubatch, threads in product(
+            ("f16", "q8_0", "q4_0"), (True, False), (512, 128), {1, THREADS}
+        ):
             if flash or cache == "f16":
-                settings = {"cache_type_k": cache, "cache_type_v": cache, "flash_attn": flash, "ubatch": ubatch}
+                settings = {
+                    "cache_type_k": cache,
+                    "cache_type_v": cache,
+                    "flash_attn": flash,
+                    "ubatch": ubatch,
+                }
                 edgectx.measure(edgectx.GateOptions(**options, **settings, threads=threads))
         yield "tune over trying every combination", (tuned - began) / (time.perf_counter() - tuned), 1 / 3
 

@@ -28,6 +28,7 @@ from edgectx.cli import (
     runs,
     score,
     show,
+    tune,
 )
 from edgectx.cli.flags import NO_VALUE
 from edgectx.cli.reports import ReportFiles, void_named_reports
@@ -46,6 +47,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare.compare,
     "export": export.export,
     "import": export.import_,
+    "tune": tune.tune,
     "prompts": prompts.prompts,
     "score": score.score,
     "doctor": doctor.doctor,

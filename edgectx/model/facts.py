@@ -92,7 +92,7 @@ def _checked_header(path: Path) -> Header:
     return header
 
 
-def _require_text_generator(model: Model) -> None:
+def require_text_generator(model: Model) -> None:
     remedy = "Give the GGUF of a model that generates text."
     if "general.architecture" not in model.metadata:
         raise InputError(f"{model.name} names no architecture.", remedy)
@@ -119,7 +119,7 @@ def open_model(path: Path, hashed: Sequence[HashedFile] = ()) -> Model:
         )
     files = tuple(hashed or map(hash_file, paths))
     model = Model(paths[0].name, files, metadata)
-    _require_text_generator(model)
+    require_text_generator(model)
     return model
 
 

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
 from edgectx.errors import InputError
-from edgectx.model.facts import Model, _require_text_generator, shard_names
+from edgectx.model.facts import Model, require_text_generator, shard_names
 from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
 from edgectx.samples import Unmeasured
 
@@ -89,7 +89,7 @@ def _read_shards(spec: str) -> tuple[str, dict[str, Any], int | Unmeasured]:
 
 def read_outline(spec: str) -> Outline:
     name, metadata, weights_bytes = _read_shards(spec)
-    _require_text_generator(model := Model(name, (), metadata))
+    require_text_generator(model := Model(name, (), metadata))
     return Outline(model, weights_bytes)
 
 

@@ -12,7 +12,15 @@ from edgectx.report import bench as words
 from edgectx.report.comparison import flat
 from edgectx.report.history import step_sentence, usual_length, when
 from edgectx.report.sentence import sentence
-from edgectx.report.text import FORECAST_LEGEND, forecast_rows, condition_rows, footnotes, length_row, memory_rows, printable
+from edgectx.report.text import (
+    FORECAST_LEGEND,
+    condition_rows,
+    footnotes,
+    forecast_rows,
+    length_row,
+    memory_rows,
+    printable,
+)
 from edgectx.results import Result
 from edgectx.samples import CONTROL_KINDS, Json, Kind, Status
 from edgectx.store.export import Record

@@ -213,7 +213,14 @@ def heading(result: Result) -> str:
 def render(result: Result) -> str:
     measured = any(row.kv_bytes or row.status != "not_run" or row.deaths for row in result.lengths)
     body = (
-        [*_answers(result), _lengths(result), _memory(result), _forecasts(result), _conditions(result), footnotes(result)]
+        [
+            *_answers(result),
+            _lengths(result),
+            _memory(result),
+            _forecasts(result),
+            _conditions(result),
+            footnotes(result),
+        ]
         if measured
         else []
     )

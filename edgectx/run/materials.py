@@ -9,6 +9,7 @@ from edgectx.engines.server.connect import servers_tokenizer
 from edgectx.errors import InputError
 from edgectx.hashing import hash_file
 from edgectx.model.facts import Model
+from edgectx.model.memory import memory_forecast
 from edgectx.model.pieces import load_tokenizer
 from edgectx.model.source import load_model, load_projector
 from edgectx.model.template import chat_frame
@@ -16,7 +17,6 @@ from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.progress import Progress
 from edgectx.run.baseline import summarize
 from edgectx.run.request import Request
-from edgectx.model.memory import memory_forecast
 from edgectx.samples import Json, Plan, Target, Unmeasured
 from edgectx.settings import Runtime, Settings
 from edgectx.tasks.chat import Chats

@@ -108,7 +108,9 @@ class Runner:
         else:
             self._process = _Process(self._ledger.next_step_id, purpose, target.length)
         forecast = {"forecast": self._materials.forecast(target.length, self._evidence.settings.runtime)}
-        return not self._step(target, Kind.LOAD, lambda step: self._engine.load(step, target.length) | forecast).death
+        return not self._step(
+            target, Kind.LOAD, lambda step: self._engine.load(step, target.length) | forecast
+        ).death
 
     def _write_more_needles(self, action: MoreNeedles) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
         return self._materials.workload.more_needles(action.target.length, action.round, action.count)

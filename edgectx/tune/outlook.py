@@ -1,4 +1,5 @@
-"""How a candidate is likely to stand against the limits at the required length. An outlook decides no pass."""
+"""How a candidate is likely to stand against the limits at the required length. An outlook decides no
+pass."""
 
 import math
 from collections.abc import Sequence
@@ -63,7 +64,12 @@ def _growth_bytes(model: Model, runtime: Runtime, probe: LengthResult, length: i
 
 
 def from_a_probe(
-    model: Model, runtime: Runtime, length: int, limits: Limits, probe: LengthResult, curve: Sequence[Sequence[float]]
+    model: Model,
+    runtime: Runtime,
+    length: int,
+    limits: Limits,
+    probe: LengthResult,
+    curve: Sequence[Sequence[float]],
 ) -> Outlook:
     outlook, pace = from_the_header(model, runtime, length, limits), Pace()
     for (start, start_s, _), (end, end_s, _) in pairwise(curve):
@@ -93,5 +99,9 @@ def from_a_gate(rows: Sequence[LengthResult], limits: Limits, expected: Outlook)
         for name in row.failed:
             limit = getattr(limits, name, None)
             seen = (figures.get(name) or 0) / limit if limit else math.inf
-            outlook.note(name, max(1.001, seen, expected.strains.get(name, 0)), f"{name} at {row.context}: {row.reasons[name]}")
+            outlook.note(
+                name,
+                max(1.001, seen, expected.strains.get(name, 0)),
+                f"{name} at {row.context}: {row.reasons[name]}",
+            )
     return outlook

@@ -57,7 +57,9 @@ class Search:
     def _probe(self, candidate: Candidate) -> Attempt:
         if candidate not in self._probes:
             forecast = self.bench.forecast(candidate)
-            self._probes[candidate] = self._note(forecast if forecast.outlook.hopeless else self.bench.probe(candidate))
+            self._probes[candidate] = self._note(
+                forecast if forecast.outlook.hopeless else self.bench.probe(candidate)
+            )
         return self._probes[candidate]
 
     def _changes(self, wants_speed: bool) -> Iterator[dict[str, Any]]:

@@ -63,17 +63,24 @@ class _Board:
     def thread_counts(self) -> Sequence[int]:
         """Half the cores stands for the big ones, which come first in speed where there are two kinds."""
         runtime = next((run.runtime for run in self._runs if run.runtime), None)
-        return sorted({max(1, runtime["cores"] // 2), runtime["cores"], len(runtime["cpus"])}) if runtime else ()
+        return (
+            sorted({max(1, runtime["cores"] // 2), runtime["cores"], len(runtime["cpus"])}) if runtime else ()
+        )
 
     def forecast(self, candidate: Candidate) -> Attempt:
         model = self._models[candidate.model]
-        return Attempt(candidate, "forecast", outlook.from_the_header(model, candidate.runtime, self._length, self._limits))
+        return Attempt(
+            candidate,
+            "forecast",
+            outlook.from_the_header(model, candidate.runtime, self._length, self._limits),
+        )
 
     def _measure(self, kind: type[Options], candidate: Candidate, what: str, **changes: object) -> Result:
         runtime = candidate.runtime
         self._progress.note(
             f"{what.capitalize()}: {candidate.model.name}, cache {candidate.cache}, flash attention "
-            f"{'on' if runtime.flash_attn else 'off'}, ubatch {runtime.ubatch}, {runtime.threads or 'all'} threads."
+            f"{'on' if runtime.flash_attn else 'off'}, ubatch {runtime.ubatch}, "
+            f"{runtime.threads or 'all'} threads."
         )
         values = _as(kind, self._options) | runtime.model_dump(include=set(_SEARCHED)) | changes
         values |= {"model": candidate.model.spec, "quant": candidate.model.quant}
@@ -127,7 +134,11 @@ def tune(options: TuneOptions, progress: Progress) -> Tuning:
     search = Search(make_space(options, settings.runtime, list(models)), board)
     winner = search.run()
     if not search.attempts:
-        raise InputError("the engine takes none of these settings.", "A quantized V cache needs flash attention.")
+        raise InputError(
+            "the engine takes none of these settings.", "A quantized V cache needs flash attention."
+        )
     limits = settings.limits.model_dump(exclude_none=True)
     attempts = list(search.attempts.values())
-    return Tuning(board.tune_id, settings.require, limits, attempts, winner, None if winner else search.closest)
+    return Tuning(
+        board.tune_id, settings.require, limits, attempts, winner, None if winner else search.closest
+    )

@@ -77,9 +77,13 @@ def make_space(options: TuneOptions, base: Runtime, models: Sequence[ModelChoice
     for one, many in (("cache_type_k", "cache_types"), ("ubatch", "ubatches"), ("threads", "thread_counts")):
         if getattr(options, one) is not None and getattr(options, many) is not None:
             flags = " and ".join("--" + name.replace("_", "-") for name in (one, many))
-            raise InputError(f"{flags} contradict each other.", "The first holds a setting, and the second varies it.")
+            raise InputError(
+                f"{flags} contradict each other.", "The first holds a setting, and the second varies it."
+            )
     ubatches = [_checked("--ubatches", ubatch=size).ubatch for size in items(options.ubatches)]
-    threads = [_checked("--thread-counts", threads=count).threads or 1 for count in items(options.thread_counts)]
+    threads = [
+        _checked("--thread-counts", threads=count).threads or 1 for count in items(options.thread_counts)
+    ]
     start = {"ubatch": ubatches[0]} if ubatches else {}
     start |= {"threads": threads[0], "threads_batch": None} if threads else {}  # type: ignore[dict-item]
     return Space(

@@ -62,7 +62,9 @@ def _attempt_json(attempt: Attempt, required: int) -> Json:
 
 
 def tuning_json(tuning: Tuning) -> Json:
-    winner, closest = (each and _attempt_json(each, tuning.required) for each in (tuning.winner, tuning.closest))
+    winner, closest = (
+        each and _attempt_json(each, tuning.required) for each in (tuning.winner, tuning.closest)
+    )
     attempts = [_attempt_json(attempt, tuning.required) for attempt in tuning.attempts]
     head = {"tune_id": tuning.tune_id, "required": tuning.required, "limits": tuning.limits}
     return head | {"winner": winner, "closest": closest, "attempts": attempts}
@@ -87,11 +89,14 @@ def render_tuning(tuning: Tuning) -> str:
     if best := tuning.winner or tuning.closest:
         parts += [as_profile(best.candidate.runtime), f"llama.cpp: {as_flags(best.candidate, required)}"]
     if tuning.winner:
-        parts.append(f"Tuned: {required} tokens pass the gate with these settings (run {tuning.winner.run_id}).")
+        parts.append(
+            f"Tuned: {required} tokens pass the gate with these settings (run {tuning.winner.run_id})."
+        )
     elif best:
         parts.append(
             f"Nothing reaches {required} tokens. These settings come closest, by their {best.stage}: "
-            f"{best.outlook.reason} ({best.strain:.0%} of the limit). `edgectx run` with them finds what does work."
+            f"{best.outlook.reason} ({best.strain:.0%} of the limit). `edgectx run` with them finds what "
+            "does work."
         )
     else:
         parts.append(f"Nothing reaches {required} tokens, and nothing comes close.")

@@ -12,7 +12,19 @@ ANY_QUALITY = ("--checks", "perplexity", "--max-control-perplexity", "1e9", "--m
 
 @pytest.fixture
 def tune(tiny):
-    flags = ("tune", "--model", tiny, "--board", "local", "--require", "1k", "--max-ttft", "none", "--threads", "1")
+    flags = (
+        "tune",
+        "--model",
+        tiny,
+        "--board",
+        "local",
+        "--require",
+        "1k",
+        "--max-ttft",
+        "none",
+        "--threads",
+        "1",
+    )
     return lambda *more, code=0: edgectx(*flags, *more, code=code)
 
 
@@ -22,7 +34,10 @@ def kv_limit(share):
 
 def test_a_kv_limit_that_f16_misses_is_met_at_q8_0_with_one_gate(tune):
     found = tune(*kv_limit(0.6), *ANY_QUALITY, "--json").json
-    assert [(each["stage"], each["passed"]) for each in found["attempts"]] == [("forecast", False), ("gate", True)]
+    assert [(each["stage"], each["passed"]) for each in found["attempts"]] == [
+        ("forecast", False),
+        ("gate", True),
+    ]
     assert tomllib.loads(found["winner"]["profile"])["runtime"]["cache_type_v"] == "q8_0"
     assert edgectx("show", found["winner"]["run_id"], "--json").rows[1024]["perplexity_ratio"]
 
@@ -36,7 +51,18 @@ def test_where_nothing_fits_the_closest_is_named_and_no_board_time_is_spent(tune
 @pytest.mark.slow
 def test_the_printed_settings_work_as_a_profile_and_as_flags(tune, tiny, write_profile):
     winner = tune(*kv_limit(0.6), "--max-memory", "1GiB", "--checks", "none", "--json").json["winner"]
-    gate = ("gate", "--model", tiny, "--require", "1k", "--max-ttft", "none", "--checks", "none", *kv_limit(0.6))
+    gate = (
+        "gate",
+        "--model",
+        tiny,
+        "--require",
+        "1k",
+        "--max-ttft",
+        "none",
+        "--checks",
+        "none",
+        *kv_limit(0.6),
+    )
     edgectx(*gate, "--board", write_profile(f'address = "local"\n{winner["profile"]}'))
     server = [conda_program("llama-server", "llama.cpp"), *winner["flags"].split(), "--version"]
     assert subprocess.run(server, capture_output=True).returncode == 0

@@ -62,7 +62,11 @@ def test_a_cache_that_fits_and_is_too_slow_gives_way_to_a_smaller_model():
 
 
 def test_two_speed_settings_are_combined():
-    board = Paper(lambda c: {"ttft": 2 * (0.6 if c.runtime.threads == 4 else 1) * (0.7 if c.runtime.ubatch == 128 else 1)})
+    board = Paper(
+        lambda c: {
+            "ttft": 2 * (0.6 if c.runtime.threads == 4 else 1) * (0.7 if c.runtime.ubatch == 128 else 1)
+        }
+    )
     runtime = Search(SPACE, board).run().candidate.runtime
     assert (runtime.threads, runtime.ubatch, runtime.cache_type_k) == (4, 128, "f16")
 
