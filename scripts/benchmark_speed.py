@@ -170,13 +170,13 @@ def tune():
         began = time.perf_counter()
         assert find_settings(TuneOptions(**options), Progress()).winner.candidate.cache == "q8_0"
         tuned = time.perf_counter()
-        for cache, flash, ubatch, threads in product(
+        for kind, flash, ubatch, threads in product(
             ("f16", "q8_0", "q4_0"), (True, False), (512, 128), {1, THREADS}
         ):
-            if flash or cache == "f16":
+            if flash or kind == "f16":
                 settings = {
-                    "cache_type_k": cache,
-                    "cache_type_v": cache,
+                    "cache_type_k": kind,
+                    "cache_type_v": kind,
                     "flash_attn": flash,
                     "ubatch": ubatch,
                 }

@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from edgectx.errors import BoardError, InputError
 from edgectx.model.facts import Model
@@ -75,7 +76,7 @@ class _Board:
             outlook.from_the_header(model, candidate.runtime, self._length, self._limits),
         )
 
-    def _measure(self, kind: type[Options], candidate: Candidate, what: str, **changes: object) -> Result:
+    def _measure(self, kind: type[Options], candidate: Candidate, what: str, **changes: Any) -> Result:
         runtime = candidate.runtime
         self._progress.note(
             f"{what.capitalize()}: {candidate.model.name}, cache {candidate.cache}, flash attention "

@@ -38,7 +38,7 @@ def score(tmp_path):
     return score
 
 
-@pytest.mark.parametrize("arch", ["llama", "qwen3vl", "gemma3", "lfm2"])
+@pytest.mark.parametrize("arch", ["llama", "qwen3vl", "gemma3", "lfm2", "qwen35"])
 def test_going_back_in_any_kind_of_cache_gives_what_a_fresh_one_does(tmp_path, score, arch):
     model = write_tiny(tmp_path / "model.gguf", arch)
     tokens = random.Random(0).choices(range(5, 300), k=2000)

@@ -130,9 +130,10 @@ def test_a_default_check_that_cannot_be_made_is_named_in_the_verdict(tiny):
     ("arch", "text_only"),
     [
         pytest.param("qwen3", False, marks=pytest.mark.slow),
-        ("qwen3vl", True),
+        pytest.param("qwen3vl", True, marks=pytest.mark.slow),
         ("gemma3", True),
         ("lfm2", False),
+        ("qwen35", True),
     ],
 )
 def test_other_architectures_share_a_pass_that_gives_what_cold_runs_do(tmp_path, arch, text_only):

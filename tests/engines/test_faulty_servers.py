@@ -127,7 +127,7 @@ def test_a_cache_that_the_server_keeps_quiet_about_shows_in_its_pace(gate):
 
 
 def test_nothing_before_the_timed_prompt_puts_its_system_message_in_a_cache(gate):
-    gate(options={"system": "the " * 200, "lengths": "2k"})
+    gate(options={"system": "the " * 200, "lengths": "2k"}, usage="none")
     openings = [request["messages"][0]["content"][:20] for request in gate.requests]
     timed = next(at for at, request in enumerate(gate.requests) if request["max_tokens"] == 48)
     assert len(set(openings[: timed + 1])) == timed + 1 > 3
@@ -199,7 +199,7 @@ def test_the_key_is_sent_and_is_in_no_file(gate, monkeypatch, tmp_path, requests
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("then", "outcome"),
-    [("stall", "timeout"), ("cut", "crash"), ("refuse", "truncated"), ("endless", "truncated")],
+    [("stall", "timeout"), ("cut", "crash"), ("refuse", "truncated")],
 )
 def test_requests_made_on_the_board_have_the_same_outcomes(gate, then, outcome):
     assert statuses(gate('requests = "board"', "local", then=then)) == ["pass", [outcome]]

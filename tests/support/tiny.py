@@ -46,7 +46,23 @@ def _layer_shapes(arch, layer, width, heads, kv_heads, head_size):
             "shortconv.in_proj": (3 * width, width),
             "shortconv.out_proj": (width, width),
         }
-    shapes |= {"attn_q": (heads * head_size, width), "attn_output": (width, heads * head_size)}
+    if arch == "qwen35":
+        shapes["post_attention_norm"] = shapes.pop("ffn_norm")
+    if arch == "qwen35" and layer == 0:
+        # Two key heads and four value heads, of 32 each.
+        shapes |= {
+            "attn_qkv": (256, width),
+            "attn_gate": (128, width),
+            "ssm_conv1d": (256, 4),
+            "ssm_norm": (32,),
+        }
+        shapes |= {"ssm_dt.bias": (4,), "ssm_a": (4,), "ssm_out": (width, 128)}
+        return shapes | dict.fromkeys(("ssm_beta", "ssm_alpha"), (4, width))
+    # Qwen3.5's queries come with a gate.
+    shapes |= {
+        "attn_q": (heads * head_size * (2 if arch == "qwen35" else 1), width),
+        "attn_output": (width, heads * head_size),
+    }
     shapes |= dict.fromkeys(("attn_k", "attn_v"), (kv_heads * head_size, width))
     if arch != "llama":
         shapes |= dict.fromkeys(("attn_q_norm", "attn_k_norm"), (head_size,))
@@ -83,7 +99,12 @@ def write_tiny(
     writer.add_key_length(head_size)
     writer.add_value_length(head_size)
     writer.add_layer_norm_rms_eps(1e-5)
-    if arch == "qwen3vl":
+    if arch == "qwen35":
+        keys = {"conv_kernel": 4, "inner_size": 128, "state_size": 32, "time_step_rank": 4, "group_count": 2}
+        for key, value in keys.items():
+            writer.add_uint32(f"qwen35.ssm.{key}", value)
+        writer.add_uint32("qwen35.full_attention_interval", 2)
+    if arch in ("qwen3vl", "qwen35"):
         writer.add_rope_dimension_sections([head_size // 4, head_size // 8, head_size // 8, 0])
     if arch == "gemma3":
         writer.add_sliding_window(128)
@@ -111,7 +132,10 @@ def write_tiny(
         weights = (
             random.standard_normal(shape, np.float32) * 0.2 if len(shape) > 1 else np.ones(shape, np.float32)
         )
-        writer.add_tensor(f"{name}.weight", weights if fill is None else np.full_like(weights, fill))
+        # A state that fades slowly, so that a wrong one shows.
+        weights *= -0.01 if name.endswith("ssm_a") else 1
+        name += "" if name.endswith(("ssm_a", ".bias")) else ".weight"
+        writer.add_tensor(name, weights if fill is None else np.full_like(weights, fill))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -149,6 +149,8 @@ class Client:
             options |= {"chat_template_kwargs": {"enable_thinking": False}}
         if self.kind == LLAMA_SERVER:
             options |= {"cache_prompt": not cold, "return_progress": True, "ignore_eos": to_the_end}
+            # Bytes that are no UTF-8 would cost the answer its log-probabilities.
+            options |= {"grammar": "root ::= [a-z]+"} if logprobs else {}
         if self.kind == OLLAMA and self.takes_extras:
             options |= {"reasoning_effort": "none"}
         return options | ({"logprobs": True, "top_logprobs": 1} if logprobs else {})

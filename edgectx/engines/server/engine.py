@@ -183,6 +183,8 @@ class ServerEngine:
             if then != now:
                 raise BoardError(f"the server was version {then}, and is now {now}.", "Start a new run.")
             calibration = self._calibration or self._calibrate()
+            if not calibration.counts_tokens:
+                loaded["unchecked"]["tokens"] = "the server gives no count to hold the tokenizer's against"
             self._fresh, self._mark = bool(self._server.start), ""
             loaded |= {
                 "calibration": dataclasses.asdict(calibration),

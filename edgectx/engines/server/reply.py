@@ -97,7 +97,8 @@ class Reply:
         if done and done > (self.progress[-1][0] if self.progress else 0):
             self.progress.append((done, at_s))
             self.worked_s = at_s
-        self.prompt_tokens = count(dig(event, "usage", "prompt_tokens")) or self.prompt_tokens
+        said = count(dig(event, "usage", "prompt_tokens")) or count(dig(event, "prompt_progress", "total"))
+        self.prompt_tokens = said or self.prompt_tokens
         claims = (
             dig(event, "usage", "prompt_tokens_details", "cached_tokens"),
             dig(event, "timings", "cache_n"),

@@ -73,7 +73,8 @@ def _sense(places: list[str], prompt: _Prompt, sensing: _Sensing, chats: Chats) 
         prompt, after = altered, sensing.steady_output(altered)
         if after is not None:
             found[place] = UNSEEN if after == before else SENSED
-        if after == before:
+        # The same text after a change in the question leaves it open where the trouble is.
+        if after == before and (sensing.has_logprobs or place != END):
             break
         before = after
     return found
