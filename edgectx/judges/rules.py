@@ -1,0 +1,98 @@
+"""The default judge. It compares words, so it misses a paraphrase, and never finds a point implied."""
+
+import re
+from collections.abc import Sequence
+
+from edgectx.samples import Json
+from edgectx.scoring.answers.clauses import Clause, clauses
+from edgectx.scoring.answers.judge import Dimension, Finding, Submission
+from edgectx.scoring.answers.quantities import absent_numbers, quantities
+from edgectx.scoring.answers.refusal import declines
+from edgectx.scoring.answers.text import plain, sentences
+from edgectx.scoring.answers.words import content, is_negative, opposites, stems
+
+# Raised with any change to the rules or to their word lists, since that changes grades.
+RULES_VERSION = 1
+_DOUBT = re.compile(r"\b(?:whether|maybe|perhaps|might|either|or|false|untrue|wrong|myth)\b|是否|也许|或", re.IGNORECASE)
+_MISSING = Finding("missing", None, "no sentence has the point's words, and rules can't see a paraphrase", "rules")
+
+
+def assertions(text: str, statements: Sequence[str]) -> list[str]:
+    """Its sentences, but for those that ask or decline: both repeat a point's words without making it."""
+    wanted = any(map(declines, statements))
+    return [each for each in sentences(text) if each[-1] not in "?？" and (wanted or not declines(each))]
+
+
+def _same_order(wanted: Sequence[str], given: Sequence[str]) -> bool:
+    """A phrase may move to the front. "B feeds A" is not "A feeds B"."""
+    places = [given.index(word) for word in dict.fromkeys(wanted) if word in given]
+    return sum(a > b for a, b in zip(places, places[1:] + places[:1], strict=True)) <= 1
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in content(text) if not quantities(word)]
+
+
+def _needed(statement: str, said: str, question: str) -> set[str]:
+    """An answer need not repeat the question, unless it puts other words in their place."""
+    words, asked = set(_words(statement)), set(stems(question))
+    has_news = words - asked or absent_numbers(statement, question)
+    if has_news and not set(_words(said)) - words - asked:
+        return words - asked
+    return words or set(stems(statement))
+
+
+def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
+    """None where the clause does not speak of the same thing in the same words."""
+    said = clause.statement
+    given, own = stems(said), set(stems(statement))
+    turned = {word for word in own - set(given) if opposites(word) & (set(given) - own)}
+    if _needed(statement, said, question) - set(given) - turned or not _same_order(_words(statement), given):
+        return None
+    denied = is_negative(said) != is_negative(statement)
+    if (_DOUBT.search(said) and not _DOUBT.search(statement)) or (denied and turned):
+        return None
+    if absent := absent_numbers(statement, said):
+        if others := absent_numbers(said, statement):
+            reason = f"it gives {others[0].written} for {absent[0].written}"
+            return None if denied else Finding("contradicted", clause.span, reason, "rules")
+        if absent_numbers(statement, f"{said} {question}"):
+            return None
+    if denied or turned:
+        return Finding("contradicted", clause.span, "it says the opposite, in the point's own words", "rules")
+    return Finding("stated", clause.span, "it has the point's words", "rules")
+
+
+def _joined(findings: Sequence[Finding]) -> Finding:
+    """Of a statement with several parts."""
+    return max(findings, key=lambda finding: (finding.label == "contradicted", finding.label == "missing"))
+
+
+class RulesJudge:
+    semantic = False
+
+    def describe(self) -> Json:
+        return {"name": "rules", "kind": "rules", "version": RULES_VERSION}
+
+    def extract(self, question: str, reference: str) -> list[str]:
+        return [clause.statement for clause in clauses(plain(reference))]
+
+    def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding]:
+        said = [clause for sentence in assertions(answer, statements) for clause in clauses(sentence)]
+        parts = [[clause.statement for clause in clauses(statement)] or [statement] for statement in statements]
+        found = {part: [by_words(clause, part, question) for clause in said] for each in parts for part in each}
+        # A clause that makes one point does not contradict another: a valve is closed, and later opened.
+        spoken_for = {at for row in found.values() for at, each in enumerate(row) if each and each.holds}
+
+        def decided(part: str) -> Finding:
+            against = (each for at, each in enumerate(found[part]) if each and at not in spoken_for)
+            return [*against, *(each for each in found[part] if each and each.holds), _MISSING][0]
+
+        return [_joined([decided(part) for part in each]) for each in parts]
+
+    def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding:
+        found = [self.compare("", passage, [plain(statement)])[0] for passage in evidence]
+        return max([_MISSING, *found], key=lambda finding: (finding.holds, finding.label != "missing"))
+
+    def rate(self, submission: Submission, dimensions: Sequence[Dimension]) -> None:
+        return None
