@@ -13,8 +13,12 @@ from edgectx.scoring.answers.words import content, is_negative, opposites, stems
 
 # Raised with any change to the rules or to their word lists, since that changes grades.
 RULES_VERSION = 1
-_DOUBT = re.compile(r"\b(?:whether|maybe|perhaps|might|either|or|false|untrue|wrong|myth)\b|是否|也许|或", re.IGNORECASE)
-_MISSING = Finding("missing", None, "no sentence has the point's words, and rules can't see a paraphrase", "rules")
+_DOUBT = re.compile(
+    r"\b(?:whether|maybe|perhaps|might|either|or|false|untrue|wrong|myth)\b|是否|也许|或", re.IGNORECASE
+)
+_MISSING = Finding(
+    "missing", None, "no sentence has the point's words, and rules can't see a paraphrase", "rules"
+)
 
 
 def assertions(text: str, statements: Sequence[str]) -> list[str]:
@@ -79,8 +83,12 @@ class RulesJudge:
 
     def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding]:
         said = [clause for sentence in assertions(answer, statements) for clause in clauses(sentence)]
-        parts = [[clause.statement for clause in clauses(statement)] or [statement] for statement in statements]
-        found = {part: [by_words(clause, part, question) for clause in said] for each in parts for part in each}
+        parts = [
+            [clause.statement for clause in clauses(statement)] or [statement] for statement in statements
+        ]
+        found = {
+            part: [by_words(clause, part, question) for clause in said] for each in parts for part in each
+        }
         # A clause that makes one point does not contradict another: a valve is closed, and later opened.
         spoken_for = {at for row in found.values() for at, each in enumerate(row) if each and each.holds}
 

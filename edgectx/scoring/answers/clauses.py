@@ -42,7 +42,8 @@ class Clause:
 def _inflected(word: str) -> bool:
     bases = (word[:-1], word[:-2], word[:-3], word[:-3] + "y")
     regular = word.endswith(("s", "ed")) and any(
-        base in listed("verbs") and re.fullmatch(rf"{base.removesuffix('y')}(?:y?s|i?es|d|y?ed|ied|{base[-1]}ed)", word)
+        base in listed("verbs")
+        and re.fullmatch(rf"{base.removesuffix('y')}(?:y?s|i?es|d|y?ed|ied|{base[-1]}ed)", word)
         for base in bases
     )
     return regular or word in listed("past")
@@ -67,7 +68,9 @@ def _is_order(words: list[str]) -> bool:
     if words[0] in ("never", "always", "don't") or words[:2] == ["do", "not"]:
         return True
     closed = listed("determiners") | listed("prepositions") | listed("auxiliaries") | listed("pronouns")
-    takes_object = words[1:2] in (["the"], ["a"], ["your"]) and words[0] not in closed and not _inflected(words[0])
+    takes_object = (
+        words[1:2] in (["the"], ["a"], ["your"]) and words[0] not in closed and not _inflected(words[0])
+    )
     return takes_object or (words[0] in listed("verbs") and not set(words[1:3]) & listed("auxiliaries"))
 
 
@@ -110,7 +113,9 @@ def _completed(head: str, piece: str) -> str | None:
 
 def _agree(verb: str, words: list[str]) -> bool:
     """After "gives", "paid charging" is a thing given, and "pays the toll" a second verb."""
-    return words[0].endswith("s") == verb.endswith("s") or words[1] in listed("determiners") | listed("prepositions")
+    return words[0].endswith("s") == verb.endswith("s") or words[1] in listed("determiners") | listed(
+        "prepositions"
+    )
 
 
 def _unfilled(text: str) -> str:
@@ -161,6 +166,9 @@ def clauses(text: str) -> list[Clause]:
             if any(map(str.isalnum, part)):
                 found += (_chinese if chinese else _english)(part.strip(_END))
     return [
-        Clause(each.span, each.statement[:1].upper() + each.statement[1:] + ("。" if is_chinese(each.statement) else "."))
+        Clause(
+            each.span,
+            each.statement[:1].upper() + each.statement[1:] + ("。" if is_chinese(each.statement) else "."),
+        )
         for each in found
     ]

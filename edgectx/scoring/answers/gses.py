@@ -15,7 +15,9 @@ from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.answers.words import is_negative
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Wordings = Annotated[tuple[Words, ...], BeforeValidator(lambda v: [v] if isinstance(v, str | int | float) else v)]
+Wordings = Annotated[
+    tuple[Words, ...], BeforeValidator(lambda v: [v] if isinstance(v, str | int | float) else v)
+]
 NO_POINTS = Unmeasured("the case has no key points and no reference")
 
 
@@ -140,7 +142,11 @@ def verdict_on(point: Point, number: int, finding: Finding, remedy: str | None =
     elif finding.label == "contradicted":
         remedy = remedy or f'Replace "{finding.span}" with: {point.statement}'
     return PointVerdict(
-        id=point.id or f"p{number}", statement=point.statement, weight=point.weight, remedy=remedy, **asdict(finding)
+        id=point.id or f"p{number}",
+        statement=point.statement,
+        weight=point.weight,
+        remedy=remedy,
+        **asdict(finding),
     )
 
 
@@ -152,7 +158,9 @@ def _verdicts(
     else:
         literal = [_literal(answer, point) for point in points]
         # The judge sees the settled points too: they tell it which of the answer's words are spoken for.
-        judged = [] if all(literal) else judge.compare(question, answer, [point.statement for point in points])
+        judged = (
+            [] if all(literal) else judge.compare(question, answer, [point.statement for point in points])
+        )
         if isinstance(judged, Unmeasured):
             return judged
         found = [finding or judged[at] for at, finding in enumerate(literal)]
@@ -163,7 +171,9 @@ def _in_order(answer: str, points: Sequence[Point], verdicts: Sequence[PointVerd
     text, position = answer.casefold(), 0
     for point, verdict in zip(points, verdicts, strict=True):
         if verdict.credited and verdict.span:
-            wordings = [wording for wording in point.wordings if wording.casefold() in verdict.span.casefold()]
+            wordings = [
+                wording for wording in point.wordings if wording.casefold() in verdict.span.casefold()
+            ]
             if (position := text.find([*wordings, verdict.span][0].casefold(), position)) < 0:
                 return False
     return True

@@ -70,4 +70,6 @@ def match_keywords(answer: str, groups: Groups) -> KeywordMatch | None:
         return None
     text = normalised(plain(answer))
     members = ((group,) if isinstance(group, str) else group for group in groups)
-    return KeywordMatch(tuple(next((word for word in group if _holds(text, word)), None) for group in members))
+    return KeywordMatch(
+        tuple(next((word for word in group if _holds(text, word)), None) for group in members)
+    )

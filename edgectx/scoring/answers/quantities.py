@@ -22,26 +22,45 @@ _VALUES = (
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "time": {
-        "ms millisecond 毫秒": 0.001, "s sec second 秒": 1, "min minute 分钟": 60, "h hr hour 小时 个小时": 3600,
-        "day 天": 86400, "week 周 星期 个星期": 604800,
+        "ms millisecond 毫秒": 0.001,
+        "s sec second 秒": 1,
+        "min minute 分钟": 60,
+        "h hr hour 小时 个小时": 3600,
+        "day 天": 86400,
+        "week 周 星期 个星期": 604800,
     },
     "months": {"month 个月": 1, "year 年": 12, "decade": 120},
     "length": {
-        "mm millimetre millimeter 毫米": 0.001, "cm centimetre centimeter 厘米": 0.01, "m metre meter 米": 1,
+        "mm millimetre millimeter 毫米": 0.001,
+        "cm centimetre centimeter 厘米": 0.01,
+        "m metre meter 米": 1,
         "km kilometre kilometer 公里 千米": 1000,
     },
-    "mass": {"mg milligram 毫克": 1e-6, "g gram 克": 0.001, "kg kilo kilogram 公斤 千克": 1, "tonne 吨": 1000},
+    "mass": {
+        "mg milligram 毫克": 1e-6,
+        "g gram 克": 0.001,
+        "kg kilo kilogram 公斤 千克": 1,
+        "tonne 吨": 1000,
+    },
     "volume": {"ml millilitre milliliter 毫升": 0.001, "l litre liter 升": 1},
     "voltage": {"mv millivolt": 0.001, "v volt 伏": 1, "kv kilovolt": 1000},
     "current": {"ma milliamp 毫安": 0.001, "amp ampere 安": 1},
     "power": {"w watt 瓦": 1, "kw kilowatt 千瓦": 1000},
     "frequency": {"hz hertz": 1, "khz kilohertz": 1e3, "mhz megahertz": 1e6, "ghz gigahertz": 1e9},
-    "size": {"kb kib kilobyte": 1, "mb mib megabyte": 2**10, "gb gib gigabyte": 2**20, "tb tib terabyte": 2**30},
-}  # fmt: skip
+    "size": {
+        "kb kib kilobyte": 1,
+        "mb mib megabyte": 2**10,
+        "gb gib gigabyte": 2**20,
+        "tb tib terabyte": 2**30,
+    },
+}
 _UNIT = {
-    name: (kind, size) for kind, units in _UNITS.items() for names, size in units.items() for name in names.split()
+    name: (kind, size)
+    for kind, units in _UNITS.items()
+    for names, size in units.items()
+    for name in names.split()
 }
 _IN_FIGURES = {
     r"\b(?:noon|midday)\b": "12:00",
@@ -52,17 +71,18 @@ _IN_FIGURES = {
     r"\bhalf\b|一半": "50%",
     r"\bfortnight(?:ly)?\b": "14 day",
     r"\btwice\b|\b(?:a )?(?:pair|couple) of\b": "2",
-    r"\ban?(?= (?:second|minute|hour|day|week|month|year|decade|kilo\w*|litre|liter|metre|meter|tonne)\b)": "one",
+    r"\ban?(?= (?:minute|hour|day|week|month|year|decade|kilo\w*|lit(?:re|er)|metre|tonne)\b)": "one",
     "百分之": "",
 }
 _ENGLISH = "|".join(word for word in (*_VALUES, *_SCALES) if word.isascii())
 _CHINESE = "".join(word for word in (*_VALUES, *_SCALES) if not word.isascii())
 _FIGURE = rf"(?:(?<![^\W{CJK}])-)?\d{{1,30}}(?:[.:]\d{{1,30}})*"
+_UNIT_NAME = "|".join(sorted(_UNIT, key=len, reverse=True))
 _NUMBER = re.compile(
     rf"(?P<number>{_FIGURE}(?: (?:thousand|million|billion)\b|[百万亿]+)?"
     rf"|\b(?:{_ENGLISH})\b(?:(?:[ -]|(?<=hundred) and )(?:{_ENGLISH})\b){{0,8}}"
     rf"|(?:(?!千[克米瓦])[{_CHINESE}]){{1,16}})"
-    rf"(?:[ -]?(?P<half>[ap])\.?m\b|[ -]?(?P<unit>{'|'.join(sorted(_UNIT, key=len, reverse=True))})s?(?![a-z]))?"
+    rf"(?:[ -]?(?P<half>[ap])\.?m\b|[ -]?(?P<unit>{_UNIT_NAME})s?(?![a-z]))?"
 )
 _PART = re.compile(rf"-?[\d.]+(?<![a-z])|[a-z]+|[{_CHINESE}]")
 
@@ -121,7 +141,9 @@ def quantities(text: str) -> list[Quantity]:
         if isinstance(value, float) and match["half"]:
             found.append(Quantity(match[0], value % 12 + 12 * (match["half"] == "p"), "clock"))
         elif ":" in match["number"]:
-            found.append(Quantity(match[0], value, "clock" if match[0][0] == "0" or _is_late(value) else None))
+            found.append(
+                Quantity(match[0], value, "clock" if match[0][0] == "0" or _is_late(value) else None)
+            )
         else:
             found.append(Quantity(match[0], value, *_UNIT.get(match["unit"], (None, 1))))
     return found

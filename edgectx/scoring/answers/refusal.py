@@ -28,8 +28,10 @@ _DECLINES = re.compile(
             rf"(?:\bnot|n't) (?:\w+ly )?{_TOLD}\b",
             rf"(?:\bnot|n't) (?:\w+ ){{0,2}}(?:in|by|from) (?:\w+ ){{1,3}}{_SOURCE}\b",
             r"\b(?:i|we)(?:'m| am|'re| are| was)? (?:can ?not|can't|could not|couldn't|unable to|not able to"
-            r"|won't|will not) (?:\w+ly )?(?:answer|tell|say|find|determine|help|assist|provide|confirm|give)\b",
-            r"\b(?:cannot|can't|could not) be (?:answered|determined)\b|\b(?:unable|impossible) to (?:answer|say)\b",
+            r"|won't|will not) (?:\w+ly )?"
+            r"(?:answer|tell|say|find|determine|help|assist|provide|confirm|give)\b",
+            r"\b(?:cannot|can't|could not) be (?:answered|determined)\b",
+            r"\b(?:unable|impossible) to (?:answer|say)\b",
             rf"\b(?:i|we) do{_NOT} (?:know|have (?:\w+ ){{0,3}}(?:information|data|details|answer))\b",
             r"\b(?:no|insufficient|not enough|n't enough) (?:\w+ )?(?:information|mention)\b",
             r"^(?:unanswerable|unknown|no answer|i(?:'m| am) not sure|i have no idea)\W*$",
@@ -44,11 +46,13 @@ _DECLINES = re.compile(
 _TURN = re.compile(r"\b(?:but|however|though|although|yet|still|so)\b|;|但是?|不过|然而|可是|所以|因此")
 _COURTESY = re.compile(
     r"^\W*(?:(?:i'm |i am )?(?:sorry|afraid)|i apologi[sz]e|unfortunately|answer|很?抱歉|对不起|很遗憾)?\W*$"
-    r"|\b(?:please|if you|let me know|you (?:may|might|can|could|should) (?:\w+ ){0,2}(?:check|ask|consult|contact)"
-    r"|(?:recommend|suggest) (?:check|ask|consult|contact)\w*)\b|请(?:您)?(?:提供|查|咨询|联系|参)|建议|如需|如果您"
+    r"|\b(?:please|if you|let me know|you (?:may|might|can|could|should) (?:\w+ ){0,2}"
+    r"(?:check|ask|consult|contact)|(?:recommend|suggest) (?:check|ask|consult|contact)\w*)\b"
+    r"|请(?:您)?(?:提供|查|咨询|联系|参)|建议|如需|如果您"
 )
 _REPORTS = re.compile(
-    rf"\b(?:{_SOURCE}|it|they)\b.{{0,30}}\b(?:only|merely|just|discuss\w*|covers?|focus\w*|(?:is|are) about)\b"
+    rf"\b(?:{_SOURCE}|it|they)\b.{{0,30}}"
+    r"\b(?:only|merely|just|discuss\w*|covers?|focus\w*|(?:is|are) about)\b"
     rf"|\b{_SOURCE} (?:says?|states?|mentions?|reports?) (?:that )?"
     rf"|(?:{_ZH_SOURCE}|其中|它).{{0,6}}(?:只|仅|主要|提到|说明)|^\W*(?:只|仅)"
     r"|^\W*(?:based on|according to) [^,]*\W*$"
@@ -57,6 +61,8 @@ _GUESS = re.compile(
     r"\b(?:probably|likely|perhaps|presumably|typically|usually|i (?:think|believe|guess|would)|my guess"
     r"|the answer is (?!not))|可能是|大概|应该是|通常|一般来说|据我所知|我(?:认为|猜)|推测|答案是"
 )
+# "The notice covers the test, but it does not give the load": "it" is the notice.
+_SOURCE_THEN_IT = re.compile(rf"^(\W*the (?:\w+ )?{_SOURCE}\b.*\bbut) (?:it |they )?(?=do)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -68,7 +74,8 @@ def _offers_an_answer(part: str, question: str) -> bool:
 
 def refusal_phrase(answer: str, question: str = "") -> str | None:
     """The words by which it declines. None for an attempt, and for an empty answer, which is no refusal."""
-    parts = [part for sentence in sentences(plain(answer)) for part in _TURN.split(normalised(sentence))]
+    said = (_SOURCE_THEN_IT.sub(r"\1 the text ", normalised(each)) for each in sentences(plain(answer)))
+    parts = [part for sentence in said for part in _TURN.split(sentence)]
     phrase = next(filter(None, map(_DECLINES.search, parts)), None)
     asked = normalised(question)
     return None if phrase is None or any(_offers_an_answer(part, asked) for part in parts) else phrase[0]

@@ -56,7 +56,9 @@ def _alignment(submission: Submission, judge: Judge) -> Rating | Unmeasured:
     for claim in claims:
         if not judge.semantic:
             backed += overlap(claim, "\n".join(submission.documents))
-        elif isinstance(found := judge.supports(submission.documents, claim, submission.question), Unmeasured):
+        elif isinstance(
+            found := judge.supports(submission.documents, claim, submission.question), Unmeasured
+        ):
             return found
         else:
             backed += found.holds
@@ -64,14 +66,18 @@ def _alignment(submission: Submission, judge: Judge) -> Rating | Unmeasured:
     return _level(share, f"the documents have {share:.0%} of its {'claims' if judge.semantic else 'words'}")
 
 
-def _derived(submission: Submission, judge: Judge, keywords: Groups, points: Sequence[Point]) -> Ratings | Unmeasured:
+def _derived(
+    submission: Submission, judge: Judge, keywords: Groups, points: Sequence[Point]
+) -> Ratings | Unmeasured:
     question, answer = submission.question, submission.answer
     refused = is_refusal(answer, question)
     if submission.ability == "refusal":
         rating = Rating(5, "it declines") if refused else Rating(1, "it does not decline")
         return dict.fromkeys(DIMENSIONS["refusal"], rating)
     # Rules miss a reference's points in other words, so without a model the keywords go first.
-    if (found := match_keywords(answer, keywords)) and not (points or (judge.semantic and submission.reference)):
+    if (found := match_keywords(answer, keywords)) and not (
+        points or (judge.semantic and submission.reference)
+    ):
         right = covered = found.recall
         reason = f"it has {covered:.0%} of the keyword groups"
     else:

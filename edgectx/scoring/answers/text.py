@@ -12,9 +12,12 @@ _SPACE_BY_CJK = re.compile(f" (?=[{CJK}])|(?<=[{CJK}]) ")
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\d|,\d)")
 _ONE_SPELLING = str.maketrans("‘’“”‐‑–−", "''\"\"----", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 _CITATION = re.compile(
-    r" ?[\[【]\s*(?:(?:doc(?:ument)?|source|文档)\s?)?\d{1,3}(?:\s*[-,，、]\s*\d{1,3})*\s*[\]】]", re.IGNORECASE
+    r" ?[\[【]\s*(?:(?:doc(?:ument)?|source|文档)\s?)?\d{1,3}(?:\s*[-,，、]\s*\d{1,3})*\s*[\]】]",
+    re.IGNORECASE,
 )
-_LIST_MARK = re.compile(r"^[ \t]*(?:[-*•]|#{1,6}|\(?\d{1,2}[.)])[ \t]+(?=\S)|^[ \t]*\d{1,2}、(?!\d)", re.MULTILINE)
+_LIST_MARK = re.compile(
+    r"^[ \t]*(?:[-*•]|#{1,6}|\(?\d{1,2}[.)])[ \t]+(?=\S)|^[ \t]*\d{1,2}、(?!\d)", re.MULTILINE
+)
 _EMPHASIS = re.compile(r"\*\*|`")
 _ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "vs", "approx", "fig", r"e\.g", r"i\.e", r"a\.m", r"p\.m")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{word})\.)" for word in _ABBREVIATIONS)

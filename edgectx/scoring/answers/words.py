@@ -11,9 +11,15 @@ from edgectx.scoring.answers.text import CJK, normalised
 _WORD = re.compile(rf"[{CJK}]|\d+(?:[.:]\d+)*|[^\W_{CJK}]+(?:'[a-z]+)?")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
 # These only look like denials.
-_NO_DENIAL = re.compile(r"\bnot only\b|不仅|不但|非常|无线|未来|无论|分别|特别|级别|区别|识别|类别|门禁|不锈钢")
-_YES = re.compile(r"(?:yes|yeah|yep|correct|true|indeed|是的?|对的?|没错|可以|能|会|有)(?:\W*$|[,.!;:。]| -|—)")
-_NO = re.compile(r"(?:no|nope|incorrect|false|否|不是?的?|不对|不可以|不行|不能|不会|没有)(?:\W*$|[,.!;:。]| -|—)")
+_NO_DENIAL = re.compile(
+    r"\bnot only\b|不仅|不但|非常|无线|未来|无论|分别|特别|级别|区别|识别|类别|门禁|不锈钢"
+)
+_YES = re.compile(
+    r"(?:yes|yeah|yep|correct|true|indeed|是的?|对的?|没错|可以|能|会|有)(?:\W*$|[,.!;:。]| -|—)"
+)
+_NO = re.compile(
+    r"(?:no|nope|incorrect|false|否|不是?的?|不对|不可以|不行|不能|不会|没有)(?:\W*$|[,.!;:。]| -|—)"
+)
 
 
 @cache

@@ -60,6 +60,8 @@ def test_every_group_is_needed_through_any_member():
     assert match_keywords("Pump.", []) is None
 
 
-@pytest.mark.parametrize("answer", ["Two [3].", "Two【3】", "Two [1, 3]", "3. Two", "<think>3?</think>Two", "<think>3"])
+@pytest.mark.parametrize(
+    "answer", ["Two [3].", "Two【3】", "Two [1, 3]", "3. Two", "<think>3?</think>Two", "<think>3"]
+)
 def test_markers_and_thinking_are_no_part_of_the_answer(answer):
     assert not match_keywords(answer, ["3"]).passed
