@@ -1,4 +1,4 @@
-"""Where edgectx keeps its own files on the host."""
+"""Paths on the host: those that a user names, and where edgectx keeps its own files."""
 
 import os
 from pathlib import Path
@@ -7,10 +7,30 @@ import platformdirs
 
 from edgectx.errors import InputError
 
+# Said of any name with a colon in it, such as an address or hf:ORG/REPO. There is just no such file.
+_NO_SUCH_NAME_ON_WINDOWS = 123
+
+
+def user_path(name: str | os.PathLike[str], within: Path = Path()) -> Path:
+    """With ~ expanded. It need not exist, but asking whether it does will raise nothing."""
+    # Path.expanduser raises on an unknown user; a shell leaves such a name as it is.
+    path = within / os.path.expanduser(name)
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except (OSError, ValueError) as error:
+        if getattr(error, "winerror", None) != _NO_SUCH_NAME_ON_WINDOWS:
+            reason = getattr(error, "strerror", None) or "no file can have that name"
+            raise InputError(
+                f"cannot use the path {str(path)!r:.300}: {reason}.", "Check the path."
+            ) from error
+    return path
+
 
 def _folder(default: Path, *parts: str) -> Path:
     home = os.environ.get("EDGECTX_HOME")
-    folder = (Path(home).expanduser().absolute() if home else default).joinpath(*parts)
+    folder = (user_path(home).absolute() if home else default).joinpath(*parts)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

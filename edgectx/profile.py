@@ -1,7 +1,6 @@
 """A board's profile: how to reach it, how its firmware runs the engine, and what it must achieve."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
@@ -10,10 +9,10 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field
 
 from edgectx.errors import InputError
-from edgectx.paths import shipped_dir
+from edgectx.paths import shipped_dir, user_path
 from edgectx.schema import Checked, Lowered, suggestion, validate
 from edgectx.settings import Limits, Runtime
-from edgectx.textfile import read_text
+from edgectx.tomlfile import Table, fold_keys, read_toml
 
 LOCAL = "local"
 Text = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
@@ -62,8 +61,13 @@ class Server(Checked):
     counts: Annotated[Literal["verify", "trust", "ignore"], Lowered] = "verify"
 
 
+def _checked_address(address: str) -> str:
+    # Else "Local" would be dialled as a host.
+    return LOCAL if address.strip().lower() == LOCAL else address.strip()
+
+
 class Profile(Checked):
-    address: Text
+    address: Annotated[Text, AfterValidator(_checked_address)]
     description: str | None = None
     # Said with each run, where the settings come from documentation alone.
     tried_on_hardware: bool = True
@@ -86,22 +90,26 @@ def shipped_profiles() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped_dir("boards").glob("*.toml"))}
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.", "Text needs quotes around it.") from error
+def _read_profile(file: Path) -> Table:
+    values = fold_keys(read_toml(file), file)
+    if "password" in values:
+        raise InputError(f"{file} holds a password.", "Put it in a variable, and name that in password_env.")
+    if isinstance(identity := values.get("identity"), str):
+        values["identity"] = str(user_path(identity, file.parent))
+    return {
+        key: fold_keys(value, file) if isinstance(value, dict) else value for key, value in values.items()
+    }
 
 
 def _profile_file(board: str) -> Path | None:
-    if board == LOCAL or "://" in board:
+    if board.lower() == LOCAL or "://" in board:
         return None
-    shipped, path = shipped_profiles(), Path(board).expanduser()
+    shipped, path = shipped_profiles(), user_path(board)
     if path.is_file():
         return path
-    if board in shipped:
-        return shipped[board]
-    if path.suffix == ".toml" or len(path.parts) > 1:
+    if board.lower() in shipped:
+        return shipped[board.lower()]
+    if path.suffix.lower() == ".toml" or len(path.parts) > 1:
         raise InputError(f"there is no profile at {path}.", "Check the path.")
     # A bare word is more often a misspelt profile than a host, and must not be dialled.
     if not re.search(r"[@.:]", board):
@@ -144,18 +152,14 @@ def _checked_server(profile: Profile, server: Server, file: Path | None) -> Serv
     if server.start and (server.log or server.process):
         refuse("server.log and server.process are for a server that is already running", "Leave them out.")
     if server.binary and file:
-        return server.model_copy(update={"binary": str(file.parent / Path(server.binary).expanduser())})
+        return server.model_copy(update={"binary": str(user_path(server.binary, file.parent))})
     return server
 
 
 def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile]:
     """The board's short name, and its profile with the flags in `overrides` laid over it."""
     file = _profile_file(board)
-    values: dict[str, Any] = read_toml(file) if file else {"address": board}
-    if file and "password" in values:
-        raise InputError(f"{file} holds a password.", "Put it in a variable, and name that in password_env.")
-    if file and isinstance(identity := values.get("identity"), str):
-        values["identity"] = str(file.parent / Path(identity).expanduser())
+    values: Table = _read_profile(file) if file else {"address": board}
     if file and "address" not in values | dict(overrides) and values.keys() <= Profile.model_fields.keys():
         raise InputError(
             f"the profile {file.stem} has no address.", "Say where the board is: --address ssh://user@host"

@@ -7,6 +7,9 @@ from pathlib import Path
 from edgectx.errors import InputError
 
 MAX_TEXT_BYTES = 64 * 2**20
+LFS_POINTER = b"version https://git-lfs"
+# PDF; Word and Excel, new and old; TextEdit's and WordPad's rich text.
+_DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
@@ -17,8 +20,13 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_PAUSE = re.compile("[ \r\n,.，。]")
 _WESTERN_WORD = re.compile(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z ]")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
+
+
+def _is_utf8(head: bytes) -> bool:
+    return "\ufffd" not in head.decode(errors="replace")[:-1]
 
 
 def _likely_encodings(raw: bytes) -> list[str]:
@@ -26,8 +34,15 @@ def _likely_encodings(raw: bytes) -> list[str]:
         if raw.startswith(mark):
             return [encoding]
     head = raw[:65536]
-    if b"\0" in head:
-        return ["utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"]
+    # A stray NUL among many lines of another encoding must not turn them all into UTF-16's nonsense.
+    if 2 * head.count(0) > head.count(b"\n") and (4 * head.count(0) > len(head) or not _is_utf8(head)):
+        # Not by where the NULs stand: the commonest Chinese character, 一, has its own on the other side.
+        return [
+            max(
+                ("utf-16-le", "utf-16-be"),
+                key=lambda order: len(_PAUSE.findall(head.decode(order, "ignore"))),
+            )
+        ]
     # Western text often decodes as GB18030 too. Its high bytes stand alone among letters; Chinese runs on.
     western = len(_WESTERN_WORD.findall(head)) > 0.6 * len(_HIGH_BYTE.findall(head))
     return ["utf-8", "cp1252" if western else "gb18030"]
@@ -57,19 +72,31 @@ def _is_damaged_utf8(raw: bytes) -> bool:
     return sound > 2 * broken
 
 
-def read_text(path: Path) -> str:
+def refuse_lfs_pointer(path: Path, head: bytes) -> None:
+    if head.startswith(LFS_POINTER):
+        raise InputError(f"{path} is a Git LFS pointer, not the file itself.", "Run `git lfs pull` there.")
+
+
+def read_text(path: Path, most_bytes: int = MAX_TEXT_BYTES) -> str:
     """The file's text, with no byte-order mark and with plain line ends."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_TEXT_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.", "Check the path.") from error
-    if len(raw) > MAX_TEXT_BYTES:
-        raise InputError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB.", "Give a part of it.")
-    is_document = raw.startswith((b"%PDF-", b"PK\x03\x04"))
-    if is_document or _CONTROL.search(text := _decode(raw, path)):
+    if len(raw) > most_bytes:
+        raise InputError(f"{path} is larger than {most_bytes >> 20} MiB.", "Give a part of it.")
+    refuse_lfs_pointer(path, raw)
+    if raw.startswith(_DOCUMENTS):
         raise InputError(f"{path} is not a text file.", "Save it as plain UTF-8 text.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _decode(raw, path).replace("\r\n", "\n").replace("\r", "\n")
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError(
+            f"{path} is not a text file: line {line} holds the control character {ord(control[0]):#04x}.",
+            "Save it as plain UTF-8 text.",
+        )
+    return text
 
 
 def write_file(path: Path, content: bytes) -> None:

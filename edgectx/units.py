@@ -7,6 +7,8 @@ from collections.abc import Mapping
 LENGTH_STEP = 256
 MAX_LENGTH = 2**24
 KIB, MIB, GIB = 2**10, 2**20, 2**30
+# Windows can't wait longer than 49 days.
+_LONGEST_TIME_S = 30 * 24 * 3600
 
 _QUANTITY = re.compile(r"\s*(\d+(?:\.\d*)?|\.\d+)\s*([a-z]*)\s*", re.IGNORECASE | re.ASCII)
 _TOKENS = {"": 1, "k": 1024, "m": 2**20}
@@ -15,13 +17,13 @@ _BYTES |= {"kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12}
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
-def _parse(value: object, units: Mapping[str, float], expected: str) -> float:
+def _parse(value: object, units: Mapping[str, float], expected: str, most: float = 2**53) -> float:
     amount = math.nan
     if isinstance(value, int | float) and not isinstance(value, bool):
         amount = value
     elif isinstance(value, str) and (match := _QUANTITY.fullmatch(value)):
         amount = float(match[1]) * units.get(match[2].lower(), math.nan)
-    if not 0 < amount < math.inf:
+    if not 0 < amount <= most:
         raise ValueError(f"{value!r} is not {expected}")
     return amount
 
@@ -48,7 +50,7 @@ def parse_size(value: object) -> int:
 
 
 def parse_time(value: object) -> float:
-    return _parse(value, _SECONDS, "a time such as 800ms, 30s or 2m")
+    return _parse(value, _SECONDS, "a time such as 800ms, 30s or 2m, of up to 30 days", _LONGEST_TIME_S)
 
 
 def parse_rate(value: object) -> float:

@@ -9,14 +9,15 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from edgectx.errors import InputError
 from edgectx.options import GateOptions
-from edgectx.profile import Text, read_toml
+from edgectx.paths import user_path
+from edgectx.profile import Text
 from edgectx.schema import Checked, suggestion, validate
+from edgectx.tomlfile import Table, fold_keys, read_toml
 
-Table = dict[str, Any]
 _Patterns = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 # The bench sets these for each job.
@@ -25,6 +26,7 @@ _KEYS = {field.name: field for field in dataclasses.fields(GateOptions) if field
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
 _PATHS = ("board", "model", "mmproj", "tokenizer", "corpus", "identity")
 _MOST_JOBS = 10_000
+_MOST_RULES = 200
 
 
 class _Selection(Checked):
@@ -43,7 +45,7 @@ class _File(Checked):
     boards: dict[str, Table]
     models: dict[str, Table]
     settings: dict[str, Table] = {}
-    rules: list[Table] = []
+    rules: list[Table] = Field(default=[], max_length=_MOST_RULES)
 
 
 @dataclass(frozen=True)
@@ -74,16 +76,16 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
         return [_beside(folder, "corpus", each) for each in value]
     if key not in _PATHS or value.startswith("hf:") or "://" in value:
         return value
-    path = folder / Path(value).expanduser()
+    path = user_path(value, folder)
     # A shipped profile, a host, and a model or tokenizer that is known elsewhere go by their names.
-    is_a_file = key in ("corpus", "identity") or path.suffix in (".toml", ".gguf", ".json")
-    return str(path) if is_a_file or (path.exists() and (key != "board" or "/" in value)) else value
+    is_a_file = key in ("corpus", "identity") or path.suffix.lower() in (".toml", ".gguf", ".json")
+    return str(path) if is_a_file or (path.exists() and (key != "board" or value != path.name)) else value
 
 
 def _checked(table: Table, where: str, path: Path) -> Table:
     checked = {}
-    for written, given in table.items():
-        key, name = written.lower().replace("-", "_"), f"{path}: {where}.{written}"
+    for key, given in fold_keys(table, path).items():
+        name = f"{path}: {where}.{key}"
         if key == "password":
             raise InputError(
                 f"{path} holds a password.", "Put it in a variable, and name that in password_env."
@@ -111,7 +113,7 @@ def _axis(tables: dict[str, Table], axis: str, path: Path) -> dict[str, Table]:
 
 
 def _rules(file: _File, path: Path) -> Iterator[tuple[_Selection, Table]]:
-    for number, rule in enumerate(file.rules, 1):
+    for number, rule in enumerate((fold_keys(rule, path) for rule in file.rules), 1):
         where = f"{path}: rule {number}"
         own = {key: value for key, value in rule.items() if key in _Selection.model_fields}
         selection = validate(_Selection, own, lambda location: f"{where}: {location[0]}")  # noqa: B023
@@ -139,7 +141,7 @@ def _job(names: tuple[str, str, str], values: Table, rules: list[tuple[_Selectio
 
 
 def load_suite(path: Path) -> Suite:
-    file = validate(_File, read_toml(path), lambda location: f"{path}: {'.'.join(location)}")
+    file = validate(_File, fold_keys(read_toml(path), path), lambda location: f"{path}: {'.'.join(location)}")
     defaults, rules = _checked(file.defaults, "defaults", path), list(_rules(file, path))
     boards, models = _axis(file.boards, "boards", path), _axis(file.models, "models", path)
     settings = _axis(file.settings, "settings", path) or {"": {}}

@@ -1,6 +1,7 @@
 """Converts a Llama checkpoint to an F16 GGUF, without torch and in little memory."""
 
 import math
+import struct
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -118,7 +119,7 @@ def convert(folder: Path, destination: Path, name: str) -> None:
     writer.add_name(name)
     try:
         _write(writer, folder, config)
-    except (KeyError, IndexError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, struct.error) as error:
         raise cannot_convert(f"has settings that are missing or don't fit together ({error!r})") from error
     finally:
         writer.close()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from edgectx.errors import InputError
 from edgectx.hashing import HashedFile, hash_file
@@ -12,6 +12,9 @@ from edgectx.model.header import DamagedError, Header, read_header
 from edgectx.units import format_size
 
 _SHARD = re.compile(r"(.+)-\d{5}-of-(\d{5})\.gguf")
+MAX_SHARDS = 1000
+# Mean, first token, last token, rank.
+_POOLINGS = (1, 2, 3, 4)
 
 # Plain attention in every layer, and positions that don't depend on the allocated length. The engine
 # ignores the window key of these architectures.
@@ -73,17 +76,27 @@ def shard_names(name: str) -> list[str]:
     match = _SHARD.fullmatch(name)
     if not match or not int(match[2]):
         return [name]
+    if int(match[2]) > MAX_SHARDS:
+        raise InputError(f"{name} is named as one of more than {MAX_SHARDS} shards.", "Check the name.")
     return [f"{match[1]}-{index:05}-of-{match[2]}.gguf" for index in range(1, int(match[2]) + 1)]
+
+
+def open_gguf(path: Path) -> BinaryIO:
+    # Opening a pipe would wait for a writer.
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path} is a pipe or a device.", "Save the model to a file, and name that.")
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"cannot read the model {path}: {error.strerror}.", "Check the path.") from error
 
 
 def _checked_header(path: Path) -> Header:
     try:
-        with path.open("rb") as file:
+        with open_gguf(path) as file:
             header = read_header(file)
-    except OSError as error:
-        raise InputError(f"cannot read the model {path}: {error.strerror}.", "Check the path.") from error
     except DamagedError as damage:
-        raise InputError(f"{path} {damage}.", "Download or copy the model again.") from damage
+        raise InputError(f"{path} {damage}.", damage.remedy) from damage
     if (size := path.stat().st_size) < header.end_of_data:
         raise InputError(
             f"{path} is truncated: it has {format_size(size)} of {format_size(header.end_of_data)}.",
@@ -94,14 +107,17 @@ def _checked_header(path: Path) -> Header:
 
 def require_text_generator(model: Model) -> None:
     remedy = "Give the GGUF of a model that generates text."
+    if model.metadata.get("general.type") == "imatrix":
+        raise InputError(f"{model.name} is an importance matrix, not a model.", remedy)
     if "general.architecture" not in model.metadata:
         raise InputError(f"{model.name} names no architecture.", remedy)
     if model.architecture == "clip":
         raise InputError(f"{model.name} is a vision projector (mmproj), not a language model.", remedy)
     if model.metadata.get("general.type") == "adapter":
         raise InputError(f"{model.name} is a LoRA adapter, not a whole model.", remedy)
-    if model.parameter("attention.causal") is False:
-        raise InputError(f"{model.name} is an embedding model.", remedy)
+    # One that is built on a decoder, as Qwen3-Embedding is, shows only by its pooling.
+    if model.parameter("attention.causal") is False or model.parameter("pooling_type") in _POOLINGS:
+        raise InputError(f"{model.name} is an embedding model, or a reranker.", remedy)
 
 
 def open_model(path: Path, hashed: Sequence[HashedFile] = ()) -> Model:
@@ -123,9 +139,11 @@ def open_model(path: Path, hashed: Sequence[HashedFile] = ()) -> Model:
     return model
 
 
+def require_projector(name: str, metadata: dict[str, Any]) -> None:
+    if metadata.get("general.architecture") != "clip":
+        raise InputError(f"{name} is not a vision projector.", "Give the model's mmproj file as --mmproj.")
+
+
 def open_projector(path: Path, hashed: Sequence[HashedFile] = ()) -> HashedFile:
-    if _checked_header(path).metadata.get("general.architecture") != "clip":
-        raise InputError(
-            f"{path.name} is not a vision projector.", "Give the model's mmproj file as --mmproj."
-        )
+    require_projector(path.name, _checked_header(path).metadata)
     return hashed[0] if hashed else hash_file(path)

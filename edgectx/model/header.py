@@ -5,10 +5,13 @@ MiB on a current vocabulary. This one skips long arrays.
 """
 
 import math
+import re
 import struct
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
+
+from edgectx.textfile import LFS_POINTER
 
 _SCALARS = {0: "B", 1: "b", 2: "H", 3: "h", 4: "I", 5: "i", 6: "f", 7: "?", 10: "Q", 11: "q", 12: "d"}
 _STRING, _ARRAY = 8, 9
@@ -27,17 +30,36 @@ TENSOR_BLOCKS = {
 }
 
 # Per-layer arrays are kept; vocabularies are only counted.
-_LONGEST_KEPT_ARRAY = 1024
-_MOST_ENTRIES = 2**20
-_LONGEST_ARRAY = 2**24
-_LONGEST_STRING = 2**26
+_LONGEST_KEPT_ARRAY, _MOST_KEPT_VALUES = 1024, 2**17
+MAX_HEADER_BYTES = 2**27
+MAX_KEYS = 2**11
+MAX_TENSORS = 2**16
+MAX_ARRAY = 2**24
 _TRUNCATED = "is truncated inside its header"
 _CHUNK_BYTES = 2**16
 _STRING_LENGTH = struct.Struct("<Q")
+_DOWNLOAD = "Download it again: the link must have /resolve/ for /blob/, and a gated model needs a token."
+_OTHER_FILES = (
+    (rb"\Z", "is empty", "Download or copy the model again."),
+    (LFS_POINTER, "is a Git LFS pointer, not the model itself", "Run `git lfs pull` in its repository."),
+    (rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|body)", "is a web page, not a model", _DOWNLOAD),
+    (
+        rb'<\?xml|\s*{\s*"(error|message)|(entry|repository) not found|invalid username|access to model',
+        "is a server's error message, not a model",
+        _DOWNLOAD,
+    ),
+    (rb'.{4}\0{4}{"', "is a safetensors file, not a GGUF", "Give its folder, with config.json in it."),
+    (rb"PK\x03\x04|\x1f\x8b", "is an archive or a PyTorch file, not a GGUF", "Unpack it, or convert it."),
+    (rb"lmgg|fmgg|tjgg", "is in GGML, the format before GGUF", "Get the model as a GGUF."),
+)
 
 
 class DamagedError(Exception):
     """The bytes are no whole GGUF. The text completes the sentence "FILE ..."."""
+
+    def __init__(self, text: str, remedy: str = "Download or copy the model again.") -> None:
+        super().__init__(text)
+        self.remedy = remedy
 
 
 @dataclass(frozen=True)
@@ -59,7 +81,11 @@ class Header:
 
 class _Reader:
     def __init__(self, file: BinaryIO) -> None:
-        self._file = file
+        self._file, self._kept = file, 0
+
+    def _require_room(self, size: int) -> None:
+        if self._file.tell() + size > MAX_HEADER_BYTES:
+            raise DamagedError(f"has a damaged header (one of more than {MAX_HEADER_BYTES >> 20} MiB)")
 
     def take(self, size: int) -> bytes:
         raw = self._file.read(size)
@@ -77,7 +103,8 @@ class _Reader:
         return count
 
     def string(self) -> str:
-        return self.take(self.count(_LONGEST_STRING)).decode("utf-8", errors="replace")
+        self._require_room(size := self.scalar("Q"))
+        return self.take(size).decode("utf-8", errors="replace")
 
     def skip_strings(self, count: int) -> None:
         """A chunk at a time: a read for each of a million tokens and merges would take a second."""
@@ -92,8 +119,7 @@ class _Reader:
                 while skipped < count:
                     at += 8 + length_at(chunk, at)[0]
                     skipped += 1
-            if at > len(chunk) + _LONGEST_STRING:
-                raise DamagedError("has a damaged header (a string longer than any can be)")
+            self._require_room(at - len(chunk))
             count -= skipped
             self._file.seek(at - len(chunk), 1)
 
@@ -105,8 +131,13 @@ class _Reader:
         return self.scalar(_SCALARS[kind])
 
     def array(self) -> list[Any] | SkippedArray:
-        kind, length = self.scalar("I"), self.count(_LONGEST_ARRAY)
+        kind, length = self.scalar("I"), self.count(MAX_ARRAY)
         if length <= _LONGEST_KEPT_ARRAY:
+            if (kept := self._kept + length) > _MOST_KEPT_VALUES:
+                raise DamagedError(
+                    f"has a damaged header (more than {_MOST_KEPT_VALUES} values in short arrays)"
+                )
+            self._kept = kept
             return [self.value(kind) for _ in range(length)]
         if kind in _SCALARS:
             self._file.seek(length * struct.calcsize(_SCALARS[kind]), 1)
@@ -124,25 +155,20 @@ class _Reader:
         return int(self.scalar("Q") + elements // block_elements * block_bytes)
 
 
-def _what_it_is(head: bytes) -> str:
-    if not head:
-        return "is empty"
-    if head.startswith(b"version https://git-lfs"):
-        return "is a Git LFS pointer, not the model itself"
-    if head.lstrip().lower().startswith((b"<!doctype", b"<html")):
-        return "is a web page, not a model"
-    return "is not a GGUF file"
+def _what_it_is(head: bytes) -> DamagedError:
+    known = (words for sign, *words in _OTHER_FILES if re.match(sign, head, re.IGNORECASE | re.DOTALL))
+    return DamagedError(*next(known, ["is not a GGUF file", "Give a GGUF file, or a checkpoint's folder."]))
 
 
 def read_metadata(file: BinaryIO) -> tuple[dict[str, Any], int]:
     """With the number of tensors, at whose table the file is left."""
     magic = file.read(4)
     if magic != b"GGUF":
-        raise DamagedError(_what_it_is(magic + file.read(60)))
+        raise _what_it_is(magic + file.read(200))
     reader = _Reader(file)
     if (version := reader.scalar("I")) not in (2, 3):
         raise DamagedError(f"has GGUF version {version}, where the engine reads 2 and 3")
-    tensor_count, entries = reader.count(_MOST_ENTRIES), reader.count(_MOST_ENTRIES)
+    tensor_count, entries = reader.count(MAX_TENSORS), reader.count(MAX_KEYS)
     metadata = {}
     for _ in range(entries):
         key, kind = reader.string(), reader.scalar("I")

@@ -1,16 +1,16 @@
 """A model known by its headers alone. Its weights need not be there, and nothing is hashed."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
 from edgectx.errors import InputError
-from edgectx.model.facts import Model, require_text_generator, shard_names
+from edgectx.model.facts import Model, open_gguf, require_projector, require_text_generator, shard_names
 from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
+from edgectx.paths import user_path
 from edgectx.samples import Unmeasured
 
 _Opener = Callable[[], BinaryIO]
@@ -21,13 +21,6 @@ class Outline:
     # With no files.
     model: Model
     weights_bytes: int | Unmeasured
-
-
-def _open_local(path: Path) -> BinaryIO:
-    try:
-        return path.open("rb")
-    except OSError as error:
-        raise InputError(f"cannot read the model {path}: {error.strerror}.", "Check the path.") from error
 
 
 def _not_a_gguf(spec: str, what: str) -> InputError:
@@ -47,25 +40,22 @@ def _shards(spec: str) -> dict[str, _Opener | None]:
         return {n: partial(open_header, named[1], str(file.with_name(n))) for n in shard_names(file.name)}
     if re.fullmatch(r"hf:/*[^/]+/[^/]+/*", spec):
         raise _not_a_gguf(spec, "a repository")
-    # Unlike Path's, these two don't raise on an unknown user or an overlong name.
-    path = Path(os.path.expanduser(spec))
-    if not spec or not os.path.exists(path):
+    path = user_path(spec)
+    if not spec or not path.exists():
         raise InputError(f"there is no model at {spec!r}.", "Give a GGUF file, or hf:ORG/REPO/FILE.gguf.")
     if path.is_dir():
         raise _not_a_gguf(spec, "a folder")
     paths = map(path.with_name, shard_names(path.name))
-    return {shard.name: partial(_open_local, shard) if shard.exists() else None for shard in paths}
+    return {shard.name: partial(open_gguf, shard) if shard.exists() else None for shard in paths}
 
 
 def _read(name: str, opener: _Opener) -> tuple[dict[str, Any], int | None]:
     """The metadata, and the size of the tensors if their table is whole."""
     with opener() as file:
-        if not file.seekable():
-            raise InputError(f"{name} is a pipe or a device.", "Save the header to a file, and name that.")
         try:
             metadata, tensor_count = read_metadata(file)
         except DamagedError as damage:
-            raise InputError(f"{name} {damage}.", "Download or copy the model again.") from damage
+            raise InputError(f"{name} {damage}.", damage.remedy) from damage
         try:
             return metadata, read_tensor_table(file, metadata, tensor_count).data_bytes
         except DamagedError:
@@ -95,8 +85,7 @@ def read_outline(spec: str) -> Outline:
 
 def read_projector_bytes(spec: str) -> int | Unmeasured:
     name, metadata, weights_bytes = _read_shards(spec)
-    if metadata.get("general.architecture") != "clip":
-        raise InputError(f"{name} is not a vision projector.", "Give the model's mmproj file as --mmproj.")
+    require_projector(name, metadata)
     return (
         Unmeasured(f"{name}: {weights_bytes.reason}")
         if isinstance(weights_bytes, Unmeasured)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from edgectx.errors import InputError
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer, Tokens
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.textfile import read_text
 
@@ -63,7 +64,7 @@ def _from_json(path: Path) -> Tokenizer:
 
 def load_tokenizer(spec: str, progress: Progress) -> Tokenizer:
     """A GGUF, a tokenizer.json or its folder, or a name on the hub."""
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     if spec.startswith("hf:") or (
         not path.exists() and spec.count("/") == 1 and not spec.endswith((".json", ".gguf"))
     ):

@@ -16,12 +16,11 @@ from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
 from edgectx.errors import BoardError
 from edgectx.hashing import HashedFile
 from edgectx.model.facts import shard_names
-from edgectx.model.header import DamagedError, read_header
+from edgectx.model.header import MAX_HEADER_BYTES, DamagedError, read_header
 from edgectx.model.hub import explained, fetch_file
 from edgectx.progress import Progress
 
 _FIRST_BYTES = 2**16
-_MOST_HEADER_BYTES = 2**28
 _TIMEOUT_S = 60
 
 
@@ -51,8 +50,8 @@ def _is_whole_header(head: bytes) -> bool:
 def _fetch_header(url: str, size: int) -> bytes | None:
     """None from a server that can't send a part of a file."""
     head = b""
-    while len(head) < min(size, _MOST_HEADER_BYTES) and not (head and _is_whole_header(head)):
-        end = min(size, max(_FIRST_BYTES, 4 * len(head)))
+    while len(head) < min(size, MAX_HEADER_BYTES) and not (head and _is_whole_header(head)):
+        end = min(size, MAX_HEADER_BYTES, max(_FIRST_BYTES, 4 * len(head)))
         headers = build_hf_headers() | {
             "Range": f"bytes={len(head)}-{end - 1}",
             "Accept-Encoding": "identity",

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgectx.errors import InputError
+from edgectx.textfile import refuse_lfs_pointer
 
 _STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _LONGEST_HEADER = 100 * 2**20
@@ -40,6 +41,7 @@ class Tensor:
 def read_tensors(path: Path) -> dict[str, Tensor]:
     try:
         with path.open("rb") as file:
+            refuse_lfs_pointer(path, file.peek())
             header_bytes = int.from_bytes(file.read(8), "little")
             entries = json.loads(file.read(min(header_bytes, _LONGEST_HEADER)))
         entries.pop("__metadata__", None)
@@ -49,7 +51,7 @@ def read_tensors(path: Path) -> dict[str, Tensor]:
             name: Tensor(path, start + entry["data_offsets"][0], entry["dtype"], tuple(entry["shape"]))
             for name, entry in entries.items()
         }
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is not a safetensors file.", "Download the checkpoint again.") from error
     if path.stat().st_size < end:
         raise InputError(f"{path} is truncated.", "Download the checkpoint again.")

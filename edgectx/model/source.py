@@ -7,6 +7,7 @@ from pathlib import Path
 from edgectx.errors import InputError
 from edgectx.hashing import HashedFile, hash_file
 from edgectx.model.facts import Model, open_model, open_projector
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 
 
@@ -39,7 +40,7 @@ def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
         from edgectx.model.hub import fetch_gguf
 
         return fetch_gguf("/".join(parts[:2]), parts[2], progress)
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     if not spec or not path.exists():
         raise InputError(
             f"there is no model at {spec!r}.",
@@ -68,7 +69,7 @@ def _locate_gguf(spec: str, quant: str | None, progress: Progress) -> tuple[Path
 
 def _foreign_model(spec: str) -> Model | None:
     """A file in a vendor's format, or a name that only the server knows."""
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     if (
         not spec
         or spec.startswith("hf:")

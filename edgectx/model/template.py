@@ -2,18 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from datetime import date
-from typing import NoReturn
-
-import jinja2
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from edgectx.errors import InputError
+from edgectx.model.sandbox import TemplateError, render
 from edgectx.model.tokenizer import Tokenizer, Tokens
 
 _USER, _SYSTEM = "EDGECTX-USER-TEXT", "EDGECTX-SYSTEM-TEXT"
-# Some templates print the date. A fixed one keeps a prompt the same from one night to the next.
-_TODAY = date(2025, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -33,29 +27,16 @@ class Frame:
         return self.head + tokenizer.encode(self.lead + text + self.trail) + self.tail
 
 
-def _refuse(message: str) -> NoReturn:
-    raise jinja2.TemplateError(message)
-
-
 def _render(template: str, tokenizer: Tokenizer, with_system: bool) -> str:
-    environment = ImmutableSandboxedEnvironment(
-        trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
-    )
-    environment.filters["tojson"] = lambda value, **options: json.dumps(value, **options)
     system = [{"role": "system", "content": _SYSTEM}] if with_system else []
-    # transformers' own tag marks the assistant's turns for training, and prints nothing.
-    for tag, plain in (("endgeneration", "endif"), ("generation", "if true")):
-        for opening in ("{% ", "{%- "):
-            template = template.replace(f"{opening}{tag} ", f"{opening}{plain} ")
-    return environment.from_string(template).render(
-        messages=[*system, {"role": "user", "content": _USER}],
-        add_generation_prompt=True,
-        enable_thinking=False,
-        bos_token="" if tokenizer.bos is None else tokenizer.decode([tokenizer.bos]),
-        eos_token="" if tokenizer.eos is None else tokenizer.decode([tokenizer.eos]),
-        raise_exception=_refuse,
-        strftime_now=_TODAY.strftime,
-    )
+    variables = {
+        "messages": [*system, {"role": "user", "content": _USER}],
+        "add_generation_prompt": True,
+        "enable_thinking": False,
+        "bos_token": "" if tokenizer.bos is None else tokenizer.decode([tokenizer.bos]),
+        "eos_token": "" if tokenizer.eos is None else tokenizer.decode([tokenizer.eos]),
+    }
+    return render(str(template), json.dumps(variables))
 
 
 def _split_after_last_control(tokenizer: Tokenizer, text: str) -> tuple[Tokens, str]:
@@ -82,7 +63,7 @@ def _rendered_chat(template: str | None, tokenizer: Tokenizer, system: str | Non
     remedy = "Leave out --system." if system else "Get a GGUF whose chat template works in llama.cpp."
     try:
         chat = _render(template, tokenizer, bool(system))
-    except Exception as error:  # The template is a stranger's program, and may raise anything.
+    except TemplateError as error:
         raise InputError(f"the model's chat template fails: {error}.", remedy) from error
     if chat.count(_USER) != 1 or (system and _SYSTEM not in chat.partition(_USER)[0]):
         raise InputError("the model's chat template drops a message.", remedy)

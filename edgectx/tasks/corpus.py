@@ -2,9 +2,12 @@
 
 import hashlib
 import importlib.util
+import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from edgectx.errors import InputError
@@ -12,13 +15,16 @@ from edgectx.tasks.seeded import Seeded
 from edgectx.tasks.wording import FillerWording, detect_language, load_wording
 from edgectx.textfile import MAX_TEXT_BYTES, read_text
 
+MAX_FILES = 100_000
 _TEXT_SUFFIXES = (".txt", ".md", ".markdown", ".rst", ".text")
 # Modern enough for a small model's ear, and from before transcripts noted the applause.
 _DEFAULT_YEARS = range(1947, 1989)
 # The longer files are written reports, full of tables and lists.
 _LONGEST_SPEECH_BYTES = 60_000
-_WIDE = r"[\u3000-\u303f\u3400-\u9fff\uff00-\uffef“”‘’]"
-_BREAK_IN_CHINESE = re.compile(rf"(?<={_WIDE})\s*\n\s*|\s*\n\s*(?={_WIDE})")
+_WIDE = r"\u3001-\u303f\u3400-\u9fff\uff00-\uffef"
+_CHINESE = re.compile(f"[{_WIDE}]")
+# English has these quotes and dashes too, and needs its space beside them.
+_BREAK_IN_CHINESE = re.compile(rf"(?<=[{_WIDE}“”‘’—…])\n|\n(?=[{_WIDE}“”‘’—…])")
 _SENTENCE = re.compile(r".+?(?:[.!?][\"'”’)]*\s+(?=[\"“‘]?[A-Z])|[。！？][”’」』]*|$)", re.DOTALL)
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|St|[A-Z])\.\s+$")
 # Text without sentence ends is cut up anyway, so that needles find a place in it.
@@ -57,11 +63,13 @@ def _generate(filler: FillerWording, choices: Seeded) -> Iterator[str]:
 def _split_sentences(paragraph: str) -> Iterator[str]:
     sentence = ""
     for match in _SENTENCE.finditer(paragraph):
-        sentence += match[0]
-        while len(sentence) > _LONGEST_SENTENCE:
-            cut = sentence.rfind(" ", 0, _LONGEST_SENTENCE // 2) + 1 or _LONGEST_SENTENCE // 2
-            yield sentence[:cut]
-            sentence = sentence[cut:]
+        sentence, start = sentence + match[0], 0
+        while len(sentence) - start > _LONGEST_SENTENCE:
+            middle = start + _LONGEST_SENTENCE // 2
+            cut = sentence.rfind(" ", start, middle) + 1 or middle
+            yield sentence[start:cut]
+            start = cut
+        sentence = sentence[start:]
         if not _TITLE.search(sentence) and paragraph[match.end() : match.end() + 1] != "\n":
             yield sentence
             sentence = ""
@@ -69,26 +77,37 @@ def _split_sentences(paragraph: str) -> Iterator[str]:
         yield sentence
 
 
+def _unwrapped(block: str) -> str:
+    if _CHINESE.search(block):
+        block = _BREAK_IN_CHINESE.sub("", "\n".join(map(str.strip, block.split("\n"))))
+    return " ".join(block.split())
+
+
 def split_paragraphs(text: str) -> list[str]:
     """Joins hard-wrapped lines: a line end every 70 characters would be scored as part of the prose."""
-    blocks = re.split(r"\n\s*\n|\n(?=\u3000\u3000)", text)
-    joined = (" ".join(_BREAK_IN_CHINESE.sub("", block).split()) for block in blocks)
-    return [paragraph for paragraph in joined if paragraph]
+    blocks = re.split(r"\n\s*\n|\n(?=\u3000\u3000)", unicodedata.normalize("NFC", text))
+    return list(filter(None, map(_unwrapped, blocks)))
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
 
 
 def _files_in(folder: Path) -> list[Path]:
-    files = sorted(
-        (path for path in folder.rglob("*") if path.suffix.lower() in _TEXT_SUFFIXES and path.is_file()),
-        key=lambda path: path.relative_to(folder).parts,
-    )
-    visible = [path for path in files if not any(p.startswith(".") for p in path.relative_to(folder).parts)]
-    if not visible:
+    found = list(islice(_visible_files(folder), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise InputError(f"{folder} holds more than {MAX_FILES} files.", "Give a folder within it.")
+    files = [path for path in found if path.suffix.lower() in _TEXT_SUFFIXES and os.path.isfile(path)]
+    if not files:
         raise InputError(f"{folder} holds no text files.", f"Put some in it: {', '.join(_TEXT_SUFFIXES)}.")
-    if sum(path.stat().st_size for path in visible) > MAX_TEXT_BYTES:
+    if sum(path.stat().st_size for path in files) > MAX_TEXT_BYTES:
         raise InputError(
             f"{folder} holds more than {MAX_TEXT_BYTES >> 20} MiB of text.", "Give a part of it."
         )
-    return visible
+    # Windows sorts paths without regard to case, and would make other prompts.
+    return sorted(files, key=lambda path: path.parts)
 
 
 def _default_files() -> list[Path]:
@@ -115,7 +134,7 @@ def load_corpus(path: Path | None, language: str | None) -> Corpus:
         return Corpus("generated Chinese", "zh", (), load_wording("zh").filler)
     if path is None:
         return Corpus("State of the Union addresses", "en", _paragraphs_of(_default_files()))
-    paragraphs = _paragraphs_of(_files_in(path) if path.is_dir() else [path])
+    paragraphs = _paragraphs_of(_files_in(path) if os.path.isdir(path) else [path])
     if not paragraphs:
         raise InputError(f"the corpus {path} is empty.", "Give a file with some prose in it.")
     return Corpus(path.name, language or detect_language("".join(paragraphs[:2000])), paragraphs)

@@ -68,3 +68,12 @@ def test_a_deadline_is_a_duration_or_the_next_such_hour():
     assert deadline_at(a_minute_ago) - time.time() == pytest.approx(24 * 3600, abs=3700)
     with pytest.raises(InputError, match="not a deadline"):
         deadline_at("25:00")
+
+
+def test_a_suite_s_keys_may_have_any_case_and_its_names_keep_theirs(tmp_path):
+    text = '[Boards.Pi5]\nBoard = "local"\n[MODELS."千问"]\nModel = "模型.GGUF"'
+    text += '\n[[Rules]]\nBoards = "Pi*"\nMax-KV = "1MiB"'
+    (file := tmp_path / "suite.toml").write_text(text, encoding="utf-16", newline="\r\n")
+    (job,) = load_suite(file).jobs
+    assert job.name == "Pi5/千问"
+    assert job.values == {"board": "local", "model": str(tmp_path / "模型.GGUF"), "max_kv": "1MiB"}

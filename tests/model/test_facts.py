@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from edgectx.errors import InputError
 from edgectx.model.facts import Model, open_model
 from edgectx.model.header import DamagedError, read_header
+from tests.support.headers import small, write_header
 from tests.support.tiny import write_tiny
 
 
@@ -38,12 +39,32 @@ def test_a_damaged_header_is_read_or_refused_and_nothing_else(tiny, at, junk):
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (b"\n<!DOCTYPE html><html>", "web page"),
         (b"GGUF\0\0\0\x03" + bytes(16), "GGUF version"),
+        (b'{"error":"Invalid credentials"}', "server's error message"),
+        (b"Entry not found", "server's error message"),
+        (b'\x0a\1\0\0\0\0\0\0{"__metadata__"', "safetensors"),
+        (b"PK\x03\x04", "PyTorch"),
+        (b"tjgg\3\0\0\0", "format before GGUF"),
     ],
 )
 def test_what_is_no_model_is_named(tmp_path, content, message):
     (tmp_path / "model.gguf").write_bytes(content)
     with pytest.raises(InputError, match=message):
         open_model(tmp_path / "model.gguf")
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (small("clip"), "vision projector"),
+        (small("bert", {"attention.causal": False}), "embedding model"),
+        (small("qwen3", {"pooling_type": 3}), "embedding model"),
+        (small("llama") | {"general.type": "adapter"}, "LoRA adapter"),
+        (small("llama") | {"general.type": "imatrix"}, "importance matrix"),
+    ],
+)
+def test_a_gguf_that_generates_no_text_is_named(tmp_path, header, message):
+    with pytest.raises(InputError, match=message):
+        open_model(write_header(tmp_path / "model.gguf", header))
 
 
 def test_any_shard_opens_the_whole_model_and_a_missing_one_is_named(tmp_path):

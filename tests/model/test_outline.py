@@ -66,7 +66,7 @@ def test_what_is_no_language_model_s_gguf_is_refused(tmp_path, tiny):
         "hf:repo": "there is no model",
         "": "there is no model",
         "~nobody-at-all/m.gguf": "there is no model",
-        "m" * 300: "there is no model",
+        "m" * 300: "name too long",
         tmp_path / "page.gguf": "is a web page",
         write_header(tmp_path / "mmproj.gguf", small("clip")): "vision projector",
     }.items():

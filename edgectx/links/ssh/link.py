@@ -6,7 +6,7 @@ import select
 import threading
 import time
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import BinaryIO
 
 import paramiko
@@ -24,6 +24,7 @@ from edgectx.links.link import (
 )
 from edgectx.links.ssh.config import resolve
 from edgectx.links.ssh.login import CONNECT_TIMEOUT_S, LINK_FAULTS, LoginRefusedError, open_transport
+from edgectx.paths import user_path
 from edgectx.profile import Profile
 
 # Login scripts may print a greeting before the command's own output.
@@ -36,7 +37,7 @@ class SshLink(Link):
         super().__init__()
         endpoint = resolve(profile.address, profile.user)
         if profile.identity:
-            identity = Path(profile.identity).expanduser()
+            identity = user_path(profile.identity)
             if not identity.is_file():
                 raise InputError(f"there is no SSH key at {identity}.", "Check --identity, or the profile.")
             endpoint = dataclasses.replace(endpoint, identities=(identity,), identities_only=True)
