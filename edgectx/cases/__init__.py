@@ -1,0 +1,1 @@
+"""The product's own questions, and the files that hold them."""

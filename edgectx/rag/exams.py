@@ -1,0 +1,177 @@
+"""Two exams, which are never merged: the cases to answer, and those to refuse."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from edgectx.case_options import CaseOptions
+from edgectx.cases.case import Case
+from edgectx.cases.files import find_case, locate, read_cases
+from edgectx.errors import BoardError, InputError
+from edgectx.judges import open_judge
+from edgectx.model.template import Frame
+from edgectx.model.tokenizer import Tokenizer
+from edgectx.progress import Progress
+from edgectx.rag.grading import GRADING_VERSION, Asked, Grader
+from edgectx.rag.library import Library, fingerprint
+from edgectx.rag.packing import Packed, arranged, pack
+from edgectx.rag.padding import Padding
+from edgectx.rag.prompt import Prompter, read_template
+from edgectx.rag.relevance import figures
+from edgectx.rag.settings import AskingSettings, checked, path_of
+from edgectx.samples import Json, Unmeasured
+from edgectx.scoring.answers.gses import Point, key_points
+from edgectx.scoring.answers.judge import Judge
+from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL
+from edgectx.scoring.answers.refusal import REFUSAL_VERSION
+from edgectx.tasks.chat import Chats
+from edgectx.tasks.exam import Exam, Grade, Item
+
+# A judge of the answer without documents sees the best candidates, up to this much of them.
+_JUDGED_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True)
+class _Workbench:
+    settings: AskingSettings
+    library: Library
+    padding: Padding
+    prompter: Prompter
+    grader: Grader
+    count: Callable[[str], int]
+    seed: int
+    # By the case's id. Every length is graded against the same.
+    points: dict[str, tuple[Point, ...]]
+    facts: dict[str, Json]
+    description: Json
+
+
+class CaseExam:
+    def __init__(self, name: str, cases: Sequence[Case], bench: _Workbench) -> None:
+        self.name, self.count, self.has_control = name, len(cases), bench.settings.without_documents
+        self._cases, self._by_id, self._bench = cases, {case.id: case for case in cases}, bench
+        self._packed = lru_cache(maxsize=256)(self._pack)
+
+    def _pack(self, case_id: str, length: int) -> Packed | None:
+        case, bench = self._by_id[case_id], self._bench
+        candidates = bench.library.search(case).candidates
+        return pack(
+            candidates,
+            bench.padding.for_case(case, candidates),
+            lambda ranked: arranged(ranked, bench.settings.evidence_order, bench.seed, case.id),
+            lambda passages: bench.count(bench.prompter.with_evidence(case, passages)),
+            length - bench.settings.case_answer_tokens,
+        )
+
+    def item(self, length: int, number: int) -> Item | Unmeasured:
+        case, bench = self._cases[number], self._bench
+        if (packed := self._packed(case.id, length)) is None:
+            return Unmeasured(f"{length} tokens leave no room for evidence beside the case {case.id}")
+        evidence, whole = (sum(len(c.text) for c in part) for part in (packed.evidence, packed.passages))
+        packing = {
+            "length": length,
+            "tokens": packed.tokens,
+            "passages": len(packed.passages),
+            # The first so many candidates. The rest were cut.
+            "packed": len(packed.evidence),
+            "trimmed_to": packed.trimmed_to,
+            "padding_share": round(1 - evidence / whole, 3) if whole else 0.0,
+            "figures": figures(case, packed.evidence, bench.library.settings.top_k),
+        }
+        message = bench.prompter.with_evidence(case, packed.passages)
+        key = bench.facts[case.id] | {"packing": packing}
+        return Item(case.id, message, bench.settings.case_answer_tokens, key=key)
+
+    def control(self, number: int) -> Item | Unmeasured:
+        case, bench = self._cases[number], self._bench
+        key = {name: value for name, value in bench.facts[case.id].items() if name in ("expect", "ability")}
+        return Item(case.id, bench.prompter.without_evidence(case), bench.settings.case_answer_tokens, key=key)
+
+    def grade(self, item: Item, answer: str, cut: bool) -> Grade:
+        case, bench = self._by_id[item.id], self._bench
+        packed = self._packed(case.id, item.key["packing"]["length"]) if "packing" in item.key else None
+        documents, room = [], _JUDGED_CHARACTERS
+        for chunk in bench.library.search(case).candidates:
+            documents += [chunk] if room > 0 else []
+            room -= len(chunk.text)
+        return bench.grader.grade(Asked(case, bench.points[case.id], item.key, packed, documents), answer, cut)
+
+    def describe(self) -> Json:
+        graded_by = (case.model_dump(mode="json", exclude={"other"}) for case in self._cases)
+        extracted = {
+            case.id: [point.statement for point in self._bench.points[case.id]]
+            for case in self._cases
+            if self._bench.points[case.id] and not case.points
+        }
+        own = {"cases": self.count, "cases_sha256": fingerprint(graded_by), "extracted_points": extracted}
+        return own | self._bench.description
+
+
+def _chosen(cases: list[Case], options: CaseOptions, most: int | None, progress: Progress) -> list[Case]:
+    named = [options.case] if isinstance(options.case, str) else list(dict.fromkeys(options.case))
+    chosen = [find_case(cases, name) for name in named] or cases
+    if timely := sum(case.ability == "timeliness" for case in chosen):
+        why = "timeliness needs the web, and is not applicable to an offline board"
+        if timely == len(chosen):
+            raise InputError(f"no case can be asked: {why}.", "Add cases of another ability.")
+        progress.note(f"{timely} of the cases are left out: {why}.")
+    chosen = [case for case in chosen if case.ability != "timeliness"]
+    chosen = [case for kind in (True, False) for case in [c for c in chosen if c.answerable == kind][:most]]
+    # One that is asked for by name may be there only to see its answer.
+    if not named and (blind := [case.id for case in chosen if not case.gradable]):
+        raise InputError(
+            f"the case {blind[0]} has nothing to check an answer against ({len(blind)} such in all).",
+            "Give it keywords, key points or a reference. `edgectx cases check` scores retrieval without them.",
+        )
+    return chosen
+
+
+def _frozen_points(case: Case, judge: Judge) -> tuple[Point, ...]:
+    if not case.answerable or not (case.points or case.reference):
+        return ()
+    points = key_points(case.question, case.reference, case.points, judge)
+    if isinstance(points, Unmeasured):
+        raise BoardError(
+            f"no key points could be drawn from the reference of {case.id}: {points.reason}.",
+            "Check the judge, or give the case its `points`.",
+        )
+    return points
+
+
+def open_exams(
+    options: CaseOptions,
+    frame: Frame,
+    tokenizer: Tokenizer,
+    *,
+    language: str | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Sequence[Exam]:
+    """Reads, retrieves and checks all that it can, so that no fault of the input costs board time."""
+    progress, settings = progress or Progress(), checked(AskingSettings, options)
+    located = locate(os.fspath(options.cases or ""), language)
+    listed = read_cases(located.path)
+    cases = _chosen(listed, options, settings.max_cases, progress)
+    prompter = Prompter(read_template(path_of(options.case_template)) if options.case_template else None)
+    judge = open_judge(options.judge, options.judge_model, progress)
+    library = Library(options, cases, located.docs, progress)
+    facts, points = {}, {}
+    for done, case in enumerate(cases):
+        facts[case.id], points[case.id] = library.facts(case), _frozen_points(case, judge)
+        progress.advance(done / len(cases), case.id, None)
+    if absent := sorted({name for key in facts.values() for name in key["retrieval"].get("not_indexed", ())}):
+        progress.note(f"Cases expect sources that are not among the documents: {', '.join(absent[:5])}.")
+    description = settings.model_dump(exclude={"max_cases"}) | {
+        "retrieval": library.describe(),
+        "judge": judge.describe(),
+        "wording_sha256": fingerprint(prompter.describe()),
+        "grading_version": GRADING_VERSION,
+        "refusal_version": REFUSAL_VERSION,
+        "seed": seed,
+    }
+    padding = Padding(library.chunks, library.settings.chunk_size, seed)
+    grader, count = Grader(judge, settings.require_citations), Chats(frame, tokenizer).count
+    bench = _Workbench(settings, library, padding, prompter, grader, count, seed, points, facts, description)
+    kinds = {ANSWERABLE: [c for c in cases if c.answerable], REFUSAL: [c for c in cases if not c.answerable]}
+    return [CaseExam(name, own, bench) for name, own in kinds.items() if own]

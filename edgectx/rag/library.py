@@ -1,0 +1,140 @@
+"""Where each case's evidence comes from: a trace, its own passages, or the documents."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from edgectx.case_options import RetrievalOptions
+from edgectx.cases.case import Case
+from edgectx.errors import InputError
+from edgectx.progress import Progress
+from edgectx.rag.relevance import figures, names_of, spelling, term_recall
+from edgectx.rag.settings import RetrievalSettings, checked, path_of
+from edgectx.rag.traces import read_traces
+from edgectx.retrieval.chunks import Chunk, cut_into_chunks
+from edgectx.retrieval.documents import read_documents
+from edgectx.retrieval.lexical import TERMS_VERSION
+from edgectx.retrieval.retriever import Found, Retriever
+from edgectx.samples import Json
+
+
+def fingerprint(values: Iterable[Any]) -> str:
+    digest = hashlib.sha256()
+    for value in values:
+        digest.update(json.dumps(value, sort_keys=True).encode())
+    return digest.hexdigest()
+
+
+def _content(chunks: Iterable[Chunk]) -> list[tuple[str, str, int | None, str]]:
+    return [(chunk.id, chunk.source, chunk.page, chunk.text) for chunk in chunks]
+
+
+def _own_chunks(case: Case) -> list[Chunk]:
+    chunks, numbers = [], Counter[str]()
+    for passage in case.passages:
+        numbers[source := passage.source or "passage"] += 1
+        chunks.append(Chunk(passage.chunk or f"{source}#{numbers[source]}", source, passage.page, passage.text))
+    return chunks
+
+
+def _by_name(chunks: Iterable[Chunk]) -> dict[str, list[Chunk]]:
+    named: dict[str, list[Chunk]] = {}
+    for chunk in chunks:
+        for name in names_of(chunk.source):
+            named.setdefault(name, []).append(chunk)
+    return named
+
+
+class Library:
+    def __init__(
+        self, options: RetrievalOptions, cases: Sequence[Case], own_docs: Path | None, progress: Progress
+    ) -> None:
+        """`own_docs` stands in where the options name neither documents nor traces."""
+        self.settings = settings = checked(RetrievalSettings, options)
+        self._cases, self._progress, self._found = cases, progress, dict[str, Found]()
+        docs = path_of(options.docs) if options.docs else None if options.traces else own_docs
+        if options.traces and (docs or settings.hybrid or settings.rerank or settings.parents):
+            raise InputError(
+                "--traces takes the place of edgectx's own retrieval.",
+                "Leave out --docs, --hybrid, --rerank and --parents.",
+            )
+        if not (docs or options.traces) and (bare := [case.id for case in cases if not case.passages]):
+            raise InputError(f"the case {bare[0]} has no evidence to draw on.", "Give --docs or --traces.")
+        self.traces = read_traces(path_of(options.traces), cases) if options.traces else {}
+        self._embedder, self._reranker = None, None
+        if docs:
+            progress.stage("Reading the documents")
+        sections = read_documents(docs, progress) if docs else []
+        self._chunking = cut_into_chunks(sections, settings.chunk_size, settings.chunk_overlap)
+
+    @property
+    def chunks(self) -> Sequence[Chunk]:
+        return self._chunking.chunks
+
+    @cached_property
+    def _retriever(self) -> Retriever:
+        self._progress.stage(f"Indexing {len(self.chunks)} chunks")
+        parents = self._chunking.parents if self.settings.parents else None
+        return Retriever(self.chunks, self._progress, self._embedder, self._reranker, parents)
+
+    @cached_property
+    def _named(self) -> dict[str, list[Chunk]]:
+        return _by_name(self.chunks)
+
+    def search(self, case: Case) -> Found:
+        if case.id in self.traces:
+            return self.traces[case.id].found
+        if case.id not in self._found:
+            own, count = _own_chunks(case), self.settings.candidates
+            retriever = Retriever(own, Progress(), self._embedder, self._reranker) if own else self._retriever
+            self._found[case.id] = retriever.search(case.question, max(count, len(own)), bool(own))
+        return self._found[case.id]
+
+    def pool(self, case: Case) -> Sequence[Chunk] | None:
+        """All that a search for this case could find. None where another pipeline searched."""
+        return None if case.id in self.traces else _own_chunks(case) or self.chunks
+
+    def expected_chunks(self, case: Case) -> dict[str, list[Chunk]] | None:
+        """By each expected source."""
+        if case.id in self.traces:
+            return None
+        named = _by_name(_own_chunks(case)) if case.passages else self._named
+        return {one.source: named.get(spelling(one.source), []) for one in case.sources}
+
+    def facts(self, case: Case) -> Json:
+        """The part of an item's key that is the same at every length."""
+        found, k = self.search(case), self.settings.top_k
+        retrieval: Json = {
+            "candidates": [chunk.id for chunk in found.candidates],
+            "figures": figures(case, found.candidates, k),
+        }
+        if expected := self.expected_chunks(case):
+            if absent := [source for source, chunks in expected.items() if not chunks]:
+                retrieval["not_indexed"] = absent
+            if (terms := term_recall(case, [c for chunks in expected.values() for c in chunks])) is not None:
+                retrieval["terms_in_sources"] = round(terms, 6)
+        facts: Json = {"question": case.question, "expect": case.expect, "retrieval": retrieval}
+        facts |= case.model_dump(mode="json", include={"ability", "tags"}, exclude_defaults=True)
+        if found.before_rerank is not None:
+            first = [chunk.id for chunk in found.before_rerank[:k]]
+            facts["before_rerank"] = {"first": first, "figures": figures(case, found.before_rerank, k)}
+        if case.id in self.traces:
+            facts["orchestration"] = self.traces[case.id].orchestration
+        return facts
+
+    def describe(self) -> Json:
+        """By content: the same documents in another folder are the same."""
+        if self.traces:
+            contexts = (_content(self.traces[case.id].found.candidates) for case in self._cases)
+            return {"retriever": "traces", "top_k": self.settings.top_k, "sha256": fingerprint(contexts)}
+        return self.settings.model_dump(exclude={"embedding_model", "rerank_model"}) | {
+            "retriever": "bm25",
+            "terms_version": TERMS_VERSION,
+            "documents": len({chunk.source for chunk in self.chunks}),
+            "chunks": len(self.chunks),
+            "sha256": fingerprint(_content(self.chunks)),
+        }

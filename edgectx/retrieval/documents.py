@@ -1,0 +1,169 @@
+"""Reads text, Markdown and PDF into sections of paragraphs, each with its source and page."""
+
+import logging
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from edgectx.errors import InputError
+from edgectx.progress import Progress
+from edgectx.tasks.benchmarks.records import Row, read_records
+from edgectx.tasks.corpus import split_paragraphs
+from edgectx.textfile import MAX_TEXT_BYTES, read_text
+
+MOST_FILES = 100_000
+MOST_PAGES = 10_000
+MOST_PDF_BYTES = 256 * 2**20
+MOST_CHARACTERS = 2 * MAX_TEXT_BYTES
+_MARKDOWN, _TEXT = (".md", ".markdown"), (".txt", ".text", ".rst")
+_SUFFIXES = (*_TEXT, *_MARKDOWN, ".pdf")
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,50}?---\n")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_UNDERLINE = re.compile(r" {0,3}(=+|-{2,})\s*")
+_FENCE = re.compile(r"\s*(```|~~~)")
+# A line that stands by itself: an item of a list, or a row of a table.
+_OWN_LINE = re.compile(r"\n(?=[ \t]*(?:[-*+•][ \t]|\d{1,2}[.)][ \t]|\|))")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff\x1a]")
+
+
+@dataclass(frozen=True)
+class Section:
+    # The path within the folder, with forward slashes.
+    source: str
+    # Counted from 1, in a PDF or in text with form feeds.
+    page: int | None
+    # The headings above it, outermost first.
+    heading: str
+    paragraphs: tuple[str, ...]
+
+
+def _paragraphs(text: str) -> list[str]:
+    return split_paragraphs(_OWN_LINE.sub("\n\n", _INVISIBLE.sub("", text)))
+
+
+def _markdown(source: str, text: str) -> Iterator[Section]:
+    headings, paragraphs, lines, fence = dict[int, str](), list[str](), list[str](), ""
+
+    def end_block() -> None:
+        block = "\n".join(lines)
+        paragraphs.extend([block] if fence and block.strip() else _paragraphs(block))
+        lines.clear()
+
+    def section() -> Section:
+        end_block()
+        return Section(source, None, " > ".join(filter(None, headings.values())), tuple(paragraphs))
+
+    for line in _FRONT_MATTER.sub("", text).split("\n"):
+        level, title = 0, ""
+        if (marker := _FENCE.match(line)) and fence in ("", marker[1]):
+            end_block()
+            fence = "" if fence else marker[1]
+        elif not fence and (heading := _HEADING.match(line)):
+            level, title = len(heading[1]), heading[2].rstrip("# \t")
+        elif not fence and _UNDERLINE.fullmatch(line) and lines and lines[-1].strip():
+            level, title = 1 if "=" in line else 2, lines.pop().strip()
+        else:
+            lines.append(line)
+        if level:
+            yield section()
+            paragraphs.clear()
+            headings = {above: name for above, name in headings.items() if above < level} | {level: title}
+    yield section()
+
+
+def _pdf_pages(path: Path) -> Iterator[str]:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    try:
+        if path.stat().st_size > MOST_PDF_BYTES:
+            raise InputError(f"{path} is larger than {MOST_PDF_BYTES >> 20} MiB.", "Give a part of it.")
+        pages = pypdf.PdfReader(path).pages
+        if len(pages) > MOST_PAGES:
+            raise InputError(f"{path} has more than {MOST_PAGES:,} pages.", "Give a part of it.")
+        for page in pages:
+            # A font's table can name half a surrogate pair.
+            text = page.extract_text().encode(errors="replace").decode().replace("\0", "")
+            yield _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    except InputError:
+        raise
+    except pypdf.errors.FileNotDecryptedError:
+        raise InputError(f"{path} needs a password.", "Save a copy without one.") from None
+    except Exception as error:  # A damaged file makes pypdf raise anything.
+        raise InputError(f"cannot read {path} as a PDF: {error}.", "Export it again, or as text.") from error
+
+
+class _CorpusRow(Row):
+    id: str
+    title: str | None = None
+    text: str
+
+
+def _corpus_rows(path: Path) -> Iterator[Section]:
+    """BEIR's corpus.jsonl: a line a document."""
+    for record in read_records(path):
+        record.fields.setdefault("id", record.fields.get("_id"))
+        row = record.read(_CorpusRow, "Give each line an `_id` and a `text`.")
+        yield Section(row.id, None, row.title or "", tuple(_paragraphs(row.text)))
+
+
+def _sections(path: Path, source: str) -> Iterator[Section]:
+    suffix = path.suffix.lower()
+    if suffix == ".jsonl":
+        yield from _corpus_rows(path)
+    elif suffix in _MARKDOWN:
+        yield from _markdown(source, read_text(path))
+    elif suffix == ".pdf":
+        for number, text in enumerate(_pdf_pages(path), 1):
+            yield Section(source, number, "", tuple(_paragraphs(text)))
+    else:
+        pages = read_text(path).split("\f")
+        for number, text in enumerate(pages, 1):
+            yield Section(source, number if len(pages) > 1 else None, "", tuple(_paragraphs(text)))
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def _files(folder: Path, progress: Progress) -> dict[str, Path]:
+    files, others = {}, []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        for path in (Path(parent, name) for name in names if not name.startswith((".", "~$"))):
+            source = unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
+            if path.suffix.lower() in _SUFFIXES and path.is_file():
+                files[source] = path
+            else:
+                others.append(source)
+        if len(files) + len(others) > MOST_FILES:
+            raise InputError(f"{folder} holds more than {MOST_FILES:,} files.", "Give a part of it.")
+    if others and files:
+        progress.note(f"Left out, as neither text, Markdown nor PDF: {_some(sorted(others))}.")
+    return dict(sorted(files.items()))
+
+
+def read_documents(path: Path, progress: Progress) -> list[Section]:
+    """Of one file, or of a folder and those within it."""
+    if not path.exists():
+        raise InputError(f"there is no folder or file {path}.", "Check --docs.")
+    files = _files(path, progress) if path.is_dir() else {path.name: path}
+    sections, empty, characters = list[Section](), [], 0
+    for done, (source, file) in enumerate(files.items()):
+        progress.advance(done / len(files), source, None)
+        before = len(sections)
+        for section in _sections(file, source):
+            characters += sum(map(len, section.paragraphs))
+            if characters > MOST_CHARACTERS:
+                raise InputError(f"{path} holds over {MOST_CHARACTERS:,} characters.", "Give a part of it.")
+            sections += [section] if section.paragraphs else []
+        empty += [source] if len(sections) == before else []
+    if not sections:
+        raise InputError(f"{path} holds no text.", f"Give {', '.join(_SUFFIXES)} files. A scan needs OCR first.")
+    if empty:
+        progress.note(f"No text in {_some(empty)}. A scan needs OCR first.")
+    return sections
