@@ -114,8 +114,6 @@ class Passage(Part):
         return {"text": value} if isinstance(value, str) else value
 
 
-
-
 class Case(Part):
     id: Annotated[Text, Field(max_length=200)]
     question: Text

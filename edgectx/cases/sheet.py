@@ -94,7 +94,8 @@ def _rows(text: str, layout: Layout, path: Path) -> Iterator[tuple[int, Json]]:
             line = above + rows.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{path}, line {line}: not valid CSV ({error}).", 'Close its quotes, and write a quote within as "".'
+            f"{path}, line {line}: not valid CSV ({error}).",
+            'Close its quotes, and write a quote within as "".',
         ) from None
 
 

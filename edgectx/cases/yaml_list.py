@@ -68,7 +68,7 @@ class _Values:
         return None if not node.style and node.value in ("~", "null") else node.value
 
     def _table(self, node: Any, depth: int) -> Json:
-        inherited, own = {}, {}
+        inherited, own = Json(), Json()
         for key, value in node.value:
             name, content = str(self.of(key, depth)), self.of(value, depth)
             if name in own:
@@ -108,7 +108,7 @@ def read_list(text: str, path: Path, most_characters: int) -> Iterator[Entry]:
 
 
 def write_entry(fields: Json, indent: int = 0) -> str:
-    # Short lists stay on their line, and a case itself never does.
-    node = yaml.representer.SafeRepresenter(default_flow_style=None, sort_keys=False).represent_data([fields])
-    node.value[0].flow_style = False
+    node = yaml.representer.SafeRepresenter(sort_keys=False).represent_data([fields])
+    for key, value in node.value[0].value:
+        value.flow_style = key.value in ("keywords", "sources", "tags")
     return textwrap.indent(yaml.serialize(node, allow_unicode=True, width=110), " " * indent)

@@ -86,7 +86,9 @@ class CaseExam:
     def control(self, number: int) -> Item | Unmeasured:
         case, bench = self._cases[number], self._bench
         key = {name: value for name, value in bench.facts[case.id].items() if name in ("expect", "ability")}
-        return Item(case.id, bench.prompter.without_evidence(case), bench.settings.case_answer_tokens, key=key)
+        return Item(
+            case.id, bench.prompter.without_evidence(case), bench.settings.case_answer_tokens, key=key
+        )
 
     def grade(self, item: Item, answer: str, cut: bool) -> Grade:
         case, bench = self._by_id[item.id], self._bench
@@ -95,7 +97,9 @@ class CaseExam:
         for chunk in bench.library.search(case).candidates:
             documents += [chunk] if room > 0 else []
             room -= len(chunk.text)
-        return bench.grader.grade(Asked(case, bench.points[case.id], item.key, packed, documents), answer, cut)
+        return bench.grader.grade(
+            Asked(case, bench.points[case.id], item.key, packed, documents), answer, cut
+        )
 
     def describe(self) -> Json:
         graded_by = (case.model_dump(mode="json", exclude={"other"}) for case in self._cases)
@@ -122,7 +126,7 @@ def _chosen(cases: list[Case], options: CaseOptions, most: int | None, progress:
     if not named and (blind := [case.id for case in chosen if not case.gradable]):
         raise InputError(
             f"the case {blind[0]} has nothing to check an answer against ({len(blind)} such in all).",
-            "Give it keywords, key points or a reference. `edgectx cases check` scores retrieval without them.",
+            "Give it keywords, points or a reference. `edgectx cases check` scores retrieval without them.",
         )
     return chosen
 

@@ -44,13 +44,13 @@ def _citations(case: Case, answer: str, passages: Sequence[Chunk]) -> tuple[Json
     citations = check_citations(answer, len(passages))
     named = {n: None if n in citations.dangling else passages[n - 1] for n in citations.numbers}
     cited = [chunk for chunk in named.values() if chunk]
-    summary = {
+    summary: Json = {
         "cited": {str(number): chunk and chunk.id for number, chunk in named.items()},
         "dangling": sorted(set(citations.dangling)),
         "validity": citations.validity,
     }
     if case.sources and cited:
-        summary["expected_source"] = any(is_expected(chunk, case) for chunk in cited)  # type: ignore[assignment]
+        summary["expected_source"] = any(is_expected(chunk, case) for chunk in cited)
     return summary, cited
 
 

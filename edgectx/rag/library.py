@@ -37,7 +37,9 @@ def _own_chunks(case: Case) -> list[Chunk]:
     chunks, numbers = [], Counter[str]()
     for passage in case.passages:
         numbers[source := passage.source or "passage"] += 1
-        chunks.append(Chunk(passage.chunk or f"{source}#{numbers[source]}", source, passage.page, passage.text))
+        chunks.append(
+            Chunk(passage.chunk or f"{source}#{numbers[source]}", source, passage.page, passage.text)
+        )
     return chunks
 
 

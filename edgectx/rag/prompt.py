@@ -32,7 +32,9 @@ class Prompter:
     template: str | None = None
 
     def with_evidence(self, case: Case, passages: Sequence[Chunk]) -> str:
-        return _filled(self.template or case_wording(language_of(case.question)).with_evidence, case, passages)
+        return _filled(
+            self.template or case_wording(language_of(case.question)).with_evidence, case, passages
+        )
 
     def without_evidence(self, case: Case) -> str:
         return _filled(case_wording(language_of(case.question)).without_evidence, case, ())

@@ -90,7 +90,9 @@ def _trace(case: Case, lines: Sequence[_Line], usual_calls: float) -> Trace:
     easy = len(case.sources) <= 1 and case.ability != "integration"
     facts = line.model_dump(include={"route", "success", "calls", "duration_s", "tokens"}) | {
         "budget_kept": line.budget_kept(),
-        "fallback": None if line.fallback is None else str(line.fallback).lower() not in ("false", "", "none"),
+        "fallback": None
+        if line.fallback is None
+        else str(line.fallback).lower() not in ("false", "", "none"),
         "costly": (easy and (line.calls or 0) >= _COSTLY_CALLS * max(1, usual_calls)) or None,
         "deliveries": len(lines) if len(lines) > 1 else None,
     }

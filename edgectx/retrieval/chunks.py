@@ -63,7 +63,7 @@ def _spans(sizes: Sequence[int], size: int, overlap: int) -> Iterator[range]:
 
 def cut_into_chunks(sections: Iterable[Section], size: int, overlap: int = 0) -> Chunking:
     """A chunk stays within its section and page. It begins with their heading, which `size` leaves out."""
-    chunks, parents, numbers = [], {}, Counter[str]()
+    chunks, parents, numbers = [], dict[str, Chunk](), Counter[str]()
     for section in sections:
         source, page = section.source, section.page
         heading = f"{section.heading[-_LONGEST_HEADING:]}: " if section.heading else ""

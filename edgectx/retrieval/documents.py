@@ -163,7 +163,9 @@ def read_documents(path: Path, progress: Progress) -> list[Section]:
             sections += [section] if section.paragraphs else []
         empty += [source] if len(sections) == before else []
     if not sections:
-        raise InputError(f"{path} holds no text.", f"Give {', '.join(_SUFFIXES)} files. A scan needs OCR first.")
+        raise InputError(
+            f"{path} holds no text.", f"Give {', '.join(_SUFFIXES)} files. A scan needs OCR first."
+        )
     if empty:
         progress.note(f"No text in {_some(empty)}. A scan needs OCR first.")
     return sections

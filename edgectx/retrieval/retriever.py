@@ -53,7 +53,12 @@ class Retriever:
         reranker: Reranker | None = None,
         parents: dict[str, Chunk] | None = None,
     ) -> None:
-        self._chunks, self._embedder, self._reranker, self._parents = chunks, embedder, reranker, parents or {}
+        self._chunks, self._embedder, self._reranker, self._parents = (
+            chunks,
+            embedder,
+            reranker,
+            parents or {},
+        )
         texts = [chunk.text for chunk in chunks]
         self._lexical = LexicalIndex(texts)
         self._vectors = embedder.passages(texts, progress) if embedder else None

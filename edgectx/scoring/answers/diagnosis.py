@@ -82,7 +82,10 @@ DIAGNOSES = {
         "evidence lost in a long context, similar passages, keywords that are too narrow",
     ),
     "answer_cut": Diagnosis(
-        "support", "the answer ran out of room", "its end", "too few --case-answer-tokens, a model that repeats"
+        "support",
+        "the answer ran out of room",
+        "its end",
+        "too few --case-answer-tokens, a model that repeats",
     ),
     "empty_answer": Diagnosis(
         "support", "the answer is empty", "the chat template", "a wrong template, thinking that never ends"
