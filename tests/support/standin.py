@@ -16,15 +16,16 @@ from tests.support.tiny import CHATML
 
 @dataclass
 class Faults:
-    # Of a prompt longer than `window` characters: "head", "middle", "tail" or "early", which keeps a little
-    # of the
-    # head.
+    # Of a prompt longer than `window` characters: "head", "middle", "tail", or "early", which keeps a little
+    # of the head.
     drops: str = ""
     window: int = 1200
     # "true", "none", "words", "sent" (what it was sent, whatever it kept) or "estimate".
     usage: str = "true"
+    # How many tokens it counts for each one, in a text that matches this.
+    dearer: tuple = (1, "")
     # What it does with a prompt longer than the window: "stall", "chatter", "cut", "close", "refuse", "fail",
-    # "endless", "cache", "hidden cache", or "busy".
+    # "endless", "cache", "hidden cache", "busy" or "echo".
     then: str = ""
     busy_times: int = 10**6
     reads: bool = True
@@ -33,6 +34,12 @@ class Faults:
     strict: bool = False
     key: str = ""
     seconds_a_character: float = 0.0
+    # What it sends before it has read the prompt.
+    opening: str = ""
+    takes_cue: bool = False
+    # As RKLLM's demo server: no system message, a chunk a character, and one request at a time.
+    rkllm: bool = False
+    seconds_a_word: float = 0.0
     requests: list = field(default_factory=list)
 
     def kept(self, text):
@@ -41,9 +48,11 @@ class Faults:
         head = {"head": 0, "early": 120, "middle": self.window // 2, "tail": self.window}[self.drops]
         return text[:head] + text[len(text) + head - self.window :]
 
-    def answer(self, text):
-        asked = re.findall(r"\w+", text.rpartition("\n\n")[2]) if self.reads else []
-        found = [re.search(rf"The visitor was ({name} \w+)\.", text) for name in asked]
+    def answer(self, text, cue=""):
+        if cue and self.takes_cue:
+            return next(iter(re.findall(rf"{re.escape(cue)}(.*?)[.。]", text)), " unknown")
+        asked = re.findall(r"[A-Z]\w+|(?<=[：、是])\w+", text.rpartition("\n\n")[2]) if self.reads else []
+        found = [re.search(rf"(?:The visitor was |来访者是)({name}[ ·]\w+)[.。]", text) for name in asked]
         return ", ".join(each[1] for each in found if each) or "I do not know what to say to that, I fear."
 
 
@@ -65,13 +74,20 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         data = (document if isinstance(document, str) else f"data: {json.dumps(document)}").encode() + b"\n\n"
         self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
+    def handle(self):
+        with self.server.turn if self.server.faults.rkllm else contextlib.nullcontext():
+            super().handle()
+
     def do_GET(self):
         self._reply(*((200, {"data": [{"id": "stand-in"}]}) if self.path == "/v1/models" else (404, {})))
 
     def _usage(self, faults, sent, kept):
-        counts = {"true": self.server.count(kept), "sent": self.server.count(sent), "none": None}
-        counts |= {"words": len(sent.split()), "estimate": len(sent) // 4}
-        return counts[faults.usage] and {"prompt_tokens": counts[faults.usage]}
+        if faults.usage in ("true", "sent"):
+            text, (times, characters) = kept if faults.usage == "true" else sent, faults.dearer
+            dear = re.search(characters, text)
+            return {"prompt_tokens": round(self.server.count(text) * (times if dear else 1))}
+        count = {"none": None, "words": len(sent.split()), "estimate": len(sent) // 4}[faults.usage]
+        return count and {"prompt_tokens": count}
 
     def _refusal(self, faults, request, then):
         if faults.key and self.headers["Authorization"] != f"Bearer {faults.key}":
@@ -92,33 +108,39 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def do_POST(self):
         faults, request = self.server.faults, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        sent = next((each["content"] for each in request.get("messages", ()) if each["role"] == "user"), "")
+        said = {each["role"]: each["content"] for each in request.get("messages", ())}
+        system = f"{said['system']}\n" if "system" in said and not faults.rkllm else ""
+        sent, cue = system + said.get("user", ""), said.get("assistant", "")
         then, kept = faults.then if len(sent) > faults.window else "", faults.kept(sent)
         faults.requests.append(request)
         if refusal := self._refusal(faults, request, then):
             return self._reply(refusal[0], {"error": {"message": refusal[1]}}, **{"Retry-After": "0"})
-        usage = self._usage(faults, sent, kept)
+        begun = cue if faults.takes_cue else ""
+        usage = self._usage(faults, sent + begun, kept + begun)
+        answer = sent if then == "echo" else faults.answer(kept, cue)
         if then == "cache":
             usage["prompt_tokens_details"] = {"cached_tokens": usage["prompt_tokens"] // 2}
         if not faults.streams:
-            choice = {"message": {"content": faults.answer(kept)}, "finish_reason": "stop"}
+            choice = {"message": {"content": answer}, "finish_reason": "stop"}
             return self._reply(200, {"choices": [choice], "usage": usage})
         with contextlib.suppress(OSError):
-            self._stream(faults, request, kept, usage, then)
+            self._stream(faults, request, kept, answer, usage, then)
         return None
 
-    def _stream(self, faults, request, kept, usage, then):
+    def _stream(self, faults, request, kept, answer, usage, then):
         self.close_connection = True
         self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
-        self._event({"choices": [{"delta": {"role": "assistant", "content": ""}}]})
+        self._event({"choices": [{"delta": {"role": "assistant", "content": faults.opening}}]})
         time.sleep(0 if then == "hidden cache" else faults.seconds_a_character * len(kept))
         while then in ("stall", "chatter", "endless") and not self.server.closed.wait(0.005):
             if then != "stall":
                 self._event(": alive" if then == "chatter" else {"choices": [{"delta": {"content": " on"}}]})
         scored = faults.logprobs and request.get("logprobs")
         logprobs = {"content": [{"logprob": -zlib.crc32(kept.encode()) / 2**32}]} if scored else None
-        for word in re.findall(r"\s*\S+", faults.answer(kept)):
-            self._event({"choices": [{"delta": {"content": word}, "logprobs": logprobs}]})
+        for word in re.findall(r"\s*\S+", answer):
+            time.sleep(faults.seconds_a_word)
+            for piece in word if faults.rkllm else [word]:
+                self._event({"choices": [{"delta": {"content": piece}, "logprobs": logprobs}]})
         if then not in ("cut", "close"):
             self._event({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage})
             self._event("data: [DONE]")
@@ -131,6 +153,7 @@ class StandIn(http.server.ThreadingHTTPServer):
         self.faults, self.closed, tokenizer = Faults(**faults), threading.Event(), GgufTokenizer(model)
         frame = chat_frame(CHATML, tokenizer)
         self.count = lambda text: len(frame.wrap(tokenizer, text))
+        self.turn = threading.Lock()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

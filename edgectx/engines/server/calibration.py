@@ -15,8 +15,7 @@ _WORDS = ("river", "stone", "cloud", "paper", "green", "table", "4817", "unbekno
 _SHORT_TOKENS, _LONG_TOKENS = 16, 160
 # A server that begins an answer of its own does not begin it in mid-word.
 _COUNT, _BEGUN, _GOES_ON = "Repeat this: The visitor was Bakelumo.", "The visitor was Bakel", "umo"
-# A prefill is slower for each token as it goes deeper, so one this much quicker than the short ones is not
-# whole.
+# A prefill is slower for each token as it goes deeper, so one this much quicker is not whole.
 _LEAST_SHARE_OF_PACE = 0.2
 # Below this, the pace is lost in noise.
 _LEAST_TELLING_S = 1.0
@@ -54,10 +53,11 @@ def _ask(client: Client, chats: Chats, tokens: int) -> tuple[str, Reply]:
 
 
 def _takes_cue(client: Client) -> bool:
+    begun = [{"role": "user", "content": _COUNT}, {"role": "assistant", "content": _BEGUN}]
+    if client.kind == LLAMA_SERVER and (prompt := client.rendered(begun)):
+        return prompt.endswith(_BEGUN)
     try:
-        return client.kind == LLAMA_SERVER or client.chat(
-            _COUNT, "", 3, mark=new_mark(), cue=_BEGUN
-        ).text.startswith(_GOES_ON)
+        return client.chat(_COUNT, "", 3, mark=new_mark(), cue=_BEGUN).text.startswith(_GOES_ON)
     except NoAnswerError as refusal:
         if refusal.reply.status not in (400, 422):
             raise
@@ -75,8 +75,7 @@ def calibrate(client: Client, chats: Chats, ignore_counts: bool) -> Calibration:
     if abs(theirs - ours) > 2 + ours / 50:
         raise BoardError(
             f"the server counts {theirs} tokens in a text where the tokenizer finds {ours}, so no prompt "
-            "would "
-            "fill its length.",
+            "would fill its length.",
             'Give the tokenizer of its model. If its counts are estimates, set counts = "ignore".',
         )
     extra = other.prompt_tokens - chats.count(long)

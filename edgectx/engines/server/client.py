@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from edgectx.engines.server.reply import Ending, Reply, count, dig
+from edgectx.engines.server.reply import Ending, Reply, count, dig, most_pieces
 from edgectx.engines.server.request import Endpoint, Request, Transport
 from edgectx.errors import BoardError
 from edgectx.profile import Server
@@ -180,7 +180,7 @@ class Client:
         shared = opening.removesuffix('"}]}').encode()
         request = Request(f"{self._endpoint.base}/chat/completions", shared, rest.encode(), self._stall_s)
         reply = self._ask(
-            replace(request, first_token_s=first_token_s, most_chunks=2 * most_tokens + 16, name=name)
+            replace(request, first_token_s=first_token_s, most_chunks=most_pieces(most_tokens), name=name)
         )
         if reply.document is not None and dig(reply.document, "choices", 0) is None:
             raise BoardError(
@@ -203,6 +203,12 @@ class Client:
         return (
             [(dig(each, "id"), dig(each, "logprob")) for each in scored] if isinstance(scored, list) else []
         )
+
+    def rendered(self, messages: list[Json]) -> str | None:
+        """The prompt that llama-server would make of these. None from one with no such route."""
+        body = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        prompt = dig(self.glance("/apply-template", body).document, "prompt")
+        return prompt if isinstance(prompt, str) else None
 
     def tokenize(self, text: str) -> list[tuple[Any, bytes]] | None:
         """Each token's id and bytes. None from a server with no such route."""

@@ -3,30 +3,32 @@
 import dataclasses
 import functools
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
 from edgectx.engines import deaths
 from edgectx.engines.engine import Step
-from edgectx.engines.server import failures, launch, timing, witness
+from edgectx.engines.server import failures, launch, probes, warmth
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, Client, NoAnswerError
 from edgectx.engines.server.connect import api_key, make_client
+from edgectx.engines.server.conversation import Conversation
 from edgectx.engines.server.keeper import JobDiedError, supervisor_sha256
-from edgectx.engines.server.reply import Ending, Reply
+from edgectx.engines.server.questions import ask_whole
+from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.site import Site
 from edgectx.engines.server.startup import Startup
+from edgectx.engines.server.timing import time_cold
+from edgectx.engines.server.witness import Witness
 from edgectx.errors import BoardError
 from edgectx.model.facts import Model
 from edgectx.samples import Death, Json, Kind, Sample
 from edgectx.settings import Settings
 from edgectx.tasks.chat import Chats
+from edgectx.tasks.exam import Item
 from edgectx.tasks.trial import Probe, Prompt, Trial
-
-_COLD_TRIES = 3
-_ANSWER_TOKENS, _CUED_ANSWER_TOKENS = 24, 8
-_TOKENIZER_TRIAL = "The 12 visitors didn't say “naïve”, 也没说。"
 
 
 class ServerEngine:
@@ -41,34 +43,43 @@ class ServerEngine:
         self._step = Step("", "")
         self._loaded: Json = {}
         self._timed: Json = {}
-        self._calibration: Calibration | None = None
+        self._conversation: Conversation | None = None
+        self._context = 0
+        # By context, the weights of the questions that the server has shown that it reads whole.
+        self._proven: defaultdict[int, list[list[int]]] = defaultdict(list)
         # What the prompt in the server's cache begins with.
         self._mark = ""
         # Whether the server is known to have seen no long prompt since it started.
         self._fresh = False
-        self._evaluated = 0
+
+    @property
+    def _talk(self) -> Conversation:
+        assert self._conversation
+        return self._conversation
+
+    @property
+    def _witness(self) -> Witness:
+        return Witness(self._talk, self._server, self._settings)
 
     @functools.cached_property
     def _client(self) -> Client:
         client = make_client(self._board, self._site, self._settings.system, self._while_waiting)
         client.prefill_patience_s = lambda size: (
-            self._calibration.patience_s(size) if self._calibration else 0.0
+            self._talk.calibration.patience_s(size) if self._conversation else 0.0
         )
         return client
 
     @functools.cached_property
     def _startup(self) -> Startup:
-        model, patience = self._model, self._board.patience
         return Startup(
-            *(
-                self._server,
-                self._settings.named_runtime,
-                self._client,
-                self._site,
-                model.files,
-                model.claimed_context,
-            ),
-            *(patience.stall_timeout, patience.wait or 0),
+            server=self._server,
+            named=self._settings.named_runtime,
+            client=self._client,
+            site=self._site,
+            model=self._model.files,
+            claimed=self._model.claimed_context,
+            stall_s=self._board.patience.stall_timeout,
+            patience_s=self._board.patience.wait or 0,
         )
 
     def _while_waiting(self, reply: Reply) -> None:
@@ -91,11 +102,12 @@ class ServerEngine:
             self.runtime["program"] = f"sha256:{binary.sha256}" if binary else self._site.program_hash()
 
     def warnings(self) -> list[str]:
-        return (
-            []
-            if self.runtime["shipped"]
-            else ["The server is your own binary, not the engine that the firmware ships."]
-        )
+        said = []
+        if not self.runtime["shipped"]:
+            said.append("The server is your own binary, not the engine that the firmware ships.")
+        if self._site and self._client.transport.shows_the_key:
+            said.append("wget shows the API key in the board's process list. BusyBox's nc and curl do not.")
+        return said
 
     def stage(self) -> None:
         server, model = self._server, self._model
@@ -116,30 +128,16 @@ class ServerEngine:
             # Whatever keeps the firmware's server running may take a while to bring it back.
             self._startup.patience_s = max(self._startup.patience_s, self._board.patience.reconnect)
         elif sample.kind is Kind.LOAD:
-            self._loaded = sample.data
-            self._calibration = Calibration(**sample.data["calibration"])
+            self._loaded, self._context = sample.data, sample.allocated
+            calibration = Calibration(**sample.data["calibration"])
+            self._conversation = Conversation(self._client, self._chats, calibration)
             client, effective = self._client, sample.data["effective"]
             client.kind, client.model = effective["server"], effective["model"]
             client.takes_extras = sample.data["takes_extras"]
         elif sample.kind is Kind.PREFILL:
             self._timed, self._mark = sample.data, sample.data["mark"]
-
-    def _explain(self, fault: NoAnswerError, step: Step, loading: bool) -> Json:
-        if (site := self._site) is None:
-            return failures.request_death(fault, self._server.url, loading)
-        reconnections = site.board.shell.reconnections
-        if fault.reply.ending in (Ending.BROKEN, Ending.UNREACHED):
-            # A process's sockets close a moment before it can be seen to have died.
-            time.sleep(0.2)
-        look = site.keeper.look()
-        if look.engine != step.engine:
-            return deaths.died(Death.GONE, "the job had ended", {})
-        log = self._client.scrubbed(site.keeper.last_words(self._server.log))
-        if death := failures.process_death(look, log, loading, self._board.name):
-            return death
-        if reconnections != site.board.shell.reconnections and fault.reply.ending is Ending.BROKEN:
-            return deaths.died(Death.GONE, "the link dropped under the request", {})
-        return failures.request_death(fault, self._server.url, loading)
+        elif "proven" in sample.data:
+            self._proven[sample.allocated].append(sample.data["proven"])
 
     def _after_the_job_died(self, failure: Json) -> Json:
         assert self._site
@@ -155,7 +153,9 @@ class ServerEngine:
         return deaths.explain(failure, "request", board.name, board.facts.cpu_features)
 
     def _do(self, step: Step, work: Callable[[], Json], loading: bool = False) -> Json:
-        self._step, self._evaluated, site, began = step, 0, self._site, time.perf_counter()
+        self._step, site, began = step, self._site, time.perf_counter()
+        if not loading:
+            self._talk.evaluated = 0
         try:
             try:
                 if (
@@ -166,8 +166,8 @@ class ServerEngine:
                     return deaths.died(Death.GONE, "the job had ended", {})
                 data = work()
             except NoAnswerError as fault:
-                return self._explain(fault, step, loading)
-            data["evaluated"] = self._evaluated
+                return failures.explain(fault, site, self._client, self._server, step.engine, loading)
+            data["evaluated"] = 0 if loading else self._talk.evaluated
             if site is None:
                 return data | {"conditions": {"elapsed_s": time.perf_counter() - began}}
             return site.with_figures(data, step.engine, data if loading else self._loaded, self._model)
@@ -176,13 +176,15 @@ class ServerEngine:
 
     def load(self, step: Step, context: int) -> Json:
         def work() -> Json:
+            if self._site and (burden := self._board.profile.hooks.load):
+                self._site.keeper.step("burden", burden)
             loaded = self._startup.bring_up(step.engine, context, self.staged)
             then, now = (
                 each.get("effective", {}).get("version") for each in (self._loaded or loaded, loaded)
             )
             if then != now:
                 raise BoardError(f"the server was version {then}, and is now {now}.", "Start a new run.")
-            calibration = self._calibration or self._calibrate()
+            calibration = self._talk.calibration if self._conversation else self._calibrate()
             if not calibration.counts_tokens:
                 loaded["unchecked"]["tokens"] = "the server gives no count to hold the tokenizer's against"
             self._fresh, self._mark = bool(self._server.start), ""
@@ -199,65 +201,31 @@ class ServerEngine:
     def _calibrate(self) -> Calibration:
         return calibrate(self._client, self._chats, ignore_counts=self._server.counts == "ignore")
 
-    def _document(self, prompt: Prompt, shorter_by: int = 0) -> str:
-        assert self._calibration
-        return self._chats.document(prompt, self._calibration.extra_tokens + shorter_by)
-
-    def _ask(
-        self, document: str, question: str, most_tokens: int, *, cue: str = "", logprobs: bool = False
-    ) -> Reply:
-        reply = self._client.chat(
-            document, question, most_tokens, mark=self._mark, cue=cue, logprobs=logprobs
-        )
-        # A server that doesn't say what it had cached is taken to have read it all.
-        self._evaluated += max(0, self._chats.count(document + question) - (reply.cached_tokens or 0))
-        return reply
-
-    def _marks(self, step: Step) -> list[str]:
+    def _first_mark(self, step: Step) -> str:
         """An unmarked prompt is the same every night, and so gives the same answers."""
         begun = (self._site and self._site.board.job.last_begun) or ""
         if begun.startswith(f"{step.id}-timed-"):
             number = begun.split("-")[2]
-            first = f"{number}. " if number else ""
-        else:
-            first = "" if self._fresh or self._client.kind == LLAMA_SERVER else new_mark()
-        self._fresh = False
-        return [first, *(new_mark() for _ in range(_COLD_TRIES - 1))]
+            return f"{number}. " if number else ""
+        return "" if self._fresh or self._client.kind == LLAMA_SERVER else new_mark()
+
+    def _reach_temperature(self, step: Step, trial: Trial) -> None:
+        settings, site = self._settings, self._site
+        # A request that the board has begun outlasts the host, and is picked up as it is.
+        if site and (site.board.job.last_begun or "").startswith(f"{step.id}-timed-"):
+            return
+        if site and settings.cool_to:
+            warmth.cool(site, settings.cool_to, step.on_progress)
+        if settings.heat_soak:
+            warmth.soak(self._talk, self._talk.document(trial.prompt), settings.heat_soak, step.on_progress)
+        if site and (settings.cool_to or settings.heat_soak):
+            site.keeper.step("watch")
 
     def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json:
         def work() -> Json:
-            assert self._calibration
-            document, question = self._document(trial.prompt), self._chats.question(trial.prompt)
-            limit_s, margin = self._settings.limits.ttft, self._settings.thresholds.ttft_margin
-            voided: list[str] = []
-            for mark in self._marks(step):
-                sent = self._chats.count(mark + document + question) + self._calibration.extra_tokens
-                reply = self._client.chat(
-                    *(
-                        document,
-                        question,
-                        max(1, min(trial.most_answer_tokens, trial.target.length - sent - 1)),
-                    ),
-                    mark=mark,
-                    cold=True,
-                    # An answer of a few tokens gives no decoding speed. That to the user's own file is
-                    # wanted.
-                    to_the_end=not trial.target.case,
-                    first_token_s=limit_s and limit_s * (1 + margin),
-                    name=f"{step.id}-timed-{mark.rstrip('. ')}",
-                )
-                self._evaluated += sent
-                if timing.too_quick(reply, sent, self._calibration):
-                    # The pace itself may have been taken at a bad moment.
-                    self._calibration = self._calibrate()
-                if not (reason := timing.why_not_cold(reply, sent, self._calibration, self._chats)):
-                    timed = timing.timed(reply, sent, self._calibration, self._chats)
-                    return timed | {"mark": mark, "voided": voided, **self._client.transport.describe()}
-                voided.append(reason)
-            raise BoardError(
-                f"the server gave no cold timing in {_COLD_TRIES} tries: {voided[-1]}.",
-                "Turn off whatever cache stands before it, or have edgectx start it.",
-            )
+            self._reach_temperature(step, trial)
+            mark, self._fresh = self._first_mark(step), False
+            return time_cold(self._talk, trial, self._settings, mark, f"{step.id}-timed", self._calibrate)
 
         return self._do(step, work)
 
@@ -266,65 +234,18 @@ class ServerEngine:
         shared = {name: self._timed[name] for name in ("conditions", "memory") if name in self._timed}
         return {**self._timed["answer"], **shared}
 
-    def _ask_for(self, document: str, needle: Json) -> str:
-        assert self._calibration
-        if self._calibration.takes_cue:
-            return self._ask(
-                document, f"\n\n{needle['request']}", _CUED_ANSWER_TOKENS, cue=needle["cue"]
-            ).text
-        return self._ask(document, f"\n\n{needle['question']}", _ANSWER_TOKENS).text
-
     def witness(self, step: Step, trial: Trial) -> Json:
-        if self._server.counts == "trust" and self._timed["server_tokens"]:
-            return {"places": dict.fromkeys(witness.EVERY_PLACE, witness.COUNTED)}
-        document, question = self._document(trial.prompt), self._chats.question(trial.prompt)
-        said = self._timed["answer"]["text"]
-        return self._do(
-            step,
-            lambda: witness.gather_evidence(
-                document,
-                question,
-                trial.canaries,
-                said,
-                self._ask,
-                self._ask_for,
-                self._chats,
-                self._server.prompt_cache,
-            ),
-        )
-
-    def _needles(self, probe: Probe) -> Json:
-        needles = probe.key["needles"]
-        if question := probe.key.get("question_for_all"):
-            room = probe.key["answer_tokens"]
-            return {
-                "answers": [self._ask(self._document(probe.prompt, room), f"\n\n{question}", room).text]
-                * len(needles)
-            }
-        document = self._document(probe.prompt)
-        return {"answers": [self._ask_for(document, needle) for needle in needles]}
-
-    def _perplexity(self, probe: Probe) -> Json:
-        if self._client.kind != LLAMA_SERVER:
-            return {"unmeasured": "of the servers known, only llama-server can score a given text"}
-        theirs = [token for token, _ in self._client.tokenize(_TOKENIZER_TRIAL) or ()]
-        if tuple(theirs) != self._chats.tokenizer.encode(_TOKENIZER_TRIAL):
-            return {"unmeasured": "the server's token ids are not those of the model given"}
-        tokens, first = probe.prompt.tokens, probe.targets[0]
-        try:
-            scored = self._client.force(tokens[:first], tokens[first:])
-        except NoAnswerError as refusal:
-            if refusal.reply.status not in (400, 404) or (refusal.refused_for_length and refusal.reply.error):
-                raise
-            scored = []
-        self._evaluated += len(tokens) - probe.start
-        # A token that ends in mid-character is left out, in the control as well.
-        remaining = iter(tokens[first:])
-        if len(scored) < len(probe.targets) // 3 or not all(token in remaining for token, _ in scored):
-            return {"unmeasured": "this llama-server can't be made to generate a given text"}
-        return {"logprobs": [value if type(value) in (int, float) else None for _, value in scored]}
+        return self._do(step, lambda: self._witness.of_the_timed_prompt(trial, self._timed))
 
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
-        return self._do(
-            step, lambda: self._needles(probe) if "needles" in probe.key else self._perplexity(probe)
-        )
+        if "needles" in probe.key:
+            return self._do(step, lambda: probes.needles(self._talk, probe, self._mark))
+        return self._do(step, lambda: probes.perplexity(self._talk, probe))
+
+    def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
+        def work() -> Json:
+            if reason := self._loaded.get("truncated"):
+                return {"text": "", "ended_at": 0, "invalid": reason}
+            return ask_whole(self._witness, item, self._context, self._proven[self._context])
+
+        return self._do(step, work)

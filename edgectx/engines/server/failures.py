@@ -1,10 +1,14 @@
 """Why a request got no answer: a death that says something about the length, or a fault of the set-up."""
 
+import time
+
 from edgectx.engines import deaths
-from edgectx.engines.server.client import NoAnswerError
+from edgectx.engines.server.client import Client, NoAnswerError
 from edgectx.engines.server.keeper import Look
 from edgectx.engines.server.reply import Ending
+from edgectx.engines.server.site import Site
 from edgectx.errors import BoardError
+from edgectx.profile import Server
 from edgectx.samples import Death, Json
 
 _BY_A_SIGNAL = 128
@@ -12,7 +16,7 @@ _BY_A_SIGNAL = 128
 _SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 15: "SIGTERM"}
 
 
-def process_death(look: Look, log: str, loading: bool, board: str) -> Json | None:
+def _process_death(look: Look, log: str, loading: bool, board: str) -> Json | None:
     """None if the server's processes are all still there."""
     if look.ooms and (look.lost or look.exit_status is not None or loading):
         return deaths.died(Death.OOM, "the kernel killed the server for want of memory", {"log": log})
@@ -38,7 +42,7 @@ def process_death(look: Look, log: str, loading: bool, board: str) -> Json | Non
     return deaths.died(Death.CRASH, f"the server crashed ({name or f'exit status {status}'})", failure)
 
 
-def request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
+def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
     """Where the server is still running, for all that can be seen."""
     reply = fault.reply
     failure = {"status": reply.status, "message": reply.error}
@@ -63,3 +67,24 @@ def request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
         else "the stream broke off"
     )
     return deaths.died(Death.CRASH, broke, failure)
+
+
+def explain(
+    fault: NoAnswerError, site: Site | None, client: Client, server: Server, engine: str, loading: bool
+) -> Json:
+    """`engine` is the step that started or found the server."""
+    if site is None:
+        return _request_death(fault, server.url, loading)
+    reconnections = site.board.shell.reconnections
+    if fault.reply.ending in (Ending.BROKEN, Ending.UNREACHED):
+        # A process's sockets close a moment before it can be seen to have died.
+        time.sleep(0.2)
+    look = site.keeper.look()
+    if look.engine != engine:
+        return deaths.died(Death.GONE, "the job had ended", {})
+    log = client.scrubbed(site.keeper.last_words(server.log))
+    if death := _process_death(look, log, loading, site.board.name):
+        return death
+    if reconnections != site.board.shell.reconnections and fault.reply.ending is Ending.BROKEN:
+        return deaths.died(Death.GONE, "the link dropped under the request", {})
+    return _request_death(fault, server.url, loading)

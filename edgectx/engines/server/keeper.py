@@ -59,6 +59,8 @@ class Look:
     ooms: int
     readings: list[Reading]
     governor: str | None
+    # Whether hooks.load was started, and is no longer running.
+    burden_ended: bool
 
 
 class Keeper:
@@ -108,7 +110,7 @@ class Keeper:
         text, _, governor = self._in_folder(f"cat readings; echo =; cat {governors}").rpartition("=")
         return Look(
             *(seen["engine"], seen["status"], seen["tree"].split(), seen["lost"], seen["ooms"]),
-            *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None),
+            *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None, seen["unburdened"]),
         )
 
     def find_processes(self, name: str | None, port: int) -> list[str]:

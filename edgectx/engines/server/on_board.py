@@ -5,19 +5,19 @@ import secrets
 
 from edgectx.board.board import Board
 from edgectx.engines.server.keeper import Keeper
-from edgectx.engines.server.reply import Ending, Reader, Reply
+from edgectx.engines.server.reply import CHARACTERS_A_TOKEN, Ending, Reader, Reply
 from edgectx.engines.server.request import Endpoint, Request
 from edgectx.errors import BoardError
 from edgectx.links.link import quote
 from edgectx.samples import Json
 
-# Other netcats stay open after the server has hung up.
+# Other netcats stay open after the server has hung up. wget is last: it takes the key only as an argument.
 _FIND_CLIENT = """for c in nc 'busybox nc'; do
 case $($c --help 2>&1) in *BusyBox*Usage:?nc*) echo "$c"; exit; esac; done
-case $(wget --help 2>&1) in *--post-file*) echo wget; exit; esac; command -v curl >/dev/null && echo curl"""
+command -v curl >/dev/null && echo curl && exit; case $(wget --help 2>&1) in *--post-file*) echo wget; esac"""
 # /proc/uptime counts hundredths, and a timing is rounded up.
 _TICK_S = 0.01
-_LINES_A_CHUNK = 6
+_LINES_A_CHUNK = 6 * CHARACTERS_A_TOKEN
 _ENDINGS = {"slow": Ending.TOO_SLOW, "stalled": Ending.STALLED}
 
 
@@ -43,6 +43,7 @@ class OnBoard:
                 f"{board.name} has no way to make a request: no nc of BusyBox, no wget and no curl.",
                 "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
             )
+        self.shows_the_key = self._client == "wget" and bool(keeper.exports())
 
     def describe(self) -> Json:
         return {"timed_on": "board"}

@@ -10,6 +10,17 @@ import h11
 from edgectx.samples import Json
 
 MOST_REPLY_BYTES = 8 * 2**20
+# For a server that sends each character on its own.
+CHARACTERS_A_TOKEN = 4
+# Reading a prompt takes far longer than one token does. A pause this many times the wait for the first one
+# is the reading, and what came before it was not the model's.
+_TELLING_PAUSE = 4
+_OPENING_CHUNKS = 16
+
+
+def most_pieces(most_tokens: int) -> int:
+    """An answer of more tokens or chunks than this has gone past its room, however they are counted."""
+    return 2 * most_tokens + 16
 
 
 class Ending(Enum):
@@ -62,9 +73,11 @@ class Reply:
     # The last sign of work. A comment or an empty chunk is none.
     worked_s: float = 0.0
     text: str = ""
+    thought: str = ""
     # Of each chunk that holds a token, from the first that is more than white space.
     token_times_s: list[float] = field(default_factory=list)
     chunks: int = 0
+    lone_characters: int = 0
     finish_reason: str | None = None
     error: str | None = None
     logprobs: list[Any] = field(default_factory=list)
@@ -85,6 +98,8 @@ class Reply:
         thought = _text(dig(delta, "reasoning_content") or dig(delta, "reasoning"))
         if content or thought:
             self.text, self.chunks, self.worked_s = self.text + content, self.chunks + 1, at_s
+            self.thought += thought
+            self.lone_characters += len(content + thought) == 1
             if self.token_times_s or (content + thought).strip():
                 self.token_times_s.append(at_s)
         if isinstance(scored := dig(choice, "logprobs", "content"), list):
@@ -113,9 +128,18 @@ class Reply:
             self.own_timing_s = milliseconds / 1000
 
     @property
+    def decoding_times_s(self) -> list[float]:
+        """Without an opening, such as <think>, that the server sends before it has read the prompt."""
+        times = self.token_times_s
+        for at in range(1, min(len(times), _OPENING_CHUNKS)):
+            if times[at] - times[at - 1] > _TELLING_PAUSE * times[at - 1]:
+                return times[at:]
+        return times
+
+    @property
     def first_token_s(self) -> float:
         """An answer with nothing in it counts until its end."""
-        return self.token_times_s[0] if self.token_times_s else self.elapsed_s
+        return self.decoding_times_s[0] if self.token_times_s else self.elapsed_s
 
 
 class Reader:
@@ -168,7 +192,8 @@ class Reader:
                 self.reply.ending = Ending.WHOLE
             elif isinstance(event := _parsed(value), dict):
                 self.reply.note_event(event if name == b"data" else {"error": event}, at_s)
-            if self.reply.chunks > self._most_chunks:
+            lone = self.reply.lone_characters
+            if self.reply.chunks - lone + lone / CHARACTERS_A_TOKEN > self._most_chunks:
                 self.reply.ending = Ending.ENDLESS
 
     def _end(self, at_s: float) -> None:

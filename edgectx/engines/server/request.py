@@ -35,8 +35,7 @@ class Endpoint:
 
 @dataclass(frozen=True)
 class Request:
-    """The body is `shared` and then `own`. Many questions share a document, which crosses a slow link
-    once."""
+    """The body is `shared` and then `own`. A document that questions share crosses a slow link once."""
 
     path: str
     shared: bytes = b""
@@ -57,6 +56,9 @@ class Request:
 
 
 class Transport(Protocol):
+    # To the board's other users, in its process list.
+    shows_the_key: bool
+
     def send(self, request: Request) -> Reply:
         """Raises LinkLostError where it was the way to the board that broke."""
 

@@ -78,6 +78,10 @@ class Site:
                 f"{doing} failed on {self.board.name} (exit status {status}).", "Try it by hand there."
             )
 
+    def temperature_c(self) -> float | None:
+        self.keeper.step("watch")
+        return next((each.temperature_c for each in self.keeper.look().readings), None)
+
     def _why_memory_is_unknown(self, look: Look, model_bytes: int, gpu_layers: int | None) -> str | None:
         server = self._server
         if not look.pids:
@@ -110,11 +114,18 @@ class Site:
         )
 
     def with_figures(self, data: Json, engine: str, loaded: Json, model: Model) -> Json:
-        """Adds what was seen on the board during a step. `loaded` is the load's sample, which may be
-        `data`."""
+        """Adds what the board showed during a step. `loaded` is the load's sample, and may be `data`."""
         look, loading = self.keeper.look(), data is loaded
         if look.engine != engine:
             return deaths.died(Death.GONE, "the job had ended", {})
+        if look.burden_ended:
+            raise BoardError(
+                "the load hook ended, so the board was not under its load.",
+                "Give a command that stays in the foreground, and runs until it is stopped.",
+            )
+        # Its successor is not watched, and would seem to take no memory at all.
+        if not (loading or look.pids or loaded["memory_unknown"]):
+            return deaths.died(Death.CRASH, "the server's processes ended, and others took their place", {})
         if not look.readings:
             raise BoardError(f"{self.board.name} kept no readings.", "Check that its disk is not full.")
         conditions = readings.conditions(look.readings) | {"governor": look.governor}

@@ -68,7 +68,9 @@ class Startup:
                 raise NoAnswerError(listed)
             if started and waited_s > self.stall_s:
                 raise NoAnswerError(Reply(ending=Ending.STALLED, elapsed_s=waited_s))
-            if not started and waited_s >= (self.patience_s if listed.status is None else self.stall_s):
+            # One that serves a request at a time is silent until it has read a prompt that was given up.
+            busy = listed.status is not None or listed.ending is Ending.STALLED
+            if not started and waited_s >= max(self.patience_s, self.stall_s if busy else 0):
                 raise BoardError(
                     f"no server is ready at {self.server.url}.",
                     "Start it, or give server.start. --wait 2m waits for one that is on its way.",

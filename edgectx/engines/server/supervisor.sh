@@ -7,7 +7,7 @@ job=$1 lease=$2 system=${EDGECTX_SYSTEM_ROOT:-} key=${EDGECTX_API_KEY:-}
 cd "$job" || exit
 nl='
 '
-server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
+burden= server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
 
 now() { read -r t _ </proc/uptime; t=$((${t%.*} * 100 + 1${t#*.} - 100)); }
 
@@ -180,8 +180,20 @@ adopt() {
     watch
 }
 
+# The product's own load, which lasts as long as the job.
+burden() {
+    [ -z "$burden" ] || return 0
+    (cd; exec sh -c "$1") </dev/null >/dev/null 2>&1 3<&- &
+    born= && about $!
+    burden=$!:$born
+    echo "$burden" >burden
+}
+
+end_burden() { server=$burden known=$burden && halt; }
+
 look() {
-    scanned=0 lost=0
+    scanned=0 lost=0 unburdened=false
+    [ -z "$burden" ] || about "${burden%:*}" || unburdened=true
     now && sample
     [ -z "$watching" ] || write_reading
     for p in ${watched:-}; do about "$p" || lost=$((lost + 1)); done
@@ -191,6 +203,7 @@ look() {
     fi 2>/dev/null
     count_ooms
     result="\"engine\":\"$engine\",\"status\":${status:-null},\"tree\":\"$tree\",\"lost\":$lost,\"ooms\":$((counted - ooms))"
+    result="$result,\"unburdened\":$unburdened"
 }
 
 renew() { :; }
@@ -277,6 +290,7 @@ finish() {
     trap '' TERM
     end_fetch
     halt
+    end_burden
     [ ! -e "$job/pid" ] || : >"$job/pid"
     exit
 }
@@ -290,6 +304,8 @@ if [ "$lease" = reap ]; then
     server=dead
     { read -r known <started; } 2>/dev/null
     halt
+    { read -r burden <burden; } 2>/dev/null
+    end_burden
     exit 0
 fi
 

@@ -1,58 +1,70 @@
-"""The timed request as a sample. No I/O here."""
+"""Times a prompt that no cache knows, and makes a sample of it."""
 
-from edgectx.engines.server.calibration import Calibration
+from collections.abc import Callable
+
+from edgectx.engines.server.calibration import Calibration, new_mark
+from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
+from edgectx.errors import BoardError
 from edgectx.samples import Json
+from edgectx.settings import Settings
 from edgectx.tasks.chat import Chats
+from edgectx.tasks.trial import Trial
 
 # Text may come to a few more or fewer tokens where the server's template meets it.
-_COUNT_SLACK = 8
+COUNT_SLACK = 8
+_COLD_TRIES = 3
 _FEWEST_TIMED_TOKENS = 8
 _SHORTEST_TIMED_ANSWER_S = 0.02
 
 
-def too_quick(reply: Reply, sent: int, calibration: Calibration) -> bool:
+def _too_quick(reply: Reply, sent: int, calibration: Calibration) -> bool:
     return reply.ending is not Ending.TOO_SLOW and calibration.too_quick(sent, reply.first_token_s)
 
 
-def _shortfall(reply: Reply, sent: int, calibration: Calibration) -> str | None:
-    if calibration.counts_tokens and reply.prompt_tokens and reply.prompt_tokens < sent - _COUNT_SLACK:
+def shortfall(reply: Reply, sent: int, calibration: Calibration) -> str | None:
+    if calibration.counts_tokens and reply.prompt_tokens and reply.prompt_tokens < sent - COUNT_SLACK:
         return f"the server evaluated {reply.prompt_tokens} of the prompt's {sent} tokens"
     return None
 
 
-def why_not_cold(reply: Reply, sent: int, calibration: Calibration, chats: Chats) -> str | None:
+def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, chats: Chats) -> str | None:
     """The template's own first tokens are in any cache that has seen a prompt, and weigh nothing."""
-    if reply.ending is Ending.TOO_SLOW or _shortfall(reply, sent, calibration):
+    if reply.ending is Ending.TOO_SLOW or shortfall(reply, sent, calibration):
         return None
-    template = len(chats.frame.head) + max(0, calibration.extra_tokens) + _COUNT_SLACK
+    template = len(chats.frame.head) + max(0, calibration.extra_tokens) + COUNT_SLACK
     if (reply.cached_tokens or 0) > min(template, max(64, sent // 50)):
         return f"{reply.cached_tokens} of {sent} tokens came from its cache"
-    if too_quick(reply, sent, calibration):
+    if _too_quick(reply, sent, calibration):
         return f"{sent} tokens took {reply.first_token_s:.2f} s, far less than its pace on new text allows"
     return None
 
 
-def _answer(reply: Reply, chats: Chats) -> Json:
-    times, tokens = reply.token_times_s, len(reply.token_times_s)
-    # A chunk is one token, unless the text shows that it holds more.
-    if reply.chunks and (in_text := len(chats.tokenizer.encode(reply.text))) > 1.5 * reply.chunks:
-        tokens = round(in_text * len(times) / reply.chunks)
-    timed = (
-        len(times) > 1 and tokens >= _FEWEST_TIMED_TOKENS and times[-1] - times[0] >= _SHORTEST_TIMED_ANSWER_S
-    )
+def _decode_tps(reply: Reply, chats: Chats) -> float | None:
+    times = reply.decoding_times_s
+    if len(times) < 2 or times[-1] - times[0] < _SHORTEST_TIMED_ANSWER_S:
+        return None
+    # A chunk is one token, unless the text shows otherwise: RKLLM sends each character on its own.
+    tokens_a_chunk = len(chats.tokenizer.encode(reply.thought + reply.text)) / reply.chunks
+    tokens_a_chunk = 1 if 0.9 <= tokens_a_chunk <= 1.5 else tokens_a_chunk
+    if (tokens := tokens_a_chunk * len(times)) < _FEWEST_TIMED_TOKENS:
+        return None
+    return (tokens - max(1, tokens_a_chunk)) / (times[-1] - times[0])
+
+
+def _answer(reply: Reply, talk: Conversation, room: int) -> Json:
     return {
-        "text": reply.text.strip(),
+        "text": talk.within_room(reply.text, room).strip(),
         "ended_at": reply.chunks if reply.finish_reason == "stop" else None,
         "endless": reply.ending is Ending.ENDLESS,
         "finite": True,
-        "decode_tps": tokens * (1 - 1 / len(times)) / (times[-1] - times[0]) if timed else None,
+        "decode_tps": _decode_tps(reply, talk.chats),
     }
 
 
-def timed(reply: Reply, sent: int, calibration: Calibration, chats: Chats) -> Json:
-    shortfall, seconds = _shortfall(reply, sent, calibration), reply.first_token_s
-    stopped = "ttft" if reply.ending is Ending.TOO_SLOW else "truncated" if shortfall else None
+def _sample(reply: Reply, sent: int, calibration: Calibration) -> Json:
+    short, seconds = shortfall(reply, sent, calibration), reply.first_token_s
+    stopped = "ttft" if reply.ending is Ending.TOO_SLOW else "truncated" if short else None
     done = [[tokens, at_s, 0] for tokens, at_s in reply.progress if tokens < sent]
     curve = (
         [[0, 0.0, 0], *done]
@@ -69,6 +81,44 @@ def timed(reply: Reply, sent: int, calibration: Calibration, chats: Chats) -> Js
         "server_tokens": reply.prompt_tokens if calibration.counts_tokens else None,
         "server_ttft_s": reply.own_timing_s,
         "cached_tokens": reply.cached_tokens,
-        "answer": _answer(reply, chats),
-        **({"truncated": shortfall} if shortfall else {}),
+        **({"truncated": short} if short else {}),
     }
+
+
+def time_cold(
+    talk: Conversation,
+    trial: Trial,
+    settings: Settings,
+    first_mark: str,
+    name: str,
+    calibrate: Callable[[], Calibration],
+) -> Json:
+    document, question = talk.document(trial.prompt), talk.chats.question(trial.prompt)
+    limit_s, voided = settings.limits.ttft, []
+    for mark in (first_mark, *(new_mark() for _ in range(_COLD_TRIES - 1))):
+        sent = talk.size(Text(document, question, mark))
+        room = max(1, min(trial.most_answer_tokens, trial.target.length - sent - 1))
+        reply = talk.client.chat(
+            document,
+            question,
+            room,
+            mark=mark,
+            cold=True,
+            # An answer of a few tokens gives no decoding speed. That to the user's own file is wanted.
+            to_the_end=not trial.target.case,
+            first_token_s=limit_s and limit_s * (1 + settings.thresholds.ttft_margin),
+            name=f"{name}-{mark.rstrip('. ')}",
+        )
+        talk.evaluated += sent
+        if _too_quick(reply, sent, talk.calibration):
+            # The pace itself may have been taken at a bad moment.
+            talk.calibration = calibrate()
+        if reason := _why_not_cold(reply, sent, talk.calibration, talk.chats):
+            voided.append(reason)
+            continue
+        how = {"answer": _answer(reply, talk, room), "mark": mark, "voided": voided}
+        return _sample(reply, sent, talk.calibration) | how | talk.client.transport.describe()
+    raise BoardError(
+        f"the server gave no cold timing in {_COLD_TRIES} tries: {voided[-1]}.",
+        "Turn off whatever cache stands before it, or have edgectx start it.",
+    )

@@ -1,0 +1,58 @@
+"""The questions put to a calibrated server, and what they have cost it."""
+
+from dataclasses import dataclass
+
+from edgectx.engines.server.calibration import Calibration
+from edgectx.engines.server.client import Client
+from edgectx.engines.server.reply import Reply, most_pieces
+from edgectx.samples import Json
+from edgectx.tasks.chat import Chats
+from edgectx.tasks.trial import Prompt
+
+_NAME_TOKENS, _CUED_NAME_TOKENS = 24, 8
+
+
+@dataclass(frozen=True)
+class Text:
+    document: str
+    question: str = ""
+    # Stands before everything else, the system message too.
+    mark: str = ""
+
+
+@dataclass
+class Conversation:
+    client: Client
+    chats: Chats
+    calibration: Calibration
+    evaluated: int = 0
+
+    def size(self, text: Text) -> int:
+        """In tokens, with the server's template."""
+        return self.chats.count(text.mark + text.document + text.question) + self.calibration.extra_tokens
+
+    def document(self, prompt: Prompt, shorter_by: int = 0) -> str:
+        return self.chats.document(prompt, self.calibration.extra_tokens + shorter_by)
+
+    def within_room(self, answer: str, most_tokens: int) -> str:
+        """A server that echoes the prompt would otherwise give every name in it."""
+        tokens, most = self.chats.tokenizer.encode(answer), most_pieces(most_tokens)
+        return answer if len(tokens) <= most else self.chats.tokenizer.decode(tokens[:most])
+
+    def ask(
+        self, text: Text, most_tokens: int, *, cue: str = "", logprobs: bool = False, cold: bool = False
+    ) -> Reply:
+        reply = self.client.chat(
+            text.document, text.question, most_tokens, mark=text.mark, cue=cue, logprobs=logprobs, cold=cold
+        )
+        # A server that doesn't say what it had cached is taken to have read it all.
+        self.evaluated += max(0, self.size(text) - (reply.cached_tokens or 0))
+        # Some servers begin their answer with the cue.
+        reply.text = self.within_room(reply.text.removeprefix(cue), most_tokens)
+        return reply
+
+    def ask_for(self, text: Text, needle: Json, *, cued: bool = True) -> str:
+        if cued and self.calibration.takes_cue:
+            request = Text(text.document, f"\n\n{needle['request']}", text.mark)
+            return self.ask(request, _CUED_NAME_TOKENS, cue=needle["cue"]).text
+        return self.ask(Text(text.document, f"\n\n{needle['question']}", text.mark), _NAME_TOKENS).text

@@ -1,0 +1,68 @@
+"""A question that is a whole prompt of its own. Its answer counts only if the server read all of it."""
+
+from collections.abc import Sequence
+
+from edgectx.engines.server.client import LLAMA_SERVER
+from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.reply import Ending, Reply
+from edgectx.engines.server.timing import COUNT_SLACK
+from edgectx.engines.server.witness import Witness
+from edgectx.samples import Json
+from edgectx.tasks.exam import Item
+
+# A task's prompts fill their length to within this, and differ that much in bytes.
+_ALIKE = 1.02
+
+
+def _weight(text: Text, tokens: int) -> list[int]:
+    """A text that is no larger by any of these is no larger to another tokenizer, as far as can be told."""
+    raw = (text.document + text.question).encode(errors="replace")
+    return [tokens, len(raw), sum(byte > 0x7F for byte in raw), sum(bytes([byte]).isdigit() for byte in raw)]
+
+
+def _is_covered(weight: list[int], proven: Sequence[list[int]]) -> bool:
+    slack = (_ALIKE - 1) * weight[0]
+    return any(
+        all(ours <= max(theirs * _ALIKE, theirs + slack) for ours, theirs in zip(weight, other, strict=True))
+        for other in proven
+    )
+
+
+def _ended_at(talk: Conversation, reply: Reply, room: int) -> int | None:
+    """Some servers say "stop" when it is the room that has run out."""
+    tokens = len(talk.chats.tokenizer.encode(reply.thought + reply.text))
+    cut = reply.finish_reason == "length" or reply.ending is Ending.ENDLESS or tokens >= room
+    return None if cut else tokens
+
+
+def ask_whole(witness: Witness, item: Item, length: int, proven: Sequence[list[int]]) -> Json:
+    """`proven` are the weights of the prompts that this server is known to have read whole."""
+    talk, prefix = witness.talk, item.answer_prefix
+    cue = prefix if talk.calibration.takes_cue else ""
+    # A server that can't go on from a begun answer gets its beginning as the question's last words.
+    text = Text(item.message, f"\n{prefix.strip()}" if prefix and not cue else "")
+    sent = talk.size(text) + len(talk.chats.tokenizer.encode(cue))
+    room = max(1, min(item.answer_tokens, length - sent))
+    reply = talk.ask(text, room, cue=cue, cold=True)
+    if prefix.strip() and reply.text.lstrip().startswith(prefix.strip()) and not cue:
+        reply.text = reply.text.lstrip().removeprefix(prefix.strip())
+    answer: Json = {"text": reply.text, "ended_at": _ended_at(talk, reply, room)}
+    if prefix:
+        answer["prefix_in"] = "answer" if cue else "question"
+
+    counted = reply.prompt_tokens if talk.calibration.counts_tokens else None
+    if counted and abs(counted - sent) > COUNT_SLACK:
+        return answer | {"invalid": f"the server counts {counted} tokens in a prompt of {sent}"}
+    if answer["ended_at"] is None and room < item.answer_tokens - COUNT_SLACK:
+        return answer | {"invalid": f"the server's template leaves only {room} tokens for the answer"}
+    # llama-server refuses what it can't hold.
+    if counted and (talk.client.kind == LLAMA_SERVER or witness.server.counts == "trust"):
+        return answer
+    weight = _weight(text, sent + room)
+    # No tokenizer makes more than one token of a byte.
+    if talk.size(Text("")) + weight[1] + len(cue.encode()) + room <= length or _is_covered(weight, proven):
+        return answer
+    evidence = witness.by_rehearsal(text, sent + room - talk.size(text), length)
+    if reason := evidence.get("truncated") or evidence.get("unproven"):
+        return answer | {"invalid": reason}
+    return answer | {"proven": weight}
