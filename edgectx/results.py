@@ -39,6 +39,8 @@ class LengthResult:
     scores: dict[str, float | None] = field(default_factory=dict)
     controls: dict[str, float] = field(default_factory=dict)
     needles: Json | None = None
+    # By the name of a task, a suite or a kind of cases: its score, and each question with its answer.
+    exams: dict[str, Json] = field(default_factory=dict)
     answer: str | None = None
     # Whether the answer was still going when its room ran out.
     answer_cut: bool = False
@@ -55,7 +57,8 @@ class LengthResult:
     @property
     def figures(self) -> Figures:
         needle = self.scores.get("needle")
-        return Figures(self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity, needle)
+        exams = {name: score for name, score in self.scores.items() if name != "needle" and score is not None}
+        return Figures(self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity, needle, exams)
 
     def fail(self, name: str, reason: str) -> None:
         if name not in self.failed:
@@ -107,6 +110,9 @@ class Result:
     # The settings as the engine read them back.
     effective: Json = field(default_factory=dict)
     rescored_from: str | None = None
+    # By task or suite: its averages over the lengths, and its effective length.
+    benchmarks: dict[str, Json] = field(default_factory=dict)
+    perplexity_curve: Json | None = None
 
     @property
     def exit_code(self) -> int:

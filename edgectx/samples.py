@@ -22,12 +22,21 @@ class Kind(StrEnum):
     NEEDLE = "needle"
     PERPLEXITY_CONTROL = "perplexity_control"
     NEEDLE_CONTROL = "needle_control"
+    # One question of a task or of the user's cases, with its answer and grade.
+    QUESTION = "question"
+    QUESTION_CONTROL = "question_control"
+    # One stretch of the perplexity curve.
+    WINDOW = "window"
+    WINDOW_CONTROL = "window_control"
 
 
 CHECK_KINDS = {"perplexity": Kind.PERPLEXITY, "needle": Kind.NEEDLE}
 CONTROL_KINDS = (Kind.PERPLEXITY_CONTROL, Kind.NEEDLE_CONTROL)
 # The case of the sample that loads the controls' process, which belongs to no length.
 CONTROLS = "(controls)"
+EXAM_KINDS = (Kind.QUESTION, Kind.QUESTION_CONTROL, Kind.WINDOW, Kind.WINDOW_CONTROL)
+# The case of a sample that loads a process for those kinds.
+EXAMS = "(questions)"
 
 
 class Death(StrEnum):
@@ -72,6 +81,14 @@ class Sample:
     def death(self) -> Death | None:
         return Death(self.data["death"]) if "death" in self.data else None
 
+    @property
+    def described_death(self) -> Json:
+        return {"cause": self.data["death"], "during": self.kind.value, "detail": self.data["detail"]}
+
+    @property
+    def of_an_exam(self) -> bool:
+        return self.kind in EXAM_KINDS or self.target.case == EXAMS
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -80,6 +97,8 @@ class Figures:
     peak_memory_bytes: int | None
     perplexity: float | None
     needle: float | None
+    # By check: of the tasks, suites and cases.
+    exams: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -91,6 +110,34 @@ class Baseline:
     max_context: int
     # By length, of those that passed.
     figures: dict[int, Figures]
+
+
+@dataclass(frozen=True)
+class ExamPart:
+    """One task, or one kind of the user's cases."""
+
+    name: str
+    # Questions at a length, and how many there are for a gate to go on to.
+    count: int
+    most: int
+    # The length at which its controls are asked, if it has any.
+    control_length: int | None = None
+    # False for what a gate shows and does not rest on.
+    decides: bool = True
+
+    def target(self, length: int, number: int) -> Target:
+        return Target(length, f"{self.name}#{number}")
+
+
+@dataclass(frozen=True)
+class ExamCheck:
+    """What passes or fails under one name. The parts of a suite weigh the same."""
+
+    name: str
+    parts: tuple[ExamPart, ...]
+    # Whether a length is held against the controls.
+    relative: bool
+    of_cases: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,6 +156,9 @@ class Plan:
     baseline: Baseline | None = None
     # Whether the engine is the firmware's own server.
     server: bool = False
+    exams: tuple[ExamCheck, ...] = ()
+    # How many passages the perplexity curve reads.
+    passages: int = 0
 
     @property
     def own_prompts(self) -> bool:

@@ -10,6 +10,7 @@ from edgectx.schema import Checked, Lowered, RateLimit, Seconds, SizeLimit, Time
 
 DEFAULT_LENGTHS = (2048, 4096, 8192)
 CHECKS = ("perplexity", "needle")
+CURVE = "perplexity_curve"
 # Below this, a difference is the scheduler's doing.
 LEAST_TTFT_CHANGE_S = 0.05
 
@@ -33,7 +34,7 @@ def _parse_cpus(value: Any) -> Any:
     return sorted(cpus)
 
 
-def _items(value: Any) -> list[Any]:
+def items(value: Any) -> list[Any]:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else list(value)
 
 
@@ -69,6 +70,10 @@ class Thresholds(Checked):
     min_needle_ratio: float = Field(default=0.85, gt=0, le=1)
     min_needle_control: float = Field(default=0.5, gt=0, le=1)
     max_decoding_gap: float = Field(default=1.0, gt=0)
+    min_task_ratio: float = Field(default=0.85, gt=0, le=1)
+    min_task_control: float = Field(default=0.5, gt=0, le=1)
+    min_task_score: float | None = Field(default=None, ge=0, le=1)
+    min_case_pass: float = Field(default=0.8, ge=0, le=1)
 
 
 class Tolerances(Checked):
@@ -79,6 +84,7 @@ class Tolerances(Checked):
     memory_tolerance: Annotated[int, BeforeValidator(units.parse_size)] = 32 * units.MIB
     perplexity_tolerance: float = Field(default=0.05, ge=0)
     needle_tolerance: float = Field(default=0.1, ge=0, le=1)
+    score_tolerance: float = Field(default=0.1, ge=0, le=1)
 
 
 class Settings(Checked):
@@ -94,6 +100,9 @@ class Settings(Checked):
     checks: tuple[str, ...] = CHECKS
     # A check that the user named must be measured; a default one may be left out, with its reason.
     checks_named: bool = False
+    # The other names in --checks: tasks, suites and the perplexity curve.
+    tasks: tuple[str, ...] = ()
+    budget: TimeLimit = None
     language: Annotated[Literal["en", "zh"] | None, Lowered] = None
     seed: int = 0
     allow_swap: bool = False
@@ -109,7 +118,7 @@ class Settings(Checked):
     limits: Limits = Limits()
     thresholds: Thresholds = Thresholds()
     tolerances: Tolerances = Tolerances()
-    allow_change: Annotated[tuple[Literal["model", "board"], ...], BeforeValidator(_items)] = ()
+    allow_change: Annotated[tuple[Literal["model", "board"], ...], BeforeValidator(items)] = ()
 
     @property
     def named_runtime(self) -> dict[str, Any]:
@@ -118,7 +127,7 @@ class Settings(Checked):
     @field_validator("lengths", mode="before")
     @classmethod
     def _parse_lengths(cls, value: Any) -> list[int]:
-        lengths = sorted({units.parse_length(item) for item in _items(value)})
+        lengths = sorted({units.parse_length(item) for item in items(value)})
         if not lengths:
             raise ValueError("give at least one length, such as 2k")
         return lengths
@@ -126,7 +135,7 @@ class Settings(Checked):
     @field_validator("checks", mode="before")
     @classmethod
     def _parse_checks(cls, value: Any) -> list[str]:
-        names = [str(name).lower() for name in _items(value)]
+        names = [str(name).lower() for name in items(value)]
         if names == ["none"]:
             return []
         for name in names:

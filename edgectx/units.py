@@ -79,3 +79,7 @@ def format_wait(seconds: float) -> str:
     if minutes:
         return f"{minutes} min {rest} s" if rest else f"{minutes} min"
     return f"{rest} s"
+
+
+def middle_length(low: int, high: int) -> int:
+    return round_down_length((low + high) / 2)

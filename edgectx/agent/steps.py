@@ -180,6 +180,11 @@ class Steps:
             "memory": self._meter.read(),
         }
 
+    def answer(self, step: Json) -> Json:
+        """From an empty cache: what an earlier prompt left would shift the batches, and so the answer."""
+        self._cache.clear()
+        return self.generate({**step, "anchor": 0, "least": 1})
+
     def score(self, step: Json) -> Json:
         """The log-probabilities of the tokens at `targets`, evaluated in batches from `start` on.
 

@@ -14,6 +14,7 @@ from edgectx.model.facts import Model
 from edgectx.samples import Json, Sample
 from edgectx.scoring.paging import MOST_SWAP_BYTES
 from edgectx.settings import Settings
+from edgectx.tasks.exam import Item
 from edgectx.tasks.trial import Probe, Prompt, Trial
 
 TESTED_LLAMA_CPP_PYTHON = "0.3.38"
@@ -142,3 +143,6 @@ class AgentEngine:
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
         how = {"start": probe.start, "targets": probe.targets, "anchor": anchor, "rows": rows}
         return self._ask(step, "score", lambda: {"prompt": self._quote(probe.prompt), **how})
+
+    def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
+        return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from edgectx.samples import Json, Sample
-from edgectx.tasks.trial import Probe, Trial
+from edgectx.tasks.exam import Item
+from edgectx.tasks.trial import Probe, Prompt, Trial
 
 
 @dataclass(frozen=True)
@@ -44,3 +45,9 @@ class Engine(Protocol):
         """Evidence that the whole prompt was read."""
 
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json: ...
+
+    def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
+        """Answers from an empty cache. `prompt` is the item in the host's tokens.
+
+        The answer is `tokens` or `text`. `invalid` says why it may rest on less than the whole prompt.
+        """

@@ -1,12 +1,11 @@
 """What a user may ask of `prompts` and `score`. Their flags are made from these fields."""
 
-from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, field
 from typing import Any
 
-from edgectx.options import FilePath
+from edgectx.options import FilePath, TaskFlags
 
-_WHAT, _TEXT, _NEEDLES, _DATA = "What to write", "The text", "Needles", "Data sets"
+_WHAT, _TEXT = "What to write", "The text"
 _SCORING, _EFFECTIVE = "Scoring", "Effective length"
 
 
@@ -15,7 +14,7 @@ def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> An
 
 
 @dataclass(frozen=True, kw_only=True)
-class PromptOptions:
+class PromptOptions(TaskFlags):
     model: FilePath = _flag(_WHAT, "MODEL", "Whose tokenizer and template count the tokens.", MISSING)
     task: str = _flag(_WHAT, "LIST", "needle, ruler, vt, needlebench, longbench/qasper, ...", MISSING)
     out: FilePath = _flag(_WHAT, "FILE", "The JSON Lines file to write.", MISSING)
@@ -32,16 +31,6 @@ class PromptOptions:
     system: str | None = _flag(_TEXT, "TEXT", "The system message, which the length must hold too.")
     answer_tokens: int | None = _flag(_TEXT, "N", "Room for the answer. Default: the task's own.")
     no_answer_prefix: bool = _flag(_TEXT, None, "Do not open the answer, as for a model that thinks.", False)
-
-    depths: str | None = _flag(_NEEDLES, "LIST", "0,50,100 or linear:N or sigmoid:N. For needle: linear:11.")
-    needles: int | None = _flag(_NEEDLES, "N", "How many to hide, where the task lets it vary.")
-    needle: Sequence[str] = _flag(_NEEDLES, "TEXT", "A statement of your own to hide. May be repeated.", ())
-    question: str | None = _flag(_NEEDLES, "TEXT", "What to ask about it.")
-    answer: Sequence[str] = _flag(_NEEDLES, "TEXT", "What the answer must hold. May be repeated.", ())
-
-    squad: FilePath | None = _flag(_DATA, "FILE", "SQuAD, for qa_1. Default: a generated stand-in.")
-    hotpotqa: FilePath | None = _flag(_DATA, "FILE", "HotpotQA, for qa_2. Default: a generated stand-in.")
-    data: str | None = _flag(_DATA, "PATH", "LongBench's or L-Eval's file, folder or zip. Default: the hub.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,6 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -18,12 +17,11 @@ from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.paths import cache_dir
 from edgectx.progress import Progress
 from edgectx.samples import Json
-from edgectx.tasks.benchmarks.catalog import STAND_IN, open_task
-from edgectx.tasks.benchmarks.options import linear_depths
+from edgectx.tasks.benchmarks.flags import open_named
 from edgectx.tasks.benchmarks.question import Question
 from edgectx.tasks.benchmarks.task import Task
 
-_SAMPLES, _GRID_DEPTHS = 20, 11
+_SAMPLES = 20
 # JSON allows them in a string, and some readers take them for line ends.
 _LINE_ENDS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 
@@ -33,17 +31,8 @@ def _open_tasks(
 ) -> Iterator[tuple[Task, int | None]]:
     """Each with its number of samples."""
     for name in request.tasks:
-        options = request.options
-        if name == "needle" and not options.depths:
-            options = replace(options, depths=linear_depths(_GRID_DEPTHS))
-        task = open_task(name, request.corpus, frame, tokenizer, options, progress)
-        if task.name == name + STAND_IN:
-            flag = "--squad" if name == "qa_1" else "--hotpotqa"
-            progress.note(f"Without {flag}, the generated stand-in {task.name} takes the place of {name}.")
-        if options.depths and not task.has_depth:
-            progress.note(f"{task.name} has no single depth, so --depths does not apply to it.")
-        in_a_grid = task.has_depth and options.depths
-        yield task, request.samples or (1 if in_a_grid else _SAMPLES if task.fills_length else None)
+        task = open_named(name, request.corpus, frame, tokenizer, request.options, progress)
+        yield task, request.samples or (1 if task.grid else _SAMPLES if task.fills_length else None)
 
 
 def _questions(task: Task, length: int, count: int | None, progress: Progress) -> Iterator[Question]:

@@ -1,13 +1,14 @@
 """Charts as SVG, to stand inside a page. No text of a user's goes into one."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter, ScalarFormatter
 
 from edgectx.results import LengthResult, Result
 from edgectx.samples import Sample
@@ -118,7 +119,37 @@ def length_charts(result: Result) -> list[Chart]:
             _Line("speed", lambda row: row.decode_tps, "decode", limits.get("decode"))
         ],
     }
-    return [chart for title, each in lines.items() if (chart := _against_length(title, result.lengths, each))]
+    charts = [_against_length(title, result.lengths, each) for title, each in lines.items()]
+    return [chart for chart in (*charts, *_exam_charts(result), _curve_chart(result)) if chart]
+
+
+def _exam_charts(result: Result) -> Iterator[Chart | None]:
+    def figure(name: str, field: str) -> Value:
+        return lambda row: row.exams[name][field] if row.scores.get(name) is not None else None
+
+    for name in dict.fromkeys(name for row in result.lengths for name in row.scores if name in row.exams):
+        lines = [_Line("score", figure(name, "score"), name, None)]
+        lines.append(_Line("needed", figure(name, "line"), "", None, _GREY, "_"))
+        yield _against_length(f"{name}, score", result.lengths, lines)
+
+
+def _curve_chart(result: Result) -> Chart | None:
+    points = [each for each in (result.perplexity_curve or {}).get("points", ()) if each["ratio"]]
+
+    def paint(axes: Axes) -> None:
+        positions = [point["position"] for point in points]
+        axes.plot(
+            positions, [each["perplexity"] for each in points], "o-", color=_BLUE, label="whole context"
+        )
+        axes.plot(positions, [each["control"] for each in points], "s--", color=_GREY, label="control")
+        if failures := [(each["position"], each["perplexity"]) for each in points if each["fault"]]:
+            axes.plot(*zip(*failures, strict=True), "X", color=_VERMILLION, markersize=11, label="fails")
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter(ScalarFormatter())
+        axes.yaxis.set_minor_formatter(LogFormatter())
+        axes.set_xlim(left=0)
+
+    return _draw("Perplexity along the text", "position, tokens", paint) if points else None
 
 
 def timeline(samples: Sequence[Sample]) -> list[list[float | None]]:

@@ -9,7 +9,7 @@ from edgectx.samples import Json, model_hashes
 from edgectx.units import MIB
 
 _FIGURES = ("status", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
-# A needle counts as found from half of its name on.
+# A needle counts as found from half of its name on, and an answer as right from half marks.
 _FOUND = 0.5
 
 
@@ -32,6 +32,10 @@ def _figures(row: LengthResult | None) -> Json:
     return {name: getattr(row, name) for name in _FIGURES} | row.scores if row else {}
 
 
+def _right(question: Json) -> bool | None:
+    return None if question["score"] is None else bool(question["score"] >= _FOUND)
+
+
 def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:
     where = {"context": one.context, "prompt": one.prompt}
     scores = [{n["name"]: n for n in (row.needles or {}).get("each", ())} for row in (one, other)]
@@ -43,6 +47,14 @@ def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:
                 "a": scores[0][name].get("answer", a),
                 "b": scores[1][name].get("answer", b),
             }
+    for name in (name for name in one.exams if name in other.exams):
+        later = {each["id"]: each for each in other.exams[name]["each"]}
+        for then, now in (
+            (each, later[each["id"]]) for each in one.exams[name]["each"] if each["id"] in later
+        ):
+            if _right(then) != _right(now):
+                a, b = (each["answer"] or f"({each['unscored'] or 'nothing'})" for each in (then, now))
+                yield where | {"question": f"{name} {then['id']}", "a": a, "b": b}
     if None not in (one.answer, other.answer) and one.answer != other.answer:
         yield where | {"question": "the answer", "a": one.answer, "b": other.answer}
 
@@ -98,6 +110,8 @@ def _moved(length: Json, name: str) -> str:
 def render_comparison(comparison: Json) -> str:
     titles = {"status": "result", "ttft_s": "TTFT s", "decode_tps": "tok/s", "kv_bytes": "KV MiB"}
     titles |= {"peak_memory_bytes": "peak MiB", "perplexity": "perplexity", "needle": "needle"}
+    scored = (name for length in comparison["lengths"] for side in "ab" for name in length[side])
+    titles |= {name: name for name in scored if name not in _FIGURES}
     runs = [
         f"{side.upper()}: run {run['run_id']} ({run['status']}): context {run['max_context'] or 'none'}"
         + (f", limited by {', '.join(run['limited_by'])}" if run["limited_by"] else "")

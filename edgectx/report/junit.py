@@ -9,6 +9,7 @@ from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 from edgectx.report.sentence import sentence
 from edgectx.report.text import printable, render
 from edgectx.results import LengthResult, Result
+from edgectx.settings import CURVE
 from edgectx.trends.bench import BenchResult
 
 Outcome = Failure | Error | Skipped | None
@@ -19,7 +20,6 @@ _FIGURES = {
     "memory": "peak_memory_bytes",
     "free": "peak_memory_bytes",
     "perplexity": "perplexity_ratio",
-    "needle": "needle",
 }
 
 
@@ -29,7 +29,8 @@ def _text(text: str) -> str:
 
 
 def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
-    names = [*result.verdict.limits, *result.settings["checks"]]
+    names = [*result.verdict.limits, *result.settings["checks"], *row.scores]
+    names = list(dict.fromkeys([*names, CURVE] if CURVE in result.settings["tasks"] else names))
     # Deaths, swapping and broken decoding: what can go wrong though no limit is set.
     others = [f"{name}: {row.reasons[name]}" for name in row.failed if name not in names]
     if others:
@@ -42,7 +43,7 @@ def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
         if name in row.failed:
             yield name, Failure(_text(row.reasons[name]))
         else:
-            reason = row.unmeasured.get(_FIGURES[name])
+            reason = row.unmeasured.get(_FIGURES.get(name, name))
             yield name, Skipped(_text(reason)) if reason else None
 
 

@@ -5,6 +5,7 @@ import re
 from tabulate import tabulate
 
 from edgectx.report.bench import bench_sentence, job_rows, problems, since_last_time
+from edgectx.report.exams import benchmark_sentences, check_rows, curve_sentence
 from edgectx.report.sentence import sentence
 from edgectx.report.text import footnotes, heading, length_row, printable
 from edgectx.results import Result
@@ -32,7 +33,9 @@ def render_markdown(result: Result) -> str:
         parts.append(_table([length_row(row, result.settings["checks"]) for row in result.lengths]))
         shared = any(row.prompt_tokens and not row.cold for row in result.lengths)
         parts.append(_plain("* Read off a shared pass.") if shared else "")
-        parts.append(_bullets("\n".join(filter(None, (footnotes(result), heading(result))))))
+        parts.append(_table(rows) if (rows := check_rows(result)) else "")
+        lines = (*benchmark_sentences(result), curve_sentence(result), footnotes(result), heading(result))
+        parts.append(_bullets("\n".join(filter(None, lines))))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

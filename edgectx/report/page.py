@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from edgectx.report import bench as words
+from edgectx.report import exams
 from edgectx.report.comparison import flat
+from edgectx.report.grids import Grid, exam_grids, needle_grid
 from edgectx.report.history import step_sentence, usual_length, when
 from edgectx.report.sentence import sentence
 from edgectx.report.text import (
     FORECAST_LEGEND,
+    cell,
     condition_rows,
     footnotes,
     forecast_rows,
@@ -29,7 +31,8 @@ from edgectx.trends.history import Series
 from edgectx.units import format_size, format_time
 from edgectx.version import __version__
 
-_DEPTH_BANDS = 10
+# Beyond these, the prompts of questions stay in the store and the export.
+_MOST_QUESTION_PROMPTS = 20
 _TREND_RUNS = 30
 _PURPOSES = {
     Kind.PREFILL: "the timed prompt",
@@ -75,30 +78,35 @@ def _banner(result: Result) -> tuple[str, str]:
     return f"{'At least ' if verdict.at_least else ''}{verdict.max_context} tokens{limited}", kind
 
 
-def _heat(scores: Sequence[float]) -> Json | None:
+def _heat(score: float | None) -> Json | None:
     from matplotlib import colormaps, colors
 
-    if not scores:
+    if score is None:
         return None
     # Cividis runs from dark to light, so it reads the same in grey and to the colour-blind.
-    score = fmean(scores)
-    colour = colors.to_hex(colormaps["cividis"](score))
-    return {"score": score, "count": len(scores), "colour": colour, "dark": score < 0.55}
+    return {"score": score, "colour": colors.to_hex(colormaps["cividis"](float(score))), "dark": score < 0.55}
 
 
-def _heatmap(result: Result) -> Json | None:
-    rows = [(row.context, row.needles["each"]) for row in result.lengths if row.needles]
+def _heatmap(grid: Grid) -> Json:
+    return {"grid": grid, "rows": {label: list(map(_heat, scores)) for label, scores in grid.rows.items()}}
 
-    def band(each: Sequence[Json], index: int) -> list[float]:
-        return [n["score"] for n in each if min(int(n["depth"] * _DEPTH_BANDS), _DEPTH_BANDS - 1) == index]
 
-    bands = {
-        f"{index * 100 // _DEPTH_BANDS}–{(index + 1) * 100 // _DEPTH_BANDS}%": [
-            _heat(band(each, index)) for _, each in rows
-        ]
-        for index in range(_DEPTH_BANDS)
-    }
-    return {"lengths": [length for length, _ in rows], "bands": bands} if rows else None
+def _questions(result: Result) -> Iterator[Json]:
+    """Of the tasks. The user's cases have a part of their own."""
+    for row in result.lengths:
+        for name, exam in row.exams.items():
+            rows = [
+                {
+                    "question": each["id"],
+                    "score": cell(each["score"], "{:.2f}".format),
+                    "control": cell((each["control"] or {}).get("score"), "{:.2f}".format),
+                    "expected": "; ".join(each["key"].get("expected", {}).get("answers", ())),
+                    "answer": each["unscored"] or each["answer"] + " …" * each["cut"],
+                }
+                for each in exam["each"]
+            ]
+            if rows and "first_sha256" in result.prompts["exams"][name]:
+                yield {"title": f"{row.context}: {name}", "rows": rows}
 
 
 def _not_measured(result: Result) -> Iterator[dict[str, str]]:
@@ -121,7 +129,16 @@ def _prompts(record: Record) -> list[Json]:
         for sample in sorted(record.samples, key=lambda each: (each.kind in CONTROL_KINDS, each.target))
         if sample.kind in _PURPOSES and (sha256 := sample.data.get("prompt_sha256"))
     }
-    return list(prompts.values())
+    missed = [s for s in record.samples if s.kind is Kind.QUESTION and s.data.get("score", 1) < 1]
+    return list(prompts.values()) + [
+        {
+            "where": sample.target.length,
+            "purpose": f"{sample.target.case.rpartition('#')[0]} {sample.data['id']}, which lost marks",
+            "sha256": sample.data["prompt_sha256"],
+            "text": record.texts.get(sample.data["prompt_sha256"]),
+        }
+        for sample in missed[:_MOST_QUESTION_PROMPTS]
+    ]
 
 
 def _facts(result: Result) -> dict[str, dict[str, str]]:
@@ -166,7 +183,10 @@ def render_run(result: Result, record: Record | None) -> str:
         length_charts=[(chart.title, Markup(chart.svg)) for chart in charts.length_charts(result)],
         time_charts=[(chart.title, Markup(chart.svg)) for chart in charts.time_charts(record.samples)],
         has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
-        heatmap=_heatmap(result),
+        heatmaps=[_heatmap(grid) for grid in (*exam_grids(result), needle_grid(result)) if grid],
+        checks=exams.check_rows(result),
+        findings=list(filter(None, [*exams.benchmark_sentences(result), exams.curve_sentence(result)])),
+        questions=list(_questions(result)),
         memory=memory_rows(result),
         forecasts=forecast_rows(result),
         forecast_legend=FORECAST_LEGEND,

@@ -43,7 +43,11 @@ def _binding(result: Result) -> str:
 
 def _not_checked(result: Result) -> str:
     verdict = result.verdict
-    gaps = [f"{name} ({reason})" for name, reason in verdict.unchecked.items()]
+    # A suite's tasks would fill the line. The table above it has their controls.
+    weak = [name for name in verdict.unchecked if name in result.prompts.get("exams", {})]
+    weak = weak if len(weak) > 2 else []
+    gaps = [f"{name} ({reason})" for name, reason in verdict.unchecked.items() if name not in weak]
+    gaps += [f"{len(weak)} tasks ({', '.join(weak)})"] if weak else []
     gaps += [check for check in CHECKS if check not in result.settings["checks"]]
     unset = [name for name in Limits.model_fields if name not in verdict.limits]
     clauses = [f"not checked: {_listed(gaps)}"] if gaps else []

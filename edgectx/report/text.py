@@ -6,11 +6,14 @@ from typing import Any
 
 from tabulate import tabulate
 
+from edgectx.report import exams
+from edgectx.report.grids import Grid, exam_grids
 from edgectx.report.sentence import decisions, sentence
 from edgectx.results import LengthResult, Result, RunSummary
 from edgectx.units import MIB, format_time
 
 _ABSENT = "-"
+_SHADES = 4
 FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
 # A model's answer, or a board's name for itself, must not be able to drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -76,6 +79,8 @@ def length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
         cells["perplexity"] = _against_control(row.perplexity, row.perplexity_ratio, ".4g")
     if "needle" in checks and not row.prompt:
         cells["needle"] = _against_control(row.scores.get("needle"), (row.needles or {}).get("ratio"), ".2f")
+    for name in (name for name in row.scores if name != "needle"):
+        cells[name] = _against_control(row.scores[name], row.exams.get(name, {}).get("ratio"), ".2f")
     return cells | {"result": _outcome(row)}
 
 
@@ -85,9 +90,31 @@ def _lengths(result: Result) -> str:
     ]
     if any(row.prompt_tokens and not row.cold for row in result.lengths):
         lines.append("* Read off a shared pass, which says nothing of this length's peak memory.")
-    if any(row.perplexity_ratio or row.needles for row in result.lengths):
+    if any(row.perplexity_ratio or row.needles or result.benchmarks for row in result.lengths):
         lines.append("In brackets: the ratio to the control, which is the same test at a short length.")
     return "\n".join(lines).replace("\xa0", " ")
+
+
+def _shaded(score: float) -> str:
+    return f"{'#' * round(score * _SHADES):.<{_SHADES}} {score:.2f}"
+
+
+def _heatmap(grid: Grid) -> str:
+    rows = [
+        {grid.corner: label}
+        | {name: cell(each, _shaded) for name, each in zip(grid.columns, scores, strict=True)}
+        for label, scores in grid.rows.items()
+    ]
+    return f"{grid.title}\n{table(rows, ['task'])}\n{grid.note}"
+
+
+def _exams(result: Result) -> Iterable[str]:
+    if rows := exams.check_rows(result):
+        yield table(rows, ["check"])
+    yield from map(_heatmap, exam_grids(result))
+    yield "\n".join(exams.benchmark_sentences(result))
+    points = exams.curve_rows(result)
+    yield "\n".join(filter(None, (points and table(points, ["result"]), exams.curve_sentence(result))))
 
 
 def memory_rows(result: Result) -> list[dict[str, str]]:
@@ -148,7 +175,7 @@ def _conditions(result: Result) -> str:
 
 
 def footnotes(result: Result) -> str:
-    lines = [*result.notes, *decisions(result)]
+    lines = [*result.notes, *decisions(result), *exams.exam_notes(result)]
     for row in result.lengths:
         name = row.prompt or row.context
         lines += [
@@ -216,6 +243,7 @@ def render(result: Result) -> str:
         [
             *_answers(result),
             _lengths(result),
+            *_exams(result),
             _memory(result),
             _forecasts(result),
             _conditions(result),

@@ -1,6 +1,6 @@
 """Takes an earlier run as a gate's baseline, and refuses one that measured something else."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from edgectx.errors import InputError
 from edgectx.results import Result
@@ -56,6 +56,16 @@ def _refuse(result: Result, changes: list[str], remedy: str) -> None:
         raise InputError(f"this gate is unlike its baseline {result.run_id}: {'; '.join(changes)}.", remedy)
 
 
+def _other_questions(then: Json, now: Json, same_model: bool) -> Iterator[str]:
+    # Another model has other tokens, and so another amount of filler.
+    unlike = () if same_model else ("first_sha256", "control_length")
+    for name in then:
+        before, after = (
+            {k: v for k, v in each.get(name, {}).items() if k not in unlike} for each in (then, now)
+        )
+        yield from differences(before, after, name) if name in now else [f"it checked {name}"]
+
+
 def require_alike(result: Result, run: Run, workload: Workload, allowed: Collection[str]) -> None:
     if (result.runtime.get("engine") == "server") != run.plan.server:
         _refuse(result, ["one measures a server, and the other the agent"], "Make a new baseline.")
@@ -78,6 +88,7 @@ def require_alike(result: Result, run: Run, workload: Workload, allowed: Collect
     changes += [
         f"it checked {check}" for check in result.settings["checks"] if check not in run.settings.checks
     ]
+    changes += _other_questions(result.prompts.get("exams", {}), run.prompts.get("exams", {}), same_model)
     _refuse(result, changes, "Use the baseline's settings, or make a new baseline.")
     common = [row for row in result.lengths if row.status == "pass" and row.context in run.settings.lengths]
     if not common:

@@ -16,6 +16,7 @@ from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.progress import Progress
 from edgectx.run.baseline import summarize
+from edgectx.run.exams import Papers, open_papers
 from edgectx.run.request import Request
 from edgectx.samples import Json, Plan, Target, Unmeasured
 from edgectx.settings import Runtime, Settings
@@ -36,7 +37,12 @@ class Materials:
     model: Model
     chats: Chats
     workload: Workload
+    papers: Papers
     plan: Plan
+
+    def describe_prompts(self) -> Json:
+        exams = self.papers.describe()
+        return self.workload.describe() | ({"exams": exams} if exams else {})
 
     def forecast(self, length: int, runtime: Runtime) -> Json | None:
         files = (*self.model.files, *filter(None, [self.model.projector]))
@@ -132,9 +138,12 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
     template = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
     chats = Chats(frame := chat_frame(template, tokenizer, settings.system), tokenizer)
     impossible = impossible_with(corpus, settings.checks) if corpus else {}
+    if not own_tokenizer and request.exams.passages:
+        raise InputError("the perplexity curve needs the token ids of the model's own GGUF.", "Leave it out.")
     if not own_tokenizer and "perplexity" in settings.checks:
         impossible["perplexity"] = "it needs the token ids of the model's own GGUF"
     workload: Workload
+    papers = Papers()
     if corpus is None:
         workload = _own_prompts(request, claimed, chats, impossible)
         targets, floor = workload.targets, workload.targets[0].length
@@ -145,6 +154,7 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
         )
         targets = tuple(sorted({*ladder.targets, *map(Target, settings.lengths)}))
         floor = max(_SEARCH_FLOOR, ladder.shortest_possible)
+        papers = open_papers(request.exams, settings, ladder.targets[-1].length, corpus, chats, progress)
     plan = Plan(
         targets=targets,
         claimed_context=claimed,
@@ -155,5 +165,7 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
         text_only=model.may_take_images and not model.projector,
         baseline=summarize(request.baseline) if request.baseline else None,
         server=server is not None,
+        exams=papers.checks,
+        passages=request.exams.passages,
     )
-    return Materials(model, chats, workload, plan)
+    return Materials(model, chats, workload, papers, plan)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from edgectx.progress import Progress
 from edgectx.run.pace import Pace, Span
-from edgectx.samples import CONTROL_KINDS, CONTROLS, Json, Kind, Target
+from edgectx.samples import CONTROL_KINDS, CONTROLS, EXAM_KINDS, EXAMS, Json, Kind, Target
+from edgectx.search.actions import Question
 from edgectx.tasks.trial import Probe, Trial
 from edgectx.units import format_wait
 
@@ -19,6 +20,7 @@ _DOING = {
 }
 # An answer and its check, in prompt tokens of like cost.
 _ANSWER_COST = 192
+_WORTH_A_NOTE_S = 300
 
 
 def _spans(trial: Trial) -> dict[Kind, Span]:
@@ -54,14 +56,27 @@ class Narrator:
                 self.progress.note(f"The pass ahead should take about {format_wait(left)}.")
             self.progress.advance(max(0.0, 1 - left / whole), detail, left)
 
-    def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:
-        """Announces a step, and returns the listener for its progress."""
-        name = target.case or f"{target.length} tokens"
-        is_control = kind in CONTROL_KINDS or target.case == CONTROLS
-        title = "Running the controls" if is_control else f"{name}: {_DOING[kind]}"
+    def _stage(self, title: str) -> None:
         if title != self._title:
             self._title = title
             self.progress.stage(title)
+
+    def questions_left(self, question: Question, done: int, count: int) -> None:
+        what = "questions" if question.kind is Kind.QUESTION else "the questions' controls"
+        self._stage(f"{question.length} tokens: asking {what}")
+        left = self._pace.seconds_for([(0, question.length)] * (count - done))
+        if left and not done and left > _WORTH_A_NOTE_S:
+            self.progress.note(f"These {count} should take about {format_wait(left)}. --budget sets a limit.")
+        self.progress.advance(done / count, f"{question.part.name}, {done + 1} of {count}", left)
+
+    def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:
+        """Announces a step, and returns the listener for its progress."""
+        if kind in CONTROL_KINDS or target.case == CONTROLS:
+            self._stage("Running the controls")
+        elif kind in (Kind.WINDOW, Kind.WINDOW_CONTROL):
+            self._stage(f"{target.length} tokens: reading the perplexity curve")
+        elif kind not in EXAM_KINDS and target.case != EXAMS:
+            self._stage(f"{target.case or f'{target.length} tokens'}: {_DOING[kind]}")
         span = self._work.pop((target, kind), None)
         if span:
             self._tell("", [span])

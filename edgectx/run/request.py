@@ -18,6 +18,7 @@ from edgectx.profile import Profile, is_url, load_profile
 from edgectx.progress import Progress
 from edgectx.results import Result
 from edgectx.run.baseline import load_baseline, with_baseline_lengths
+from edgectx.run.exams import ExamRequest, check_exam_options, split_checks
 from edgectx.schema import Location, validate
 from edgectx.settings import Patience, Runtime, Settings, Thresholds, Tolerances
 
@@ -25,7 +26,7 @@ _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "py
 _PLAIN_FLAGS = (
     *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens"),
     *(
-        "checks",
+        "budget",
         "language",
         "seed",
         "allow_swap",
@@ -73,6 +74,7 @@ class Request:
     board: BoardRequest
     settings: Settings
     run_id: str | None
+    exams: ExamRequest
     baseline: Result | None = None
     mmproj: str | None = None
     tokenizer: str | None = None
@@ -127,6 +129,11 @@ def _settings(options: Options, profile: Profile) -> Settings:
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **_given(options, _PLAIN_FLAGS),
         "refine": not options.no_refine and not options.prompt,
+        **dict(
+            zip(("checks", "tasks"), split_checks(options.checks), strict=True)
+            if options.checks is not None
+            else {}
+        ),
         "checks_named": options.checks is not None,
         "runtime": runtime | _given(options, Runtime.model_fields),
         "runtime_named": sorted(named) if profile.server else (),
@@ -149,8 +156,11 @@ def _refuse_conflicts(options: Options) -> None:
             "--prompt runs your files as they are, so it takes neither --lengths nor --corpus.",
             "Leave them out; or give the text as --corpus, to have it cut to each length.",
         )
-    if options.question is not None and not options.prompt:
-        raise InputError("--question is asked after a --prompt, and there is none.", "Add --prompt FILE.")
+    if options.question is not None and not (options.prompt or options.needle):
+        raise InputError(
+            "--question is asked after a --prompt, and there is none.",
+            "Add --prompt FILE, or a --needle to ask about.",
+        )
     check_id(options.run_id, "--run-id")
 
 
@@ -215,5 +225,6 @@ def make_request(options: Options) -> Request:
         settings=settings,
         baseline=baseline,
         run_id=options.run_id,
+        exams=check_exam_options(options, settings),
         **_given(options, ("mmproj", "tokenizer")),
     )

@@ -9,10 +9,11 @@ from edgectx.errors import BoardError
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials
 from edgectx.run.narrator import Narrator
+from edgectx.run.questions import put
 from edgectx.run.readings import reading
-from edgectx.samples import CONTROLS, Death, Json, Kind, Sample, Target, Unmeasured
+from edgectx.samples import CONTROLS, EXAMS, Death, Json, Kind, Sample, Target, Unmeasured
 from edgectx.scoring.paging import paging
-from edgectx.search.actions import Action, Examine, Load, MoreNeedles, Pass
+from edgectx.search.actions import Action, Ask, Examine, Load, MoreNeedles, Pass, Question, Read
 from edgectx.search.evidence import PRODUCT_KINDS, Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.planner import next_action
@@ -62,6 +63,10 @@ class Runner:
                 self._pass(action)
             elif isinstance(action, Examine):
                 self._examine(action.target)
+            elif isinstance(action, Ask):
+                self._ask(action)
+            elif isinstance(action, Read):
+                self._read(action)
             elif self._load(action.target, MoreNeedles):
                 self._probe(action.target, Kind.NEEDLE, self._more_needles(action)[0], 0)
 
@@ -116,7 +121,7 @@ class Runner:
         return self._materials.workload.more_needles(action.target.length, action.round, action.count)
 
     def _missing_control(self, action: Action) -> Control | None:
-        if isinstance(action, Load):
+        if isinstance(action, Load | Ask | Read):
             return None
         done = {(sample.target, sample.kind) for sample in self._ledger.samples if not sample.death}
         if isinstance(action, MoreNeedles):
@@ -152,7 +157,7 @@ class Runner:
 
     def _score(self, target: Target, kind: Kind, probe: Probe, anchor: int) -> Sample:
         def ask(step: Step) -> Json:
-            if kind is not Kind.DECODING:
+            if kind not in (Kind.DECODING, Kind.WINDOW, Kind.WINDOW_CONTROL):
                 self._keep_text(probe.prompt)
             scored = self._engine.score(step, probe, anchor, self._rows())
             return {**scored, **probe.key, "prompt_sha256": probe.prompt.sha256}
@@ -177,9 +182,7 @@ class Runner:
             self._process.prefill = prefill
             self._read_off(prefill, [*action.shared, *self._first_too_slow(prefill, target)])
         if self._process and not prefill["stopped"]:
-            self._ask_questions(
-                trial, [Kind.ANSWER] if action.repeat else still_to_do(self._evidence, target)
-            )
+            self._put_checks(trial, [Kind.ANSWER] if action.repeat else still_to_do(self._evidence, target))
 
     def _first_too_slow(self, prefill: Json, top: Target) -> list[Target]:
         """With this length on record, the one below it needs only a confirming pass."""
@@ -209,7 +212,7 @@ class Runner:
         # Decoding is slow, and with no limit on it this figure decides nothing.
         if not self._evidence.settings.limits.decode:
             trial = replace(trial, most_answer_tokens=_BRIEF_ANSWER_TOKENS)
-        self._ask_questions(trial, still_to_do(self._evidence, target))
+        self._put_checks(trial, still_to_do(self._evidence, target))
 
     def _answer(self, step: Step, trial: Trial) -> Json:
         answer = self._engine.generate(step, trial)
@@ -234,7 +237,7 @@ class Runner:
         else:
             self._score(target, kind, probe, min(anchor, probe.start))
 
-    def _ask_questions(self, trial: Trial, kinds: list[Kind]) -> None:
+    def _put_checks(self, trial: Trial, kinds: list[Kind]) -> None:
         for kind in kinds:
             if self._process is None:
                 return
@@ -247,3 +250,31 @@ class Runner:
             else:
                 probe = self._decoding_probe(trial) if kind is Kind.DECODING else trial.probes[kind]
                 self._probe(trial.target, kind, probe, trial.anchor)
+
+    def _open_for_exams(self, length: int) -> bool:
+        process = self._process
+        is_open = process and process.purpose is Ask and process.allocated == length
+        return bool(is_open) or self._load(Target(length, EXAMS), Ask)
+
+    def _put(self, question: Question) -> Sample:
+        exam, chats = self._materials.papers.exams[question.part.name], self._materials.chats
+        return self._step(
+            question.part.target(question.length, question.number),
+            question.kind,
+            lambda step: put(question, exam, chats, self._engine, step, self._keep_text),
+        )
+
+    def _ask(self, action: Ask) -> None:
+        if self._open_for_exams(action.target.length):
+            for done, question in enumerate(action.questions):
+                self._narrator.questions_left(question, done, len(action.questions))
+                if self._put(question).death:
+                    return
+
+    def _read(self, action: Read) -> None:
+        passages = self._materials.papers.passages
+        assert passages
+        for kind, target, *place in action.steps if self._open_for_exams(action.target.length) else ():
+            probe = passages.window(*place) if kind is Kind.WINDOW else passages.control(*place)
+            if "logprobs" not in self._score(target, kind, probe, 0).data:
+                return

@@ -54,7 +54,7 @@ def new_run(request: Request, materials: Materials) -> Run:
         settings=request.settings,
         plan=materials.plan,
         model=materials.describe_model(),
-        prompts=materials.workload.describe(),
+        prompts=materials.describe_prompts(),
         board={"name": request.board.name, "address": profile.address, "hooks_sha256": hooks_sha256},
     )
 
@@ -64,6 +64,7 @@ def _as_asked(run: Run) -> Json:
         "": run.settings.model_dump(mode="json"),
         "the model's hash": model_hashes(run.model),
         "the prompts' hash": run.prompts["sha256"],
+        "the check": run.prompts.get("exams", {}),
         "the baseline": run.plan.baseline and asdict(run.plan.baseline),
         "the board": run.board["address"],
         "the hash of the hook": run.board["hooks_sha256"],

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgectx.samples import Target
+from edgectx.samples import ExamPart, Kind, Target
 
 
 @dataclass(frozen=True)
@@ -38,4 +38,28 @@ class MoreNeedles:
     count: int
 
 
-Action = Load | Pass | Examine | MoreNeedles
+@dataclass(frozen=True)
+class Question:
+    kind: Kind
+    length: int
+    part: ExamPart
+    number: int
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Put these questions, each from an empty cache, to a process of exactly this length."""
+
+    target: Target
+    questions: tuple[Question, ...]
+
+
+@dataclass(frozen=True)
+class Read:
+    """Score these stretches of the perplexity curve, each given by its passage and position."""
+
+    target: Target
+    steps: tuple[tuple[Kind, Target, int, int], ...]
+
+
+Action = Load | Pass | Examine | MoreNeedles | Ask | Read

@@ -12,6 +12,9 @@ from edgectx.settings import Settings
 # The work that the product itself would do. Other kinds hold logits, which are edgectx's own burden.
 PRODUCT_KINDS = (Kind.LOAD, Kind.PREFILL, Kind.ANSWER)
 TRIES = 2
+OUT_OF_MEMORY = (Death.OOM, Death.ALLOC)
+# A second try would end the same way.
+FINAL_DEATHS = (*OUT_OF_MEMORY, Death.REFUSED)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,9 @@ class Evidence:
     def targets(self) -> list[Target]:
         """Those asked for, and those that the search has touched."""
         touched = {
-            s.target for s in self.samples if s.kind not in CONTROL_KINDS and s.target.case != CONTROLS
+            s.target
+            for s in self.samples
+            if s.kind not in CONTROL_KINDS and s.target.case != CONTROLS and not s.of_an_exam
         }
         return sorted(touched | set(self.plan.targets))
 
@@ -69,13 +74,12 @@ class Evidence:
         return next((s.data for s in controls if not target.case or s.target.case == target.case), None)
 
     def insane_control(self, target: Target) -> str | None:
-        """Garbage has a ratio of 1, so the control must itself look like language."""
-        if (control := self.perplexity_control(target)) is None:
-            return None
-        value, most = (
-            perplexity(control),
-            self.settings.thresholds.max_control_perplexity * self.plan.vocab_size,
-        )
+        control = self.perplexity_control(target)
+        return None if control is None else self.unlike_language(perplexity(control))
+
+    def unlike_language(self, value: float | None) -> str | None:
+        """Garbage has a ratio of 1, so a control's perplexity must itself be sane."""
+        most = self.settings.thresholds.max_control_perplexity * self.plan.vocab_size
         if value is None:
             return "even at a short length, the model's output is not finite"
         if value > most:

@@ -1,16 +1,16 @@
 """One length's row in the result, from its samples."""
 
+from collections.abc import Callable, Sequence
+
 from edgectx.results import LengthResult
 from edgectx.samples import CHECK_KINDS, Death, Kind, Sample, Target
 from edgectx.search import quality, resources
-from edgectx.search.evidence import PRODUCT_KINDS, TRIES, Evidence
+from edgectx.search.evidence import FINAL_DEATHS, OUT_OF_MEMORY, PRODUCT_KINDS, TRIES, Evidence
 from edgectx.search.wholeness import judge_wholeness
 
 _FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
 # Limits that a load alone can cross, after which a prompt would be wasted.
 FAILS_AT_LOAD = frozenset({"kv", "memory", "free", "swap", "truncated"})
-_OUT_OF_MEMORY = (Death.OOM, Death.ALLOC)
-_FINAL = (*_OUT_OF_MEMORY, Death.REFUSED)
 
 
 def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
@@ -35,19 +35,15 @@ def _own_deaths(evidence: Evidence, target: Target) -> list[Sample]:
 
 def recurring_crash(evidence: Evidence, target: Target) -> Sample | None:
     deaths = _own_deaths(evidence, target)
-    crashes = [death for death in deaths if death.kind in PRODUCT_KINDS and death.death not in _FINAL]
+    crashes = [death for death in deaths if death.kind in PRODUCT_KINDS and death.death not in FINAL_DEATHS]
     return crashes[-1] if len(crashes) >= TRIES else None
 
 
 def _judge_deaths(row: LengthResult, evidence: Evidence, target: Target) -> None:
-    row.deaths = [
-        {"cause": sample.data["death"], "during": sample.kind.value, "detail": sample.data["detail"]}
-        for sample in evidence.of(target)
-        if sample.death not in (None, Death.GONE)
-    ]
+    row.deaths = [s.described_death for s in evidence.of(target) if s.death not in (None, Death.GONE)]
     deaths = _own_deaths(evidence, target)
     for death in deaths:
-        if death.kind in PRODUCT_KINDS and death.death in _OUT_OF_MEMORY:
+        if death.kind in PRODUCT_KINDS and death.death in OUT_OF_MEMORY:
             row.fail(death.data["death"], death.data["detail"])
     if crash := recurring_crash(evidence, target):
         detail = f"{crash.data['detail']}, on the second try too"
@@ -95,10 +91,13 @@ def _give_reasons(row: LengthResult, evidence: Evidence, target: Target) -> None
         why = f"the length had failed by {', '.join(row.failed)}"
     elif evidence.beyond_claim(target):
         why = "above the model's claimed length; --beyond-claimed allows it"
+    elif row.ttft_s is None and any(exam["asked"] for exam in row.exams.values()):
+        why = "only questions were asked at this length"
     else:
         why = row.reasons.get("error", "the run did not get this far")
     if "perplexity" not in evidence.settings.checks:
         row.unmeasured["perplexity"] = "left out by --checks"
+    row.scores |= {check.name: row.scores.get(check.name) for check in evidence.plan.exams}
     absent = [name for name in _FIGURES if getattr(row, name) is None]
     for name in absent + [check for check, score in row.scores.items() if score is None]:
         row.unmeasured.setdefault(name, why)
@@ -106,7 +105,11 @@ def _give_reasons(row: LengthResult, evidence: Evidence, target: Target) -> None
         row.unmeasured.setdefault("perplexity_ratio", row.unmeasured.get("perplexity", why))
 
 
-def judge(evidence: Evidence, target: Target) -> LengthResult:
+def judge(
+    evidence: Evidence, target: Target, examine: Callable[[LengthResult], bool] = lambda _: True
+) -> LengthResult:
+    """`examine` enters the exams in the row, and says whether they have all been judged."""
+    examined = False
     row = LengthResult(context=target.length, prompt=target.case or None, cold=evidence.is_cold(target))
     if evidence.plan.own_prompts or not evidence.beyond_claim(target):
         resources.judge_speed(row, evidence, target)
@@ -116,11 +119,32 @@ def judge(evidence: Evidence, target: Target) -> LengthResult:
             judge_wholeness(row, evidence, target)
         quality.judge_decoding(row, evidence, target)
         _judge_checks(row, evidence, target)
+        examined = examine(row)
     if row.failed:
         row.status = "fail"
     elif "error" in row.reasons:
         row.status = "error"
-    elif row.ttft_s is not None and not still_to_do(evidence, target):
+    elif row.ttft_s is not None and examined and not still_to_do(evidence, target):
         row.status = "pass"
     _give_reasons(row, evidence, target)
     return row
+
+
+def largest_passing(evidence: Evidence, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
+    asked = {target.length for target in evidence.plan.targets}
+    doubtful = [
+        row.context
+        for row in rows
+        if row.status in ("fail", "error") or (row.status != "pass" and row.context in asked)
+    ]
+    return max(
+        (
+            row.context
+            for row in rows
+            if row.status == "pass"
+            and (row.cold or not cold)
+            and not evidence.beyond_claim(Target(row.context))
+            and all(row.context < length for length in doubtful)
+        ),
+        default=None,
+    )

@@ -4,17 +4,14 @@ from edgectx.results import LengthResult
 from edgectx.samples import Death, Kind, Target
 from edgectx.search.actions import Action, Examine, Load, Pass
 from edgectx.search.evidence import Evidence
+from edgectx.search.exams.planner import next_exam
 from edgectx.search.forecast import likely_bound
 from edgectx.search.judge import FAILS_AT_LOAD, judge, recurring_crash, still_to_do
 from edgectx.search.marginal import second_look, settled_failure
-from edgectx.units import LENGTH_STEP, round_down_length
+from edgectx.units import LENGTH_STEP, middle_length
 
 # Failures that a shared pass shows as well as a cold one.
 _SEEN_WHEN_SHARED = {"perplexity", "needle", "decoding", "decode"}
-
-
-def _middle(low: int, high: int) -> int:
-    return round_down_length((low + high) / 2)
 
 
 class _Ladder:
@@ -49,7 +46,7 @@ class _Ladder:
         if (row := self._ceiling_to_refine()) and self._failed_at_load(row):
             low = max(filter(self._loaded, self._below), default=self._nothing)
             if row.context - low > LENGTH_STEP:
-                return Load(Target(_middle(low, row.context)))
+                return Load(Target(middle_length(low, row.context)))
         return None
 
     def way_down(self) -> Action | None:
@@ -66,7 +63,7 @@ class _Ladder:
             return None
         if self._failed_at_load(row):
             return Pass(Target(row.context - LENGTH_STEP))
-        length = likely_bound(self._evidence, low, row) or _middle(low, row.context)
+        length = likely_bound(self._evidence, low, row) or middle_length(low, row.context)
         # Below the shortest length asked for, prompts are no longer prefixes of the open pass.
         on_open_pass = self._asked[0] <= length <= self._reach and _SEEN_WHEN_SHARED.issuperset(row.failed)
         return Examine(Target(length)) if on_open_pass and row.failed else Pass(Target(length))
@@ -138,5 +135,5 @@ def next_action(evidence: Evidence, reach: int = 0) -> Action | None:
         return None if evidence.settings.require else _only_the_shortest(evidence)
     ladder = _Ladder(evidence, reach)
     if evidence.settings.require:
-        return ladder.gate()
-    return ladder.survey() or ladder.way_down() or ladder.climb() or ladder.fill_in()
+        return ladder.gate() or next_exam(evidence)
+    return ladder.survey() or ladder.way_down() or ladder.climb() or ladder.fill_in() or next_exam(evidence)

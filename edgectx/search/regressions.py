@@ -25,7 +25,7 @@ def ttft_line_s(evidence: Evidence, length: int) -> float | None:
 def _worse(check: str, before: float, now: float, tolerances: Tolerances) -> bool:
     if check == "perplexity":
         return now > before * (1 + tolerances.perplexity_tolerance)
-    return now < before - tolerances.needle_tolerance
+    return now < before - (tolerances.needle_tolerance if check == "needle" else tolerances.score_tolerance)
 
 
 def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterator[Json]:
@@ -33,8 +33,11 @@ def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterat
     for name, before, now in (
         ("perplexity", then.perplexity, row.perplexity),
         ("needle", then.needle, needle),
+        *((name, score, row.scores[name]) for name, score in then.exams.items() if name in row.scores),
     ):
-        if before is None or (now is None and row.status != "pass"):
+        # An exam is named, so one that can't be measured leaves its length in error.
+        lost = row.status == "pass" or bool(row.exams.get(name, {}).get("unmeasured") and not row.failed)
+        if before is None or (now is None and not lost):
             continue
         if now is None:
             detail = f"{name} was measured at {length}, and now can't be: {row.unmeasured[name]}"

@@ -6,52 +6,38 @@ from dataclasses import replace
 from edgectx.results import Cost, LengthResult, Result, Verdict
 from edgectx.samples import CONTROLS, Json, Kind, Run, Sample, Status, Target
 from edgectx.search.evidence import Evidence
-from edgectx.search.judge import judge
+from edgectx.search.exams.exams import Exams
+from edgectx.search.exams.summary import summarize
+from edgectx.search.judge import largest_passing
 from edgectx.search.planner import next_action
 from edgectx.search.regressions import find_regressions
 
 _READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
 
 
-def _rows(evidence: Evidence) -> list[LengthResult]:
-    rows = ((target, judge(evidence, target)) for target in evidence.targets)
+def _rows(exams: Exams) -> list[LengthResult]:
     # A length that the search only glanced at on its way has no result to show.
     return [
         row
-        for target, row in rows
-        if target in evidence.plan.targets or row.status != "not_run" or row.deaths
+        for row in map(exams.row, exams.targets)
+        if row.target in exams.evidence.plan.targets
+        or row.status != "not_run"
+        or row.deaths
+        or row.context in exams.answers.lengths
     ]
-
-
-def _largest_passing(evidence: Evidence, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
-    asked = {target.length for target in evidence.plan.targets}
-    doubtful = [
-        row.context
-        for row in rows
-        if row.status in ("fail", "error") or (row.status != "pass" and row.context in asked)
-    ]
-    return max(
-        (
-            row.context
-            for row in rows
-            if row.status == "pass"
-            and (row.cold or not cold)
-            and not evidence.beyond_claim(Target(row.context))
-            and all(row.context < length for length in doubtful)
-        ),
-        default=None,
-    )
 
 
 def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: int | None) -> dict[str, str]:
     unchecked = dict(evidence.plan.impossible)
     passed = [row for row in rows if row.status == "pass" and row.context <= (max_context or 0)]
-    for check in evidence.checks:
+    for check in (*evidence.checks, *(exam.name for exam in evidence.plan.exams)):
         if lacking := [row for row in passed if check in row.unmeasured]:
             where = ", ".join(str(row.prompt or row.context) for row in lacking)
             unchecked[check] = (f"at {where}: " if len(lacking) < len(passed) else "") + lacking[
                 -1
             ].unmeasured[check]
+    for name, exam in passed[-1].exams.items() if passed else ():
+        unchecked |= {name: exam["unmeasured"]} if exam["unmeasured"] else {}
     for sample in evidence.samples:
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if evidence.plan.server and (unknown := [row for row in passed if row.peak_memory_bytes is None]):
@@ -95,6 +81,7 @@ def _could_not_measure(
     if (
         settings.require
         and settings.checks
+        and not (evidence.plan.exams or evidence.plan.passages)
         and all(check in rows[-1].unmeasured for check in settings.checks)
     ):
         reasons = "; ".join(f"{check}: {rows[-1].unmeasured[check]}" for check in settings.checks)
@@ -122,8 +109,9 @@ def _unsettled_by_old_samples(evidence: Evidence, verdict: Verdict) -> str | Non
 
 def derive(run: Run, samples: Sequence[Sample]) -> Result:
     evidence = Evidence(run.settings, run.plan, samples)
-    rows = _rows(evidence)
-    max_context = _largest_passing(evidence, rows)
+    exams = Exams(evidence)
+    rows = _rows(exams)
+    max_context = largest_passing(evidence, rows)
     blocked = [row for row in rows if row.status in ("fail", "error")]
     if run.settings.require:
         blocked = [row for row in blocked if row.failed] or blocked
@@ -148,7 +136,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         regressions=regressions,
     )
     if run.rescored_from and status is Status.COMPLETED:
-        reached = _largest_passing(evidence, rows, cold=False)
+        reached = largest_passing(evidence, rows, cold=False)
         verdict = replace(verdict, unconfirmed=None if reached == max_context else reached)
         error = _unsettled_by_old_samples(evidence, verdict)
         status = Status.ERROR if error else status
@@ -173,4 +161,10 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         settings=run.settings.model_dump(mode="json"),
         effective=effective,
         rescored_from=run.rescored_from,
+        benchmarks={
+            check.name: summarize(check, rows, run.settings.lengths)
+            for check in run.plan.exams
+            if not check.of_cases
+        },
+        perplexity_curve=exams.curve.to_json() if exams.curve else None,
     )

@@ -95,13 +95,11 @@ def _visible_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names if not name.startswith("."))
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     found = list(islice(_visible_files(folder), MAX_FILES + 1))
     if len(found) > MAX_FILES:
         raise InputError(f"{folder} holds more than {MAX_FILES} files.", "Give a folder within it.")
-    files = [path for path in found if path.suffix.lower() in _TEXT_SUFFIXES and os.path.isfile(path)]
-    if not files:
-        raise InputError(f"{folder} holds no text files.", f"Put some in it: {', '.join(_TEXT_SUFFIXES)}.")
+    files = [path for path in found if path.suffix.lower() in suffixes and os.path.isfile(path)]
     if sum(path.stat().st_size for path in files) > MAX_TEXT_BYTES:
         raise InputError(
             f"{folder} holds more than {MAX_TEXT_BYTES >> 20} MiB of text.", "Give a part of it."
@@ -134,7 +132,9 @@ def load_corpus(path: Path | None, language: str | None) -> Corpus:
         return Corpus("generated Chinese", "zh", (), load_wording("zh").filler)
     if path is None:
         return Corpus("State of the Union addresses", "en", _paragraphs_of(_default_files()))
-    paragraphs = _paragraphs_of(_files_in(path) if os.path.isdir(path) else [path])
+    if not (files := files_in(path, _TEXT_SUFFIXES) if os.path.isdir(path) else [path]):
+        raise InputError(f"{path} holds no text files.", f"Put some in it: {', '.join(_TEXT_SUFFIXES)}.")
+    paragraphs = _paragraphs_of(files)
     if not paragraphs:
         raise InputError(f"the corpus {path} is empty.", "Give a file with some prose in it.")
     return Corpus(path.name, language or detect_language("".join(paragraphs[:2000])), paragraphs)

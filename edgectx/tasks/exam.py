@@ -34,12 +34,13 @@ class Exam(Protocol):
     name: str
     # How many questions a length is asked.
     count: int
+    has_control: bool
 
     def item(self, length: int, number: int) -> Item | Unmeasured:
         """The same arguments give the same item. Numbers run from 0."""
 
     def control(self, number: int) -> Item | Unmeasured:
-        """The same question with little or no context. Asked only of an exam whose plan has a control."""
+        """The same question with little or no context. Asked only of an exam that has a control."""
 
     def grade(self, item: Item, answer: str, cut: bool) -> Grade:
         """Runs on the host. `cut` says that the answer was still going when its room ran out."""

@@ -47,6 +47,9 @@ class DocumentTask(Task):
             lambda size: _without_middle(draft, size), min(whole, _LEAST_CHARACTERS), tokens_each, whole
         )
 
+    def available(self, samples: int) -> int:
+        return sum(1 for _ in islice(self._drafts(), samples))
+
     def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[Outline]:
         for number, draft in islice(enumerate(self._drafts()), first, stop):
             yield Outline(str(number), self._elastic(draft))

@@ -37,6 +37,20 @@ class Task(ABC):
     @abstractmethod
     def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[Outline]: ...
 
+    @property
+    def grid(self) -> tuple[float, ...]:
+        """The depths at which each sample is asked, where the options fix them."""
+        return self._options.depths if self.has_depth else ()
+
+    @abstractmethod
+    def available(self, samples: int) -> int:
+        """How many questions so many samples give."""
+
+    def question(self, length: int, number: int) -> Question | Unmeasured:
+        """Numbered as `each` gives them."""
+        sample, place = divmod(number, len(self.grid) or 1)
+        return self._question(next(islice(self._outlines(length, sample, sample + 1), place, None)), length)
+
     def _answer_tokens(self, draft: Draft) -> int:
         return self._options.answer_tokens or draft.answer_tokens
 
@@ -105,10 +119,13 @@ class GeneratedTask(Task):
             draft.answer_tokens, 0 if draft.metric == "match_part" else least
         )
 
+    def available(self, samples: int) -> int:
+        return min(samples, self._recipe.most_questions or samples) * (len(self.grid) or 1)
+
     def _places(self, number: int) -> list[tuple[str, float]]:
-        if self.has_depth and self._options.depths:
+        if self.grid:
             again = f" #{number + 1}" if number else ""
-            return [(f"depth {depth:g}{again}", depth) for depth in self._options.depths]
+            return [(f"depth {depth:g}{again}", depth) for depth in self.grid]
         start = Seeded(self._options.seed, f"{self.name}/depth").below(100)
         return [(str(number), round((start + number * _DEPTH_STEP) % 100))]
 

@@ -1,0 +1,60 @@
+"""A length's whole row: what the pass showed, and what the exams did."""
+
+from functools import cached_property
+
+from edgectx.results import LengthResult
+from edgectx.samples import Death, Target
+from edgectx.search.evidence import Evidence
+from edgectx.search.exams.answers import Answers
+from edgectx.search.exams.curve import Curve
+from edgectx.search.exams.marking import Marking
+from edgectx.search.judge import judge
+from edgectx.settings import CHECKS, CURVE
+from edgectx.units import LENGTH_STEP
+
+_FAILS_AS = {Death.OOM: "oom", Death.ALLOC: "alloc", Death.TIMEOUT: "timeout"}
+
+
+class Exams:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.answers = evidence, Answers(evidence)
+
+    @cached_property
+    def passes(self) -> list[LengthResult]:
+        """The rows without the exams."""
+        return [judge(self.evidence, target) for target in self.evidence.targets]
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        """It is read at the longest length that the board can hold, since the collapse may lie there."""
+        if not self.evidence.plan.passages:
+            return None
+        held = (r for r in self.passes if r.answer is not None and set(r.failed) <= set(CHECKS))
+        return Curve(self.answers, length) if (length := max((r.context for r in held), default=0)) else None
+
+    @property
+    def targets(self) -> list[Target]:
+        lengths = set(self.answers.lengths)
+        if (curve := self.curve) and 0 < curve.holds_to < curve.length:
+            lengths.add(curve.holds_to + LENGTH_STEP)
+        return sorted({*self.evidence.targets, *map(Target, lengths)})
+
+    def markings(self, length: int) -> list[Marking]:
+        return [Marking(self.answers, check, length) for check in self.evidence.plan.exams]
+
+    def enter(self, row: LengthResult) -> bool:
+        """Whether every exam has been judged at the row's length."""
+        if not (self.evidence.plan.exams or self.evidence.plan.passages):
+            return True
+        row.deaths += [sample.described_death for sample in self.answers.deaths(row.context)]
+        if self.evidence.plan.exams and (death := self.answers.fatal(row.context)):
+            row.fail(_FAILS_AS.get(death["death"], "crash"), f"{death['detail']}, on a question")
+        judged = [marking.enter(row) for marking in self.markings(row.context)]
+        if self.evidence.plan.passages:
+            if self.curve is None:
+                row.unmeasured[CURVE] = "no length was read to its end"
+            judged.append(self.curve is not None and self.curve.enter(row))
+        return all(judged)
+
+    def row(self, target: Target) -> LengthResult:
+        return judge(self.evidence, target, self.enter)

@@ -1,0 +1,138 @@
+"""Judges one length by one check that is made of questions."""
+
+from functools import cached_property
+from statistics import fmean
+
+from edgectx.results import LengthResult
+from edgectx.samples import ExamCheck, Json
+from edgectx.scoring.benchmarks.interval import Estimate, mean_of_means
+from edgectx.search.exams.answers import Answers
+from edgectx.search.exams.sheet import Sheet
+
+# Where the budget cuts a check short, fewer answers than this decide nothing.
+FEWEST_ANSWERS = 12
+NO_FLOOR = "scored, but it has no control, and no --min-task-score was set"
+
+
+class Marking:
+    def __init__(self, answers: Answers, check: ExamCheck, length: int) -> None:
+        self.check, self._answers = check, answers
+        self._thresholds = thresholds = answers.evidence.settings.thresholds
+        self.floor = thresholds.min_case_pass if check.of_cases else thresholds.min_task_score
+        self.sheets = [Sheet(answers, part, length) for part in check.parts]
+
+    @cached_property
+    def left_out(self) -> dict[str, str]:
+        # Held against a floor, a mean over the easy tasks alone would be a false pass.
+        by_control = self.check.relative and self.floor is None
+        reasons = {s.part.name: (by_control and s.control_fault()) or s.does_not_fit() for s in self.sheets}
+        return {name: reason for name, reason in reasons.items() if reason}
+
+    @property
+    def wanted(self) -> list[Sheet]:
+        return [sheet for sheet in self.sheets if sheet.part.name not in self.left_out]
+
+    @cached_property
+    def _counted(self) -> list[Sheet]:
+        return [sheet for sheet in self.wanted if sheet.part.decides and sheet.asked]
+
+    @property
+    def complete(self) -> bool:
+        return all(len(sheet.asked) >= sheet.part.count for sheet in self.wanted)
+
+    @cached_property
+    def _estimate(self) -> Estimate:
+        return mean_of_means([sheet.estimate for sheet in self._counted])
+
+    @property
+    def _control(self) -> float | None:
+        return fmean(sheet.control for sheet in self._counted) if self.check.relative else None
+
+    @property
+    def _line(self) -> float | None:
+        control, thresholds = self._control, self._thresholds
+        sound = control is not None and (self.floor is None or control >= thresholds.min_task_control)
+        lines = (self.floor, thresholds.min_task_ratio * control if sound and control else None)
+        return max((line for line in lines if line is not None), default=None)
+
+    @property
+    def marginal(self) -> bool:
+        line = self._line if self._counted else None
+        return line is not None and self._estimate.low < line < self._estimate.high
+
+    def _why_unmeasured(self) -> str | None:
+        sheets, parts = [sheet for sheet in self.wanted if sheet.part.decides], self.check.parts
+        if not sheets or (self.floor is not None and self.left_out):
+            name, reason = next(iter(self.left_out.items()))
+            return reason if len(parts) == 1 else f"too few of its tasks can be measured; of {name}, {reason}"
+        for length in {part.control_length for part in parts if part.control_length}:
+            if not self.complete and (death := self._answers.cannot_load(length)):
+                return f"the controls could not be run: {death['detail']}"
+        asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
+        too_few = asked < min(planned, FEWEST_ANSWERS) or len(self._counted) < len(sheets)
+        if self._answers.out_of_time and too_few:
+            return f"the budget allowed only {asked} of its {planned} questions"
+        return None
+
+    def _shortfall(self, line: float) -> str:
+        score = self._estimate.mean
+        if line == self.floor:
+            return f"a score of {score:.1%} is under the floor of {line:.1%}"
+        least = self._thresholds.min_task_ratio
+        return f"a score of {score:.1%} is under {least:.0%} of the control's {self._control:.1%}"
+
+    def _decide(self, row: LengthResult) -> str | None:
+        """Gives the reason if it can't be decided."""
+        line, sheets = self._line, self._counted
+        unscored = [each["unscored"] for s in sheets for each in s.to_json()["each"] if each["unscored"]]
+        # A mean of means may miss a tie by its last bit.
+        at_worst, at_best = self._estimate.mean + 1e-9, fmean(sheet.at_best for sheet in sheets) + 1e-9
+        if line is not None and at_best < line:
+            row.fail(self.check.name, self._shortfall(line))
+        elif not any(sheet.scores for sheet in sheets) or (line is not None and at_worst < line):
+            return f"it turns on {len(unscored)} answers that could not be scored ({unscored[0]})"
+        elif line is None:
+            row.unmeasured[self.check.name] = NO_FLOOR
+        if self.marginal:
+            row.marginal.append(self.check.name)
+        return None
+
+    def _summary(self) -> Json:
+        sheets = self._counted
+        summary: Json = dict.fromkeys(("score", "interval", "ratio", "line"))
+        if any(sheet.scores for sheet in sheets):
+            estimate, control = self._estimate, self._control
+            summary |= {"score": estimate.mean, "interval": [estimate.low, estimate.high], "line": self._line}
+            summary |= {"control": control, "ratio": estimate.mean / control} if control else {}
+        if len(self.sheets) > 1:
+            summary |= {
+                "parts": [part.name for part in self.check.parts],
+                "asked": sum(len(sheet.asked) for sheet in self.wanted),
+                "planned": sum(max(sheet.part.count, len(sheet.asked)) for sheet in self.wanted),
+                "unscored": sum(sheet.unscored for sheet in self.wanted),
+                "each": [],
+            }
+        return summary
+
+    def _is_a_refinement(self, length: int) -> bool:
+        asked = [target.length for target in self._answers.evidence.plan.targets]
+        misfit = any(sheet.does_not_fit() for sheet in self.sheets)
+        return misfit and length not in asked and length < max(self._answers.lengths)
+
+    def enter(self, row: LengthResult) -> bool:
+        """Whether it has all that it is going to get."""
+        name, over = self.check.name, self.complete or self._answers.out_of_time
+        for sheet in self.sheets:
+            entry = sheet.to_json() | {"unmeasured": self.left_out.get(sheet.part.name)}
+            row.exams.setdefault(sheet.part.name, entry)
+        unmeasured = self._why_unmeasured() or (self._decide(row) if over else None)
+        summary = self._summary() | {"unmeasured": unmeasured}
+        row.exams[name] = {"control": None} | row.exams.get(name, {}) | summary
+        row.scores[name] = row.exams[name]["score"] if over and not unmeasured else None
+        if unmeasured and self._is_a_refinement(row.context):
+            # The search must not escape a failing check by going down to where it can't be made.
+            row.fail(name, f"it fails at a longer length, and can't be measured here: {unmeasured}")
+        elif unmeasured:
+            row.unmeasured[name] = unmeasured
+            row.reasons["error"] = f"{name} was asked for and can't be measured: {unmeasured}"
+        return over or unmeasured is not None

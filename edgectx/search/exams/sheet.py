@@ -1,0 +1,107 @@
+"""One task's questions at one length, with their answers, their controls and the sums."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from edgectx.samples import ExamPart, Json, Kind
+from edgectx.scoring.benchmarks.interval import Estimate, mean_with_interval
+from edgectx.search.exams.answers import Answers
+
+
+def _graded(outcome: Json) -> Json:
+    reason = (
+        outcome.get("unscored") or outcome.get("unmeasured") or ("death" in outcome and outcome["detail"])
+    )
+    return {
+        "answer": outcome.get("answer"),
+        "cut": outcome.get("cut", False),
+        "score": outcome.get("score"),
+        "unscored": reason or None,
+        "detail": outcome.get("grading", {}),
+    }
+
+
+@dataclass
+class Sheet:
+    answers: Answers
+    part: ExamPart
+    length: int
+
+    def _outcomes(self, kind: Kind, length: int | None) -> dict[int, Json]:
+        if length is None:
+            return {}
+        found = ((n, self.answers.outcome(kind, self.part.target(length, n))) for n in range(self.part.most))
+        return {number: outcome for number, outcome in found if outcome}
+
+    @cached_property
+    def asked(self) -> dict[int, Json]:
+        return self._outcomes(Kind.QUESTION, self.length)
+
+    @cached_property
+    def controls(self) -> dict[int, Json]:
+        return self._outcomes(Kind.QUESTION_CONTROL, self.part.control_length)
+
+    @property
+    def scores(self) -> list[float]:
+        return [each["score"] for each in self.asked.values() if each.get("score") is not None]
+
+    @property
+    def unscored(self) -> int:
+        return len(self.asked) - len(self.scores)
+
+    @property
+    def estimate(self) -> Estimate:
+        return mean_with_interval(self.scores, self.unscored)
+
+    @property
+    def at_best(self) -> float:
+        return (sum(self.scores) + self.unscored) / len(self.asked)
+
+    @property
+    def control(self) -> float:
+        """Of the questions asked here. One with no score is taken to be right, which is the stricter."""
+        scores = (self.controls.get(number, {}).get("score") for number in self.asked)
+        return fmean(1.0 if score is None else score for score in scores)
+
+    @property
+    def _first_control(self) -> float | None:
+        """Of the first round alone, so that a task counts at every length or at none."""
+        first = (each.get("score") for number, each in self.controls.items() if number < self.part.count)
+        return fmean(scores) if (scores := [score for score in first if score is not None]) else None
+
+    def control_fault(self) -> str | None:
+        control, least = self._first_control, self.answers.evidence.settings.thresholds.min_task_control
+        if control is None:
+            return (
+                f"its control has no score: {_graded(self.controls[0])['unscored']}"
+                if self.controls
+                else None
+            )
+        if control < least:
+            short = self.part.control_length
+            return f"even at {short} tokens the model scores {control:.0%}, under the {least:.0%} needed"
+        return None
+
+    def does_not_fit(self) -> str | None:
+        reasons = [each.get("unmeasured") for each in self.asked.values()]
+        return reasons[0] if len(reasons) >= self.part.count and all(reasons) else None
+
+    def to_json(self) -> Json:
+        each = [
+            {"id": outcome.get("id", str(number)), "number": number, **_graded(outcome)}
+            | {"key": outcome.get("key", {}), "prompt_sha256": outcome.get("prompt_sha256")}
+            | {"control": _graded(self.controls[number]) if number in self.controls else None}
+            for number, outcome in self.asked.items()
+        ]
+        estimate = self.estimate if self.scores else None
+        return {
+            "score": estimate and estimate.mean,
+            "interval": estimate and [estimate.low, estimate.high],
+            "control": self.control if estimate and self.controls else self._first_control,
+            "asked": len(self.asked),
+            "planned": max(self.part.count, len(self.asked)),
+            "unscored": self.unscored,
+            "unmeasured": None,
+            "each": each,
+        }
