@@ -55,7 +55,8 @@ def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
 
 def _outcome(row: LengthResult) -> str:
     outcome = f"FAIL: {', '.join(row.failed)}" if row.failed else row.status.replace("_", " ")
-    remarks = ["marginal" if [name] == row.failed else f"marginal on {name}" for name in row.marginal]
+    on_what = "" if row.marginal == row.failed else f" on {', '.join(row.marginal)}"
+    remarks = [f"marginal{on_what}"] if row.marginal else []
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     return outcome + (f" ({', '.join(remarks)})" if remarks else "")
 
@@ -114,7 +115,7 @@ def _exams(result: Result) -> Iterable[str]:
     yield from map(_heatmap, exam_grids(result))
     yield "\n".join(exams.benchmark_sentences(result))
     points = exams.curve_rows(result)
-    yield "\n".join(filter(None, (points and table(points, ["result"]), exams.curve_sentence(result))))
+    yield "\n".join(filter(None, (table(points, ["result"]) if points else "", exams.curve_sentence(result))))
 
 
 def memory_rows(result: Result) -> list[dict[str, str]]:

@@ -9,6 +9,7 @@ from edgectx.errors import InputError
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.options import FilePath, TaskFlags
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.tasks.benchmarks.catalog import DATA_SET_TASKS, STAND_IN, open_task
 from edgectx.tasks.benchmarks.needle import own_answers
@@ -31,7 +32,7 @@ GRID = "needle_grid"
 
 
 def optional_path(path: FilePath | None) -> Path | None:
-    return None if path is None else Path(path).expanduser()
+    return None if path is None else user_path(path)
 
 
 def require_some(**counts: int | None) -> None:
