@@ -9,6 +9,7 @@ from edgectx.bench.session import execute_bench
 from edgectx.errors import InputError
 from edgectx.model.source import load_model, locate_model
 from edgectx.options import BenchOptions, BoardOptions, FilePath, GateOptions, Options
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.report import formats
 from edgectx.results import Result
@@ -28,9 +29,7 @@ def measure(options: Options, progress: Progress | None = None) -> Result:
     result = execute(make_request(options), progress or Progress())
     if isinstance(options, GateOptions) and options.export and result.run_id:
         # A gate that did not pass can't be a baseline, and must not destroy the one there is.
-        export, baseline = (
-            Path(path or "").expanduser().resolve() for path in (options.export, options.baseline)
-        )
+        export, baseline = (user_path(path or "").resolve() for path in (options.export, options.baseline))
         if not (result.exit_code and export == baseline):
             export_run(result.run_id, options.export)
     return result
@@ -40,12 +39,12 @@ def run_bench(
     suite: FilePath, options: BenchOptions | None = None, progress: Progress | None = None
 ) -> BenchResult:
     """What `edgectx bench` does. A job that could not be measured is in the result, and raises nothing."""
-    return execute_bench(Path(suite).expanduser(), options or BenchOptions(), progress or Progress())
+    return execute_bench(user_path(suite), options or BenchOptions(), progress or Progress())
 
 
 def write_report(run_id: str, out: FilePath) -> None:
     """Of a run or a bench, in the format that the file's ending names: .html, .csv, .md or .xml."""
-    formats.write_report(run_id, Path(out).expanduser())
+    formats.write_report(run_id, user_path(out))
 
 
 def prepare_model(

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
+from edgectx.case_options import CaseOptions
+
 FilePath = str | PathLike[str]
 
 _WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
@@ -72,7 +74,7 @@ class TaskFlags:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(BoardOptions, LimitOptions, TaskFlags):
+class Options(BoardOptions, LimitOptions, TaskFlags, CaseOptions):
     """Each field is the flag of the same name. None leaves it to the board's profile, or the default.
 
     Lengths, sizes and times are text as on the command line ("2k", "512MiB", "30s"), or numbers of

@@ -41,6 +41,8 @@ class LengthResult:
     needles: Json | None = None
     # By the name of a task, a suite or a kind of cases: its score, and each question with its answer.
     exams: dict[str, Json] = field(default_factory=dict)
+    # Of the user's cases: retrieval, orchestration, citations and support, each apart.
+    layers: Json | None = None
     answer: str | None = None
     # Whether the answer was still going when its room ran out.
     answer_cut: bool = False

@@ -24,7 +24,12 @@ _Patterns = Annotated[list[str], BeforeValidator(lambda value: [value] if isinst
 _NOT_KEYS = ("run_id", "export", "baseline", "board_name")
 _KEYS = {field.name: field for field in dataclasses.fields(GateOptions) if field.name not in _NOT_KEYS}
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
-_PATHS = ("board", "model", "mmproj", "tokenizer", "corpus", "identity")
+_FILES = ("corpus", "identity", "squad", "hotpotqa", "curve_text", "docs", "traces", "case_template")
+# A shipped profile, a host, the starter cases, and a model that is known elsewhere go by their names.
+_FILES_OR_NAMES = (
+    *("board", "model", "mmproj", "tokenizer"),
+    *("data", "cases", "embedding_model", "rerank_model"),
+)
 _MOST_JOBS = 10_000
 _MOST_RULES = 200
 
@@ -74,11 +79,10 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
     """A path is taken from the suite's folder, so that a timer can start it from anywhere."""
     if key == "prompt":
         return [_beside(folder, "corpus", each) for each in value]
-    if key not in _PATHS or value.startswith("hf:") or "://" in value:
+    if key not in _FILES + _FILES_OR_NAMES or value.startswith("hf:") or "://" in value:
         return value
     path = user_path(value, folder)
-    # A shipped profile, a host, and a model or tokenizer that is known elsewhere go by their names.
-    is_a_file = key in ("corpus", "identity") or path.suffix.lower() in (".toml", ".gguf", ".json")
+    is_a_file = key in _FILES or path.suffix.lower() in (".toml", ".gguf", ".json")
     return str(path) if is_a_file or (path.exists() and (key != "board" or value != path.name)) else value
 
 

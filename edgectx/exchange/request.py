@@ -5,6 +5,7 @@ from pathlib import Path
 
 from edgectx.errors import InputError
 from edgectx.exchange.options import PromptOptions
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.tasks.benchmarks.catalog import task_names
 from edgectx.tasks.benchmarks.flags import note_own_answers, optional_path, options_for, require_some
@@ -55,7 +56,7 @@ def check_prompt_options(options: PromptOptions, progress: Progress) -> PromptRe
     )
     note_own_answers(task_options, progress)
     lengths = sorted({checked_length(item, "--lengths") for item in _items(options.lengths)})
-    out = Path(options.out).expanduser()
+    out = user_path(options.out)
     inputs = map(
         optional_path, (options.model, options.corpus, options.squad, options.hotpotqa, options.data)
     )

@@ -1,10 +1,11 @@
 """The tasks, cases and perplexity curve that a run was asked for: checked first, and then opened."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from math import ceil
 from pathlib import Path
 
+from edgectx.case_options import CaseOptions
 from edgectx.errors import InputError
 from edgectx.options import Options
 from edgectx.progress import Progress
@@ -25,13 +26,15 @@ from edgectx.tasks.benchmarks.options import TaskOptions
 from edgectx.tasks.chat import Chats
 from edgectx.tasks.corpus import Corpus
 from edgectx.tasks.curve import Passages
-from edgectx.tasks.exam import Exam
+from edgectx.tasks.exam import Exam, Item
+from edgectx.units import round_up_length
 
 # The fewest right answers whose interval clears 85%.
 _QUESTIONS, _FEWEST_OF_A_TASK = 24, 4
 _MOST_SAMPLES, _MOST_PASSAGES = 10_000, 1000
 # A gate that finds a result marginal asks up to so many times the questions.
 _ROUNDS = 3
+_LEAST_CONTROL_LENGTH = 512
 
 
 def split_checks(given: str | Sequence[str]) -> tuple[list[str], list[str]]:
@@ -62,23 +65,27 @@ class ExamRequest:
     samples: int | None = None
     curve_text: Path | None = None
     passages: int = 0
+    cases: CaseOptions | None = None
 
 
 def _refuse_idle_flags(options: Options, settings: Settings, tasks: Sequence[str]) -> None:
     needs = {
         "a task in --checks": (tasks, ("samples", "depths")),
-        "a task in --checks, or --cases": (tasks, ("budget",)),
+        "a task in --checks, or --cases": (tasks or options.cases, ("budget",)),
+        "--cases": (options.cases, [each.name for each in fields(CaseOptions)]),
         f"--checks {CURVE}": (CURVE in settings.tasks, ("curve_text", "passages")),
     }
     for what, (met, flags) in needs.items():
-        if not met and (idle := next((name for name in flags if getattr(options, name) is not None), None)):
-            raise InputError(f"--{idle.replace('_', '-')} needs {what}.", "Add that, or leave it out.")
+        for name in () if met else flags:
+            if (value := getattr(options, name)) is not False and value not in (None, (), []):
+                raise InputError(f"--{name.replace('_', '-')} needs {what}.", "Add that, or leave it out.")
 
 
 def check_exam_options(options: Options, settings: Settings) -> ExamRequest:
     tasks = [task for check in settings.tasks for task in _tasks_of(check)]
-    if options.prompt and settings.tasks:
-        raise InputError(f"{settings.tasks[0]} builds its own prompts.", "Leave it out, or --prompt.")
+    if options.prompt and (settings.tasks or options.cases):
+        builder = settings.tasks[0] if settings.tasks else "--cases"
+        raise InputError(f"{builder} builds its own prompts.", "Leave it out, or leave out --prompt.")
     _refuse_idle_flags(options, settings, tasks)
     require_some(samples=options.samples, passages=options.passages)
     for name, most in (("samples", _MOST_SAMPLES), ("passages", _MOST_PASSAGES)):
@@ -90,6 +97,7 @@ def check_exam_options(options: Options, settings: Settings) -> ExamRequest:
         options.samples,
         optional_path(options.curve_text),
         (options.passages or 1) if CURVE in settings.tasks else 0,
+        options if options.cases else None,
     )
 
 
@@ -111,7 +119,7 @@ class Papers:
 
 def _task_checks(
     request: ExamRequest, settings: Settings, corpus: Corpus, chats: Chats, progress: Progress
-) -> Iterator[tuple[ExamCheck, list[TaskExam]]]:
+) -> Iterator[tuple[ExamCheck, list[Exam]]]:
     opened: dict[str, tuple[TaskExam, ExamPart]] = {}
     # A task that is also in a suite is asked once, as often as it would be alone.
     for check in sorted(set(settings.tasks) - {CURVE}, key=lambda n: (n in SUITES, settings.tasks.index(n))):
@@ -145,12 +153,37 @@ def _as_a_check(name: str, opened: Sequence[tuple[TaskExam, ExamPart]], settings
     return ExamCheck(exam.name, (replace(part, control_length=None),), relative=False)
 
 
+def _case_checks(
+    options: CaseOptions, settings: Settings, chats: Chats, progress: Progress
+) -> Iterator[tuple[ExamCheck, list[Exam]]]:
+    # Imported here, as its search libraries are slow to load.
+    from edgectx.rag import open_exams
+
+    exams = open_exams(
+        options,
+        chats.frame,
+        chats.tokenizer,
+        language=settings.language,
+        seed=settings.seed,
+        progress=progress,
+    )
+    for exam in exams:
+        controls = (exam.control(number) for number in range(exam.count) if exam.has_control)
+        sizes = [
+            len(chats.prompt_for(item)) + item.answer_tokens for item in controls if isinstance(item, Item)
+        ]
+        control_length = round_up_length(max(_LEAST_CONTROL_LENGTH, *sizes)) if sizes else None
+        part = ExamPart(exam.name, exam.count, exam.count, control_length)
+        yield ExamCheck(exam.name, (part,), relative=False, of_cases=True), [exam]
+
+
 def open_papers(
     request: ExamRequest, settings: Settings, longest: int, corpus: Corpus, chats: Chats, progress: Progress
 ) -> Papers:
     note_own_answers(request.options, progress)
     opened = list(_task_checks(request, settings, corpus, chats, progress))
-    exams: dict[str, Exam] = {exam.name: exam for _, each in opened for exam in each}
+    opened += _case_checks(request.cases, settings, chats, progress) if request.cases else ()
+    exams = {exam.name: exam for _, each in opened for exam in each}
     checks = {check.name: check for check, _ in opened}
     passages = None
     if request.passages:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from edgectx.engines.engine import Engine, Step
 from edgectx.samples import Json, Kind, Unmeasured
 from edgectx.search.actions import Question
-from edgectx.tasks.benchmarks.question import Meter
 from edgectx.tasks.chat import Chats
 from edgectx.tasks.exam import Exam, Grade
 from edgectx.tasks.trial import Prompt
@@ -19,7 +18,7 @@ def put(
     item = exam.item(length, number) if question.kind is Kind.QUESTION else exam.control(number)
     if isinstance(item, Unmeasured):
         return {"unmeasured": item.reason}
-    prompt = Prompt.whole(Meter(chats.frame, chats.tokenizer).tokens(item.message, item.answer_prefix))
+    prompt = chats.prompt_for(item)
     asked = {"id": item.id, "key": item.key, "prompt_tokens": len(prompt), "prompt_sha256": prompt.sha256}
     if (size := len(prompt) + item.answer_tokens) > length:
         return asked | {"unmeasured": f"with its answer it needs {size} tokens, and has {length}"}
@@ -33,5 +32,5 @@ def put(
     score = (
         {"unscored": grade.score.reason} if isinstance(grade.score, Unmeasured) else {"score": grade.score}
     )
-    measured = {name: reply[name] for name in ("evaluated", "conditions", "trace") if name in reply}
+    measured = {name: value for name, value in reply.items() if name not in ("tokens", "text")}
     return asked | measured | score | {"answer": answer, "cut": cut, "grading": grade.detail}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from edgectx.errors import InputError
 from edgectx.options import FilePath
+from edgectx.paths import user_path
 from edgectx.results import Result, RunSummary
 from edgectx.search.verdict import derive
 from edgectx.store.export import Record, read_export, write_export
@@ -46,7 +47,7 @@ def find_record(name: str, *, exactly: bool = False) -> Record:
     """With `exactly`, release-1.4 can't turn out to be release-1.4-rc1."""
     with open_store() as store:
         run = store.find(name)
-        if run is None and (path := Path(name).expanduser()).is_file():
+        if run is None and (path := user_path(name)).is_file():
             return record_in_file(path)
         if run is None and not (exactly and name != "latest"):
             run = store.find(_run_id(store, name))
@@ -78,7 +79,7 @@ def list_runs(most: int | None = None) -> list[RunSummary]:
 
 def export_run(run_id: str, path: FilePath) -> None:
     record = find_record(run_id)
-    write_export(Path(path).expanduser(), record, result_of(record))
+    write_export(user_path(path), record, result_of(record))
 
 
 def import_record(path: Path) -> Result:

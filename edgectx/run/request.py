@@ -14,6 +14,7 @@ from edgectx.engines.server.launch import placeholders
 from edgectx.errors import InputError
 from edgectx.links.open import is_labgrid
 from edgectx.options import BoardOptions, FilePath, GateOptions, LimitOptions, Options
+from edgectx.paths import user_path
 from edgectx.profile import Profile, is_url, load_profile
 from edgectx.progress import Progress
 from edgectx.results import Result
@@ -172,10 +173,10 @@ def _refuse_what_the_engine_lacks(options: Options, profile: Profile) -> None:
             )
         return
     api_key(profile.server)
-    if options.cool_to or options.heat_soak or profile.hooks.load:
+    if is_url(profile.address) and (options.cool_to or profile.hooks.load):
         raise InputError(
-            "--cool-to, --heat-soak and hooks.load need the agent, and this profile tests a server.",
-            "Leave them out. hooks.before can start the product's own load, or wait for the board to cool.",
+            "--cool-to and hooks.load need a shell, and this board is a bare URL.",
+            "Leave them out, or give the board's own address.",
         )
     if options.mmproj is None and "mmproj" in placeholders(profile.server.start) | placeholders(
         profile.server.prepare
@@ -192,9 +193,7 @@ def check_id(name: str | None, flag: str) -> None:
 
 
 def _paths(files: FilePath | Sequence[FilePath]) -> tuple[Path, ...]:
-    return tuple(
-        Path(file).expanduser() for file in ([files] if isinstance(files, str | os.PathLike) else files)
-    )
+    return tuple(user_path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files))
 
 
 def make_board_request(options: BoardOptions) -> BoardRequest:
@@ -219,7 +218,7 @@ def make_request(options: Options) -> Request:
     return Request(
         model=os.fspath(options.model),
         quant=options.quant,
-        corpus=None if options.corpus is None else Path(options.corpus).expanduser(),
+        corpus=None if options.corpus is None else user_path(options.corpus),
         prompts=_paths(options.prompt),
         board=board,
         settings=settings,

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.tasks.benchmarks.question import Meter
+from edgectx.tasks.exam import Item
 from edgectx.tasks.trial import Prompt
 
 # The depths at which a server must show that it has read a prompt. Dropping the head takes the first,
@@ -23,6 +25,9 @@ class Chats:
 
     def count(self, text: str) -> int:
         return len(self.frame.wrap(self.tokenizer, text))
+
+    def prompt_for(self, item: Item) -> Prompt:
+        return Prompt.whole(Meter(self.frame, self.tokenizer).tokens(item.message, item.answer_prefix))
 
     def _spoken(self, tokens: Tokens, whole: bool) -> str:
         tokens = tokens[len(self.frame.head) :]

@@ -1,9 +1,11 @@
 """A length's whole row: what the pass showed, and what the exams did."""
 
+from dataclasses import asdict
 from functools import cached_property
 
 from edgectx.results import LengthResult
 from edgectx.samples import Death, Target
+from edgectx.scoring.answers.layers import score_layers
 from edgectx.search.evidence import Evidence
 from edgectx.search.exams.answers import Answers
 from edgectx.search.exams.curve import Curve
@@ -57,4 +59,8 @@ class Exams:
         return all(judged)
 
     def row(self, target: Target) -> LengthResult:
-        return judge(self.evidence, target, self.enter)
+        row = judge(self.evidence, target, self.enter)
+        cases = (row.exams.get(check.name) for check in self.evidence.plan.exams if check.of_cases)
+        if any(exam and exam["asked"] for exam in cases):
+            row.layers = asdict(score_layers(row.exams))
+        return row

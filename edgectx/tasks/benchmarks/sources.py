@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from edgectx.errors import InputError
-from edgectx.paths import cache_dir
+from edgectx.paths import cache_dir, user_path
 from edgectx.progress import Progress
 
 
@@ -59,7 +59,7 @@ def locate_data(source: Source, data: str | None, progress: Progress) -> Path:
     if data is None or data.startswith("hf:"):
         path = _fetch(data.removeprefix("hf:") if data else source.repo, source.path_in_repo, progress)
     else:
-        path = Path(data).expanduser()
+        path = user_path(data)
     if path.is_dir():
         found = sorted(path.rglob(source.file_name)) or sorted(path.glob(source.path_in_repo))
         if not found:
