@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import os
+import queue
 import re
-import select
 import signal
 import subprocess
-import sys
+import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
@@ -36,7 +37,9 @@ def _kernel_log_blames_oom(pid: int) -> bool:
 
 
 class Child:
-    def __init__(self, name: str, log: Path, lock: int, cpus: list[int] | None) -> None:
+    def __init__(
+        self, name: str, agent: list[str], log: Path, inherited: Sequence[int], cpus: list[int] | None
+    ) -> None:
         self.name = name
         self.available_before_bytes: int = psutil.virtual_memory().available
         self._log = log
@@ -45,38 +48,46 @@ class Child:
         # numpy's own threads would only compete with the engine's.
         environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
         with log.open("wb") as output:
-            # Holding the lock too, an orphaned engine keeps the next job from timing beside it.
             self._process = subprocess.Popen(
-                [sys.executable, sys.argv[0], "engine"],
+                [*agent, "engine"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=output,
                 env=environment,
                 cwd=log.parent,
-                pass_fds=[lock],
+                pass_fds=inherited,
             )
         self.pid = self._process.pid
         # Out of memory, the kernel should take the engine, and not the firmware's services or the link.
         with contextlib.suppress(OSError):
             Path(f"/proc/{self.pid}/oom_score_adj").write_text("1000")
         # Threads inherit this. The engine reads it back, and the host refuses a mismatch.
-        if cpus:
-            with contextlib.suppress(OSError, AttributeError):
+        if cpus and hasattr(os, "sched_setaffinity"):
+            with contextlib.suppress(OSError):
                 os.sched_setaffinity(self.pid, cpus)
+        # A thread, since Windows can't wait on a pipe with a time limit.
+        self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        while data := os.read(self._process.stdout.fileno(), 65536):
+            self._output.put(data)
+        self._output.put(b"")
 
     def send(self, step: Json) -> None:
         assert self._process.stdin
         # A child that has died shows as the end of its output.
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):
             self._process.stdin.write(encode(step))
             self._process.stdin.flush()
 
     def receive(self, timeout_s: float) -> list[Json] | None:
         """None once the engine has ended."""
-        assert self._process.stdout
-        if not select.select([self._process.stdout], [], [], timeout_s)[0]:
+        try:
+            data = self._output.get(timeout=timeout_s)
+        except queue.Empty:
             return []
-        data = os.read(self._process.stdout.fileno(), 65536)
         return self._decoder.feed(data) if data else None
 
     def kill(self) -> None:

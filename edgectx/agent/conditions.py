@@ -22,7 +22,7 @@ _sensors = cache(Sensors)
 
 def _major_faults(pid: int) -> int | None:
     try:
-        return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[9])
+        return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[9])
     except (OSError, IndexError):
         return None
 
@@ -81,6 +81,15 @@ class Watch:
         available = psutil.virtual_memory().available
         elapsed_s = round(time.monotonic() - self._began, 2)
         trace.append([elapsed_s, resident and resident >> 20, available >> 20, temperature_c])
+
+    def unseen(self) -> dict[str, str]:
+        """The checks that this system gives no means for, each with its reason."""
+        if self._faults is not None:
+            return {}
+        return {
+            "swap": "without /proc, the engine's swapped or compressed pages are neither seen nor counted",
+            "throttling": "without /sys, no temperature or clock is read",
+        }
 
     @property
     def trace(self) -> list[list[Any]]:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ctypes
 import os
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +15,7 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from . import enginelog
+from . import enginelog, logtap
 from .lines import Json
 
 _GGML_TYPES = {
@@ -32,23 +31,6 @@ _GGML_TYPES = {
 }
 _ALL_LAYERS = 2**20
 _PARTIAL_STATE = 1
-
-_log: list[str] = []
-
-
-def _keep_log(_level: int, text: bytes, _user_data: Any) -> None:
-    _log.append(text.decode(errors="replace"))
-    # On disk too, where the supervisor finds it after a crash.
-    sys.stderr.write(_log[-1])
-
-
-_log_callback = llama_cpp.llama_log_callback(_keep_log)
-
-
-def _take_log() -> str:
-    text = "".join(_log)
-    _log.clear()
-    return text
 
 
 class EngineError(Exception):
@@ -67,7 +49,9 @@ def _assign(params: Any, **values: Any) -> None:
 class Llama:
     def __init__(self, path: str, settings: Json) -> None:
         self._settings = settings
-        llama_cpp.llama_log_set(_log_callback, ctypes.c_void_p(0))
+        # On disk too, where the supervisor finds it after a crash.
+        logtap.tap(llama_cpp, llama_cpp.llama_log_set, echo=True)
+        logtap.take()
         llama_cpp.llama_backend_init()
         params = llama_cpp.llama_model_default_params()
         _assign(params, n_gpu_layers=_ALL_LAYERS if settings["gpu_layers"] < 0 else settings["gpu_layers"])
@@ -81,7 +65,7 @@ class Llama:
             raise EngineError("the model did not load")
         if llama_cpp.llama_model_has_encoder(self._model) or llama_cpp.llama_model_is_diffusion(self._model):
             raise EngineError("encoder and diffusion models have no context to fill token by token")
-        self.model_log = _take_log()
+        self.model_log = logtap.take()
         self.weights_bytes: int = llama_cpp.llama_model_size(self._model)
         self.window: int = llama_cpp.llama_model_n_swa(self._model)
         self.has_state: bool = llama_cpp.llama_model_is_recurrent(self._model) or (
@@ -98,14 +82,14 @@ class Llama:
             from llama_cpp import mtmd_cpp
         except (ImportError, OSError, RuntimeError) as error:
             raise EngineError("this llama-cpp-python was built without its vision library") from error
-        mtmd_cpp.mtmd_log_set(_log_callback, ctypes.c_void_p(0))
+        logtap.tap(llama_cpp, mtmd_cpp.mtmd_log_set, echo=True)
         params = mtmd_cpp.mtmd_context_params_default()
         settings = self._settings
         _assign(params, use_gpu=bool(settings["gpu_layers"]), n_threads=settings["threads"], warmup=True)
         self._projector = mtmd_cpp.mtmd_init_from_file(os.fsencode(path), self._model, params)
         if not self._projector:
             raise EngineError("the vision projector did not load")
-        return enginelog.image_buffer_bytes(_take_log())
+        return enginelog.image_buffer_bytes(logtap.take())
 
     def free_context(self) -> None:
         if self._context:
@@ -134,7 +118,7 @@ class Llama:
             op_offload=bool(settings["gpu_layers"]),
             embeddings=False,
         )
-        _take_log()
+        logtap.take()
         self._context = llama_cpp.llama_init_from_model(self._model, params)
         if not self._context:
             raise EngineError("the context could not be made")
@@ -142,7 +126,7 @@ class Llama:
         if not self._memory:
             raise EngineError("the model has no cache, so it does not generate text")
         self.ubatch = llama_cpp.llama_n_ubatch(self._context)
-        log = self.model_log + _take_log()
+        log = self.model_log + logtap.take()
         effective = {
             **enginelog.settings(log),
             "context": llama_cpp.llama_n_ctx(self._context),

@@ -12,24 +12,24 @@ import json
 import sys
 from pathlib import Path
 
-from .daemon import detach
-
 
 def main() -> None:
     command, *arguments = sys.argv[1:]
     # Each command imports only its own part: a board being provisioned has none of the packages yet, and
-    # the supervisor's memory is taken from the board too.
+    # the supervisor's memory is taken from the board too. Windows has an engine, and nothing to detach with.
     if command == "engine":
         from .engine import serve
 
         serve()
     elif command == "start":
-        from .supervisor import Supervisor
+        from .daemon import detach
+        from .inbox import work_through
 
         job, owner, lease_s = arguments
-        detach(Path(job), owner, lambda lock: Supervisor(Path(job), lock, float(lease_s)).run())
+        detach(Path(job), owner, lambda lock: work_through(Path(job), lock, float(lease_s)))
     else:
         from . import provision
+        from .daemon import detach
 
         if command == "build":
             job, owner, recipe = arguments

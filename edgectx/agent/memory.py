@@ -6,6 +6,7 @@ import contextlib
 import ctypes
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,14 +18,25 @@ from .lines import Json
 def process_status(pid: int) -> dict[str, int]:
     """The sizes in /proc/PID/status, in bytes; empty where there is none."""
     try:
-        text = Path(f"/proc/{pid}/status").read_text()
+        text = Path(f"/proc/{pid}/status").read_text(errors="replace")
     except OSError:
         return {}
     return {name: int(kib) * 1024 for name, kib in re.findall(r"^(\w+):\s+(\d+) kB$", text, re.MULTILINE)}
 
 
+def _status_without_proc() -> dict[str, int]:
+    """Windows and macOS keep a high-water mark too, without which a peak between readings would be lost."""
+    memory = psutil.Process().memory_info()
+    high_water = getattr(memory, "peak_wset", 0)
+    if sys.platform == "darwin":
+        import resource
+
+        high_water = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {"VmRSS": memory.rss, "VmHWM": high_water}
+
+
 def _own_status() -> dict[str, int]:
-    return process_status(os.getpid()) or {"VmRSS": psutil.Process().memory_info().rss}
+    return process_status(os.getpid()) or _status_without_proc()
 
 
 def _file_backed(status: dict[str, int]) -> int | None:
@@ -40,8 +52,7 @@ def duplicate_bytes(mapped_resident: int, model_bytes: int, repacked: int) -> in
 
 
 def release_free_heap() -> None:
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
-    if trim:
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
 

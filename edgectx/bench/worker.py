@@ -20,6 +20,7 @@ from pydantic import TypeAdapter
 
 from edgectx.agent.lines import Json, encode
 from edgectx.errors import EdgectxError
+from edgectx.host import shielded_from_ctrl_c
 from edgectx.options import GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.results import Result
@@ -37,16 +38,15 @@ class Worker:
 
     def __init__(self, options: Options) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `finish`)
-        # Ctrl-C is for the bench, which then stops its workers in good order.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
-            start_new_session=True,
+            **shielded_from_ctrl_c(),
         )
         assert self._process.stdin
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):
             self._process.stdin.write(encode(dataclasses.asdict(options)))
             self._process.stdin.flush()
 
@@ -80,9 +80,9 @@ class Worker:
         return result or Result(run_id=None, status=Status.ERROR, error=error)
 
 
-def _cancel_when_input_ends() -> None:
+def _cancel_when_input_ends(pipe: int) -> None:
     # Not through sys.stdin, whose lock would still be held when the interpreter shuts down.
-    while os.read(0, 1):
+    while os.read(pipe, 1):
         pass
     # Only a real signal cuts a wait short.
     if hasattr(signal, "pthread_kill"):
@@ -116,10 +116,13 @@ def _serve() -> None:
             send({"note": message})
 
     values = json.loads(sys.stdin.buffer.readline())
+    # On Windows, a read that waits on standard input holds up each library that is loaded meanwhile.
+    from_bench = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _cancel)
-        threading.Thread(target=_cancel_when_input_ends, daemon=True).start()
+        threading.Thread(target=_cancel_when_input_ends, args=(from_bench,), daemon=True).start()
         result = execute(make_request((GateOptions if "require" in values else Options)(**values)), Notes())
         _ignore_signals()
     except KeyboardInterrupt as cancelled:

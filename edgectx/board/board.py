@@ -1,9 +1,7 @@
 """A connected board: its facts, its files, its hooks and its job."""
 
 import contextlib
-import getpass
 import socket
-import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -11,12 +9,14 @@ from pathlib import PurePosixPath
 
 from edgectx.board.bundle import agent_zip
 from edgectx.board.digest import find_digest, python_digest
-from edgectx.board.facts import Facts, ask_facts, can_execute, find_python
+from edgectx.board.facts import Facts, ask_facts, can_execute, find_python, free_bytes
+from edgectx.board.hooks import run_on_board, run_on_host
 from edgectx.board.job import Job
 from edgectx.board.shell import Shell, keep_trying
 from edgectx.board.staging import Stager
 from edgectx.errors import BoardError, BusyError, LinkLostError
 from edgectx.hashing import HashedFile
+from edgectx.host import user_name
 from edgectx.links.link import quote
 from edgectx.links.open import make_link
 from edgectx.paths import cache_dir
@@ -26,7 +26,6 @@ from edgectx.samples import Json
 from edgectx.settings import Patience
 
 _DEFAULT_WORKDIR = "~/.edgectx"
-_HOOK_TIMEOUT_S = 300
 
 
 class Board:
@@ -82,12 +81,19 @@ class Board:
         """Shell words that start the agent, which is sent if it isn't there."""
         return f"{self.python} {quote(self.stager.small_file(agent_zip(), 'agent', '.pyz'))}"
 
+    def can_execute(self) -> bool:
+        """In the work folder."""
+        return can_execute(self.shell, self.facts.workdir)
+
+    def free_bytes(self) -> int | None:
+        return free_bytes(self.shell, self.facts.workdir)
+
     def stage(self, files: Sequence[HashedFile]) -> str:
         """Where on the board the first of these files is, once they have all been sent or found."""
         return str(self.stager.model(files, self.profile.model_path, self.profile.allow_ram_workdir))
 
     def stage_program(self, file: HashedFile) -> str:
-        if not can_execute(self.shell, self.facts.workdir):
+        if not self.can_execute():
             raise BoardError(
                 f"programs may not run in {self.facts.workdir} on {self.name}.", "Choose another --workdir."
             )
@@ -118,25 +124,7 @@ class Board:
         return switch is not None
 
     def _run_power_hook(self) -> None:
-        # A hook may hold a power switch's password, so neither it nor what it prints is repeated.
-        try:
-            subprocess.run(
-                self.profile.hooks.power_cycle or "",
-                shell=True,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_HOOK_TIMEOUT_S,
-                check=True,
-            )
-        except subprocess.SubprocessError as error:
-            how = (
-                f"exit status {error.returncode}"
-                if isinstance(error, subprocess.CalledProcessError)
-                else "no end"
-            )
-            raise BoardError(
-                f"the power_cycle hook failed ({how}).", "Try it by hand on this host."
-            ) from None
+        run_on_host(self.profile.hooks.power_cycle or "", "the power_cycle hook")
 
     def boot_afresh(self) -> None:
         """What earlier work leaves behind, such as fragmented memory, can move the limit."""
@@ -173,28 +161,21 @@ class Board:
         return {"panic": panic, "power_cycled": power_cycled}
 
     def _run_hook(self, name: str) -> None:
-        # Not through the shell's retries: a user's command may not be safe to run twice.
         if command := getattr(self.profile.hooks, name):
-            self.shell.run(":")
-            # A program that it leaves running must not hold the link's output open.
-            done = self.shell.link.run(
-                f"sh -c {quote(command)} </dev/null >/dev/null 2>&1", timeout_s=_HOOK_TIMEOUT_S
-            )
-            if done.status:
-                raise BoardError(
-                    f"the {name} hook failed on {self.name} (exit status {done.status}).",
-                    "Try it by hand there.",
-                )
+            run_on_board(self.shell, command, f"the {name} hook")
 
     def begin_measuring(self, already_begun: bool = False) -> None:
         self._needs_after_hook = True
         if not already_begun:
             self._run_hook("before")
 
+    def _make_job(self, folder: PurePosixPath) -> Job:
+        return Job(self.shell, folder)
+
     def attach(self, job_key: str, what: str) -> bool:
         """Whether the job under this key is still running."""
-        self._job = Job(self.shell, self.facts.workdir / "jobs" / job_key)
-        self.owner = f"{what} of {getpass.getuser()}@{socket.gethostname()}"
+        self._job = self._make_job(self.facts.workdir / "jobs" / job_key)
+        self.owner = f"{what} of {user_name()}@{socket.gethostname()}"
         return self._job.attach()
 
     @property

@@ -12,6 +12,7 @@ from edgectx.samples import Json
 BOOT_ID = "/proc/sys/kernel/random/boot_id"
 
 # A machine-id that is mounted over is made anew at each boot, and would not name the board.
+# /proc/mounts writes a space in a folder's name in octal.
 _ASK = rf"""
 say() {{ k=$1; shift; printf '%s=%s\n' "$k" "$("$@" 2>/dev/null | tr -d '\0' | tr '\n' ' ')"; }}
 say workdir pwd -P
@@ -28,7 +29,7 @@ say uptime cut -d' ' -f1 /proc/uptime
 say cpu_features sed -n '/^[Ff][el]a[tg]/{{s/.*: //p;q;}}' /proc/cpuinfo
 for k in MemTotal MemAvailable SwapTotal; do say $k sed -n "s/^$k: *\([0-9]*\).*/\1/p" /proc/meminfo; done
 say panics grep -ahs -e 'Kernel panic - ' /sys/fs/pstore/dmesg* /var/lib/systemd/pstore/dmesg*
-here=$(pwd -P)
+here=$(pwd -P | sed 's/\\/\\134/g;s/ /\\040/g')
 [ ! -r /proc/mounts ] || while read -r _ dir type _; do
 case "$here/" in "${{dir%/}}"/*) echo "filesystem=$type";; esac
 done </proc/mounts
@@ -62,7 +63,8 @@ def board_path(path: str) -> str:
     """Quoted for the board's shell, with ~ standing for the home folder there."""
     if path == "~" or path.startswith("~/"):
         return '"$HOME"' + (quote(path[1:]) if path[1:] else "")
-    return quote(path if path.startswith("/") else f"./{path}")
+    # In full, since a job runs in another folder.
+    return quote(path) if path.startswith("/") else f'"$PWD"/{quote(path)}'
 
 
 def free_bytes(shell: Shell, folder: PurePosixPath) -> int | None:
@@ -122,6 +124,8 @@ def ask_facts(shell: Shell, workdir: str, firmware_command: str | None) -> Facts
 def find_python(shell: Shell, python: str) -> str:
     """The shell words that start Python: `python` is a path, or else a command with arguments."""
     word = board_path(python) if "/" in python else quote(python)
+    if word.startswith('"$PWD"'):
+        word = quote(shell.run(f"printf %s {word}").text)
     check = quote("import sys; print(sys.version_info >= (3, 9), sys.version.split()[0])")
     for command in dict.fromkeys((word, python)):
         done = shell.run(f"{command} -c {check}")

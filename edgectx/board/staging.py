@@ -143,12 +143,10 @@ class Stager:
     def _find(self, files: Sequence[HashedFile], model_path: str) -> PurePosixPath | None:
         """The model among what the firmware ships, under any name unless it is split."""
         place = board_path(model_path)
-        listing = f'for f in {place} {place}/* {place}/*/*; do [ ! -f "$f" ] || ls -lnLd "$f"; done'
-        for line in self._shell.run(listing).text.splitlines():
-            fields = line.split(maxsplit=8)
-            if len(fields) < 9 or fields[4] != str(files[0].size):
-                continue
-            first = PurePosixPath(fields[8])
+        # The name is not taken from ls: BusyBox's prints ? for each byte of a Chinese one.
+        sized = f'[ -f "$f" ] && set -- $(ls -lnLd "$f") && [ "$5" = {files[0].size} ]'
+        listing = f'for f in {place} {place}/* {place}/*/*; do {sized} && printf "%s\\n" "$f"; done'
+        for first in map(PurePosixPath, self._shell.run(listing).text.splitlines()):
             paths = [first] if len(files) == 1 else [first.with_name(file.path.name) for file in files]
             if all(self._holds(path, _source(file)) for path, file in zip(paths, files, strict=True)):
                 return paths[0]

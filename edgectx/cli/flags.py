@@ -21,6 +21,21 @@ RunArgument = Annotated[
 JsonFlag = Annotated[bool, switch("--json", "Print one JSON document.")]
 
 
+def _board_names(incomplete: str) -> list[str]:
+    from edgectx.paths import shipped_dir
+
+    names = ["local", *sorted(path.stem for path in shipped_dir("boards").glob("*.toml"))]
+    # Where none fits, the shell goes on to offer files.
+    return [name for name in names if name.startswith(incomplete)]
+
+
+def _completer(metavar: str | None) -> Callable[[str], list[str]] | None:
+    def choices(incomplete: str) -> list[str]:
+        return [word for word in (metavar or "").split("|") if word.islower() and word.startswith(incomplete)]
+
+    return _board_names if metavar == "BOARD" else choices if "|" in (metavar or "") else None
+
+
 def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     kinds = get_args(field.type) or (field.type,)
     # Text with a unit is parsed by edgectx, whose messages give examples.
@@ -34,6 +49,7 @@ def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
         metavar=field.metadata["metavar"] or NO_VALUE,
         rich_help_panel=field.metadata["group"],
         show_default=False,
+        autocompletion=_completer(field.metadata["metavar"]),
     )
     kind = kind | None if default is None else kind
     annotation = Annotated[kind, option]

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from edgectx.errors import EdgectxError
+from edgectx.errors import EdgectxError, InputError
 
 if TYPE_CHECKING:
     from edgectx.results import Result
@@ -99,6 +99,11 @@ def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda 
         elif not isinstance(cancelled, Told):
             tell(_without_a_run("cancelled", None))
         raise typer.Exit(128 + received[-1]) from None
+    except UnicodeEncodeError as error:
+        # How Python passes on bytes of the command line that are no text, to fail wherever they are stored.
+        around = error.object[max(0, error.start - 30) : error.end + 30]
+        tell(_without_a_run("error", f"{around!a} is not valid text.\nRename it, or use a UTF-8 locale."))
+        raise typer.Exit(InputError.exit_code) from None
     except BrokenPipeError:
         raise
     except Exception as error:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from edgectx.errors import BoardError
+from edgectx.host import shielded_from_ctrl_c
 from edgectx.links.link import (
     BLOCK_BYTES,
     Completed,
@@ -34,16 +35,18 @@ class LocalLink(Link):
                 capture_output=True,
                 timeout=timeout_s,
                 env={**os.environ, "LC_ALL": "C"},
-                # Ctrl-C is for edgectx, which then stops the job in good order.
-                start_new_session=True,
                 check=False,
+                **shielded_from_ctrl_c(),
             )
         except subprocess.TimeoutExpired as error:
             raise BoardError(
                 f"a command took more than {timeout_s:.0f} s.", "Check this machine's load."
             ) from error
         except FileNotFoundError as error:
-            raise BoardError("this machine has no POSIX shell.", "Measure a board over SSH.") from error
+            raise BoardError(
+                "this machine has no POSIX shell.",
+                "Reach a board over SSH or serial, or a server by its URL.",
+            ) from error
         return Completed(done.returncode, done.stdout, done.stderr)
 
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:

@@ -1,5 +1,6 @@
 """Fetches `hf:ORG/REPO[/FILE.gguf]` through huggingface-hub, and into its cache."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -17,14 +18,20 @@ from edgectx.progress import Progress, Transfer
 _CHECKPOINT_FILES = ["*.json", "*.jinja", "model*.safetensors"]
 
 
+def _not_a_name(what: str) -> InputError:
+    return InputError(f"hf:{what} is not a model's name.", "Write hf:ORG/REPO[/FILE.gguf].")
+
+
 @contextmanager
 def explained(what: str) -> Iterator[None]:
+    if re.search(r"(^|/)\.{0,2}(/|$)|\\", what):
+        raise _not_a_name(what)
     try:
         yield
     except EdgectxError:
         raise
     except errors.HFValidationError as error:
-        raise InputError(f"hf:{what} is not a model's name.", "Write hf:ORG/REPO[/FILE.gguf].") from error
+        raise _not_a_name(what) from error
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
         response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
         if (status := getattr(response, "status_code", None)) in (401, 403, 404):
@@ -32,8 +39,15 @@ def explained(what: str) -> Iterator[None]:
                 f"Hugging Face does not give out {what} (HTTP {status}).",
                 "Check the name. For a gated or private model, set HF_TOKEN.",
             ) from error
+        if status == 429:
+            raise BoardError(
+                f"Hugging Face limits this host's downloads, and turned away {what}.",
+                "Try again later, or set HF_TOKEN.",
+            ) from error
+        # Not the error's own text, which may hold a signed address.
+        reason = f"HTTP {status}" if status else getattr(error, "strerror", None) or type(error).__name__
         raise BoardError(
-            f"cannot download {what} ({type(error).__name__}).",
+            f"cannot download {what} ({reason}).",
             "Check the network and the free disk space, or give a local file.",
         ) from error
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from edgectx.board.board import Board
-from edgectx.board.facts import can_execute, free_bytes
 from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON
 from edgectx.engines.server.connect import api_key, make_client
 from edgectx.engines.server.keeper import JobDiedError
@@ -55,7 +54,7 @@ def _work_folder(board: Board) -> Finding:
         if facts.workdir_is_in_ram
         else []
     )
-    if not can_execute(board.shell, facts.workdir):
+    if not board.can_execute():
         faults.append("is noexec, so `provision` can't put the engine there")
     if not faults:
         return Finding("work folder", "ok", f"{facts.workdir}, on {facts.filesystem}")
@@ -66,10 +65,7 @@ def _work_folder(board: Board) -> Finding:
 
 
 def _disk(board: Board, model: Model | None) -> Finding:
-    free, remedy = (
-        free_bytes(board.shell, board.facts.workdir),
-        "Free some space, or choose another --workdir.",
-    )
+    free, remedy = board.free_bytes(), "Free some space, or choose another --workdir."
     if free is None:
         return Finding("disk", "warning", "the board does not say how much is free")
     detail = f"{format_size(free)} free"
@@ -133,7 +129,9 @@ def _engine(board: Board) -> Iterator[Finding]:
         yield Finding("inference", "ok", f"runs on {effective['backend']}, threads: {effective['threads']}")
     except EdgectxError as error:
         yield _problem("inference", error)
-    if unused := unused_features(board.facts.cpu_features, runtime["build"]):
+    if not board.facts.cpu_features:
+        yield Finding("CPU features", "warning", "the board does not list them, so the build was not checked")
+    elif unused := unused_features(board.facts.cpu_features, runtime["build"]):
         yield Finding(
             "CPU features",
             "warning",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from edgectx.board.board import Board
-from edgectx.board.facts import can_execute
+from edgectx.board.own_machine import OwnMachine
 from edgectx.errors import BoardError, InputError
 from edgectx.hashing import hash_file
 from edgectx.links.link import quote
@@ -125,7 +125,7 @@ def _install(board: Board, wheels: list[PurePosixPath]) -> Json:
 
 
 def _require_a_place(board: Board) -> None:
-    if not can_execute(board.shell, board.facts.workdir):
+    if not board.can_execute():
         raise BoardError(
             f"programs may not run in {board.facts.workdir} (noexec).", "Choose another --workdir."
         )
@@ -141,6 +141,8 @@ def provision(board: Board, given: Path | None, rebuild: bool) -> Provisioned:
         raise InputError(
             f"there is no {ENGINE_WHEEL} in {given}.", "Name the folder that holds the engine's wheel."
         )
+    if isinstance(board, OwnMachine):
+        raise InputError("this machine uses the engine that came with edgectx.", "Give a Linux --board.")
     board.connect()
     board.use_python(board.python_setting)
     _require_a_place(board)

@@ -62,6 +62,7 @@ class Wheelhouse:
                     [*command, *index, *packages],
                     capture_output=True,
                     text=True,
+                    errors="replace",
                     timeout=_PIP_TIMEOUT_S,
                     check=False,
                 )

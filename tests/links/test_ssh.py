@@ -143,9 +143,31 @@ def test_an_alias_in_an_included_file_behind_a_jump_host(start_server, home):
 
 def test_proxy_command(start_server, home):
     server = start_server()
-    relay = f"{program('busybox', 'busybox')} nc %h %p"
+    relay = f"head -c 100000 /dev/zero >&2; exec {program('busybox', 'busybox')} nc %h %p"
     (home / ".ssh/config").write_text(f"Host 127.0.0.1\n  Port {free_port()}\n  ProxyCommand {relay}\n")
     assert says_hello(server.address, identity=str(server.key), host_key="any")
+
+
+def test_a_proxy_command_that_ends_is_seen_at_once(home):
+    (home / ".ssh/config").write_text("ProxyCommand true")
+    with pytest.raises(LinkLostError, match=r"banner|hung up|Broken pipe"):
+        says_hello("ssh://127.0.0.1")
+
+
+def test_a_config_from_notepad_keeps_its_first_line_and_its_windows_paths(home):
+    lines = ["Port 2222", 'UserKnownHostsFile "C:\\Users\\李 雷\\hosts"', "Match tagged other", "User wrong"]
+    (home / ".ssh/config").write_text(
+        "\n".join([*lines, "Host *", "User right"]), "utf-8-sig", newline="\r\n"
+    )
+    found = resolve("board")
+    assert (found.port, found.user, str(found.known_hosts[0])) == (2222, "right", "C:\\Users\\李 雷\\hosts")
+
+
+def test_a_host_user_with_no_name_can_log_in(monkeypatch):
+    for name in ("LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.setenv(name, "")
+    monkeypatch.setattr(os, "getuid", lambda: 2**31 - 2)
+    assert resolve("ssh://pi@board").user == "pi"
 
 
 def test_an_include_under_another_host_does_not_apply(home):

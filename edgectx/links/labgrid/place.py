@@ -1,6 +1,5 @@
 """A labgrid place, through `labgrid-client`. Its Python client keeps one event loop for a whole process."""
 
-import getpass
 import os
 import re
 import secrets
@@ -13,6 +12,7 @@ from typing import Any
 import yaml
 
 from edgectx.errors import BoardError, BusyError, InputError, LinkLostError
+from edgectx.host import shielded_from_ctrl_c, user_name
 
 _TIMEOUT_S = 120
 # Its input ends when edgectx does, however that happens, and it then releases the place.
@@ -84,7 +84,7 @@ class Place:
         if self._keeper or self._ask("env").returncode == 0:
             return
         # Under a name of its own, so that another edgectx of the same user sees the place as taken.
-        user = os.environ.get("LG_USERNAME") or getpass.getuser()
+        user = os.environ.get("LG_USERNAME") or user_name()
         self._environment["LG_USERNAME"] = f"{user}-edgectx-{secrets.token_hex(4)}"
         self._keeper = subprocess.Popen(
             [sys.executable, "-c", _KEEPER, *self._command, "release"],
@@ -92,7 +92,7 @@ class Place:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **shielded_from_ctrl_c(),
         )
         try:
             self._require("acquire")

@@ -37,7 +37,7 @@ _TYPED = b"edgectx-typed"
 
 
 def _receiver() -> bytes:
-    lines = (line.strip() for line in (Path(__file__).parent / "receiver.sh").read_text().splitlines())
+    lines = (line.strip() for line in (Path(__file__).parent / "receiver.sh").read_text("ascii").splitlines())
     return "\n".join(line for line in lines if not line.startswith("#")).encode()
 
 

@@ -1,6 +1,9 @@
 """The port itself, opened once: opening or closing it resets many boards."""
 
 import contextlib
+import errno
+import re
+import sys
 import time
 from collections.abc import Iterator
 from typing import Annotated
@@ -16,6 +19,14 @@ _READ_SLICE_S = 0.02
 _WRITE_TIMEOUT_S = 60
 _BITS_A_BYTE = 10
 
+if sys.platform == "win32":
+    _PORT_FAULTS: tuple[type[Exception], ...] = (OSError,)
+else:
+    import termios
+
+    # pyserial lets this one through, as when an adapter is pulled while it is being opened.
+    _PORT_FAULTS = (OSError, termios.error)
+
 
 class _Parameters(Checked):
     baud: Annotated[int, Field(ge=300, le=100_000_000)] = 115200
@@ -26,16 +37,40 @@ class _Parameters(Checked):
     txdelay: TimeLimit = None
 
 
+def _port_name(place: str) -> str:
+    """As pyserial has it."""
+    scheme, _, name = place.partition("://")
+    if scheme.lower() == "serial" and name.strip("/") and "://" not in (device := unquote(name)):
+        return device.lstrip("/") if re.fullmatch(r"(?i)/?COM\d+", device) else device
+    if (
+        scheme.lower() != "serial"
+        and (server := re.fullmatch(r"(.+:(\d{1,5}))/?", name))
+        and 0 < int(server[2]) < 2**16
+    ):
+        return (
+            f"rfc2217://{server[1]}?ign_set_control"
+            if scheme.lower() == "rfc2217"
+            else f"socket://{server[1]}"
+        )
+    raise InputError(
+        f"{place} names no port.", "Write serial:///dev/ttyUSB0, serial://COM3 or rfc2217://host:port."
+    )
+
+
+def _why_it_will_not_open(name: str, error: Exception) -> BoardError:
+    number = getattr(error, "errno", None)
+    if number == errno.EACCES:
+        return BoardError(f"you may not open {name}.", "Join its group, usually dialout.")
+    # Locked, as by picocom; held, as by screen; and on Windows open anywhere, which is told only in words.
+    if number in (errno.EAGAIN, errno.EBUSY) or "PermissionError(" in str(error):
+        return PortBusyError(f"{name} is in use by another program.", "Close it, or use --wait 10m.")
+    return LinkLostError(f"cannot open {name}: {error}.", "Check the cable and the name.")
+
+
 class Port:
     def __init__(self, address: str) -> None:
         place, _, query = address.partition("?")
-        scheme, _, name = place.partition("://")
-        if not name:
-            raise InputError(
-                f"{address} names no port.", "Write serial:///dev/ttyUSB0 or rfc2217://host:port."
-            )
-        names = {"serial": unquote(name), "rfc2217": f"rfc2217://{name}?ign_set_control"}
-        self.name = names.get(scheme.lower(), f"socket://{name}")
+        self.name = _port_name(place)
         values = dict(parse_qsl(query, keep_blank_values=True))
         self._parameters = validate(_Parameters, values, lambda location: f"{location[0]} in the address")
         self._port: serial.Serial | None = None
@@ -59,20 +94,10 @@ class Port:
             if parameters.rts is not None:
                 port.rts = parameters.rts
             port.open()
-        except ValueError as error:
+        except (ValueError, NotImplementedError) as error:
             raise InputError(f"cannot set up {self.name}: {error}.", "Check the address.") from error
-        except OSError as error:
-            if "Permission denied" in str(error):
-                raise BoardError(
-                    f"you may not open {self.name}.", "Join its group, usually dialout."
-                ) from error
-            if "exclusively lock" in str(error):
-                raise PortBusyError(
-                    f"{self.name} is in use by another program.", "Close it, or use --wait 10m."
-                ) from error
-            raise LinkLostError(
-                f"cannot open {self.name}: {error}.", "Check the cable and the name."
-            ) from error
+        except _PORT_FAULTS as error:
+            raise _why_it_will_not_open(self.name, error) from error
         self._port = port
 
     def close(self) -> None:

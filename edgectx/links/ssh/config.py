@@ -1,9 +1,7 @@
 """Resolves an address as `ssh` would, through ~/.ssh/config. paramiko reads neither Include nor ProxyJump."""
 
-import getpass
 import glob
 import re
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -11,8 +9,11 @@ from urllib.parse import unquote, urlsplit
 import paramiko
 
 from edgectx.errors import InputError
+from edgectx.host import user_name
+from edgectx.paths import user_path
 
 _DIRECTIVE = re.compile(r"\s*(\w+)(?:\s*=\s*|\s+)(.*?)\s*")
+_UNKNOWN_CONDITION = re.compile(r"(^|\s)!?(tagged|localnetwork|command|sessiontype|version)\s")
 _MOST_NESTED = 16
 _POLICIES = {"accept-new": "accept-new", "no": "any", "off": "any"}
 
@@ -35,22 +36,34 @@ class Endpoint:
         return f"{self.user}@{self.host}" + ("" if self.port == 22 else f":{self.port}")
 
 
+def _file_names(text: str) -> list[str]:
+    """Not by shlex, which would eat the backslashes of a Windows path."""
+    words = re.findall(r""""([^"]*)"|'([^']*)'|#.*|((?:\\ |\S)+)""", text)
+    return [name.replace("\\ ", " ") for name in map("".join, words) if name]
+
+
 def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
     """The file's lines, with each Include that applies to `alias` replaced by what it includes."""
     if depth > _MOST_NESTED:
         raise ValueError(f"{path} includes itself")
     lines, section = [], "Host *"
-    for line in path.read_text(errors="replace").splitlines():
+    for line in path.read_text("utf-8-sig", "replace").splitlines():
         if not (match := _DIRECTIVE.fullmatch(line)):
             continue
         keyword = match[1].lower()
+        # paramiko takes a condition that it doesn't know as met, and would use another host's settings.
+        if keyword == "match" and _UNKNOWN_CONDITION.search(re.sub(r'"[^"]*"', "", match[2])):
+            line = "Host !*"
         if keyword in ("host", "match"):
             section = line
-        if keyword != "include":
+        if keyword == "userknownhostsfile":
+            # paramiko would take the quotes off a name with spaces. A comment after it keeps them on.
+            lines.append(f"{line} #")
+        elif keyword != "include":
             lines.append(line if keyword.endswith("command") else re.sub(r"\s+#.*", "", line))
         elif "applies" in paramiko.SSHConfig.from_text(f"{section}\napplies yes").lookup(alias):
-            for pattern in shlex.split(match[2], comments=True):
-                for name in sorted(glob.glob(str(Path.home() / ".ssh" / Path(pattern).expanduser()))):
+            for pattern in _file_names(match[2]):
+                for name in sorted(glob.glob(str(user_path(pattern, Path.home() / ".ssh")))):
                     lines += [*_directives(Path(name), alias, depth + 1), section]
     return lines
 
@@ -90,22 +103,22 @@ def resolve(
 ) -> Endpoint:
     if hops > _MOST_NESTED:
         raise InputError(f"the ProxyJump of {address} leads back to itself.", "Correct ~/.ssh/config.")
-    named_user, alias, named_port = _split(address)
+    local_user, (named_user, alias, named_port) = user_name(), _split(address)
     options = _options(alias, named_user or user, named_port)
     host, port = options["hostname"], int(options.get("port", 22))
     if through is None and options.get("proxyjump", "none") != "none":
         for hop in options["proxyjump"].split(","):
             through = resolve(hop.strip(), through=through, hops=hops + 1)
-    known_hosts = shlex.split(options.get("userknownhostsfile", "~/.ssh/known_hosts"))
+    known_hosts = _file_names(options.get("userknownhostsfile", "~/.ssh/known_hosts"))
     return Endpoint(
         host=host,
         port=port,
-        user=options.get("user") or getpass.getuser(),
-        identities=tuple(Path(name).expanduser() for name in options.get("identityfile", [])),
+        user=options.get("user") or local_user,
+        identities=tuple(map(user_path, options.get("identityfile", []))),
         identities_only=options.get("identitiesonly", "no").lower() == "yes",
         host_key_policy=_POLICIES.get(options.get("stricthostkeychecking", "").lower(), "strict"),
         known_as=options.get("hostkeyalias") or (host if port == 22 else f"[{host}]:{port}"),
-        known_hosts=(*(Path(name).expanduser() for name in known_hosts), Path("/etc/ssh/ssh_known_hosts")),
+        known_hosts=(*map(user_path, known_hosts), Path("/etc/ssh/ssh_known_hosts")),
         proxy_command=None if through else options.get("proxycommand"),
         jump=through,
     )

@@ -40,6 +40,10 @@ class SshLink(Link):
             identity = user_path(profile.identity)
             if not identity.is_file():
                 raise InputError(f"there is no SSH key at {identity}.", "Check --identity, or the profile.")
+            if identity.suffix.lower() == ".ppk":
+                raise InputError(
+                    f"{identity} is a PuTTY key.", "In PuTTYgen: Conversions, Export OpenSSH key."
+                )
             endpoint = dataclasses.replace(endpoint, identities=(identity,), identities_only=True)
         self._endpoint = dataclasses.replace(
             endpoint, host_key_policy=profile.host_key or endpoint.host_key_policy

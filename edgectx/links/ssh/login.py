@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -16,6 +17,7 @@ from paramiko.pkey import UnknownKeyType
 from edgectx.errors import BoardError, LinkLostError
 from edgectx.links.ssh import trust
 from edgectx.links.ssh.config import Endpoint
+from edgectx.links.ssh.proxy import through_command
 
 CONNECT_TIMEOUT_S = 20
 _KEEPALIVE_S = 5
@@ -50,11 +52,11 @@ def _load_key(path: Path, password: str | None) -> paramiko.PKey | None:
 
 def _keys(endpoint: Endpoint, password: str | None, stack: ExitStack) -> Iterator[paramiko.PKey]:
     files = endpoint.identities or tuple(Path.home() / ".ssh" / name for name in _DEFAULT_KEYS)
-    loaded = [_load_key(path, password) for path in files if path.exists()]
+    loaded = [_load_key(path, password) for path in files if os.path.exists(path)]
     yield from filter(None, loaded)
     # A locked identity may be in the agent.
     if not endpoint.identities_only or not all(loaded):
-        with contextlib.suppress(paramiko.SSHException):
+        with contextlib.suppress(paramiko.SSHException, OSError):
             agent = paramiko.Agent()
             stack.callback(agent.close)
             yield from agent.get_keys()
@@ -104,7 +106,7 @@ def _reach(endpoint: Endpoint, stack: ExitStack) -> Any:
             "direct-tcpip", (endpoint.host, endpoint.port), ("", 0), timeout=CONNECT_TIMEOUT_S
         )
     if endpoint.proxy_command:
-        return stack.enter_context(paramiko.ProxyCommand(endpoint.proxy_command))
+        return through_command(endpoint.proxy_command, stack)
     connection = stack.enter_context(
         socket.create_connection((endpoint.host, endpoint.port), CONNECT_TIMEOUT_S)
     )
@@ -136,7 +138,7 @@ def open_transport(endpoint: Endpoint, password: str | None, stack: ExitStack) -
             f"{endpoint} offers only SSH algorithms that paramiko has dropped: {error}.",
             "Update the board's SSH server, or give it an ed25519 or ECDSA host key.",
         ) from error
-    except LINK_FAULTS as error:
+    except (*LINK_FAULTS, UnicodeError) as error:  # The last is for a name that DNS can't hold.
         reason = getattr(error, "strerror", None) or str(error) or "it hung up"
         raise LinkLostError(
             f"cannot reach {endpoint}: {reason}.", "Check that the board is on, and its address right."

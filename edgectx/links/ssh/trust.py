@@ -45,7 +45,7 @@ def known_keys(endpoint: Endpoint) -> list[KnownKey]:
     keys = []
     for file in (*endpoint.known_hosts, _accepted_keys_file()):
         try:
-            lines = file.read_text(errors="replace").splitlines()
+            lines = file.read_text("utf-8-sig", "replace").splitlines()
         except OSError:
             continue
         for fields in (line.split() for line in lines):
@@ -74,5 +74,5 @@ def verify(endpoint: Endpoint, key: paramiko.PKey, known: list[KnownKey]) -> Non
             f"the host key of {endpoint} is unknown: {key.get_name()} {key.fingerprint}.",
             "If that is your board, log in to it once with ssh, or use --host-key accept-new.",
         )
-    with _accepted_keys_file().open("a") as file:
+    with _accepted_keys_file().open("a", encoding="utf-8") as file:
         file.write(f"{endpoint.known_as} {key.get_name()} {key.get_base64()}\n")

@@ -1,0 +1,42 @@
+"""A profile's commands. One may hold a secret, so neither it nor what it prints is put in a message."""
+
+import subprocess
+import tempfile
+
+from edgectx.board.shell import Shell
+from edgectx.errors import BoardError
+from edgectx.links.link import quote
+
+_TIMEOUT_S = 300
+
+
+def run_on_host(command: str, what: str) -> str:
+    """In the host's own shell. Returns what it prints."""
+    # Not a pipe, which a program that it leaves running would hold open.
+    with tempfile.TemporaryFile() as output:
+        try:
+            status = subprocess.call(
+                command,
+                shell=True,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+                timeout=_TIMEOUT_S,
+            )
+        except subprocess.TimeoutExpired:
+            raise BoardError(f"{what} failed (no end).", "Try it by hand on this host.") from None
+        if status:
+            raise BoardError(f"{what} failed (exit status {status}).", "Try it by hand on this host.")
+        output.seek(0)
+        return output.read().decode(errors="replace")
+
+
+def run_on_board(shell: Shell, command: str, what: str) -> None:
+    # Not through the shell's retries: a user's command may not be safe to run twice.
+    shell.run(":")
+    # A program that it leaves running must not hold the link's output open.
+    done = shell.link.run(f"sh -c {quote(command)} </dev/null >/dev/null 2>&1", timeout_s=_TIMEOUT_S)
+    if done.status:
+        raise BoardError(
+            f"{what} failed on {shell.name} (exit status {done.status}).", "Try it by hand there."
+        )

@@ -1,0 +1,38 @@
+import shlex
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.flags import JsonFlag, switch, takes
+from edgectx.cli.output import exit_codes, print_document
+from edgectx.options import BoardOptions
+
+
+@takes(BoardOptions)
+def init(
+    options: BoardOptions,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where the profile goes.")] = Path("board.toml"),
+    force: Annotated[bool, switch("--force", "Replace that file if it exists.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a board's profile, by asking the board about itself."""
+    with exit_codes(as_json):
+        from edgectx.cli.display import shown_progress
+        from edgectx.paths import user_path
+        from edgectx.report.text import printable
+        from edgectx.run.request import make_board_request
+        from edgectx.upkeep.init import write_profile
+
+        request, path = make_board_request(options), user_path(out)
+        with shown_progress() as progress, closing(request.board_with_a_shell(progress)) as board:
+            text = write_profile(board, path, force)
+        if as_json:
+            print_document({"path": str(path), "profile": text})
+        else:
+            print(printable(text), flush=True)
+            print(
+                f"Written to {path}. Next: edgectx doctor --board {shlex.quote(str(path))}", file=sys.stderr
+            )
