@@ -33,7 +33,7 @@ def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterat
     for name, before, now in (
         ("perplexity", then.perplexity, row.perplexity),
         ("needle", then.needle, needle),
-        *((name, score, row.scores[name]) for name, score in then.exams.items() if name in row.scores),
+        *((name, score, row.scores[name]) for name, score in then.exams.items() if name in row.exams),
     ):
         # An exam is named, so one that can't be measured leaves its length in error.
         lost = row.status == "pass" or bool(row.exams.get(name, {}).get("unmeasured") and not row.failed)

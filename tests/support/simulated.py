@@ -20,7 +20,7 @@ from edgectx.store.store import open_store
 
 MIB = 2**20
 NEVER = 2**30
-_NO_PART_IN_PROMPTS = {"limits": Limits(), "runtime": Runtime()}
+_NO_PART_IN_PROMPTS = {"limits": Limits(), "runtime": Runtime(), "budget": None}
 
 
 def seconds(tokens):
@@ -57,6 +57,9 @@ class Simulated:
     gpu_bytes: int = 0
     # Raises KeyboardInterrupt at this step.
     stop_at: str = ""
+    task: int = NEVER
+    # Gives a question's answer, or its death, in place of the right one. It sees the item and the length.
+    answers: object = None
 
     def _result(self, step, tokens, /, **result):
         if step.id == self.stop_at:
@@ -103,6 +106,17 @@ class Simulated:
             step, len(trial.prompt), tokens=[9] * 32, ended_at=None, finite=True, decode_tps=10.0
         )
 
+    def ask(self, step, item, prompt):
+        assert len(prompt) + item.answer_tokens <= self.length
+        right = ", ".join(item.key["expected"]["answers"]) if self.length < self.task else "I forget"
+        reply = self.answers(item, self.length) if self.answers else None
+        if isinstance(reply, dict):
+            return reply
+        answer = self._result(
+            step, 0, text=right if reply is None else reply, ended_at=1, evaluated=len(prompt)
+        )
+        return answer | {"conditions": answer["conditions"] | {"elapsed_s": seconds(len(prompt))}}
+
     def score(self, step, probe, anchor, rows):
         length, count = len(probe.prompt) + 16, len(probe.targets)
         if (length >= self.scoring_oom and rows > 2) or (
@@ -136,7 +150,9 @@ class Simulated:
         )
         self.needles_asked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
-        materials = _materials(str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS))
+        materials = _materials(
+            str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS), request.exams
+        )
         if request.baseline:
             materials = replace(materials, plan=replace(materials.plan, baseline=summarize(request.baseline)))
         run = replace(new_run(request, materials), run_id=run_id, status=Status.COMPLETED)
@@ -151,7 +167,11 @@ class Simulated:
 
 
 @cache
-def _materials(model, settings):
-    materials = gather(replace(make_request(Options(model=model)), settings=settings), Progress())
+def _materials(model, settings, exams):
+    materials = gather(
+        replace(make_request(Options(model=model)), settings=settings, exams=exams), Progress()
+    )
+    for exam in materials.papers.exams.values():
+        exam.item = cache(exam.item)
     materials.workload.trial = cache(materials.workload.trial)
     return materials

@@ -1,0 +1,226 @@
+"""Tasks as checks, on a board on paper. The questions, the grading and the search are the real ones."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edgectx.errors import InputError
+from edgectx.options import LimitOptions
+from edgectx.report.comparison import compare
+from edgectx.report.text import render
+from edgectx.run.rescore import rescore
+from edgectx.samples import Kind
+from tests.support.simulated import NEVER, Simulated, seconds
+
+TASK = "niah_single_1"
+RUN = {"checks": TASK, "lengths": "2k,4k", "samples": 4}
+GATE = {"checks": TASK, "require": "4k", "board": "local", "max_ttft": "none"}
+TIMEOUT = {"death": "timeout", "detail": "no progress"}
+
+
+def asked(board, kind=Kind.QUESTION):
+    return [sample.target.length for sample in board.samples if sample.kind is kind]
+
+
+def wrong_at(length, numbers):
+    return lambda item, at: "no idea" if at == length and int(item.id) in numbers else None
+
+
+@settings(max_examples=12)
+@given(task=st.sampled_from([*range(1280, 4097, 256), NEVER]), ttft=st.sampled_from([1500, 3000, 3900, 9000]))
+def test_the_verdict_is_the_longest_length_that_passes_both_the_pass_and_the_task(tiny, task, ttft):
+    without = Simulated().measure(tiny, **RUN | {"checks": "none", "samples": None}, max_ttft=seconds(ttft))
+    result = Simulated(task=task).measure(tiny, **RUN, max_ttft=seconds(ttft))
+    assert result.verdict.max_context == min(without.verdict.max_context, task - 256)
+    row = next(row for row in result.lengths if row.context == result.verdict.max_context)
+    assert (row.cold, row.scores[TASK], result.exit_code) == (True, 1.0, 0)
+    assert (result.verdict.limited_by == [TASK]) == (task <= without.verdict.max_context)
+
+
+def test_no_question_is_asked_at_a_length_that_has_failed(tiny):
+    (board := Simulated(oom=4000)).measure(tiny, **RUN, no_refine=True)
+    assert (asked(board, Kind.QUESTION_CONTROL), asked(board)) == ([1024] * 4, [2048] * 4)
+
+
+def test_a_task_whose_control_fails_is_unmeasured_and_costs_no_long_prompt(tiny):
+    result = (board := Simulated(task=0)).measure(tiny, **RUN)
+    assert (result.exit_code, asked(board), result.lengths[0].scores) == (3, [], {TASK: None})
+    assert "even at 1024 tokens the model scores 0%" in result.error
+
+
+def fails_counting(item, _length):
+    return "no idea" if item.key["metric"] == "match_words" else None
+
+
+def test_a_suite_leaves_out_the_tasks_that_the_model_cannot_do_and_names_them(smol):
+    flags = {"checks": "ruler", "lengths": "2k", "samples": 1}
+    result = Simulated(answers=fails_counting).measure(smol, **flags)
+    row, summary = result.lengths[0], result.benchmarks["ruler"]
+    assert (result.exit_code, row.scores, row.exams["cwe"]["score"]) == (0, {"ruler": 1.0}, None)
+    assert {"cwe", "fwe"} <= result.verdict.unchecked.keys()
+    assert (summary["tasks"], summary["measured"] < 12, "by_threshold" in summary) == (13, True, False)
+    assert "ruler by task and length" in render(result)
+
+    # Against a floor, the easy tasks alone must not make the mean.
+    result = Simulated(answers=fails_counting).measure(smol, **flags, min_task_score=0.9, no_refine=True)
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["ruler"])
+    assert result.benchmarks["ruler"]["by_threshold"] == {
+        "length": None,
+        "at_least": False,
+        "threshold": 85.6,
+    }
+
+
+def test_a_clear_gate_asks_one_round_and_stops_at_its_first_failure(tiny):
+    assert (board := Simulated()).measure(tiny, **GATE).exit_code == 0
+    assert asked(board) == [2048] * 24 + [4096] * 24
+    result = (board := Simulated(task=2000)).measure(tiny, **GATE)
+    assert (result.exit_code, result.verdict.limited_by, asked(board)) == (1, [TASK], [2048] * 24)
+
+
+@pytest.mark.parametrize(("misses", "code"), [(range(3), 0), (range(0, 60, 5), 1), (range(17, 30), 1)])
+def test_a_marginal_gate_asks_more_and_the_observed_score_decides(tiny, misses, code):
+    flags = GATE | {"require": "2k", "samples": 20}
+    result = (board := Simulated(answers=wrong_at(2048, misses))).measure(tiny, **flags)
+    assert (result.exit_code, len(asked(board)) > 20) == (code, True)
+    assert len(asked(board, Kind.QUESTION_CONTROL)) == len(asked(board))
+
+
+def test_fault_13_seventeen_of_twenty_is_marginal_and_shows_its_interval(tiny):
+    result = Simulated(answers=wrong_at(2048, range(3))).measure(tiny, checks=TASK, lengths="2k", samples=20)
+    assert result.lengths[0].marginal == [TASK]
+    assert "64% to 95%" in render(result)
+
+
+def test_fault_1_a_board_that_echoes_the_prompt_scores_nothing(tiny):
+    def echo(item, length):
+        return item.message.replace(".", " .") + " no idea" if length == 2048 else None
+
+    result = Simulated(answers=echo).measure(tiny, **RUN, no_refine=True)
+    assert (result.lengths[0].scores, result.exit_code) == ({TASK: 0.0}, 1)
+    assert "4 of 4 answers began with an echo" in render(result)
+
+
+def test_fault_4_an_answer_cut_off_in_thinking_earns_nothing_and_is_flagged(tiny):
+    def think(item, length):
+        return f"<think>maybe {item.key['expected']['answers'][0]}" if length == 4096 else None
+
+    result = Simulated(answers=think).measure(tiny, **RUN, no_refine=True)
+    assert [row.scores[TASK] for row in result.lengths] == [1.0, 0.0]
+    assert "cut off while the model was still thinking" in render(result)
+
+
+def test_fault_17_a_question_that_hangs_twice_stays_in_the_count_and_fails_the_length(tiny):
+    board = Simulated(answers=lambda item, length: TIMEOUT if (length, item.id) == (4096, "3") else None)
+    result = board.measure(tiny, **RUN, no_refine=True)
+    exam = result.lengths[1].exams[TASK]
+    assert (exam["asked"], exam["unscored"], exam["score"]) == (4, 1, 0.75)
+    assert (result.verdict.max_context, result.verdict.limited_by) == (2048, ["timeout"])
+
+
+@pytest.mark.parametrize(("invalid", "wrong", "code"), [(2, 0, 0), (5, 0, 3), (24, 0, 3), (2, 12, 1)])
+def test_unscored_answers_decide_nothing_either_way(tiny, invalid, wrong, code):
+    def answers(item, length):
+        if length == 2048 and int(item.id) < invalid:
+            return {"text": item.key["expected"]["answers"][0], "ended_at": 1, "invalid": "its head was cut"}
+        return wrong_at(2048, range(invalid, invalid + wrong))(item, length)
+
+    result = Simulated(answers=answers).measure(tiny, checks=TASK, lengths="2k", no_refine=True)
+    assert (result.exit_code, result.lengths[0].exams[TASK]["unscored"]) == (code, invalid)
+
+
+def test_a_budget_is_kept_and_spread_over_the_lengths_and_says_what_it_left_out(tiny):
+    budget = 14.5 * sum(map(seconds, (1024, 2048, 4096)))
+    result = (board := Simulated()).measure(tiny, checks=TASK, lengths="2k,4k", budget=budget)
+    spent = sum(sample.data["conditions"]["elapsed_s"] for sample in board.samples if sample.of_an_exam)
+    counts = [row.exams[TASK]["asked"] for row in result.lengths]
+    assert 0.9 * budget < spent <= budget
+    assert (result.verdict.max_context, counts[0] - counts[1] <= 1) == (4096, True)
+    assert f"4096, {TASK}: the budget left out {24 - counts[1]} of 24" in render(result)
+
+
+def test_a_budget_too_small_to_decide_is_no_pass(tiny):
+    result = Simulated().measure(tiny, **GATE, budget=3 * seconds(4096))
+    assert result.exit_code == 3
+    assert "the budget allowed only" in result.error
+
+
+def test_fault_16_a_run_that_is_stopped_at_any_question_resumes_to_the_same_result(tiny, tmp_path):
+    whole = (board := Simulated(task=3000)).measure(tiny, **RUN)
+    for step in board.asked[8::7]:
+        where = {"run_id": step, "store_path": tmp_path / "runs.sqlite"}
+        with pytest.raises(KeyboardInterrupt):
+            Simulated(task=3000, stop_at=step).measure(tiny, **RUN, **where)
+        resumed = (again := Simulated(task=3000))
+        resumed.length = board.samples[int(step)].allocated
+        assert resumed.measure(tiny, **RUN, **where).lengths == whole.lengths
+        assert again.asked[0] == step
+
+
+def test_a_lower_score_than_the_baseline_s_is_a_regression_and_compare_shows_the_flips(tiny, tmp_path):
+    flags = GATE | {"require": "2k", "min_task_ratio": 0.5}
+    before = Simulated().measure(tiny, **flags, export=tmp_path / "base.json")
+    after = Simulated(answers=wrong_at(2048, range(4))).measure(
+        tiny, **flags, baseline=tmp_path / "base.json"
+    )
+    assert (after.exit_code, [each["name"] for each in after.verdict.regressions]) == (1, [TASK])
+    flipped = compare(before, after)["flipped"]
+    assert [(flip["question"], flip["b"]) for flip in flipped] == [
+        (f"{TASK} {n}", "no idea") for n in range(4)
+    ]
+
+
+def test_stored_answers_can_be_held_against_another_floor(tiny, tmp_path):
+    flags = {"checks": TASK, "lengths": "2k,4k", "cold": True, "export": tmp_path / "run.json"}
+    assert Simulated(answers=wrong_at(4096, range(2))).measure(tiny, **flags).verdict.max_context == 4096
+    result = rescore(str(tmp_path / "run.json"), LimitOptions(min_task_score=0.95), None)
+    assert (result.verdict.max_context, result.verdict.limited_by) == (2048, [TASK])
+
+
+def test_the_curve_finds_the_collapse_and_the_verdict_stays_below_it(tiny):
+    result = Simulated(perplexity=3000).measure(tiny, checks="perplexity_curve", lengths="2k,4k")
+    assert (result.perplexity_curve["holds_to"], result.perplexity_curve["collapses_at"]) == (2816, 3072)
+    assert (result.verdict.max_context, result.verdict.limited_by) == (2816, ["perplexity_curve"])
+    gate = Simulated(perplexity=3000).measure(tiny, **GATE | {"checks": f"perplexity_curve,{TASK}"})
+    assert (gate.exit_code, gate.verdict.limited_by) == (1, ["perplexity_curve"])
+
+
+def test_a_curve_of_garbage_does_not_pass_for_being_flat(tiny):
+    assert Simulated(loss=6).measure(tiny, checks="perplexity_curve", lengths="1k").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ({"checks": "rular"}, "Did you mean ruler"),
+        ({"checks": "none,vt"}, "none alone"),
+        ({"checks": "hotpotqa"}, "longbench/hotpotqa"),
+        ({"samples": 3}, "--samples needs a task"),
+        ({"checks": "vt", "samples": 0}, "1 or more"),
+        ({"checks": "vt", "needles": 3}, "applies only to needle_grid"),
+        ({"checks": "vt", "passages": 2}, "needs --checks perplexity_curve"),
+        ({"docs": "."}, "--docs needs --cases"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(tiny, flags, message):
+    with pytest.raises(InputError, match=message):
+        Simulated().measure(tiny, **flags)
+
+
+def test_fault_10_a_gate_rests_on_free_text_only_when_given_a_floor(tiny, tmp_path):
+    row = {"input": "Who?", "context": "Ann came.", "answers": ["Ann"], "length": 2}
+    (tmp_path / "hotpotqa.jsonl").write_text(json.dumps(row))
+    flags = GATE | {"checks": "longbench/hotpotqa", "data": str(tmp_path)}
+    with pytest.raises(InputError, match="--min-task-score"):
+        Simulated().measure(tiny, **flags)
+    assert [Simulated(task=at).measure(tiny, **flags, min_task_score=0.5).exit_code for at in (0, NEVER)] == [
+        1,
+        0,
+    ]
+
+
+def test_an_unchanged_board_passes_against_its_baseline(tiny, tmp_path):
+    Simulated().measure(tiny, **GATE, export=tmp_path / "base.json")
+    assert Simulated().measure(tiny, **GATE, baseline=tmp_path / "base.json").exit_code == 0
