@@ -91,7 +91,10 @@ def _lengths(result: Result) -> str:
     ]
     if any(row.prompt_tokens and not row.cold for row in result.lengths):
         lines.append("* Read off a shared pass, which says nothing of this length's peak memory.")
-    if any(row.perplexity_ratio or row.needles or result.benchmarks for row in result.lengths):
+    if any(
+        row.perplexity_ratio or row.needles or any(e.get("ratio") for e in row.exams.values())
+        for row in result.lengths
+    ):
         lines.append("In brackets: the ratio to the control, which is the same test at a short length.")
     return "\n".join(lines).replace("\xa0", " ")
 

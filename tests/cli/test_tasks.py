@@ -22,7 +22,7 @@ def test_fault_11_the_same_prompt_is_evaluated_whole_each_time_and_gets_the_same
     assert len(questions) == 3
     assert len({(each["prompt_sha256"], each["answer"]) for each in questions}) == 1
     assert all(each["evaluated"] == each["prompt_tokens"] > 200 for each in questions)
-    assert "no --min-task-score" in export["result"]["verdict"]["unchecked"]["longbench/hotpotqa"]
+    assert "neither a control nor a floor" in export["result"]["verdict"]["unchecked"]["longbench/hotpotqa"]
 
 
 def test_fault_3_the_board_gets_the_answer_s_opening_once_and_last(tiny, tmp_path):

@@ -7,7 +7,8 @@ import pytest
 
 import edgectx
 from edgectx.paths import data_dir
-from edgectx.run.records import import_record
+from edgectx.run.history import load_history
+from edgectx.run.records import find_bench, find_record, import_record
 from edgectx.store import export
 from edgectx.store.schema import FORMAT_VERSION
 
@@ -36,6 +37,18 @@ def test_a_store_of_every_format_opens_whole(version):
     assert holds(json.loads(json.dumps(edgectx.load_result("latest").to_json())), then)
 
 
+def test_a_store_of_format_2_keeps_its_bench_its_history_and_its_prompts():
+    write_store((HERE / "format-2.sql").read_text())
+    assert [(job.name, job.status) for job in find_bench("night-1").jobs] == [("lab/tiny", "pass")]
+    assert [point.max_context for series in load_history(None, None, None) for point in series.points] == [
+        1024
+    ]
+    record = find_record("latest")
+    assert record.texts.keys() == {sample.data.get("prompt_sha256") for sample in record.samples} - {None} - {
+        sample.data["prompt_sha256"] for sample in record.samples if sample.kind == "decoding"
+    }
+
+
 def test_a_store_of_a_later_format_is_left_alone():
     write_store(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     with pytest.raises(edgectx.InputError, match="Upgrade edgectx"):
@@ -49,9 +62,9 @@ def test_a_damaged_store_is_named_and_kept():
     assert (data_dir() / "runs.sqlite").read_text().startswith("not a database")
 
 
-@pytest.mark.parametrize("version", range(1, export.FORMAT_VERSION + 1))
-def test_an_export_of_every_format_opens_whole(version):
-    file = HERE / f"export-{version}.json"
+@pytest.mark.parametrize("name", [*range(1, export.FORMAT_VERSION + 1), "1-questions"])
+def test_an_export_of_every_format_opens_whole(name):
+    file = HERE / f"export-{name}.json"
     import_record(file)
     assert import_record(file) == edgectx.load_result("latest")
     assert holds(

@@ -10,8 +10,8 @@ from edgectx.search.exams.answers import Answers
 from edgectx.search.exams.sheet import Sheet
 
 # Where the budget cuts a check short, fewer answers than this decide nothing.
-FEWEST_ANSWERS = 12
-NO_FLOOR = "scored, but it has no control, and no --min-task-score was set"
+_FEWEST_ANSWERS = 12
+_NO_LINE = "scored, but held against neither a control nor a floor"
 
 
 class Marking:
@@ -53,7 +53,8 @@ class Marking:
         control, thresholds = self._control, self._thresholds
         sound = control is not None and (self.floor is None or control >= thresholds.min_task_control)
         lines = (self.floor, thresholds.min_task_ratio * control if sound and control else None)
-        return max((line for line in lines if line is not None), default=None)
+        # Nothing falls under a line of zero, so it is no check.
+        return max(filter(None, lines), default=None)
 
     @property
     def marginal(self) -> bool:
@@ -69,7 +70,7 @@ class Marking:
             if not self.complete and (death := self._answers.cannot_load(length)):
                 return f"the controls could not be run: {death['detail']}"
         asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
-        too_few = asked < min(planned, FEWEST_ANSWERS) or len(self._counted) < len(sheets)
+        too_few = asked < min(planned, _FEWEST_ANSWERS) or len(self._counted) < len(sheets)
         if self._answers.out_of_time and too_few:
             return f"the budget allowed only {asked} of its {planned} questions"
         return None
@@ -92,7 +93,7 @@ class Marking:
         elif not any(sheet.scores for sheet in sheets) or (line is not None and at_worst < line):
             return f"it turns on {len(unscored)} answers that could not be scored ({unscored[0]})"
         elif line is None:
-            row.unmeasured[self.check.name] = NO_FLOOR
+            row.unmeasured[self.check.name] = _NO_LINE
         if self.marginal:
             row.marginal.append(self.check.name)
         return None
