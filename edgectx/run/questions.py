@@ -1,36 +1,58 @@
-"""Puts one question to the engine, and grades its answer on the host."""
+"""Puts the exams' questions to the engine, and grades each answer on the host."""
 
-from collections.abc import Callable
+from functools import partial
 
-from edgectx.engines.engine import Engine, Step
-from edgectx.samples import Json, Kind, Unmeasured
-from edgectx.search.actions import Question
-from edgectx.tasks.chat import Chats
-from edgectx.tasks.exam import Exam, Grade
-from edgectx.tasks.trial import Prompt
+from edgectx.engines.engine import Step
+from edgectx.run.materials import Materials
+from edgectx.run.narrator import Narrator
+from edgectx.run.steps import Steps
+from edgectx.samples import EXAMS, Json, Kind, Target, Unmeasured
+from edgectx.search.actions import Ask, Question, Read
+from edgectx.tasks.exam import Exam, Grade, Item
 
 
-def put(
-    question: Question, exam: Exam, chats: Chats, engine: Engine, step: Step, keep: Callable[[Prompt], None]
-) -> Json:
-    """The sample's data. `keep` is given the prompt, to store."""
-    number, length = question.number, question.length
-    item = exam.item(length, number) if question.kind is Kind.QUESTION else exam.control(number)
-    if isinstance(item, Unmeasured):
-        return {"unmeasured": item.reason}
-    prompt = chats.prompt_for(item)
-    asked = {"id": item.id, "key": item.key, "prompt_tokens": len(prompt), "prompt_sha256": prompt.sha256}
-    if (size := len(prompt) + item.answer_tokens) > length:
-        return asked | {"unmeasured": f"with its answer it needs {size} tokens, and has {length}"}
-    keep(prompt)
-    reply = engine.ask(step, item, prompt)
-    if "death" in reply:
-        return asked | reply
-    tokens, cut = reply.get("tokens"), reply["ended_at"] is None
-    answer = reply["text"] if tokens is None else chats.tokenizer.decode(tokens[: reply["ended_at"]])
-    grade = Grade(Unmeasured(reply["invalid"])) if reply.get("invalid") else exam.grade(item, answer, cut)
-    score = (
-        {"unscored": grade.score.reason} if isinstance(grade.score, Unmeasured) else {"score": grade.score}
-    )
-    measured = {name: value for name, value in reply.items() if name not in ("tokens", "text")}
-    return asked | measured | score | {"answer": answer, "cut": cut, "grading": grade.detail}
+class Questioner:
+    def __init__(self, materials: Materials, steps: Steps, narrator: Narrator) -> None:
+        self._papers, self._chats = materials.papers, materials.chats
+        self._steps, self._narrator = steps, narrator
+
+    def _open(self, length: int) -> bool:
+        process = self._steps.process
+        is_open = process and process.purpose is Ask and process.allocated == length
+        return bool(is_open) or self._steps.load(Target(length, EXAMS), Ask)
+
+    def _graded(self, exam: Exam, item: Item, reply: Json) -> Json:
+        tokens, text, cut = reply.pop("tokens", None), reply.pop("text", None), reply["ended_at"] is None
+        answer = text if tokens is None else self._chats.tokenizer.decode(tokens[: reply["ended_at"]])
+        grade = Grade(Unmeasured(reply["invalid"])) if reply.get("invalid") else exam.grade(item, answer, cut)
+        score = grade.score
+        marks: Json = {"unscored": score.reason} if isinstance(score, Unmeasured) else {"score": score}
+        return reply | marks | {"answer": answer, "cut": cut, "grading": grade.detail}
+
+    def _put(self, question: Question, step: Step) -> Json:
+        exam, number, length = self._papers.exams[question.part.name], question.number, question.length
+        item = exam.item(length, number) if question.kind is Kind.QUESTION else exam.control(number)
+        if isinstance(item, Unmeasured):
+            return {"unmeasured": item.reason}
+        prompt = self._chats.prompt_for(item)
+        asked = {"id": item.id, "key": item.key, "prompt_tokens": len(prompt), "prompt_sha256": prompt.sha256}
+        if (size := len(prompt) + item.answer_tokens) > length:
+            return asked | {"unmeasured": f"with its answer it needs {size} tokens, and has {length}"}
+        self._steps.keep_text(prompt)
+        reply = self._steps.engine.ask(step, item, prompt)
+        return asked | (reply if "death" in reply else self._graded(exam, item, reply))
+
+    def ask(self, action: Ask) -> None:
+        for done, question in enumerate(action.questions if self._open(action.target.length) else ()):
+            self._narrator.questions_left(question, done, len(action.questions))
+            target = question.part.target(question.length, question.number)
+            if self._steps.step(target, question.kind, partial(self._put, question)).death:
+                return
+
+    def read(self, action: Read) -> None:
+        passages = self._papers.passages
+        assert passages
+        for kind, target, *place in action.steps if self._open(action.target.length) else ():
+            probe = passages.window(*place) if kind is Kind.WINDOW else passages.control(*place)
+            if "logprobs" not in self._steps.score(target, kind, probe, 0).data:
+                return

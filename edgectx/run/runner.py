@@ -1,40 +1,27 @@
-"""Does what the planner asks, on the engine, and enters each outcome in the ledger."""
+"""Does what the planner asks: the controls, the passes, and the checks at each length."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from edgectx.engines.engine import Engine, Step
-from edgectx.errors import BoardError
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials
 from edgectx.run.narrator import Narrator
-from edgectx.run.questions import put
+from edgectx.run.questions import Questioner
 from edgectx.run.readings import reading
-from edgectx.samples import CONTROLS, EXAMS, Death, Json, Kind, Sample, Target, Unmeasured
+from edgectx.run.steps import Process, Steps
+from edgectx.samples import CONTROLS, Json, Kind, Target, Unmeasured
 from edgectx.scoring.paging import paging
-from edgectx.search.actions import Action, Ask, Examine, Load, MoreNeedles, Pass, Question, Read
-from edgectx.search.evidence import PRODUCT_KINDS, Evidence
+from edgectx.search.actions import Action, Ask, Examine, Load, MoreNeedles, Pass, Read
+from edgectx.search.evidence import Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.planner import next_action
 from edgectx.settings import Settings
-from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Prompt, Trial
+from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Trial
 from edgectx.units import LENGTH_STEP
 
-_LEAN_ROWS = 2
 _BRIEF_ANSWER_TOKENS = 12
-_MOST_LOST_JOBS = 5
-
-
-@dataclass
-class _Process:
-    """The engine's process that is open on the board."""
-
-    name: str
-    purpose: type[Action | Control]
-    allocated: int
-    # Set once a prefill is in its cache that shorter lengths may share.
-    prefill: Json | None = None
 
 
 class Runner:
@@ -50,24 +37,28 @@ class Runner:
         self._evidence = Evidence(settings, materials.plan, ledger.samples)
         self._trial = cache(materials.workload.trial)
         self._more_needles = cache(self._write_more_needles)
-        self._process: _Process | None = None
-        self._lost_jobs = 0
+        self._steps = Steps(settings.runtime, materials, engine, ledger, narrator)
+        self._questioner = Questioner(materials, self._steps, narrator)
+
+    @property
+    def _process(self) -> Process | None:
+        return self._steps.process
 
     def run(self) -> None:
         while action := next_action(self._evidence, self._reach()):
             if control := self._missing_control(action):
                 self._run_control(control)
             elif isinstance(action, Load):
-                self._load(action.target, Load)
+                self._steps.load(action.target, Load)
             elif isinstance(action, Pass):
                 self._pass(action)
             elif isinstance(action, Examine):
                 self._examine(action.target)
             elif isinstance(action, Ask):
-                self._ask(action)
+                self._questioner.ask(action)
             elif isinstance(action, Read):
-                self._read(action)
-            elif self._load(action.target, MoreNeedles):
+                self._questioner.read(action)
+            elif self._steps.load(action.target, MoreNeedles):
                 self._probe(action.target, Kind.NEEDLE, self._more_needles(action)[0], 0)
 
     def _reach(self) -> int:
@@ -82,40 +73,6 @@ class Runner:
             if length < done + self._evidence.settings.answer_tokens + LENGTH_STEP
         )
         return next((length for length in near if len(self._trial(Target(length)).prompt) <= done), 0)
-
-    def _step(self, target: Target, kind: Kind, ask: Callable[[Step], Json]) -> Sample:
-        process, step_id, replaying = self._process, self._ledger.next_step_id, self._ledger.replaying
-        assert process
-
-        def measure() -> Json:
-            return ask(Step(step_id, process.name, self._narrator.begin(target, kind)))
-
-        sample = self._ledger.take(target, kind, process.allocated, measure)
-        self._engine.recall(sample)
-        if sample.death:
-            self._process = None
-            if not replaying:
-                self._mourn(sample)
-        return sample
-
-    def _mourn(self, sample: Sample) -> None:
-        if sample.death is not Death.GONE:
-            self._narrator.progress.note(f"At {sample.allocated} tokens: {sample.data['detail']}.")
-            return
-        self._lost_jobs += 1
-        if self._lost_jobs > _MOST_LOST_JOBS:
-            raise BoardError("the board's job keeps ending between steps.", "Give a longer --lease.")
-
-    def _load(self, target: Target, purpose: type[Action | Control]) -> bool:
-        """Loads that only look at memory share a process. Anything timed gets a fresh one."""
-        if purpose is Load and self._process and self._process.purpose is Load:
-            self._process.allocated = target.length
-        else:
-            self._process = _Process(self._ledger.next_step_id, purpose, target.length)
-        forecast = {"forecast": self._materials.forecast(target.length, self._evidence.settings.runtime)}
-        return not self._step(
-            target, Kind.LOAD, lambda step: self._engine.load(step, target.length) | forecast
-        ).death
 
     def _write_more_needles(self, action: MoreNeedles) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
         return self._materials.workload.more_needles(action.target.length, action.round, action.count)
@@ -134,49 +91,24 @@ class Runner:
     def _run_control(self, control: Control) -> None:
         process, length = self._process, control.target.length
         fits = process and process.purpose is Control and process.allocated >= length
-        if fits or self._load(Target(length, CONTROLS), Control):
-            sample = self._score(control.target, control.kind, control.probe, 0)
+        if fits or self._steps.load(Target(length, CONTROLS), Control):
+            sample = self._steps.score(control.target, control.kind, control.probe, 0)
             if not sample.death:
                 self._narrator.timed(sample.data["evaluated"], sample.data["conditions"]["elapsed_s"])
-
-    def _rows(self) -> int:
-        """How many rows of logits to hold at once: edgectx's own needs must not kill a length that works."""
-        samples = self._ledger.samples
-        if self._materials.plan.server or any(
-            s.death in (Death.OOM, Death.ALLOC) and s.kind not in PRODUCT_KINDS for s in samples
-        ):
-            return _LEAN_ROWS
-        spare = next(s.data["conditions"] for s in reversed(samples) if "memory" in s.data)[
-            "lowest_available_bytes"
-        ]
-        # The engine holds each row twice, as 4-byte floats.
-        return int(max(_LEAN_ROWS, min(BATCH_TOKENS, spare // 4 // (8 * self._materials.plan.vocab_size))))
-
-    def _keep_text(self, prompt: Prompt) -> None:
-        self._ledger.keep_text(prompt.sha256, self._materials.chats.tokenizer.decode(prompt.tokens))
-
-    def _score(self, target: Target, kind: Kind, probe: Probe, anchor: int) -> Sample:
-        def ask(step: Step) -> Json:
-            if kind not in (Kind.DECODING, Kind.WINDOW, Kind.WINDOW_CONTROL):
-                self._keep_text(probe.prompt)
-            scored = self._engine.score(step, probe, anchor, self._rows())
-            return {**scored, **probe.key, "prompt_sha256": probe.prompt.sha256}
-
-        return self._step(target, kind, ask)
 
     def _pass(self, action: Pass) -> None:
         target, trial = action.target, self._trial(action.target)
         shared = [self._trial(other) for other in action.shared]
         self._narrator.expect(trial, shared)
-        if not self._load(target, Pass) or FAILS_AT_LOAD & set(judge(self._evidence, target).failed):
+        if not self._steps.load(target, Pass) or FAILS_AT_LOAD & set(judge(self._evidence, target).failed):
             return
 
         def ask(step: Step) -> Json:
-            self._keep_text(trial.prompt)
+            self._steps.keep_text(trial.prompt)
             prefill = self._engine.prefill(step, trial, shared)
             return prefill if "death" in prefill else reading(prefill, trial.prompt) | prefill
 
-        prefill = self._step(target, Kind.PREFILL, ask).data
+        prefill = self._steps.step(target, Kind.PREFILL, ask).data
         # Paging slows the shorter lengths too, though at their own size they might not page.
         if self._process and self._materials.plan.shared_pass and not paging(prefill):
             self._process.prefill = prefill
@@ -200,7 +132,7 @@ class Runner:
         for target in dict.fromkeys(targets):
             timing = reading(prefill, self._trial(target).prompt)
             if timing["stopped"] in (None, "ttft"):
-                self._keep_text(self._trial(target).prompt)
+                self._steps.keep_text(self._trial(target).prompt)
                 self._ledger.take(target, Kind.PREFILL, self._process.allocated, timing.copy)
 
     def _examine(self, target: Target) -> None:
@@ -235,46 +167,20 @@ class Runner:
         if isinstance(probe, Unmeasured):
             self._ledger.take(target, kind, self._process.allocated, {"unmeasured": probe.reason}.copy)
         else:
-            self._score(target, kind, probe, min(anchor, probe.start))
+            self._steps.score(target, kind, probe, min(anchor, probe.start))
 
     def _put_checks(self, trial: Trial, kinds: list[Kind]) -> None:
         for kind in kinds:
             if self._process is None:
                 return
             if kind is Kind.ANSWER:
-                self._step(trial.target, kind, lambda step: self._answer(step, trial))
+                self._steps.step(trial.target, kind, lambda step: self._answer(step, trial))
             elif kind is Kind.WITNESS:
-                evidence = self._step(trial.target, kind, lambda step: self._engine.witness(step, trial)).data
+                evidence = self._steps.step(
+                    trial.target, kind, lambda step: self._engine.witness(step, trial)
+                ).data
                 if "truncated" in evidence or "unproven" in evidence:
                     return
             else:
                 probe = self._decoding_probe(trial) if kind is Kind.DECODING else trial.probes[kind]
                 self._probe(trial.target, kind, probe, trial.anchor)
-
-    def _open_for_exams(self, length: int) -> bool:
-        process = self._process
-        is_open = process and process.purpose is Ask and process.allocated == length
-        return bool(is_open) or self._load(Target(length, EXAMS), Ask)
-
-    def _put(self, question: Question) -> Sample:
-        exam, chats = self._materials.papers.exams[question.part.name], self._materials.chats
-        return self._step(
-            question.part.target(question.length, question.number),
-            question.kind,
-            lambda step: put(question, exam, chats, self._engine, step, self._keep_text),
-        )
-
-    def _ask(self, action: Ask) -> None:
-        if self._open_for_exams(action.target.length):
-            for done, question in enumerate(action.questions):
-                self._narrator.questions_left(question, done, len(action.questions))
-                if self._put(question).death:
-                    return
-
-    def _read(self, action: Read) -> None:
-        passages = self._materials.papers.passages
-        assert passages
-        for kind, target, *place in action.steps if self._open_for_exams(action.target.length) else ():
-            probe = passages.window(*place) if kind is Kind.WINDOW else passages.control(*place)
-            if "logprobs" not in self._score(target, kind, probe, 0).data:
-                return
