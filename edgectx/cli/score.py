@@ -4,9 +4,27 @@ from typing import Annotated
 import typer
 
 from edgectx.cli.flags import JsonFlag, takes
-from edgectx.cli.output import exit_codes, print_document
+from edgectx.cli.output import exit_codes, print_document, print_error
 from edgectx.errors import EdgectxError
 from edgectx.exchange.options import ScoreOptions
+
+
+def _grade(options: ScoreOptions, files: list[Path], as_json: bool) -> None:
+    with exit_codes(as_json):
+        from edgectx.cli.display import shown_progress
+        from edgectx.exchange.gradecard import render_grades
+        from edgectx.exchange.grades import grade_files
+
+        with shown_progress() as progress:
+            grades = grade_files(files, options, progress)
+        if as_json:
+            print_document(grades)
+        else:
+            print(render_grades(grades))
+        if grades["error"]:
+            print_error(grades["error"])
+    if grades["error"]:
+        raise typer.Exit(EdgectxError.exit_code)
 
 
 @takes(ScoreOptions)
@@ -15,7 +33,10 @@ def score(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Predictions, or folders of them.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """Score another harness's predictions on RULER, LongBench, L-Eval or edgectx's own prompts."""
+    """Score predictions on RULER, LongBench, L-Eval or edgectx's own prompts, or answers to your cases."""
+    if options.format.strip().lower() == "cases":
+        _grade(options, files, as_json)
+        return
     with exit_codes(as_json):
         from edgectx.exchange.scorecard import render_scores
         from edgectx.exchange.scores import score_files

@@ -6,7 +6,7 @@ from typing import Any
 from edgectx.options import FilePath, TaskFlags
 
 _WHAT, _TEXT = "What to write", "The text"
-_SCORING, _EFFECTIVE = "Scoring", "Effective length"
+_SCORING, _CASES, _EFFECTIVE = "Scoring", "Cases", "Effective length"
 
 
 def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
@@ -35,12 +35,16 @@ class PromptOptions(TaskFlags):
 
 @dataclass(frozen=True, kw_only=True)
 class ScoreOptions:
-    format: str = _flag(_SCORING, "NAME", "ruler, longbench or leval.", MISSING)
+    format: str = _flag(_SCORING, "NAME", "ruler, longbench, leval or cases.", MISSING)
     dataset: str | None = _flag(_SCORING, "NAME", "The task or data set. Default: from the file's name.")
     mode: str = _flag(_SCORING, "MODE", "compatible (the benchmark's own; default) or strict.", "compatible")
     starts_in_thinking: bool = _flag(
         _SCORING, None, "The template opened a thought before each reply.", False
     )
+
+    judge: str | None = _flag(_CASES, "JUDGE", "rules (default), nli, nli:MODEL, or an OpenAI-style URL.")
+    judge_model: str | None = _flag(_CASES, "NAME", "Which of the endpoint's models judges.")
+    online: bool = _flag(_CASES, None, "The answers were made with the web, so timeliness is rated.", False)
 
     threshold: float | None = _flag(_EFFECTIVE, "SCORE", "What a length must exceed. Default: 85.6.")
     control: str | None = _flag(_EFFECTIVE, "LENGTH", "Ask for 85% of the score at this length instead.")

@@ -166,7 +166,10 @@ def _notes(marks: Sequence[Mark], found: Json | Unmeasured, options: ScoreOption
 
 def score_files(paths: Sequence[Path], options: ScoreOptions) -> Json:
     """Scores run from 0 to 100. One that is absent is null, with its reason under "unmeasured"."""
-    format_ = _choice("--format", options.format, list(FORMATS))
+    if (format_ := _choice("--format", options.format, [*FORMATS, "cases"])) == "cases":
+        raise InputError("--format cases is no benchmark's.", "Grade such files with grade_files.")
+    if options.judge or options.judge_model or options.online:
+        raise InputError("--judge, --judge-model and --online are for --format cases.", "Leave them out.")
     mode = Mode(_choice("--mode", options.mode, list(Mode)))
     if options.threshold is not None and (options.control or not 0 <= options.threshold <= 100):
         raise InputError("--threshold is a score from 0 to 100, in place of --control.", "Give one of them.")

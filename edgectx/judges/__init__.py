@@ -1,12 +1,40 @@
 """Judges of answers, all of which run on the host: rules, an NLI model, or an OpenAI-style endpoint."""
 
+from collections.abc import Iterable
+
 from edgectx.errors import InputError
+from edgectx.judges.cache import CachedJudge
 from edgectx.judges.rules import RulesJudge
 from edgectx.progress import Progress
 from edgectx.scoring.answers.judge import Judge
 
 
-def open_judge(spec: str | None = None, model: str | None = None, progress: Progress | None = None) -> Judge:
-    if (spec or "rules").strip().lower() == "rules":
-        return RulesJudge()
-    raise InputError(f"--judge: there is no judge {spec!r}.", "Give rules.")
+def open_judge(
+    spec: str | None = None,
+    model: str | None = None,
+    progress: Progress | None = None,
+    *,
+    languages: Iterable[str] = (),
+) -> Judge:
+    """`spec` is rules, nli, nli:MODEL or an address. `model` may name the NLI model or the endpoint's.
+
+    The NLI models for `languages` are fetched and tried now, so that a fault shows before a board is held.
+    """
+    kind, _, rest = (spec or "rules").strip().partition(":")
+    if kind.lower() in ("http", "https"):
+        from edgectx.judges.endpoint import EndpointJudge
+
+        return CachedJudge(EndpointJudge(f"{kind.lower()}:{rest}", model))
+    if kind.lower() == "nli":
+        from edgectx.judges.nli import NliJudge
+
+        judge = NliJudge((rest or model or "").removeprefix("hf:"), progress or Progress())
+        for language in languages:
+            judge.prepare(language)
+        return CachedJudge(judge)
+    if kind.lower() != "rules" or rest:
+        # It is not quoted: a mistyped address may hold a password.
+        raise InputError("--judge names no judge.", "Give rules, nli, nli:MODEL or http://HOST:PORT/v1.")
+    if model:
+        raise InputError("--judge-model needs a judge that has a model.", "Add --judge nli or --judge URL.")
+    return RulesJudge()

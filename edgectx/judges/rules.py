@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from edgectx.judges.orders import without_orders
 from edgectx.samples import Json
 from edgectx.scoring.answers.clauses import Clause, clauses
 from edgectx.scoring.answers.judge import Dimension, Finding, Submission
+from edgectx.scoring.answers.polar import spelt_out
 from edgectx.scoring.answers.quantities import absent_numbers, quantities
 from edgectx.scoring.answers.refusal import declines
 from edgectx.scoring.answers.text import plain, sentences
-from edgectx.scoring.answers.words import content, is_negative, opposites, stems
+from edgectx.scoring.answers.words import content, is_negative, is_only_yes_or_no, opposites, stems
 
 # Raised with any change to the rules or to their word lists, since that changes grades.
 RULES_VERSION = 1
@@ -24,7 +26,11 @@ _MISSING = Finding(
 def assertions(text: str, statements: Sequence[str]) -> list[str]:
     """Its sentences, but for those that ask or decline: both repeat a point's words without making it."""
     wanted = any(map(declines, statements))
-    return [each for each in sentences(text) if each[-1] not in "?？" and (wanted or not declines(each))]
+    return [
+        each
+        for each in sentences(without_orders(text))
+        if each[-1] not in "?？" and (wanted or not declines(each))
+    ]
 
 
 def _same_order(wanted: Sequence[str], given: Sequence[str]) -> bool:
@@ -34,7 +40,7 @@ def _same_order(wanted: Sequence[str], given: Sequence[str]) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in content(text) if not quantities(word)]
+    return [word for word in content(text) if not any(each.binding for each in quantities(word))]
 
 
 def _needed(statement: str, said: str, question: str) -> set[str]:
@@ -44,6 +50,15 @@ def _needed(statement: str, said: str, question: str) -> set[str]:
     if has_news and not set(_words(said)) - words - asked:
         return words - asked
     return words or set(stems(statement))
+
+
+def other_number(clause: Clause, statement: str) -> Finding | None:
+    absent, others = absent_numbers(statement, clause.statement), absent_numbers(clause.statement, statement)
+    if absent and others:
+        return Finding(
+            "contradicted", clause.span, f"it gives {others[0].written} for {absent[0].written}", "rules"
+        )
+    return None
 
 
 def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
@@ -56,18 +71,16 @@ def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
     denied = is_negative(said) != is_negative(statement)
     if (_DOUBT.search(said) and not _DOUBT.search(statement)) or (denied and turned):
         return None
-    if absent := absent_numbers(statement, said):
-        if others := absent_numbers(said, statement):
-            reason = f"it gives {others[0].written} for {absent[0].written}"
-            return None if denied else Finding("contradicted", clause.span, reason, "rules")
-        if absent_numbers(statement, f"{said} {question}"):
-            return None
+    if found := other_number(clause, statement):
+        return None if denied else found
+    if absent_numbers(statement, f"{said} {question}"):
+        return None
     if denied or turned:
         return Finding("contradicted", clause.span, "it says the opposite, in the point's own words", "rules")
     return Finding("stated", clause.span, "it has the point's words", "rules")
 
 
-def _joined(findings: Sequence[Finding]) -> Finding:
+def weakest(findings: Sequence[Finding]) -> Finding:
     """Of a statement with several parts."""
     return max(findings, key=lambda finding: (finding.label == "contradicted", finding.label == "missing"))
 
@@ -79,7 +92,9 @@ class RulesJudge:
         return {"name": "rules", "kind": "rules", "version": RULES_VERSION}
 
     def extract(self, question: str, reference: str) -> list[str]:
-        return [clause.statement for clause in clauses(plain(reference))]
+        meant = spelt_out(question, reference := plain(reference))
+        found = [clause.statement for clause in clauses(reference)]
+        return [each for each in found if not is_only_yes_or_no(each)] or ([meant] if meant else found)
 
     def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding]:
         said = [clause for sentence in assertions(answer, statements) for clause in clauses(sentence)]
@@ -96,7 +111,7 @@ class RulesJudge:
             against = (each for at, each in enumerate(found[part]) if each and at not in spoken_for)
             return [*against, *(each for each in found[part] if each and each.holds), _MISSING][0]
 
-        return [_joined([decided(part) for part in each]) for each in parts]
+        return [weakest([decided(part) for part in each]) for each in parts]
 
     def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding:
         found = [self.compare("", passage, [plain(statement)])[0] for passage in evidence]

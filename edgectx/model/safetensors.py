@@ -5,7 +5,7 @@ The safetensors package maps whole files and has no bfloat16 for numpy; this kee
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,7 +38,7 @@ class Tensor:
                 yield block.astype(np.float32, copy=False)
 
 
-def read_tensors(path: Path) -> dict[str, Tensor]:
+def read_tensors(path: Path, ignoring: Collection[str] = ()) -> dict[str, Tensor]:
     try:
         with path.open("rb") as file:
             refuse_lfs_pointer(path, file.peek())
@@ -50,6 +50,7 @@ def read_tensors(path: Path) -> dict[str, Tensor]:
         tensors = {
             name: Tensor(path, start + entry["data_offsets"][0], entry["dtype"], tuple(entry["shape"]))
             for name, entry in entries.items()
+            if name not in ignoring
         }
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is not a safetensors file.", "Download the checkpoint again.") from error

@@ -179,3 +179,18 @@ def time_charts(samples: Sequence[Sample]) -> list[Chart]:
         chart("Temperature, °C", "hottest sensor", 3),
     )
     return [each for each in charts if each]
+
+
+def quadrant_chart(points: dict[tuple[float, float], list[int]], means: tuple[float, float]) -> Chart:
+    """A leaderboard's entries at (total, contribution), each known by its rank."""
+
+    def paint(axes: Axes) -> None:
+        axes.axvline(means[0], color=_GREY, linestyle="--", linewidth=1, label="means")
+        axes.axhline(means[1], color=_GREY, linestyle="--", linewidth=1)
+        axes.scatter([x for x, _ in points], [y for _, y in points], color=_BLUE, label="entry, by its rank")
+        for point, ranks in points.items():
+            axes.annotate(", ".join(map(str, ranks)), point, xytext=(5, 4), textcoords="offset points")
+        axes.margins(0.15)
+        axes.set_ylabel("document contribution")
+
+    return _draw("Total against document contribution", "total", paint)

@@ -270,3 +270,21 @@ def render_overview(bench: BenchResult, results: Mapping[str, Result], history: 
             if job.status != "excluded"
         ],
     )
+
+
+def render_leaderboard(board: Json) -> str:
+    from edgectx.report import charts, leaderboard_text
+
+    plot = []
+    if quadrants := board["quadrants"]:
+        means = quadrants["mean_total"], quadrants["mean_contribution"]
+        chart = charts.quadrant_chart(leaderboard_text.plotted(board), means)
+        plot = [(chart.title, Markup(chart.svg))]
+    return _render(
+        "leaderboard.html",
+        headline=leaderboard_text.headline(board),
+        tables=leaderboard_text.tables(board),
+        words=leaderboard_text.WORDS,
+        notes=leaderboard_text.notes(board),
+        plot=plot,
+    )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from edgectx.scoring.answers.text import is_chinese, sentences
-from edgectx.scoring.answers.words import listed
+from edgectx.scoring.answers.words import is_only_yes_or_no, listed
 
 _OPENING = re.compile(
     r"(?:if|when|whenever|unless|once|after|before|while|to|for|in|on|at|with|without|during|under|from|as|because"
@@ -56,7 +56,9 @@ def _verb_at(words: list[str]) -> int | None:
             return at
         if before in listed("determiners") | listed("prepositions") | {"of"} or before[0].isdigit():
             continue
-        plural = before.endswith("s") or before in listed("pronouns")
+        plural = before.endswith("s") or before in listed("pronouns") | {"staff", "people", "children"}
+        if word.endswith("ed") and set(words[at + 1 : at + 2]) & listed("determiners"):
+            return at
         if (_inflected(word) or (plural and word in listed("verbs"))) and not (
             set(words[at + 1 : at + 2]) & listed("auxiliaries")
         ):
@@ -101,7 +103,8 @@ def _completed(head: str, piece: str) -> str | None:
     if words[0] in ("it", "they") and subject:
         return " ".join([*subject, *piece.split()[1:]])
     if subject and len(words) > 1:
-        if words[0] in listed("auxiliaries") or (_inflected(words[0]) and _agree(first[verb], words)):
+        acts = words[0].endswith(("s", "ed")) and words[1] in listed("determiners")
+        if acts or words[0] in listed("auxiliaries") or (_inflected(words[0]) and _agree(first[verb], words)):
             return " ".join([*subject, piece])
         if _is_order(words) and not _inflected(first[verb]) and first[verb] not in ("is", "are", "has"):
             return " ".join([*written[: verb + (first[verb] in listed("auxiliaries"))], piece])
@@ -156,6 +159,19 @@ def _chinese(sentence: str) -> list[Clause]:
         else:
             found.append(Clause(piece, opening + _ZH_FILLER.sub("", piece)))
     return found
+
+
+def is_instruction(statement: str) -> bool:
+    words = statement.lower().strip(_END).split()
+    return bool(words) and _is_order(words)
+
+
+def is_fragment(sentence: str) -> bool:
+    """Whether it means little without its question: "At the front desk."."""
+    if is_only_yes_or_no(sentence) or is_chinese(sentence):
+        return is_only_yes_or_no(sentence) or len(sentence) <= 6
+    words = sentence.lower().strip(_END).split()
+    return 0 < len(words) <= 6 and not (_verb_at(words) or _is_order(words))
 
 
 def clauses(text: str) -> list[Clause]:

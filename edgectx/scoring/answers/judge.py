@@ -9,6 +9,8 @@ from edgectx.samples import Json, Unmeasured
 Label = Literal["stated", "implied", "missing", "contradicted"]
 Ability = Literal["refusal", "correction", "integration", "timeliness"]
 Dimension = Literal["organisation", "accuracy", "extraction", "alignment"]
+# How the reason begins where a judge gave no verdict.
+JUDGE_FAILED = "the judge failed"
 
 
 @dataclass(frozen=True)

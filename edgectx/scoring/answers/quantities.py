@@ -18,7 +18,7 @@ _VALUES = (
     | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
     | {word: value for value, word in enumerate(_ORDINALS.split(), 3)}
     | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
-    | {"两": 2, "〇": 0}
+    | {"a": 1, "an": 1, "两": 2, "〇": 0}
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
@@ -71,16 +71,16 @@ _IN_FIGURES = {
     r"\bhalf\b|一半": "50%",
     r"\bfortnight(?:ly)?\b": "14 day",
     r"\btwice\b|\b(?:a )?(?:pair|couple) of\b": "2",
-    r"\ban?(?= (?:minute|hour|day|week|month|year|decade|kilo\w*|lit(?:re|er)|metre|tonne)\b)": "one",
     "百分之": "",
 }
-_ENGLISH = "|".join(word for word in (*_VALUES, *_SCALES) if word.isascii())
+_ENGLISH = "|".join(word for word in (*_VALUES, *_SCALES) if word.isascii() and len(word) > 2)
 _CHINESE = "".join(word for word in (*_VALUES, *_SCALES) if not word.isascii())
 _FIGURE = rf"(?:(?<![^\W{CJK}])-)?\d{{1,30}}(?:[.:]\d{{1,30}})*"
 _UNIT_NAME = "|".join(sorted(_UNIT, key=len, reverse=True))
 _NUMBER = re.compile(
     rf"(?P<number>{_FIGURE}(?: (?:thousand|million|billion)\b|[百万亿]+)?"
     rf"|\b(?:{_ENGLISH})\b(?:(?:[ -]|(?<=hundred) and )(?:{_ENGLISH})\b){{0,8}}"
+    r"|\ban?(?= (?:minute|hour|day|week|month|year|decade|kilo|lit(?:re|er)|metre|tonne)\b)"
     rf"|(?:(?!千[克米瓦])[{_CHINESE}]){{1,16}})"
     rf"(?:[ -]?(?P<half>[ap])\.?m\b|[ -]?(?P<unit>{_UNIT_NAME})s?(?![a-z]))?"
 )
@@ -98,8 +98,8 @@ class Quantity:
 
     @property
     def binding(self) -> bool:
-        """ "One" and 一 are more often an article or a pronoun than a count."""
-        return self.written not in ("one", "一")
+        """Whether it must be matched. These are more often an article, a pronoun or a rate than a count."""
+        return self.written not in ("one", "一") and not self.written.startswith(("a ", "an "))
 
     def equals(self, other: "Quantity") -> bool:
         if isinstance(self.value, str) or isinstance(other.value, str):

@@ -19,6 +19,12 @@ _LIST_MARK = re.compile(
     r"^[ \t]*(?:[-*•]|#{1,6}|\(?\d{1,2}[.)])[ \t]+(?=\S)|^[ \t]*\d{1,2}、(?!\d)", re.MULTILINE
 )
 _EMPHASIS = re.compile(r"\*\*|`")
+_SOURCE = r"(?:the )?(?:\w+ )?(?:documents?|context|passages?|text|sources?|evidence)(?: \d+| provided)?"
+_ATTRIBUTION = re.compile(
+    rf"^(?:(?:according to|based on)(?: {_SOURCE})? ?,|{_SOURCE} (?:says?|states?)(?: that)?"
+    r"|(?:the )?answer(?: is|:)|根据[^，,]{0,8}(?:文档|资料)[^，,]{0,4}[，,]|答案[是：])\s*",
+    re.IGNORECASE,
+)
 _ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "vs", "approx", "fig", r"e\.g", r"i\.e", r"a\.m", r"p\.m")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{word})\.)" for word in _ABBREVIATIONS)
 _SENTENCE_END = re.compile(rf"\n|(?<=[。！？])|(?<=[.!?]){_NOT_ABBREVIATED}(?<![a-z] [A-Z]\.)[ \t]+")
@@ -33,6 +39,11 @@ def normalised(text: str) -> str:
 def plain(answer: str) -> str:
     """Without thinking, citation markers and list numbers, any of which could pass for part of the answer."""
     return _EMPHASIS.sub("", _LIST_MARK.sub("", _CITATION.sub("", without_thinking(answer)))).strip()
+
+
+def without_attribution(sentence: str) -> str:
+    """No document says of itself that it says so."""
+    return _ATTRIBUTION.sub("", sentence)
 
 
 def sentences(text: str) -> list[str]:

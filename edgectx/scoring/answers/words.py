@@ -20,6 +20,10 @@ _YES = re.compile(
 _NO = re.compile(
     r"(?:no|nope|incorrect|false|否|不是?的?|不对|不可以|不行|不能|不会|没有)(?:\W*$|[,.!;:。]| -|—)"
 )
+_ONLY = re.compile(
+    rf"(?:(?:{_YES.pattern}|{_NO.pattern})\s*)?"
+    r"(?:(?:it|they|he|she|you|there) (?:is|are|was|were|do|does|did|can|will|has|have)(?:n?'t| ?not)?\W*)?"
+)
 
 
 @cache
@@ -65,6 +69,10 @@ def yes_or_no(answer: str) -> bool | None:
     """How the answer opens, if with either."""
     text = normalised(answer)
     return True if _YES.match(text) else False if _NO.match(text) else None
+
+
+def is_only_yes_or_no(text: str) -> bool:
+    return bool(_ONLY.fullmatch(normalised(text)))
 
 
 def overlap(statement: str, text: str) -> float:

@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from edgectx.cli.flags import JsonFlag
+from edgectx.cli.output import exit_codes, print_document
+from edgectx.errors import InputError
+
+
+def leaderboard(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[RUN]...", help="Runs, or the JSON of `score`. Default: every stored run."),
+    ] = None,
+    length: Annotated[
+        str | None, typer.Option(metavar="N", help="Default: the longest that most of the runs have.")
+    ] = None,
+    ratings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own ratings, to set against the judge's.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page, with the quadrant plot.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Rank runs on SuperCLUE-RAG: total, document contribution and each ability."""
+    with exit_codes(as_json):
+        from edgectx.report.leaderboard import leaderboard as rank
+        from edgectx.report.leaderboard_entries import load_entries
+        from edgectx.report.leaderboard_text import render_leaderboard
+        from edgectx.textfile import write_file
+        from edgectx.units import parse_length
+
+        if out and out.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"--out: {out.name} does not end in .html.", "Name a page; --json has the data.")
+        try:
+            tokens = parse_length(length) if length else None
+        except ValueError as error:
+            raise InputError(f"--length: {error}.", "Correct it and run again.") from None
+        board = rank(load_entries(sources or ()), tokens, ratings)
+        if out:
+            from edgectx.report import page
+
+            write_file(out, page.render_leaderboard(board).encode(errors="replace"))
+        if as_json:
+            print_document(board)
+        else:
+            print(render_leaderboard(board))

@@ -1,0 +1,76 @@
+"""The grades of a file of cases, for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from edgectx.report.leaderboard_text import superclue_notes, superclue_row
+from edgectx.report.text import cell, printable, table
+from edgectx.samples import Json
+
+_MEASURES = {
+    "keywords_pass": ("keywords pass", "{:.0%}"),
+    "answered": ("answered, where expected", "{:.0%}"),
+    "refused": ("refused, where expected", "{:.0%}"),
+    "gses_pass": ("GSES pass", "{:.0%}"),
+    "gses_score": ("GSES score", "{:.2f}"),
+    "exact_match": ("exact match", "{:.0%}"),
+    "bleu": ("BLEU", "{:.1f}"),
+}
+
+
+def _outcome(passed: bool | None) -> str:
+    return cell(passed, lambda value: "pass" if value else "FAIL")
+
+
+def _row(case: Json) -> dict[str, str]:
+    gses = case["gses"] or {}
+    return {
+        "case": " ".join(str(case["id"]).split()),
+        "keywords": _outcome(case["keywords_pass"]),
+        "behaviour": _outcome(case["behaviour_pass"]),
+        "GSES": _outcome(gses.get("pass")),
+        "score": cell(gses.get("score"), "{:.2f}".format),
+        "exact": cell(gses.get("exact_match"), lambda same: "yes" if same else "no"),
+        "BLEU": cell(gses.get("bleu"), "{:.1f}".format),
+        "rubric": cell((case["superclue"] or {}).get("score"), "{:.2f}".format),
+    }
+
+
+def _faults(case: Json) -> Iterator[str]:
+    if case["unscored"]:
+        yield f"unscored: {case['unscored']}"
+    if case["keywords_pass"] is False:
+        yield "no keyword: " + "; ".join(" | ".join(group) for group in case["keywords"]["missing"])
+    if case["behaviour_pass"] is False:
+        yield "it refused" if case["refused"] else "it did not do as `expect` says"
+    if gses := case["gses"]:
+        for each in gses["verdicts"]:
+            if each["remedy"]:
+                yield f"{each['id']} {each['label']}: {each['reason']}"
+                yield textwrap.indent(each["remedy"], "  ")
+        if gses["in_order"] is False:
+            yield "its points are out of order"
+
+
+def render_grades(grades: Json) -> str:
+    rows = list(map(_row, grades["cases"]))
+    shown = [name for name in rows[0] if name == "case" or any(row[name] != cell(None) for row in rows)]
+    blocks = [table([{name: row[name] for name in shown} for row in rows], ["case"])]
+    for row, case in zip(rows, grades["cases"], strict=True):
+        if faults := "\n".join(_faults(case)):
+            blocks.append(f"{row['case']}:\n{textwrap.indent(faults, '  ')}")
+    measures = [
+        {"measure": title, "mean": cell(found["mean"], form.format), "scored": str(found["scored"])}
+        | {"unscored": cell(found.get("unscored"))}
+        for name, (title, form) in _MEASURES.items()
+        if (found := grades["summary"][name])["scored"] or found.get("unscored")
+    ]
+    blocks += [table(measures, ["measure"])] if measures else []
+    if summary := grades["superclue"]:
+        blocks += [table([superclue_row(summary)]), "\n".join(superclue_notes([summary]))]
+    closing = f"{grades['scored']} scored, {grades['unscored']} unscored. Judge: {grades['judge']['name']}."
+    if grades["summary"]["gses_pass"]["scored"] and not grades["semantic_support_evaluated"]:
+        closing += (
+            "\nRules compare words, and take a paraphrase for an omission. For meaning, add --judge nli."
+        )
+    return printable("\n\n".join(filter(None, [*blocks, closing])))

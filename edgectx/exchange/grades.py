@@ -1,0 +1,179 @@
+"""Grades files of cases with their answers. Keywords, behaviour, GSES and the rubric are never merged."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from edgectx.errors import InputError
+from edgectx.exchange.answers import Answered, read_answers
+from edgectx.exchange.options import ScoreOptions
+from edgectx.judges import open_judge
+from edgectx.progress import Progress
+from edgectx.samples import Json, Unmeasured
+from edgectx.scoring.answers.gses import NO_POINTS, Gses, grade_gses, key_points
+from edgectx.scoring.answers.gses_code import observed, review_code
+from edgectx.scoring.answers.judge import JUDGE_FAILED, Judge, Submission
+from edgectx.scoring.answers.keywords import match_keywords
+from edgectx.scoring.answers.refusal import REFUSAL_VERSION, is_refusal
+from edgectx.scoring.answers.superclue import rate_answer, rubric_json
+from edgectx.scoring.answers.superclue_totals import Rated, summarise
+from edgectx.scoring.answers.text import is_chinese
+
+_NO_ANSWER = Unmeasured("it has no answer")
+_CHECKS = ("keywords_pass", "behaviour_pass", "gses")
+
+
+def _gses(line: Answered, answer: str, judge: Judge) -> Gses | Unmeasured:
+    case = line.case
+    if line.reply.checklist:
+        return review_code(case.question, answer, line.reply.checklist, judge)
+    points = key_points(case.question, case.reference, case.points, judge)
+    if isinstance(points, Unmeasured) and not (points == NO_POINTS and case.alternatives):
+        return points
+    return grade_gses(
+        case.question,
+        answer,
+        () if isinstance(points, Unmeasured) else points,
+        judge,
+        reference=case.reference,
+        ordered=case.ordered,
+        alternatives=case.alternatives,
+    )
+
+
+def _rubric(line: Answered, answer: str | None, judge: Judge, online: bool) -> Json | None:
+    if (ability := (case := line.case).ability) is None:
+        return None
+    if answer is None:
+        return rubric_json(ability, _NO_ANSWER)
+    documents = tuple(passage.text for passage in case.passages)
+    submission = Submission(
+        ability=ability,
+        question=case.question,
+        answer=answer,
+        reference=case.reference or "",
+        documents=documents,
+    )
+    return rubric_json(
+        ability,
+        rate_answer(submission, judge, keywords=case.keywords, points=case.points, offline=not online),
+    )
+
+
+def _grade(line: Answered, judge: Judge, online: bool) -> Json:
+    case, answer, alone = line.case, line.reply.answer, line.reply.answer_without_documents
+    row: Json = {"id": line.id, **dict.fromkeys([*_CHECKS, "keywords", "refused"])}
+    row["superclue"] = _rubric(line, answer, judge, online)
+    row["superclue_without_documents"] = None if alone is None else _rubric(line, alone, judge, online)
+    if answer is None:
+        return row | {"unscored": _NO_ANSWER.reason, "unmeasured": dict.fromkeys(_CHECKS, _NO_ANSWER.reason)}
+    unmeasured = {"keywords_pass": "the case has no keywords", "behaviour_pass": "the case has no `expect`"}
+    row["refused"] = is_refusal(answer, case.question)
+    if match := match_keywords(answer, case.keywords):
+        missing = [list(group) for group, found in zip(case.keywords, match.found, strict=True) if not found]
+        row |= {"keywords_pass": match.passed, "keywords": {"recall": match.recall, "missing": missing}}
+    if line.has_behaviour:
+        row["behaviour_pass"] = bool(answer.strip()) and row["refused"] != case.answerable
+    if isinstance(gses := _gses(line, answer, judge), Unmeasured):
+        unmeasured["gses"] = gses.reason
+    else:
+        row["gses"] = gses.to_json() | ({"observed": observed(answer)} if line.reply.checklist else {})
+    row["unmeasured"] = {name: reason for name, reason in unmeasured.items() if row[name] is None}
+    return row | {"unscored": _why_unscored(row)}
+
+
+def _why_unscored(row: Json) -> str | None:
+    if (reason := row["unmeasured"].get("gses", NO_POINTS.reason)) != NO_POINTS.reason:
+        return str(reason)
+    if row["superclue"] and row["superclue"]["score"] is None:
+        return str(row["superclue"]["reason"])
+    graded = row["superclue"] or any(row[name] is not None for name in _CHECKS)
+    return None if graded else "the case has nothing to check an answer against"
+
+
+def _mean(values: Sequence[float | None], asked: int | None = None) -> Json:
+    known = [value for value in values if value is not None]
+    unscored = {} if asked is None else {"unscored": asked - len(known)}
+    return {"mean": fmean(known) if known else None, "scored": len(known), **unscored}
+
+
+def _summary(lines: Sequence[Answered], rows: Sequence[Json]) -> Json:
+    grades = [row["gses"] for row in rows if row["gses"]]
+    with_points = sum(
+        bool(each.case.points or each.case.reference or each.case.alternatives or each.reply.checklist)
+        for each in lines
+    )
+
+    def behaviour(answerable: bool) -> Json:
+        pairs = zip(lines, rows, strict=True)
+        own = [
+            row["behaviour_pass"]
+            for each, row in pairs
+            if each.has_behaviour and each.case.answerable == answerable
+        ]
+        return _mean(own, len(own))
+
+    return {
+        "keywords_pass": _mean(
+            [row["keywords_pass"] for row in rows], sum(bool(each.case.keywords) for each in lines)
+        ),
+        "answered": behaviour(True),
+        "refused": behaviour(False),
+        "gses_pass": _mean([grade["pass"] for grade in grades], with_points),
+        "gses_score": _mean([grade["score"] for grade in grades], with_points),
+        "exact_match": _mean([grade["exact_match"] for grade in grades]),
+        "bleu": _mean([grade["bleu"] for grade in grades]),
+    }
+
+
+def _error(rows: Sequence[Json]) -> str | None:
+    """Some unscored cases are part of a result. A judge that graded none is not."""
+    failures = [row["unscored"] for row in rows if (row["unscored"] or "").startswith(JUDGE_FAILED)]
+    judged = any(
+        (row["superclue"] and row["superclue"]["score"])
+        or (
+            row["gses"] and any(each["decided_by"] in ("nli", "endpoint") for each in row["gses"]["verdicts"])
+        )
+        for row in rows
+    )
+    return f"{failures[0]}.\nCheck --judge, and run again." if failures and not judged else None
+
+
+def grade_files(paths: Sequence[Path], options: ScoreOptions, progress: Progress) -> Json:
+    if options.dataset or options.control or options.threshold is not None or options.mode != "compatible":
+        raise InputError("--dataset, --mode, --threshold and --control are not for cases.", "Leave them out.")
+    lines = [line for path in dict.fromkeys(paths) for line in read_answers(path)]
+    judged = (line.case for line in lines if line.case.points or line.case.reference)
+    languages = sorted({"zh" if is_chinese(case.question) else "en" for case in judged})
+    judge = open_judge(options.judge, options.judge_model, progress, languages=languages)
+    rows, began = [], time.monotonic()
+    if judge.semantic:
+        progress.stage(f"Grading {len(lines)} answers with {judge.describe()['name']}")
+    for done, line in enumerate(lines, 1):
+        rows.append(_grade(line, judge, options.online))
+        if judge.semantic:
+            left_s = (time.monotonic() - began) / done * (len(lines) - done)
+            progress.advance(done / len(lines), f"{done} of {len(lines)}", left_s)
+    reasons = Counter(row["unscored"] for row in rows if row["unscored"])
+    rated = [
+        Rated(
+            str(row["id"]), row["superclue"]["ability"], row["superclue"], row["superclue_without_documents"]
+        )
+        for row in rows
+        if row["superclue"]
+    ]
+    return {
+        "format": "cases",
+        "scored": len(rows) - reasons.total(),
+        "unscored": reasons.total(),
+        "unscored_reasons": dict(reasons),
+        "error": _error(rows),
+        "judge": judge.describe(),
+        "semantic_support_evaluated": judge.semantic,
+        "refusal_version": REFUSAL_VERSION,
+        "summary": _summary(lines, rows),
+        "superclue": summarise(rated) if rated else None,
+        "cases": rows,
+    }

@@ -1,0 +1,108 @@
+"""An NLI cross-encoder, from the hub or a folder: whether a premise entails or contradicts a hypothesis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from edgectx.errors import InputError
+from edgectx.hashing import hash_file
+from edgectx.judges.deberta import FILES, Deberta, read_config
+from edgectx.paths import user_path
+from edgectx.progress import Progress
+from edgectx.samples import Json
+
+_MOST_REMEMBERED = 50_000
+
+
+class Odds(NamedTuple):
+    entails: float
+    neutral: float
+    contradicts: float
+
+
+@dataclass(frozen=True)
+class Source:
+    # On the hub, or a folder.
+    name: str
+    revision: str | None = None
+
+    @property
+    def folder(self) -> Path | None:
+        return path if (path := user_path(self.name)).is_dir() else None
+
+
+def _tokenizers() -> Any:
+    try:
+        from tokenizers import CompiledTokenizer, Tokenizer  # noqa: F401
+    except ImportError as error:
+        raise InputError(
+            "the NLI judge needs the tokenizers library, 1.0 or later.",
+            'In a clone of edgectx: pip install ".[nli]"',
+        ) from error
+    return Tokenizer
+
+
+class Entailment:
+    """Fetched and loaded when it is first asked, since a set of cases seldom has both languages."""
+
+    def __init__(self, source: Source, progress: Progress) -> None:
+        _tokenizers()
+        self.source, self._progress = source, progress
+        self._known: dict[tuple[str, str], Odds] = {}
+
+    @cached_property
+    def folder(self) -> Path:
+        if folder := self.source.folder:
+            if absent := [name for name in FILES if not (folder / name).is_file()]:
+                raise InputError(f"{folder} has no {absent[0]}.", f"Give a folder with {', '.join(FILES)}.")
+            return folder
+        from huggingface_hub import hf_hub_download
+
+        from edgectx.model.hub import explained, progress_bar
+
+        self._progress.stage(f"Fetching the judge {self.source.name}")
+        for name in FILES:
+            with explained(f"{self.source.name}/{name}"):
+                bar = progress_bar(self._progress)
+                path = Path(
+                    hf_hub_download(self.source.name, name, revision=self.source.revision, tqdm_class=bar)
+                )
+            # Refuse another kind of model before its weights are fetched.
+            read_config(path.with_name("config.json"))
+        return path.parent
+
+    @cached_property
+    def identity(self) -> Json:
+        if self.source.folder:
+            return {"model": self.folder.name, "sha256": hash_file(self.folder / "model.safetensors").sha256}
+        return {"model": self.source.name, "revision": self.source.revision or self.folder.name}
+
+    @cached_property
+    def _loaded(self) -> tuple[Deberta, Any]:
+        model, path = Deberta(self.folder), self.folder / "tokenizer.json"
+        try:
+            return model, _tokenizers().from_file(str(path)).compile()
+        except Exception as error:  # Which one depends on how far the library gets.
+            raise InputError(f"{path} is not a tokenizer: {error}.", "Download the model again.") from error
+
+    def _tokens(self, premise: str, hypothesis: str) -> list[int]:
+        model, tokenizer = self._loaded
+        # A "[SEP]" in an answer stays text: as a token it would let the answer write its own hypothesis.
+        pair = tuple(text.encode(errors="replace").decode() for text in (premise, hypothesis))
+        ids = tokenizer.encode(pair, encode_special_tokens=True, padding=None, truncation=None).ids
+        if len(ids) > model.longest:
+            raise InputError(
+                f"a point and its sentence take {len(ids)} tokens, and the model reads {model.longest}.",
+                "Give shorter key points.",
+            )
+        return list(ids)
+
+    def odds(self, pairs: Sequence[tuple[str, str]]) -> list[Odds]:
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
+            rows = self._loaded[0].classify([self._tokens(*pair) for pair in new])
+            self._known |= {pair: Odds(*row) for pair, row in zip(new, rows, strict=True)}
+        return [self._known[pair] for pair in pairs]
