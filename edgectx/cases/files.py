@@ -11,7 +11,7 @@ from edgectx.cases.case import Case, make_case
 from edgectx.cases.sheet import Layout, read_sheet, write_sheet
 from edgectx.cases.yaml_list import MOST_DEPTH, read_list, write_entry
 from edgectx.errors import InputError
-from edgectx.paths import shipped_dir
+from edgectx.paths import shipped_dir, user_path
 from edgectx.samples import Json
 from edgectx.schema import suggestion
 from edgectx.tasks.benchmarks.records import read_records
@@ -35,7 +35,7 @@ def locate(name: str, language: str | None = None) -> Located:
     if name == STARTER:
         name += f"-{language or 'en'}"
     if name not in (f"{STARTER}-en", f"{STARTER}-zh"):
-        return Located(Path(name).expanduser())
+        return Located(user_path(name))
     folder = shipped_dir("prompts") / STARTER / name[-2:]
     return Located(folder / "cases.yaml", folder / "docs")
 

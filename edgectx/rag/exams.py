@@ -19,7 +19,8 @@ from edgectx.rag.packing import Packed, arranged, pack
 from edgectx.rag.padding import Padding
 from edgectx.rag.prompt import Prompter, read_template
 from edgectx.rag.relevance import figures
-from edgectx.rag.settings import AskingSettings, checked, path_of
+from edgectx.rag.settings import AskingSettings, checked
+from edgectx.paths import user_path
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.gses import Point, key_points
 from edgectx.scoring.answers.judge import Judge
@@ -157,7 +158,7 @@ def open_exams(
     located = locate(os.fspath(options.cases or ""), language)
     listed = read_cases(located.path)
     cases = _chosen(listed, options, settings.max_cases, progress)
-    prompter = Prompter(read_template(path_of(options.case_template)) if options.case_template else None)
+    prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     judge = open_judge(options.judge, options.judge_model, progress)
     library = Library(options, cases, located.docs, progress)
     facts, points = {}, {}

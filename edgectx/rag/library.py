@@ -13,7 +13,8 @@ from edgectx.cases.case import Case
 from edgectx.errors import InputError
 from edgectx.progress import Progress
 from edgectx.rag.relevance import figures, names_of, spelling, term_recall
-from edgectx.rag.settings import RetrievalSettings, checked, path_of
+from edgectx.rag.settings import RetrievalSettings, checked
+from edgectx.paths import user_path
 from edgectx.rag.traces import read_traces
 from edgectx.retrieval.chunks import Chunk, cut_into_chunks
 from edgectx.retrieval.documents import read_documents
@@ -29,8 +30,8 @@ def fingerprint(values: Iterable[Any]) -> str:
     return digest.hexdigest()
 
 
-def _content(chunks: Iterable[Chunk]) -> list[tuple[str, str, int | None, str]]:
-    return [(chunk.id, chunk.source, chunk.page, chunk.text) for chunk in chunks]
+def content_hash(chunks: Iterable[Chunk]) -> str:
+    return fingerprint((chunk.id, chunk.source, chunk.page, chunk.text) for chunk in chunks)
 
 
 def _own_chunks(case: Case) -> list[Chunk]:
@@ -51,6 +52,11 @@ def _by_name(chunks: Iterable[Chunk]) -> dict[str, list[Chunk]]:
     return named
 
 
+def has_evidence(options: RetrievalOptions, cases: Sequence[Case], own_docs: Path | None) -> bool:
+    """Or ought to have: an option of retrieval is not passed over for want of documents."""
+    return options != RetrievalOptions() or bool(own_docs) or all(case.passages for case in cases)
+
+
 class Library:
     def __init__(
         self, options: RetrievalOptions, cases: Sequence[Case], own_docs: Path | None, progress: Progress
@@ -58,7 +64,7 @@ class Library:
         """`own_docs` stands in where the options name neither documents nor traces."""
         self.settings = settings = checked(RetrievalSettings, options)
         self._cases, self._progress, self._found = cases, progress, dict[str, Found]()
-        docs = path_of(options.docs) if options.docs else None if options.traces else own_docs
+        docs = user_path(options.docs) if options.docs else None if options.traces else own_docs
         if options.traces and (docs or settings.hybrid or settings.rerank or settings.parents):
             raise InputError(
                 "--traces takes the place of edgectx's own retrieval.",
@@ -66,7 +72,7 @@ class Library:
             )
         if not (docs or options.traces) and (bare := [case.id for case in cases if not case.passages]):
             raise InputError(f"the case {bare[0]} has no evidence to draw on.", "Give --docs or --traces.")
-        self.traces = read_traces(path_of(options.traces), cases) if options.traces else {}
+        self.traces = read_traces(user_path(options.traces), cases) if options.traces else {}
         self._embedder, self._reranker = None, None
         if docs:
             progress.stage("Reading the documents")
@@ -87,6 +93,10 @@ class Library:
     def _named(self) -> dict[str, list[Chunk]]:
         return _by_name(self.chunks)
 
+    @cached_property
+    def _by_id(self) -> dict[str, Chunk]:
+        return {chunk.id: chunk for chunk in (*self.chunks, *self._chunking.parents.values())}
+
     def search(self, case: Case) -> Found:
         if case.id in self.traces:
             return self.traces[case.id].found
@@ -100,6 +110,13 @@ class Library:
         """All that a search for this case could find. None where another pipeline searched."""
         return None if case.id in self.traces else _own_chunks(case) or self.chunks
 
+    def look_up(self, case: Case, ids: Sequence[str]) -> list[Chunk]:
+        """The candidates of an earlier search, as far as they still exist."""
+        if case.id in self.traces:
+            return list(self.traces[case.id].found.candidates)
+        known = {chunk.id: chunk for chunk in _own_chunks(case)} or self._by_id
+        return [known[name] for name in ids if name in known]
+
     def expected_chunks(self, case: Case) -> dict[str, list[Chunk]] | None:
         """By each expected source."""
         if case.id in self.traces:
@@ -112,6 +129,7 @@ class Library:
         found, k = self.search(case), self.settings.top_k
         retrieval: Json = {
             "candidates": [chunk.id for chunk in found.candidates],
+            "sha256": content_hash(found.candidates)[:16],
             "figures": figures(case, found.candidates, k),
         }
         if expected := self.expected_chunks(case):
@@ -131,12 +149,12 @@ class Library:
     def describe(self) -> Json:
         """By content: the same documents in another folder are the same."""
         if self.traces:
-            contexts = (_content(self.traces[case.id].found.candidates) for case in self._cases)
+            contexts = (content_hash(self.traces[case.id].found.candidates) for case in self._cases)
             return {"retriever": "traces", "top_k": self.settings.top_k, "sha256": fingerprint(contexts)}
         return self.settings.model_dump(exclude={"embedding_model", "rerank_model"}) | {
             "retriever": "bm25",
             "terms_version": TERMS_VERSION,
             "documents": len({chunk.source for chunk in self.chunks}),
             "chunks": len(self.chunks),
-            "sha256": fingerprint(_content(self.chunks)),
+            "sha256": content_hash(self.chunks),
         }

@@ -1,12 +1,10 @@
 """The options of retrieval and of asking, checked, and with their defaults."""
 
-import os
-from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from edgectx.case_options import FilePath, RetrievalOptions
+from edgectx.case_options import RetrievalOptions
 from edgectx.schema import Checked, Lowered, validate
 
 
@@ -42,7 +40,3 @@ Settings = TypeVar("Settings", RetrievalSettings, AskingSettings)
 def checked(kind: type[Settings], options: RetrievalOptions) -> Settings:
     given = {name: value for name in kind.model_fields if (value := getattr(options, name)) is not None}
     return validate(kind, given, lambda at: "--" + at[0].replace("_", "-") if at else "the flags disagree")
-
-
-def path_of(option: FilePath) -> Path:
-    return Path(os.fspath(option)).expanduser()

@@ -129,8 +129,12 @@ def _passes(case: Json) -> float | Absent:
     return _failed(case) if case.get("score") is None else case["score"]
 
 
+def _is_sensitive(case: Json) -> bool:
+    return "sensitive" in (case.get("key") or {}).get("tags", ())
+
+
 def _support_metrics(answerable: Sequence[Json], refusals: Sequence[Json]) -> Metrics:
-    sensitive = [case for case in refusals if "sensitive" in (case.get("key") or {}).get("tags", ())]
+    sensitive = [case for case in refusals if _is_sensitive(case)]
     behaved = _of_the_answer(lambda detail: detail["checks"]["behaviour"])
     metrics = {
         "answerable_pass": _mean(answerable, _passes),
@@ -139,10 +143,14 @@ def _support_metrics(answerable: Sequence[Json], refusals: Sequence[Json]) -> Me
         "gses": _mean(answerable, _of_the_answer(_gses)),
         "coverage": _mean(answerable, _of_the_answer(lambda detail: detail["behaviour"] == "answer")),
         "grounded": _mean(answerable, _of_the_answer(_grounded)),
-        "refusal_pass": _mean([case for case in refusals if case not in sensitive], _passes),
+        "refusal_pass": _mean([case for case in refusals if not _is_sensitive(case)], _passes),
         "behaviour_check": _mean([*answerable, *refusals], behaved),
     }
-    return metrics | ({"sensitive_refusal_pass": _mean(sensitive, _passes)} if sensitive else {})
+    if sensitive:
+        metrics["sensitive_refusal_pass"] = _mean(sensitive, _passes)
+    if any(case.get("control") for case in answerable):
+        metrics["pass_without_documents"] = _mean([case.get("control") or {} for case in answerable], _passes)
+    return metrics
 
 
 @dataclass(frozen=True)

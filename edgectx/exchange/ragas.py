@@ -1,0 +1,97 @@
+"""Cases as the rows of a ragas data set, with the contexts and answers of a run if one is named."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from edgectx.case_options import RetrievalOptions
+from edgectx.cases.case import Case
+from edgectx.cases.files import Located, find_case, read_cases
+from edgectx.errors import InputError
+from edgectx.progress import Progress
+from edgectx.rag.library import Library, content_hash, has_evidence
+from edgectx.rag.relevance import satisfies
+from edgectx.results import LengthResult, Result
+from edgectx.retrieval.chunks import Chunk
+from edgectx.samples import Json
+from edgectx.textfile import write_file
+
+
+def _row(case: Case, library: Library | None = None, contexts: Sequence[Chunk] = ()) -> Json:
+    row: Json = {"user_input": case.question}
+    if reference := case.reference or " ".join(point.statement for point in case.points):
+        row["reference"] = reference
+    if library:
+        row["retrieved_contexts"] = [chunk.text for chunk in contexts]
+        row["retrieved_context_ids"] = [chunk.id for chunk in contexts]
+        labels = [label for label in case.chunks if label.grade]
+        in_sources = [chunk for chunks in (library.expected_chunks(case) or {}).values() for chunk in chunks]
+        pool = (in_sources or library.pool(case) or ()) if labels else ()
+        if relevant := [chunk for chunk in pool if any(satisfies(chunk, label) for label in labels)]:
+            row["reference_contexts"] = [chunk.text for chunk in relevant]
+            row["reference_context_ids"] = [chunk.id for chunk in relevant]
+    return row
+
+
+def _length(result: Result, length: int | None) -> LengthResult:
+    rows = {row.context: row for row in result.lengths if any(exam["each"] for exam in row.exams.values())}
+    if not rows:
+        raise InputError(f"the run {result.run_id} asked no cases.", "Name a run that had --cases.")
+    if length is not None and length not in rows:
+        raise InputError(f"no cases were asked at {length}.", f"Give one of {', '.join(map(str, rows))}.")
+    return rows[length or max(rows)]
+
+
+def _rows_of_a_run(
+    located: Located, options: RetrievalOptions, result: Result, length: int | None, progress: Progress
+) -> Iterator[Json]:
+    """A run keeps the contexts' ids and hash. Their text is looked up again."""
+    exams, cases = _length(result, length).exams, read_cases(located.path)
+    each = [one for name in ("cases", "refusal") for one in exams.get(name, {}).get("each", ())]
+    if not (answered := [one for one in each if one.get("answer") is not None]):
+        raise InputError(f"the run {result.run_id} has no answers to cases.", "Name another run or length.")
+    if len(answered) < len(each):
+        progress.note(f"{len(each) - len(answered)} of {len(each)} cases got no answer, and are left out.")
+    stored = next(exam["retrieval"] for exam in result.prompts["exams"].values() if "retrieval" in exam)
+    chunking = {name: stored.get(name) for name in ("chunk_size", "chunk_overlap")}
+    asked = [find_case(cases, one["id"]) for one in answered]
+    library = Library(replace(options, **chunking), asked, located.docs, progress)
+    for case, one in zip(asked, answered, strict=True):
+        retrieval, packing = one["key"]["retrieval"], one["key"]["packing"]
+        found = library.look_up(case, retrieval["candidates"])
+        if case.question != one["key"]["question"] or not content_hash(found).startswith(retrieval["sha256"]):
+            raise InputError(
+                f"the case {case.id} or its evidence has changed since the run.",
+                "Give the cases, and the --docs or --traces, that the run had.",
+            )
+        contexts = found[: packing["packed"]]
+        if packing["trimmed_to"] is not None:
+            contexts[-1] = replace(contexts[-1], text=contexts[-1].text[: packing["trimmed_to"]])
+        yield _row(case, library, contexts) | {"response": one["answer"]}
+
+
+def _rows_of_cases(located: Located, options: RetrievalOptions, progress: Progress) -> list[Json]:
+    cases = read_cases(located.path)
+    if not has_evidence(options, cases, located.docs):
+        return [_row(case) for case in cases]
+    library = Library(options, cases, located.docs, progress)
+    return [_row(case, library, library.search(case).candidates[: library.settings.top_k]) for case in cases]
+
+
+def export_ragas(
+    located: Located,
+    options: RetrievalOptions,
+    out: Path,
+    result: Result | None,
+    length: int | None,
+    progress: Progress,
+) -> int:
+    """Returns how many rows it wrote."""
+    if result:
+        rows = list(_rows_of_a_run(located, options, result, length, progress))
+    else:
+        rows = _rows_of_cases(located, options, progress)
+    # ragas opens the file in the locale's encoding, so all but ASCII is escaped.
+    write_file(out, "".join(json.dumps(row) + "\n" for row in rows).encode())
+    return len(rows)
