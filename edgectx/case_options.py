@@ -7,7 +7,7 @@ from typing import Any
 
 FilePath = str | PathLike[str]
 
-_CASES, _RETRIEVAL = "Your own questions", "Retrieval"
+_CASES, _RETRIEVAL, _CASE = "Your own questions", "Retrieval", "The case"
 
 
 def _flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
@@ -25,9 +25,9 @@ class RetrievalOptions:
     chunk_size: int | None = _flag(_RETRIEVAL, "BYTES", "Of UTF-8 text. Default: 800.")
     chunk_overlap: int | None = _flag(_RETRIEVAL, "BYTES", "Whole sentences, up to this. Default: 0.")
     hybrid: bool = _flag(_RETRIEVAL, None, "Search by meaning too, and fuse that with BM25.", False)
-    embedding_model: str | None = _flag(_RETRIEVAL, "MODEL", "For --hybrid: an ONNX folder or hf:ORG/REPO.")
+    embedding_model: str | None = _flag(_RETRIEVAL, "MODEL", "For --hybrid: a folder or hf:ORG/REPO.")
     rerank: bool = _flag(_RETRIEVAL, None, "Order the candidates with a cross-encoder.", False)
-    rerank_model: str | None = _flag(_RETRIEVAL, "MODEL", "For --rerank: an ONNX folder or hf:ORG/REPO.")
+    rerank_model: str | None = _flag(_RETRIEVAL, "MODEL", "For --rerank: a folder or hf:ORG/REPO.")
     parents: bool = _flag(_RETRIEVAL, None, "Widen each chunk to the section around it.", False)
 
 
@@ -45,3 +45,18 @@ class CaseOptions(RetrievalOptions):
     evidence_order: str | None = _flag(_CASES, "ORDER", "best-first (default), best-last or shuffled.")
     require_citations: bool = _flag(_CASES, None, "Fail an answer that cites nothing, or wrongly.", False)
     without_documents: bool = _flag(_CASES, None, "Ask each question without its evidence too.", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseFields:
+    """What a right answer to one question looks like."""
+
+    keyword: Sequence[str] = _flag(_CASE, "WORDS", "Must be in the answer; `a|b` is either. May be repeated.", ())
+    source: Sequence[str] = _flag(_CASE, "FILE", "Holds the evidence, as in a.pdf:3,7. May be repeated.", ())
+    expect: str | None = _flag(_CASE, "answer|refuse", "Default: answer.")
+    reference: str | None = _flag(_CASE, "TEXT", "A right answer.")
+    point: Sequence[str] = _flag(_CASE, "TEXT", "A statement that it must convey. May be repeated.", ())
+    quote: Sequence[str] = _flag(_CASE, "TEXT", "Words that mark a relevant chunk. May be repeated.", ())
+    chunk: Sequence[str] = _flag(_CASE, "ID", "A relevant chunk; a.md#7=2 grades it. May be repeated.", ())
+    ability: str | None = _flag(_CASE, "NAME", "refusal, correction, integration or timeliness.")
+    tag: Sequence[str] = _flag(_CASE, "WORD", "May be repeated.", ())

@@ -31,6 +31,10 @@ class Layout:
     columns: tuple[str, ...] = ()
 
 
+def any_of(group: str) -> list[str]:
+    return [word.strip() for word in re.split("[|｜]", group) if word.strip()]
+
+
 def parse_cell(name: str, cell: str) -> Any:
     """`a | b; c` is two items, the first with alternatives. What that can't express is written as JSON."""
     text = cell.strip()
@@ -42,9 +46,7 @@ def parse_cell(name: str, cell: str) -> Any:
     if name not in _LISTS:
         return text
     items = [item.strip() for item in _BETWEEN_ITEMS.split(text) if item.strip()]
-    if name == "keywords":
-        return [[word.strip() for word in re.split("[|｜]", item) if word.strip()] for item in items]
-    return items
+    return list(map(any_of, items)) if name == "keywords" else items
 
 
 def _layout(text: str, path: Path) -> Layout:

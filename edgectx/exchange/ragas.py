@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from edgectx.units import parse_length
+from edgectx.run.records import load_run
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,17 +37,17 @@ def _row(case: Case, library: Library | None = None, contexts: Sequence[Chunk] =
     return row
 
 
-def _length(result: Result, length: int | None) -> LengthResult:
+def _length(result: Result, length: str | None) -> LengthResult:
     rows = {row.context: row for row in result.lengths if any(exam["each"] for exam in row.exams.values())}
     if not rows:
         raise InputError(f"the run {result.run_id} asked no cases.", "Name a run that had --cases.")
-    if length is not None and length not in rows:
-        raise InputError(f"no cases were asked at {length}.", f"Give one of {', '.join(map(str, rows))}.")
-    return rows[length or max(rows)]
+    with suppress(ValueError, KeyError):
+        return rows[parse_length(length) if length else max(rows)]
+    raise InputError(f"no cases were asked at {length}.", f"Give one of {', '.join(map(str, rows))}.")
 
 
 def _rows_of_a_run(
-    located: Located, options: RetrievalOptions, result: Result, length: int | None, progress: Progress
+    located: Located, options: RetrievalOptions, result: Result, length: str | None, progress: Progress
 ) -> Iterator[Json]:
     """A run keeps the contexts' ids and hash. Their text is looked up again."""
     exams, cases = _length(result, length).exams, read_cases(located.path)
@@ -83,13 +86,15 @@ def export_ragas(
     located: Located,
     options: RetrievalOptions,
     out: Path,
-    result: Result | None,
-    length: int | None,
+    run: str | None,
+    length: str | None,
     progress: Progress,
 ) -> int:
     """Returns how many rows it wrote."""
-    if result:
-        rows = list(_rows_of_a_run(located, options, result, length, progress))
+    if run:
+        rows = list(_rows_of_a_run(located, options, load_run(run), length, progress))
+    elif length:
+        raise InputError("--length chooses among a run's lengths.", "Add --run.")
     else:
         rows = _rows_of_cases(located, options, progress)
     # ragas opens the file in the locale's encoding, so all but ASCII is escaped.

@@ -10,6 +10,8 @@ from typing import Any
 
 from edgectx.case_options import RetrievalOptions
 from edgectx.cases.case import Case
+from edgectx.cases.wording import language_of
+from edgectx.retrieval.neural import EMBEDDERS, RERANKERS, Embedder, Reranker
 from edgectx.errors import InputError
 from edgectx.progress import Progress
 from edgectx.rag.relevance import figures, names_of, spelling, term_recall
@@ -73,11 +75,14 @@ class Library:
         if not (docs or options.traces) and (bare := [case.id for case in cases if not case.passages]):
             raise InputError(f"the case {bare[0]} has no evidence to draw on.", "Give --docs or --traces.")
         self.traces = read_traces(user_path(options.traces), cases) if options.traces else {}
-        self._embedder, self._reranker = None, None
         if docs:
             progress.stage("Reading the documents")
         sections = read_documents(docs, progress) if docs else []
         self._chunking = cut_into_chunks(sections, settings.chunk_size, settings.chunk_overlap)
+        multilingual = any(language_of(case.question) != "en" for case in cases)
+        embedder, reranker = settings.embedding_model, settings.rerank_model
+        self._embedder = Embedder(embedder or EMBEDDERS[multilingual], progress) if settings.hybrid else None
+        self._reranker = Reranker(reranker or RERANKERS[multilingual], progress) if settings.rerank else None
 
     @property
     def chunks(self) -> Sequence[Chunk]:
@@ -151,7 +156,9 @@ class Library:
         if self.traces:
             contexts = (content_hash(self.traces[case.id].found.candidates) for case in self._cases)
             return {"retriever": "traces", "top_k": self.settings.top_k, "sha256": fingerprint(contexts)}
-        return self.settings.model_dump(exclude={"embedding_model", "rerank_model"}) | {
+        return self.settings.model_dump() | {
+            "embedding_model": self._embedder.describe() if self._embedder else None,
+            "rerank_model": self._reranker.describe() if self._reranker else None,
             "retriever": "bm25",
             "terms_version": TERMS_VERSION,
             "documents": len({chunk.source for chunk in self.chunks}),

@@ -23,6 +23,10 @@ class RetrievalSettings(Checked):
     def _agree(self) -> Self:
         if self.chunk_overlap > self.chunk_size // 2:
             raise ValueError("--chunk-overlap may be at most half of --chunk-size")
+        if self.embedding_model and not self.hybrid:
+            raise ValueError("--embedding-model needs --hybrid")
+        if self.rerank_model and not self.rerank:
+            raise ValueError("--rerank-model needs --rerank")
         return self
 
 

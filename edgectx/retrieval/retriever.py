@@ -3,28 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
-
-import numpy as np
-from numpy.typing import NDArray
 
 from edgectx.progress import Progress
 from edgectx.retrieval.chunks import Chunk
 from edgectx.retrieval.lexical import LexicalIndex, Scored, best
+from edgectx.retrieval.neural import Embedder, Reranker
 
 # Cormack, Clarke and Buettcher's constant for reciprocal rank fusion.
 _FUSION_OFFSET = 60
-
-
-class Embedder(Protocol):
-    def passages(self, texts: Sequence[str], progress: Progress) -> NDArray[np.float32]:
-        """A row of length 1 for each."""
-
-    def question(self, text: str) -> NDArray[np.float32]: ...
-
-
-class Reranker(Protocol):
-    def scores(self, question: str, texts: Sequence[str]) -> NDArray[np.float32]: ...
 
 
 @dataclass(frozen=True)

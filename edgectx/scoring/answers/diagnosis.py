@@ -115,7 +115,8 @@ def missing_evidence(key: Json) -> str | None:
     return None
 
 
-def _of_the_pipeline(trace: Json) -> list[str]:
+def of_the_pipeline(key: Json) -> list[str]:
+    trace = key.get("orchestration", {})
     faults = {
         "pipeline_failed": trace.get("success") is False,
         "costly": trace.get("budget_kept") is False or trace.get("costly"),
@@ -138,7 +139,7 @@ def _of_a_wrong_answer(key: Json, detail: Json, cut: bool) -> list[str]:
 
 def diagnose(key: Json, detail: Json, cut: bool) -> list[str]:
     """Names in DIAGNOSES, the first cause first. A case that passes may have some: it can be costly."""
-    checks, names = detail["checks"], _of_the_pipeline(key.get("orchestration", {}))
+    checks, names = detail["checks"], of_the_pipeline(key)
     if not all(passed for name, passed in checks.items() if name != "citations"):
         names += _of_a_wrong_answer(key, detail, cut)
     if detail["citations"]["dangling"]:

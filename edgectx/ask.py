@@ -1,0 +1,46 @@
+"""One question, followed from its candidates to its checks."""
+
+import os
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from edgectx.api import measure
+from edgectx.ask_options import AskOptions
+from edgectx.cases.case import Case, make_case
+from edgectx.cases.files import find_case, locate, read_cases, write_cases
+from edgectx.cases.flags import fields_of
+from edgectx.errors import InputError
+from edgectx.options import Options
+from edgectx.progress import Progress
+from edgectx.rag.library import Library
+from edgectx.report.ask import Inquiry
+
+_DEFAULT_LENGTH = "2k"
+
+
+def _case(options: AskOptions, question: str | None, listed: list[Case]) -> Case:
+    """The flags' labels go over those of the case that is named."""
+    named = [options.case] if isinstance(options.case, str) else options.case
+    if bool(question) + len(named) != 1 or (named and not listed):
+        raise InputError("ask takes one question.", "Type it, or name it with --cases FILE --case ID.")
+    own = find_case(listed, named[0]).fields() if named else {"id": "ask", "question": question}
+    return make_case(own | fields_of(options), "the question")
+
+
+def ask(options: AskOptions, question: str | None, progress: Progress) -> Inquiry:
+    """Without a model it stops at the candidates. With one it is a run of that one case, and is stored."""
+    located = locate(os.fspath(options.cases), options.language) if options.cases else None
+    case = _case(options, question or options.question, read_cases(located.path) if located else [])
+    if located and not (options.docs or options.traces):
+        options = replace(options, docs=located.docs)
+    library = Library(options, [case], None, progress)
+    inquiry = Inquiry(case, library.search(case), library.facts(case), library.settings.top_k)
+    if not options.model:
+        return inquiry
+    with TemporaryDirectory(prefix="edgectx-") as folder:
+        write_cases(cases := Path(folder, "ask.jsonl"), [case])
+        of_a_run = Options(**{each.name: getattr(options, each.name) for each in fields(Options)})
+        only_the_case = replace(of_a_run, cases=cases, case=(case.id,), question=None, checks="none")
+        lengths = options.lengths or _DEFAULT_LENGTH
+        return replace(inquiry, result=measure(replace(only_the_case, lengths=lengths, no_refine=True), progress))

@@ -1,0 +1,91 @@
+"""Cases, and what `cases check` found in them, for a terminal."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from edgectx.cases.case import Case
+from edgectx.rag.review import Review
+from edgectx.report.case_layers import layer_tables
+from edgectx.report.case_story import advice
+from edgectx.report.cases import LEGEND, layers_text, named, retrieval_words, wrapped
+from edgectx.report.text import printable, table
+from edgectx.samples import Json
+from edgectx.scoring.answers.diagnosis import DIAGNOSES, missing_evidence, of_the_pipeline
+from edgectx.scoring.answers.layers import ANSWERABLE, Layers, score_layers
+
+_MOST_REMARKS = 40
+
+
+def shortened(text: str, characters: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= characters else line[: characters - 1] + "…"
+
+
+def list_text(cases: Sequence[Case]) -> str:
+    rows = [
+        {
+            "id": case.id,
+            "expect": case.expect,
+            "labels": ",".join(
+                name for name in ("keywords", "points", "reference", "sources", "chunks") if getattr(case, name)
+            ),
+            "question": shortened(case.question, 60),
+        }
+        for case in cases
+    ]
+    return printable(table(rows, rows[0]))
+
+
+def _diagnosed(review: Review) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, exam in review.exams.items():
+        for case in exam["each"]:
+            missing = missing_evidence(case["key"]) if name == ANSWERABLE else None
+            for diagnosis in filter(None, (missing, *of_the_pipeline(case["key"]))):
+                found.setdefault(diagnosis, []).append(case["id"])
+    return found
+
+
+def _before_any_answer(review: Review) -> Layers:
+    layers = score_layers(review.exams)
+    del layers.retrieval["context"]
+    for metrics in layers.routes.values():
+        del metrics["grounded"]
+    return layers
+
+
+def review_json(review: Review) -> Json:
+    layers = asdict(_before_any_answer(review)) if review.exams else {}
+    return {
+        "cases": len(review.cases),
+        "remarks": list(map(asdict, review.remarks)),
+        "settings": review.retrieval or None,
+        **{name: layers.get(name) for name in ("retrieval", "orchestration", "routes")},
+        "diagnosis": _diagnosed(review),
+        "each": [case for exam in review.exams.values() for case in exam["each"]],
+    }
+
+
+def _remark_lines(review: Review) -> list[str]:
+    alike: dict[tuple[bool, str], list[str]] = {}
+    for remark in sorted(review.remarks, key=lambda remark: not remark.fault):
+        alike.setdefault((remark.fault, remark.text), []).append(remark.case)
+    lines = [f"{'fault' if fault else 'note'}: {named(ids)}: {text}." for (fault, text), ids in alike.items()]
+    more = [f"... and {len(lines) - _MOST_REMARKS} more; --json has all."] if lines[_MOST_REMARKS:] else []
+    return lines[:_MOST_REMARKS] + more
+
+
+def review_text(review: Review) -> str:
+    to_answer, faults = sum(c.answerable for c in review.cases), sum(r.fault for r in review.remarks)
+    parts = []
+    if review.exams:
+        parts.append(wrapped(f"Evidence: {retrieval_words(review.retrieval)}. {LEGEND}"))
+        parts += layers_text(layer_tables({"": _before_any_answer(review)}, review.retrieval["top_k"])[:2])
+        for name, ids in _diagnosed(review).items():
+            seen = f"{DIAGNOSES[name].observation.capitalize()}: {named(ids)}."
+            parts.append(f"{wrapped(seen)}\n{wrapped(advice(name), '    ')}")
+    else:
+        parts.append("Give --docs to check sources and labels too, and to score retrieval.")
+    parts.append("\n".join(_remark_lines(review)))
+    parts.append(f"{to_answer} to answer, {len(review.cases) - to_answer} to refuse. Faults: {faults or 'none'}.")
+    return printable("\n\n".join(filter(None, parts)))
