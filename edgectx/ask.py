@@ -1,7 +1,7 @@
 """One question, followed from its candidates to its checks."""
 
 import os
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 

@@ -11,7 +11,9 @@ from typing import Annotated
 import typer
 
 from edgectx.cli import (
+    ask,
     bench,
+    cases,
     clean,
     compare,
     doctor,
@@ -41,6 +43,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "gate": gate.gate,
     "plan": plan.plan,
     "bench": bench.bench,
+    "ask": ask.ask,
     "report": report.report,
     "history": history.history,
     "rescore": rescore.rescore,
@@ -83,6 +86,7 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
     completing = "_EDGECTX_COMPLETE" in os.environ
     for name, command in _COMMANDS.items():
         app.command(name, help=command.__doc__)(command if completing or name in arguments else lambda: None)
+    app.add_typer(cases.app if completing or "cases" in arguments else typer.Typer(help=cases.HELP), name="cases")
     app.add_typer(model.app, name="model")
     return app
 

@@ -12,7 +12,8 @@ from edgectx.errors import InputError
 if TYPE_CHECKING:
     from edgectx.cases.files import Located
 
-app = typer.Typer(no_args_is_help=True, help="Keep your own questions: add, edit, list, check, import, export.")
+HELP = "Keep your own questions: add, edit, list, check, import, export."
+app = typer.Typer(no_args_is_help=True, help=HELP)
 
 CaseFile = Annotated[str, typer.Argument(metavar="FILE", help="Cases in JSONL, CSV or YAML; or `starter`.")]
 OwnFile = Annotated[Path, typer.Argument(metavar="FILE", help="Cases in JSONL, CSV or YAML.")]

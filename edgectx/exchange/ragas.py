@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from edgectx.units import parse_length
-from edgectx.run.records import load_run
+from edgectx.run.records import load_result
 from dataclasses import replace
 from pathlib import Path
 
@@ -92,7 +92,7 @@ def export_ragas(
 ) -> int:
     """Returns how many rows it wrote."""
     if run:
-        rows = list(_rows_of_a_run(located, options, load_run(run), length, progress))
+        rows = list(_rows_of_a_run(located, options, load_result(run), length, progress))
     elif length:
         raise InputError("--length chooses among a run's lengths.", "Add --run.")
     else:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from edgectx.report import bench as words
 from edgectx.report import exams
+from edgectx.report.cases import case_sections
 from edgectx.report.comparison import flat
 from edgectx.report.grids import Grid, exam_grids, needle_grid
 from edgectx.report.history import step_sentence, usual_length, when
@@ -185,6 +186,7 @@ def render_run(result: Result, record: Record | None) -> str:
         has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
         heatmaps=[_heatmap(grid) for grid in (*exam_grids(result), needle_grid(result)) if grid],
         checks=exams.check_rows(result),
+        cases=case_sections(result),
         findings=list(filter(None, [*exams.benchmark_sentences(result), exams.curve_sentence(result)])),
         questions=list(_questions(result)),
         memory=memory_rows(result),

@@ -113,8 +113,12 @@ def _heatmap(grid: Grid) -> str:
 
 
 def _exams(result: Result) -> Iterable[str]:
+    # Imported here, as it builds on this module's tables.
+    from edgectx.report.cases import case_text
+
     if rows := exams.check_rows(result):
         yield table(rows, ["check"])
+    yield case_text(result)
     yield from map(_heatmap, exam_grids(result))
     yield "\n".join(exams.benchmark_sentences(result))
     points = exams.curve_rows(result)
