@@ -43,4 +43,6 @@ def ask(options: AskOptions, question: str | None, progress: Progress) -> Inquir
         of_a_run = Options(**{each.name: getattr(options, each.name) for each in fields(Options)})
         only_the_case = replace(of_a_run, cases=cases, case=(case.id,), question=None, checks="none")
         lengths = options.lengths or _DEFAULT_LENGTH
-        return replace(inquiry, result=measure(replace(only_the_case, lengths=lengths, no_refine=True), progress))
+        return replace(
+            inquiry, result=measure(replace(only_the_case, lengths=lengths, no_refine=True), progress)
+        )

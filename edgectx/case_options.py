@@ -51,7 +51,9 @@ class CaseOptions(RetrievalOptions):
 class CaseFields:
     """What a right answer to one question looks like."""
 
-    keyword: Sequence[str] = _flag(_CASE, "WORDS", "Must be in the answer; `a|b` is either. May be repeated.", ())
+    keyword: Sequence[str] = _flag(
+        _CASE, "WORDS", "Must be in the answer; `a|b` is either. May be repeated.", ()
+    )
     source: Sequence[str] = _flag(_CASE, "FILE", "Holds the evidence, as in a.pdf:3,7. May be repeated.", ())
     expect: str | None = _flag(_CASE, "answer|refuse", "Default: answer.")
     reference: str | None = _flag(_CASE, "TEXT", "A right answer.")

@@ -40,7 +40,9 @@ def _entries(folder: Path, split: str) -> Iterator[tuple[str, Json]]:
     qrels = folder / "qrels" / f"{split}.tsv"
     if not qrels.is_file():
         splits = sorted(path.stem for path in folder.glob("qrels/*.tsv"))
-        raise InputError(f"there is no {qrels}.", f"Give --split {' or '.join(splits)}." if splits else _LAYOUT)
+        raise InputError(
+            f"there is no {qrels}.", f"Give --split {' or '.join(splits)}." if splits else _LAYOUT
+        )
     grades = _grades(qrels)
     for record in read_records(folder / "queries.jsonl"):
         query = record.read(_Query, _LAYOUT)
@@ -52,7 +54,9 @@ def _entries(folder: Path, split: str) -> Iterator[tuple[str, Json]]:
                 fields["keywords"] = answer
             yield record.place, fields
     if grades:
-        raise InputError(f"{qrels} grades the query {next(iter(grades))}, which queries.jsonl lacks.", _LAYOUT)
+        raise InputError(
+            f"{qrels} grades the query {next(iter(grades))}, which queries.jsonl lacks.", _LAYOUT
+        )
 
 
 def import_beir(folder: Path, split: str) -> list[Case]:

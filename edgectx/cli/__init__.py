@@ -86,7 +86,9 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
     completing = "_EDGECTX_COMPLETE" in os.environ
     for name, command in _COMMANDS.items():
         app.command(name, help=command.__doc__)(command if completing or name in arguments else lambda: None)
-    app.add_typer(cases.app if completing or "cases" in arguments else typer.Typer(help=cases.HELP), name="cases")
+    app.add_typer(
+        cases.app if completing or "cases" in arguments else typer.Typer(help=cases.HELP), name="cases"
+    )
     app.add_typer(model.app, name="model")
     return app
 

@@ -68,7 +68,9 @@ def edit(
 
         changes = fields_of(fields) | ({} if question is None else {"question": question})
         if bool(changes) == remove:
-            raise InputError("give either the fields to change, or --remove.", "See `edgectx cases edit --help`.")
+            raise InputError(
+                "give either the fields to change, or --remove.", "See `edgectx cases edit --help`."
+            )
         edit_case(file, case_id, changes or None)
 
 
@@ -142,7 +144,9 @@ def export(
     options: RetrievalOptions,
     file: CaseFile,
     out: Out,
-    kind: Annotated[str | None, _option("ragas", "Default: cases, as --out's ending says.", "--format")] = None,
+    kind: Annotated[
+        str | None, _option("ragas", "Default: cases, as --out's ending says.", "--format")
+    ] = None,
     run: Annotated[str | None, _option("RUN", "For ragas: add this run's contexts and answers.")] = None,
     length: Annotated[str | None, _option("LENGTH", "Of that run. Default: its longest.")] = None,
     force: Force = False,

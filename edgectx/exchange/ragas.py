@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from edgectx.units import parse_length
-from edgectx.run.records import load_result
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,8 +15,10 @@ from edgectx.rag.library import Library, content_hash, has_evidence
 from edgectx.rag.relevance import satisfies
 from edgectx.results import LengthResult, Result
 from edgectx.retrieval.chunks import Chunk
+from edgectx.run.records import load_result
 from edgectx.samples import Json
 from edgectx.textfile import write_file
+from edgectx.units import parse_length
 
 
 def _row(case: Case, library: Library | None = None, contexts: Sequence[Chunk] = ()) -> Json:

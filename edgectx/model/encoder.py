@@ -64,7 +64,9 @@ class Weights:
     def norm(self, name: str, x: Array) -> Array:
         x = x - x.mean(-1, keepdims=True)
         x /= np.sqrt((x * x).mean(-1, keepdims=True) + self._epsilon)
-        return x * self[f"{name}.weight"] + self[f"{name}.bias"]
+        x *= self[f"{name}.weight"]
+        x += self[f"{name}.bias"]
+        return x
 
     def after_attention(self, layer: str, x: Array, attended: Array) -> Array:
         """The rest of a layer: projection, feed-forward, and a residual and a norm for each."""

@@ -12,6 +12,7 @@ from edgectx.errors import BoardError, InputError
 from edgectx.judges import open_judge
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.rag.grading import GRADING_VERSION, Asked, Grader
 from edgectx.rag.library import Library, fingerprint
@@ -20,7 +21,6 @@ from edgectx.rag.padding import Padding
 from edgectx.rag.prompt import Prompter, read_template
 from edgectx.rag.relevance import figures
 from edgectx.rag.settings import AskingSettings, checked
-from edgectx.paths import user_path
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.gses import Point, key_points
 from edgectx.scoring.answers.judge import Judge

@@ -11,16 +11,16 @@ from typing import Any
 from edgectx.case_options import RetrievalOptions
 from edgectx.cases.case import Case
 from edgectx.cases.wording import language_of
-from edgectx.retrieval.neural import EMBEDDERS, RERANKERS, Embedder, Reranker
 from edgectx.errors import InputError
+from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.rag.relevance import figures, names_of, spelling, term_recall
 from edgectx.rag.settings import RetrievalSettings, checked
-from edgectx.paths import user_path
 from edgectx.rag.traces import read_traces
 from edgectx.retrieval.chunks import Chunk, cut_into_chunks
 from edgectx.retrieval.documents import read_documents
 from edgectx.retrieval.lexical import TERMS_VERSION
+from edgectx.retrieval.neural import EMBEDDERS, RERANKERS, Embedder, Reranker
 from edgectx.retrieval.retriever import Found, Retriever
 from edgectx.samples import Json
 

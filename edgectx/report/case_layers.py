@@ -53,7 +53,9 @@ def _table(title: str, meaning: str, columns: Mapping[str, Metrics], k: int) -> 
         if any(metric.scored for metric in of_each) or set(reasons) == {"failed"}:
             rows.append({METRIC: label} | {at: _cell(name, each.get(name)) for at, each in columns.items()})
         else:
-            why = next((why for status, why in reasons.items() if status != "failed"), "there is no such case")
+            why = next(
+                (why for status, why in reasons.items() if status != "failed"), "there is no such case"
+            )
             absent.setdefault(why, []).append(label)
     notes = [f"Not computed, as {why}: {', '.join(labels)}." for why, labels in absent.items()]
     return LayerTable(title, meaning, rows, notes)
@@ -85,8 +87,8 @@ def layer_tables(by_length: Mapping[str, Layers], k: int) -> list[LayerTable]:
         ),
         _table(
             "Support and refusal",
-            "Whether answers are right and grounded, and stop where the evidence does. Refusing more can lift "
-            "the grounded rate, so read it with the coverage.",
+            "Whether answers are right and grounded, and stop where the evidence does. Refusing more can "
+            "lift the grounded rate, so read it with the coverage.",
             {at: layers.support for at, layers in by_length.items()},
             k,
         ),

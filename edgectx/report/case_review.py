@@ -27,7 +27,9 @@ def list_text(cases: Sequence[Case]) -> str:
             "id": case.id,
             "expect": case.expect,
             "labels": ",".join(
-                name for name in ("keywords", "points", "reference", "sources", "chunks") if getattr(case, name)
+                name
+                for name in ("keywords", "points", "reference", "sources", "chunks")
+                if getattr(case, name)
             ),
             "question": shortened(case.question, 60),
         }
@@ -87,5 +89,7 @@ def review_text(review: Review) -> str:
     else:
         parts.append("Give --docs to check sources and labels too, and to score retrieval.")
     parts.append("\n".join(_remark_lines(review)))
-    parts.append(f"{to_answer} to answer, {len(review.cases) - to_answer} to refuse. Faults: {faults or 'none'}.")
+    parts.append(
+        f"{to_answer} to answer, {len(review.cases) - to_answer} to refuse. Faults: {faults or 'none'}."
+    )
     return printable("\n\n".join(filter(None, parts)))

@@ -42,7 +42,8 @@ def packing_sentence(key: Json) -> str:
     packing, each = key["packing"], fates(key)
     counts = ", ".join(f"{each.count(fate)} {fate}" for fate in dict.fromkeys(each)) or "none found"
     padding = f"; {packing['padding_share']:.0%} of their text is padding" if packing["padding_share"] else ""
-    return f"Candidates: {counts}. The prompt has {packing['tokens']} tokens and {packing['passages']} passages{padding}."
+    size = f"{packing['tokens']} tokens and {packing['passages']} passages"
+    return f"Candidates: {counts}. The prompt has {size}{padding}."
 
 
 def _citation_words(citations: Json) -> str:

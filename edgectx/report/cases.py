@@ -111,11 +111,17 @@ def case_sections(result: Result) -> CaseSections | None:
     asked = {
         row.context: (row.exams, cases)
         for row in result.lengths
-        if (cases := [one for name in (ANSWERABLE, REFUSAL) for one in row.exams.get(name, {}).get("each", ())])
+        if (
+            cases := [
+                one for name in (ANSWERABLE, REFUSAL) for one in row.exams.get(name, {}).get("each", ())
+            ]
+        )
     }
     if not asked:
         return None
-    described = {name: exam for name, exam in result.prompts["exams"].items() if name in (ANSWERABLE, REFUSAL)}
+    described = {
+        name: exam for name, exam in result.prompts["exams"].items() if name in (ANSWERABLE, REFUSAL)
+    }
     common = next(iter(described.values()))
     to_answer, to_refuse = (described.get(name, {}).get("cases", 0) for name in (ANSWERABLE, REFUSAL))
     layers = {str(length): score_layers(exams) for length, (exams, _) in asked.items()}
@@ -131,13 +137,17 @@ def case_sections(result: Result) -> CaseSections | None:
 
 
 def wrapped(text: str, indent: str = "") -> str:
-    return textwrap.fill(text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
 
 
 def layers_text(layers: Iterable[LayerTable]) -> list[str]:
     parts = []
     for layer in layers:
-        rows = [{layer.title if name == METRIC else name: text for name, text in r.items()} for r in layer.rows]
+        rows = [
+            {layer.title if name == METRIC else name: text for name, text in r.items()} for r in layer.rows
+        ]
         head = table(rows, [layer.title]) if rows else layer.title
         parts.append("\n".join([head, *map(wrapped, layer.notes)]))
     return parts
@@ -159,5 +169,8 @@ def case_markdown(result: Result) -> str:
         parts += [f"**{layer.title}.** {layer.meaning}", markdown_table(layer.rows) if layer.rows else ""]
         parts.append(bullets("\n".join(layer.notes)))
     if sections.failures:
-        parts += ["**Diagnosis**", bullets("\n".join(" ".join(" ".join(f).split()) for f in sections.failures))]
+        parts += [
+            "**Diagnosis**",
+            bullets("\n".join(" ".join(" ".join(f).split()) for f in sections.failures)),
+        ]
     return "\n\n".join(filter(None, parts))

@@ -1,9 +1,9 @@
 """A result as a Markdown summary, for a pipeline's page or a merge request."""
 
-from edgectx.report.cases import case_markdown
-from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.report.bench import bench_sentence, job_rows, problems, since_last_time
+from edgectx.report.cases import case_markdown
 from edgectx.report.exams import benchmark_sentences, check_rows, curve_sentence
+from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.report.sentence import sentence
 from edgectx.report.text import footnotes, heading, length_row
 from edgectx.results import Result

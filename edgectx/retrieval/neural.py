@@ -57,7 +57,9 @@ class _Model:
                 break
         return cache
 
-    def _each(self, inputs: Sequence[tuple[str, ...]], compute: Callable[..., Array], progress: Progress) -> Array:
+    def _each(
+        self, inputs: Sequence[tuple[str, ...]], compute: Callable[..., Array], progress: Progress
+    ) -> Array:
         """By content, so that a changed document costs only its own chunks."""
         rows = []
         with closing(self._open_cache()) as cache:
