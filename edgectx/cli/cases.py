@@ -36,7 +36,7 @@ def _keep_what_is_there(out: Path, force: bool) -> None:
         raise InputError(f"{out} exists.", "Choose another --out, or add --force.")
 
 
-@app.command()
+@app.command("add")
 @takes(CaseFields)
 def add(
     fields: CaseFields,
@@ -52,7 +52,7 @@ def add(
         print(add_case(file, {"id": case_id, "question": question} | fields_of(fields)).id)
 
 
-@app.command()
+@app.command("edit")
 @takes(CaseFields)
 def edit(
     fields: CaseFields,
@@ -88,7 +88,7 @@ def list_(file: CaseFile, as_json: JsonFlag = False) -> None:
             print(list_text(cases))
 
 
-@app.command()
+@app.command("check")
 @takes(RetrievalOptions)
 def check(options: RetrievalOptions, file: CaseFile, as_json: JsonFlag = False) -> None:
     """Check the cases against their documents, and score retrieval. It needs no model and no board."""
@@ -138,7 +138,7 @@ def import_(
         print(f"Cases in {out}: {len(cases)}.{hint}", file=sys.stderr)
 
 
-@app.command()
+@app.command("export")
 @takes(RetrievalOptions)
 def export(
     options: RetrievalOptions,

@@ -79,6 +79,7 @@ def check_rows(case: Json) -> list[dict[str, str]]:
     rows.append({"check": "grounded", "result": "-", "finding": finding})
     if rubric := detail.get("superclue"):
         rated = rubric["reason"] if rubric["score"] is None else f"{rubric['score']:.2f} of 5"
+        rated += ", derived from the checks above" if rubric.get("derived") else ""
         rows.append({"check": f"rubric, {rubric['ability']}", "result": "-", "finding": rated})
     return rows
 
