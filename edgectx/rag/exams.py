@@ -161,10 +161,9 @@ def open_exams(
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     judge = open_judge(options.judge, options.judge_model, progress)
     library = Library(options, cases, located.docs, progress)
-    facts, points = {}, {}
-    for done, case in enumerate(cases):
-        facts[case.id], points[case.id] = library.facts(case), _frozen_points(case, judge)
-        progress.advance(done / len(cases), case.id, None)
+    library.search_all()
+    facts = {case.id: library.facts(case) for case in cases}
+    points = {case.id: _frozen_points(case, judge) for case in cases}
     if absent := sorted({name for key in facts.values() for name in key["retrieval"].get("not_indexed", ())}):
         progress.note(f"Cases expect sources that are not among the documents: {', '.join(absent[:5])}.")
     description = settings.model_dump(exclude={"max_cases"}) | {

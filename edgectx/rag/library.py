@@ -111,6 +111,15 @@ class Library:
             self._found[case.id] = retriever.search(case.question, max(count, len(own)), bool(own))
         return self._found[case.id]
 
+    def search_all(self) -> None:
+        """With a reranker this is the slow part."""
+        if self._reranker:
+            self._progress.stage(f"Retrieving for {len(self._cases)} cases")
+        for done, case in enumerate(self._cases, 1):
+            self.search(case)
+            if self._reranker:
+                self._progress.advance(done / len(self._cases), case.id, None)
+
     def pool(self, case: Case) -> Sequence[Chunk] | None:
         """All that a search for this case could find. None where another pipeline searched."""
         return None if case.id in self.traces else _own_chunks(case) or self.chunks

@@ -78,8 +78,8 @@ def review_cases(located: Located, options: RetrievalOptions, progress: Progress
     if not has_evidence(options, asked, located.docs):
         return Review(cases, remarks, {}, {})
     library, exams = Library(options, asked, located.docs, progress), Json()
-    for done, case in enumerate(asked):
-        progress.advance(done / len(asked), case.id, None)
+    library.search_all()
+    for case in asked:
         remarks += _of_the_labels(case, library)
         exam = exams.setdefault(ANSWERABLE if case.answerable else REFUSAL, {"each": []})
         exam["each"].append({"id": case.id, "key": library.facts(case)})

@@ -18,6 +18,7 @@ MOST_FILES = 100_000
 MOST_PAGES = 10_000
 MOST_PDF_BYTES = 256 * 2**20
 MOST_CHARACTERS = 2 * MAX_TEXT_BYTES
+_MANY_FILES = 200
 _MARKDOWN, _TEXT = (".md", ".markdown"), (".txt", ".text", ".rst")
 _SUFFIXES = (*_TEXT, *_MARKDOWN, ".pdf")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,50}?---\n")
@@ -154,7 +155,8 @@ def read_documents(path: Path, progress: Progress) -> list[Section]:
     files = _files(path, progress) if path.is_dir() else {path.name: path}
     sections, empty, characters = list[Section](), [], 0
     for done, (source, file) in enumerate(files.items()):
-        progress.advance(done / len(files), source, None)
+        if done and (len(files) > _MANY_FILES or file.suffix.lower() == ".pdf"):
+            progress.advance(done / len(files), source, None)
         before = len(sections)
         for section in _sections(file, source):
             characters += sum(map(len, section.paragraphs))

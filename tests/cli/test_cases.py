@@ -1,0 +1,123 @@
+"""The product's own questions, from the command line to the reports."""
+
+import json
+
+import pytest
+
+import edgectx
+from edgectx.report.formats import render_result
+from edgectx.report.text import render
+from edgectx.run.records import find_record
+from tests.support.cli import edgectx as command
+from tests.support.cli import run
+from tests.support.pdf import write_pdf
+from tests.support.standin import StandIn
+from tests.support.system import shared_file
+
+HOSTILE = "<img src=x> | \x1b[31m"
+
+
+@pytest.fixture
+def docs(tmp_path):
+    (folder := tmp_path / "docs").mkdir()
+    write_pdf(folder / "pump.pdf", ["The pump is grey.", "The pump stops at 70 degrees."])
+    (folder / "fan.md").write_text("The fan draws 170 watts.")
+    return folder
+
+
+@pytest.fixture
+def cases(tmp_path):
+    rows = [
+        {"id": "pump", "question": "When does the pump stop?", "keywords": "70", "sources": "pump.pdf:2"},
+        {"id": HOSTILE, "question": f"What does the fan draw? {HOSTILE}", "keywords": "170", "sources": "fan"},
+        {"id": "price", "question": "What does it cost?", "expect": "refuse"},
+    ]
+    (path := tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return path
+
+
+@pytest.mark.slow
+def test_cases_are_added_edited_checked_and_exported(tmp_path, docs):
+    file, out = tmp_path / "ours.csv", tmp_path / "ragas.jsonl"
+    labels = ["--keyword", "70|seventy", "--source", "pump.pdf:9", "--quote", "at 70 degrees"]
+    name = command("cases", "add", file, "When does the pump stop?", *labels).stdout.strip()
+    assert "no text on a page 9" in command("cases", "check", file, "--docs", docs, code=1).stdout
+    command("cases", "edit", file, name, "--source", "pump.pdf:2", "--reference", "At 70 degrees.")
+    assert command("cases", "list", file, "--json").json["cases"][0]["keywords"] == [["70", "seventy"]]
+    checked = command("cases", "check", file, "--docs", docs, "--json").json
+    assert checked["retrieval"]["candidates"]["page_hit"]["value"] == 1
+    command("cases", "export", file, "--format", "ragas", "--docs", docs, "--out", out)
+    row = json.loads(out.read_text())
+    assert (row["user_input"], row["reference"]) == ("When does the pump stop?", "At 70 degrees.")
+    assert row["reference_contexts"] == row["retrieved_contexts"][:1] == ["The pump stops at 70 degrees."]
+    assert "--force" in command("cases", "export", file, "--out", out, code=2).stderr
+
+
+def test_ask_without_a_model_shows_the_candidates(docs):
+    shown = command("ask", "When does the pump stop?", "--docs", docs, "--source", "pump.pdf").stdout
+    assert shown.splitlines()[4].split()[2:5] == ["pump.pdf#2", "2", "source"]
+
+
+@pytest.mark.slow
+def test_ask_follows_a_case_through_the_engine_and_its_run_exports(tiny, docs, cases, tmp_path):
+    flags = ["--model", tiny, "--lengths", "512", "--docs", docs, "--case-answer-tokens", "16"]
+    shown = command("ask", "--cases", cases, "--case", "pump", *flags, code=1).stdout
+    assert all(words in shown for words in ("At 512: FAIL", "2 packed", "missing: 70", "Support: "))
+    export = ["cases", "export", cases, "--format", "ragas", "--run", "latest", "--docs", docs, "--force"]
+    command(*export, "--out", out := tmp_path / "ragas.jsonl")
+    row, stored = json.loads(out.read_text()), edgectx.load_result("latest").lengths[0].exams["cases"]
+    assert (row["response"], len(row["retrieved_contexts"])) == (stored["each"][0]["answer"], 2)
+    write_pdf(docs / "pump.pdf", ["The pump is grey.", "The pump stops at 75 degrees."])
+    assert "has changed since the run" in command(*export, "--out", out, code=2).stderr
+    assert command("ask", "Why?", *flags, "--json").json["lengths"][0]["case"]["answer"] is not None
+
+
+@pytest.fixture
+def measure(tiny, docs, cases, write_profile):
+    """Through a server that answers 70 to the pump, refuses on cost, and says `fan` of the fan."""
+    server = StandIn(tiny, window=10**6)
+
+    def measure(fan, **options):
+        answers = {"pump stop?": "At 70 degrees [1].", "fan draw?": fan, "it cost?": "I do not know."}
+        server.faults.answer = lambda text, _: next((a for q, a in answers.items() if q in text), "Some text.")
+        profile = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
+        usual = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
+        return edgectx.measure(edgectx.Options(model=tiny, board=profile, **usual | options))
+
+    yield measure
+    server.close()
+
+
+def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure):
+    result = measure(f"17 watts [1] [40] {HOSTILE}")
+    assert (result.lengths[0].failed, result.lengths[0].scores) == (["cases"], {"cases": 0.5, "refusal": 1})
+    record = find_record(result.run_id)
+    page, summary = (render_result(result, record, ending).decode() for ending in (".html", ".md"))
+    for text in (render(result), page, summary):
+        assert all(layer in text for layer in ("Retrieval", "Orchestration", "Citation structure", "Support and"))
+        assert all(seen in " ".join(text.split()) for seen in ("conclusion is wrong", "does not exist", "1/2"))
+        assert "\x1b" not in text
+    assert "<img" not in page
+    assert r"\<img src=x\> \|" in summary
+
+
+def test_a_failed_call_stays_in_the_count_and_its_length_does_not_pass(measure, monkeypatch):
+    assert measure("170 watts").exit_code == 0
+    monkeypatch.setattr(
+        "tests.support.standin._Handler._refusal",
+        lambda _, __, request, ___: (400, "the prompt exceeds the context") if "fan draw?" in str(request) else None,
+    )
+    result = measure("170 watts")
+    exam = result.lengths[0].exams["cases"]
+    assert (exam["asked"], exam["unscored"], exam["score"], result.exit_code) == (2, 1, 0.5, 3)
+    assert result.lengths[0].layers["support"]["answerable_pass"]["others"] == {"failed": 1}
+
+
+@pytest.mark.exhaustive
+def test_rgb_runs_on_the_real_model(smol, tmp_path):
+    source, out = shared_file("rgb/en_fact.sample.jsonl"), tmp_path / "rgb.jsonl"
+    command("cases", "import", source, "--format", "rgb", "--out", out)
+    flags = ["--cases", out, "--max-cases", "6", "--min-case-pass", "0.1", "--case-answer-tokens", "64"]
+    for row in run(smol, "1k,2k", "--no-refine", *flags).rows.values():
+        assert (row["exams"]["cases"]["asked"], row["exams"]["cases"]["unscored"]) == (6, 0)
+        assert row["layers"]["retrieval"]["context"]["source_hit"]["value"] == 1
