@@ -92,7 +92,7 @@ def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure
     result = measure(f"17 watts [1] [40] {HOSTILE}")
     assert (result.lengths[0].failed, result.lengths[0].scores) == (["cases"], {"cases": 0.5, "refusal": 1})
     record = find_record(result.run_id)
-    page, summary = (render_result(result, record, ending).decode() for ending in (".html", ".md"))
+    page, summary = (render_result(kind, result, record).decode() for kind in ("html", "markdown"))
     for text in (render(result), page, summary):
         assert all(layer in text for layer in ("Retrieval", "Orchestration", "Citation structure", "Support and"))
         assert all(seen in " ".join(text.split()) for seen in ("conclusion is wrong", "does not exist", "1/2"))

@@ -78,7 +78,8 @@ def test_what_is_left_out_is_named(tmp_path):
     write_pdf(tmp_path / "scan.pdf", [""])
     for name in ("pump.txt", "plan.docx", ".hidden.txt"):
         (tmp_path / name).write_text("Text.")
-    assert [section.source for section in read_documents(tmp_path, notes := Notes())] == ["pump.txt"]
+    sections = read_documents(tmp_path, notes := Notes())
+    assert [section.source for section in sections] == ["pump.txt"]
     assert "plan.docx" in notes.said[0]
     assert "No text in scan.pdf" in notes.said[1]
 
