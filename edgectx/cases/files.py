@@ -9,7 +9,7 @@ from typing import Any
 
 from edgectx.cases.case import Case, make_case
 from edgectx.cases.sheet import Layout, read_sheet, write_sheet
-from edgectx.cases.yaml_list import MOST_DEPTH, read_list, write_entry
+from edgectx.cases.yaml_list import MOST_DEPTH, lines_of, read_list, write_entry
 from edgectx.errors import InputError
 from edgectx.paths import shipped_dir, user_path
 from edgectx.samples import Json
@@ -125,12 +125,12 @@ def write_cases(path: Path, cases: Sequence[Case], layout: Layout | None = None)
 
 def _spliced_yaml(path: Path, text: str, index: int, case: Case | None, wanted: Sequence[Case]) -> str:
     """Only that case's lines change, so the file's comments stay."""
-    entries, lines = list(read_list(text, path, MAX_TEXT_BYTES)), text.removesuffix("\n").split("\n")
+    entries, lines = list(read_list(text, path, MAX_TEXT_BYTES)), lines_of(text.removesuffix("\n") + "\n")
     end = entries[-1].lines.stop if entries else len(lines)
     span = entries[index].lines if index < len(entries) else range(end, end)
     written = write_entry(case.fields(), entries[0].indent if entries else 0) if case else ""
-    lines[span.start : span.stop] = written.split("\n")[:-1]
-    spliced = "\n".join(lines) + "\n"
+    lines[span.start : span.stop] = [written]
+    spliced = "".join(lines)
     with suppress(InputError):
         if [make_case(entry.fields, "") for entry in read_list(spliced, path, MAX_TEXT_BYTES)] == wanted:
             return spliced

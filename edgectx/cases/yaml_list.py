@@ -1,5 +1,6 @@
 """Cases as a YAML list. Every value stays the text that was typed: `no` is no boolean, `1.10` no number."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ MOST_DEPTH = 12
 # With every alias written out. Nine short lines of aliases can stand for a billion values.
 MOST_VALUES = 1_000_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_BREAKS = "\n\x85\u2028\u2029"
 _SHAPE = "Write a list, each of whose items begins `- question: ...`."
 
 
@@ -24,6 +26,11 @@ class Entry:
     # Its lines in the file, counted from 0, and how far its dash is indented.
     lines: range
     indent: int
+
+
+def lines_of(text: str) -> list[str]:
+    """As YAML counts them, each with its end."""
+    return re.findall(f"[^{_BREAKS}]*[{_BREAKS}]|[^{_BREAKS}]+", text)
 
 
 def _fault(path: Path, mark: Any, what: str, remedy: str) -> InputError:
@@ -85,7 +92,8 @@ class _Values:
 
 def _last_line(node: Any, lines: list[str]) -> int:
     """A block ends where the next begins, so the comments between them are counted off again."""
-    end = node.end_mark.line + bool(lines[node.end_mark.line][: node.end_mark.column].strip())
+    last = min(node.end_mark.line, len(lines) - 1)
+    end = last + bool(lines[last][: node.end_mark.column].strip())
     while end > node.start_mark.line + 1 and lines[end - 1].strip()[:1] in ("", "#"):
         end -= 1
     return int(end)
@@ -93,7 +101,7 @@ def _last_line(node: Any, lines: list[str]) -> int:
 
 def read_list(text: str, path: Path, most_characters: int) -> Iterator[Entry]:
     """The list is the whole file, or stands under `cases:`."""
-    root, values, lines = _compose(text, path), _Values(path, most_characters), [*text.split("\n"), ""]
+    root, values, lines = _compose(text, path), _Values(path, most_characters), [*lines_of(text), ""]
     if isinstance(root, yaml.MappingNode):
         root = next((value for key, value in root.value if str(key.value).lower() == "cases"), root)
     if root is None or not root.value:
@@ -107,8 +115,14 @@ def read_list(text: str, path: Path, most_characters: int) -> Iterator[Entry]:
         yield Entry(values.of(node), span, root.start_mark.column)
 
 
+class _Representer(yaml.representer.SafeRepresenter):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        # Only double quotes keep every kind of line break as it is.
+        return super().represent_scalar(tag, value, '"' if re.search(f"[{_BREAKS}]", value) else style)
+
+
 def write_entry(fields: Json, indent: int = 0) -> str:
-    node = yaml.representer.SafeRepresenter(sort_keys=False).represent_data([fields])
+    node = _Representer(sort_keys=False).represent_data([fields])
     for key, value in node.value[0].value:
         value.flow_style = key.value in ("keywords", "sources", "tags")
     return textwrap.indent(yaml.serialize(node, allow_unicode=True, width=110), " " * indent)

@@ -24,6 +24,9 @@ _ASKING = "what which who whom when where why how do does did can i my 什么 �
 _STOP_WORDS = frozenset((*STOPWORDS_EN, *_ASKING.split(), *"s的了是在和"))
 _STEMMER = Stemmer.Stemmer("english", 100_000)
 
+# On import it sets its own level to DEBUG, which would fill the log of a program that uses edgectx.
+logging.getLogger("bm25s").setLevel(logging.WARNING)
+
 Scored = list[tuple[int, float]]
 
 

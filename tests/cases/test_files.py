@@ -113,7 +113,7 @@ BOMB = "a: &a [x,x,x,x,x,x,x,x,x,x]\n" + "".join(
         ("a.csv", "prompt,keywords\nWhich?,12\n", "header with a column `question`"),
         ("a.yaml", "- question: a\n  keywords: b\n  question: c\n", "line 3: question is given twice"),
         ("a.yaml", "- question: a\n- question: b: c\n", "line 2: not valid YAML"),
-        ("a.yaml", "- question: " + "[" * 100_000, "nested more than 12"),
+        ("a.yaml", "- question: " + "[" * 100_000, "line 1: .*nest"),
         ("a.yaml", "- &a {question: *a}", "nested more than 12"),
         ("a.yaml", BOMB + "cases: [{question: a, tags: *h}]", "aliases written out"),
         ("a.yaml", "\n", "holds no cases"),

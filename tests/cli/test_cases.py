@@ -76,13 +76,14 @@ def test_ask_follows_a_case_through_the_engine_and_its_run_exports(tiny, docs, c
 def measure(tiny, docs, cases, write_profile):
     """Through a server that answers 70 to the pump, refuses on cost, and says `fan` of the fan."""
     server = StandIn(tiny, window=10**6)
+    usual = server.faults.answer
 
     def measure(fan, **options):
         answers = {"pump stop?": "At 70 degrees [1].", "fan draw?": fan, "it cost?": "I do not know."}
-        server.faults.answer = lambda text, _: next((a for q, a in answers.items() if q in text), "Some text.")
+        server.faults.answer = lambda text, cue: next((a for q, a in answers.items() if q in text), usual(text, cue))
         profile = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
-        usual = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
-        return edgectx.measure(edgectx.Options(model=tiny, board=profile, **usual | options))
+        flags = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
+        return edgectx.measure(edgectx.Options(model=tiny, board=profile, **flags | options))
 
     yield measure
     server.close()
