@@ -76,7 +76,9 @@ def test_any_case_reads_back_as_it_was_written(tmp_path, ending, text, words):
         ROWS.replace("; ", "\0").replace(",", ";").replace("12 | twelve\0Nm", '"12 | twelve; Nm"'),
         ROWS.replace(",", "\t"),
         ROWS.replace("id,question,keywords,sources,expect", "ID, Query ,Keyword,Expected Sources,Behaviour"),
-        ROWS.replace("refuse", " Refuse").replace("manual.pdf:3,", "manual.pdf,,3").replace("ct\n", "ct,page\n"),
+        ROWS.replace("refuse", " Refuse")
+        .replace("manual.pdf:3,", "manual.pdf,,3")
+        .replace("ct\n", "ct,page\n"),
     ],
     ids=["bom", "utf-16", "gb18030", "title", "semicolons", "tabs", "titles", "pages"],
 )
@@ -93,14 +95,19 @@ def test_values_stay_the_text_that_was_typed(read):
 
 
 BOMB = "a: &a [x,x,x,x,x,x,x,x,x,x]\n" + "".join(
-    f"{name}: &{name} [{','.join([f'*{last}'] * 10)}]\n" for last, name in zip("abcdefg", "bcdefgh", strict=True)
+    f"{name}: &{name} [{','.join([f'*{last}'] * 10)}]\n"
+    for last, name in zip("abcdefg", "bcdefgh", strict=True)
 )
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.jsonl", '{"question": "a"}\n\n{"question": "b", "keywrods": 1}', "line 3: keywrods is not a known"),
+        (
+            "a.jsonl",
+            '{"question": "a"}\n\n{"question": "b", "keywrods": 1}',
+            "line 3: keywrods is not a known",
+        ),
         ("a.jsonl", '{"question": "a"}\n{"question": "a"}', "line 2: the case q-.* is already at line 1"),
         ("a.jsonl", '{"question": "a", "expect": "maybe"}', "line 1: expect should be 'answer' or 'refuse'"),
         ("a.jsonl", '{"question": "a", "keywords": [[]]}', "line 1: keywords"),
@@ -128,8 +135,13 @@ def test_a_wrong_file_is_told_by_its_cause_and_line(read, monkeypatch, name, con
 
 
 def test_a_change_to_yaml_keeps_its_comments_and_other_lines(tmp_path):
-    first, last = "# Ours\ncases:\n  - {id: a, question: One?}  # kept\n", "\n  # About c\n  - id: c\n    question: C?\n"
-    (path := tmp_path / "a.yaml").write_text(f"{first}  - id: b\n    question: >\n      Two?\n    tags: x\n{last}")
+    first, last = (
+        "# Ours\ncases:\n  - {id: a, question: One?}  # kept\n",
+        "\n  # About c\n  - id: c\n    question: C?\n",
+    )
+    (path := tmp_path / "a.yaml").write_text(
+        f"{first}  - id: b\n    question: >\n      Two?\n    tags: x\n{last}"
+    )
     edit_case(path, "b", {"keywords": ["2"], "tags": None})
     add_case(path, {"id": "d", "question": "D?"})
     edited = "  - id: b\n    question: Two?\n    keywords: ['2']\n"

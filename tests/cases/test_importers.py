@@ -15,7 +15,10 @@ from edgectx.scoring.answers.layers import score_layers
 from tests.support.system import shared_file
 
 ROW = {"id": 0, "query": "How many boats?", "answer": "70", "negative": [f"Fog {n}." for n in range(9)]}
-ROW |= {"positive": [f"Of 70 boats, {n} sank." for n in range(6)], "positive_wrong": ["There were 170 boats."]}
+ROW |= {
+    "positive": [f"Of 70 boats, {n} sank." for n in range(6)],
+    "positive_wrong": ["There were 170 boats."],
+}
 
 
 def write_lines(path, *rows):
@@ -63,7 +66,11 @@ def test_rgbs_own_files_import_whole(name, count):
 
 @pytest.fixture
 def beir(tmp_path):
-    texts = {"d1": "Otters hold hands.", "d2": "Otters eat crabs and otters float.", "d3": "Crabs walk sideways."}
+    texts = {
+        "d1": "Otters hold hands.",
+        "d2": "Otters eat crabs and otters float.",
+        "d3": "Crabs walk sideways.",
+    }
     write_lines(tmp_path / "corpus.jsonl", *({"_id": n, "title": "", "text": t} for n, t in texts.items()))
     write_lines(tmp_path / "queries.jsonl", {"_id": "q1", "text": "otters eat"}, {"_id": "q2", "text": "x"})
     (tmp_path / "qrels").mkdir()
@@ -74,7 +81,9 @@ def beir(tmp_path):
 def test_beir_is_scored_on_its_own_corpus(beir):
     write_cases(beir / "cases.csv", cases := import_beir(beir, "test"))
     assert [case.id for case in cases] == ["q1"]
-    review = review_cases(Located(beir / "cases.csv"), RetrievalOptions(docs=beir / "corpus.jsonl"), Progress())
+    review = review_cases(
+        Located(beir / "cases.csv"), RetrievalOptions(docs=beir / "corpus.jsonl"), Progress()
+    )
     found = score_layers(review.exams).retrieval["candidates"]
     assert (found["recall"].value, found["mrr"].value, found["ndcg"].value) == (1, 0.5, 0.63093)
 

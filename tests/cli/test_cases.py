@@ -29,7 +29,12 @@ def docs(tmp_path):
 def cases(tmp_path):
     rows = [
         {"id": "pump", "question": "When does the pump stop?", "keywords": "70", "sources": "pump.pdf:2"},
-        {"id": HOSTILE, "question": f"What does the fan draw? {HOSTILE}", "keywords": "170", "sources": "fan"},
+        {
+            "id": HOSTILE,
+            "question": f"What does the fan draw? {HOSTILE}",
+            "keywords": "170",
+            "sources": "fan",
+        },
         {"id": "price", "question": "What does it cost?", "expect": "refuse"},
     ]
     (path := tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -80,7 +85,9 @@ def measure(tiny, docs, cases, write_profile):
 
     def measure(fan, **options):
         answers = {"pump stop?": "At 70 degrees [1].", "fan draw?": fan, "it cost?": "I do not know."}
-        server.faults.answer = lambda text, cue: next((a for q, a in answers.items() if q in text), usual(text, cue))
+        server.faults.answer = lambda text, cue: next(
+            (a for q, a in answers.items() if q in text), usual(text, cue)
+        )
         profile = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
         flags = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
         return edgectx.measure(edgectx.Options(model=tiny, board=profile, **flags | options))
@@ -95,8 +102,12 @@ def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure
     record = find_record(result.run_id)
     page, summary = (render_result(kind, result, record).decode() for kind in ("html", "markdown"))
     for text in (render(result), page, summary):
-        assert all(layer in text for layer in ("Retrieval", "Orchestration", "Citation structure", "Support and"))
-        assert all(seen in " ".join(text.split()) for seen in ("conclusion is wrong", "does not exist", "1/2"))
+        assert all(
+            layer in text for layer in ("Retrieval", "Orchestration", "Citation structure", "Support and")
+        )
+        assert all(
+            seen in " ".join(text.split()) for seen in ("conclusion is wrong", "does not exist", "1/2")
+        )
         assert "\x1b" not in text
     assert "<img" not in page
     assert r"\<img src=x\> \|" in summary
@@ -106,7 +117,9 @@ def test_a_failed_call_stays_in_the_count_and_its_length_does_not_pass(measure, 
     assert measure("170 watts").exit_code == 0
     monkeypatch.setattr(
         "tests.support.standin._Handler._refusal",
-        lambda _, __, request, ___: (400, "the prompt exceeds the context") if "fan draw?" in str(request) else None,
+        lambda _, __, request, ___: (
+            (400, "the prompt exceeds the context") if "fan draw?" in str(request) else None
+        ),
     )
     result = measure("170 watts")
     exam = result.lengths[0].exams["cases"]

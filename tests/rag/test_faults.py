@@ -11,7 +11,10 @@ from edgectx.scoring.answers.refusal import PRESCRIBED
 PUMP = {"id": "pump", "question": "When does the pump stop?", "keywords": "70", "sources": "pump.md"}
 PRICE = {"id": "price", "question": "What does the pump cost?", "expect": "refuse"}
 REFUSAL = PRESCRIBED["en"]
-TRACE = {"id": "pump", "contexts": [{"page_content": "It stops at 70.", "metadata": {"source": "/srv/Pump.md"}}]}
+TRACE = {
+    "id": "pump",
+    "contexts": [{"page_content": "It stops at 70.", "metadata": {"source": "/srv/Pump.md"}}],
+}
 
 
 def sit(exam, answer, length=1024, cut=False, number=0):
@@ -43,7 +46,10 @@ def test_a_sound_pipeline_shows_no_fault(exams):
 def test_a_document_missing_from_the_index(exams):
     exam = exams(PUMP, documents={"fan.md": "The fan and the pump are grey."})["cases"]
     case = sit(exam, REFUSAL)
-    assert (faulty_layers(cases=case), case["detail"]["diagnosis"]) == (["candidates", "context"], ["not_indexed"])
+    assert (faulty_layers(cases=case), case["detail"]["diagnosis"]) == (
+        ["candidates", "context"],
+        ["not_indexed"],
+    )
     lucky = sit(exam, "At 70 degrees.")
     assert (lucky["score"], lucky["detail"]["diagnosis"]) == (0, ["not_indexed", "unfounded"])
 

@@ -36,7 +36,9 @@ def test_padding_never_makes_up_for_what_retrieval_missed(exams):
     assert item.key["packing"]["padding_share"] == 1
 
 
-@pytest.mark.parametrize(("kept", "text"), [(9, "Limit "), (7, "Limit "), (11, "Limit 170.5"), (14, "Limit 170.5 温度")])
+@pytest.mark.parametrize(
+    ("kept", "text"), [(9, "Limit "), (7, "Limit "), (11, "Limit 170.5"), (14, "Limit 170.5 温度")]
+)
 def test_a_trim_leaves_no_part_of_a_number(kept, text):
     assert trimmed(Chunk("a#1", "a", None, "Limit 170.5 温度上限"), kept).text == text
 
@@ -72,7 +74,9 @@ def test_the_control_is_the_question_alone_and_timeliness_is_not_asked(exams):
     exam = exams(PUMP | {"ability": "integration"}, today, without_documents=True)["cases"]
     assert (exam.count, exam.has_control) == (1, True)
     assert "70" not in (control := exam.control(0)).message
-    with_it, without = (exam.grade(item, text, False) for item, text in ((exam.item(512, 0), "70"), (control, "9")))
+    with_it, without = (
+        exam.grade(item, text, False) for item, text in ((exam.item(512, 0), "70"), (control, "9"))
+    )
     assert (with_it.score, without.score) == (1, 0)
     assert with_it.detail["superclue"]["score"] > without.detail["superclue"]["score"]
 

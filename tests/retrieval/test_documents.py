@@ -88,23 +88,38 @@ def test_documents_that_cannot_be_read_are_errors(tmp_path):
     (tmp_path / "cut.pdf").write_bytes(write_pdf(tmp_path / "cut.pdf", ["Text."]).read_bytes()[:200])
     write_pdf(tmp_path / "locked.pdf", ["Text."], password="sesame")
     (tmp_path / "empty").mkdir()
-    causes = {"cut.pdf": "as a PDF", "locked.pdf": "needs a password", "empty": "no text", "gone": "no folder"}
+    causes = {
+        "cut.pdf": "as a PDF",
+        "locked.pdf": "needs a password",
+        "empty": "no text",
+        "gone": "no folder",
+    }
     for name, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             read_documents(tmp_path / name, Progress())
 
 
 @settings(max_examples=60)
-@given(st.lists(st.text("ab中。. ", min_size=1, max_size=120).map(lambda text: f"x{text}x"), min_size=1, max_size=5))
+@given(
+    st.lists(
+        st.text("ab中。. ", min_size=1, max_size=120).map(lambda text: f"x{text}x"), min_size=1, max_size=5
+    )
+)
 def test_chunks_fit_their_size_and_lose_no_text(paragraphs):
     cut = cut_into_chunks([Section("a", None, "", tuple(paragraphs))], 50)
     assert all(0 < len(chunk.text.encode()) <= 50 for chunk in cut.chunks)
-    assert "".join("".join(chunk.text for chunk in cut.chunks).split()) == "".join("".join(paragraphs).split())
+    assert "".join("".join(chunk.text for chunk in cut.chunks).split()) == "".join(
+        "".join(paragraphs).split()
+    )
     assert all(chunk.text in cut.parents[chunk.id].text for chunk in cut.chunks)
 
 
 def test_an_overlap_repeats_whole_sentences_and_a_parent_does_not():
     text = "One is first. Two is next. Three is third. Four is last."
     cut = cut_into_chunks([Section("a", None, "", (text,))], 32, overlap=16)
-    assert [chunk.text.split()[0::3] for chunk in cut.chunks] == [["One", "Two"], ["Two", "Three"], ["Three", "Four"]]
+    assert [chunk.text.split()[0::3] for chunk in cut.chunks] == [
+        ["One", "Two"],
+        ["Two", "Three"],
+        ["Three", "Four"],
+    ]
     assert (cut.parents["a#2"].id, cut.parents["a#2"].text) == ("a#1-3", text)

@@ -40,10 +40,16 @@ def test_fusion_prefers_what_both_rankings_have():
 
 
 def test_a_parent_stands_once_for_all_of_its_chunks():
-    sections = [Section("a", 1, "", ("The pump is red. It hums. The pump leaks.",)), Section("b", 1, "", ("Pump.",))]
+    sections = [
+        Section("a", 1, "", ("The pump is red. It hums. The pump leaks.",)),
+        Section("b", 1, "", ("Pump.",)),
+    ]
     cut = cut_into_chunks(sections, 17)
     found = Retriever(cut.chunks, Progress(), parents=cut.parents).search("pump", 5)
-    assert [(chunk.id, chunk.holds) for chunk in found.candidates] == [("b#1", ()), ("a#1-3", ("a#1", "a#2", "a#3"))]
+    assert [(chunk.id, chunk.holds) for chunk in found.candidates] == [
+        ("b#1", ()),
+        ("a#1-3", ("a#1", "a#2", "a#3")),
+    ]
 
 
 def test_a_missing_extra_or_a_wrong_model_is_told(tmp_path, monkeypatch):
@@ -79,7 +85,11 @@ def test_vectors_are_computed_once_and_a_damaged_cache_costs_only_time(home, mon
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param("starter-en", marks=pytest.mark.slow), pytest.param("starter-zh", marks=pytest.mark.exhaustive)]
+    "name",
+    [
+        pytest.param("starter-en", marks=pytest.mark.slow),
+        pytest.param("starter-zh", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_hybrid_search_finds_the_paraphrase_that_bm25_misses(name):
     def keys(**options):
