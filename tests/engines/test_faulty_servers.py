@@ -7,35 +7,8 @@ import pytest
 
 import edgectx
 from edgectx.engines.server import client
-from tests.support.standin import StandIn
-
-
-@pytest.fixture
-def gate(tiny, write_profile, monkeypatch):
-    """512 tokens fit the stand-in's window, and 2k do not."""
-    monkeypatch.setattr(client, "_PAUSES_S", (0.01,) * 5)
-    servers = []
-
-    def measure(server="", address=None, options=None, **faults):
-        servers.append(standin := StandIn(tiny, **faults))
-        profile = write_profile(
-            f'address = "{address or standin.url}"\n[server]\nurl = "{standin.url}"\n{server}'
-        )
-        usual = {
-            "require": "2k",
-            "lengths": "512",
-            "max_ttft": "none",
-            "checks": "none",
-            "stall_timeout": 1.5,
-        }
-        measure.requests = standin.faults.requests
-        return edgectx.measure(
-            edgectx.GateOptions(board=profile, **usual | {"model": tiny} | (options or {}))
-        )
-
-    yield measure
-    for standin in servers:
-        standin.close()
+from edgectx.model.tokenizer import GgufTokenizer
+from edgectx.paths import shipped_dir
 
 
 def statuses(result):
@@ -104,7 +77,7 @@ def test_a_server_whose_tokens_are_not_the_tokenizer_s_is_an_error(gate):
     ("then", "outcome", "words"),
     [
         ("stall", ["timeout"], "no progress for"),
-        ("chatter", ["timeout"], "no progress for"),
+        pytest.param("chatter", ["timeout"], "no progress for", marks=pytest.mark.slow),
         ("cut", ["crash"], "the stream broke off"),
         ("close", ["crash"], "the stream broke off"),
         ("fail", ["crash"], "HTTP 500: context deadline"),
@@ -115,7 +88,7 @@ def test_a_server_whose_tokens_are_not_the_tokenizer_s_is_an_error(gate):
     ],
 )
 def test_each_way_to_fail_a_request_has_a_named_outcome_that_is_no_pass(gate, then, outcome, words):
-    result = gate(then=then)
+    result = gate(options={"stall_timeout": 1.5}, then=then)
     assert statuses(result) == ["pass", outcome]
     assert words in str(result.error or result.lengths[-1].reasons)
     assert result.exit_code == (3 if result.error else 1)
@@ -138,6 +111,7 @@ def test_a_silent_prefill_may_outlast_the_stall_timeout_at_the_server_s_own_pace
     assert gate(options={"lengths": "2k", "stall_timeout": 0.3}, seconds_a_character=2.5e-4).exit_code == 0
 
 
+@pytest.mark.slow
 def test_memory_that_the_baseline_measured_and_this_gate_can_t_is_a_regression(gate):
     options = {"require": 512, "ttft_tolerance": 1000}
     gate(address="local", options=options | {"run_id": "before"})
@@ -186,6 +160,7 @@ def test_the_user_s_own_prompt_is_sent_whole_and_checked_by_its_logits(gate, tmp
     assert gate(options=options, logprobs=True, drops="middle", usage="sent").exit_code == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("requests", ["host", "board"])
 def test_the_key_is_sent_and_is_in_no_file(gate, monkeypatch, tmp_path, requests):
     server = f'api_key_env = "LAB_KEY"\nrequests = "{requests}"'
@@ -202,4 +177,84 @@ def test_the_key_is_sent_and_is_in_no_file(gate, monkeypatch, tmp_path, requests
     [("stall", "timeout"), ("cut", "crash"), ("refuse", "truncated")],
 )
 def test_requests_made_on_the_board_have_the_same_outcomes(gate, then, outcome):
-    assert statuses(gate('requests = "board"', "local", then=then)) == ["pass", [outcome]]
+    assert statuses(gate('requests = "board"', "local", {"stall_timeout": 1.5}, then=then)) == [
+        "pass",
+        [outcome],
+    ]
+
+
+@pytest.mark.parametrize("logprobs", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_server_must_show_that_it_read_the_system_message(gate, logprobs):
+    options, faults = {"system": "the " * 300, "lengths": "2k"}, {"usage": "none", "logprobs": logprobs}
+    assert gate(options=options, reads=not logprobs, **faults).exit_code == 0
+    whole = max(sum(len(each["content"]) for each in request["messages"]) for request in gate.requests)
+    for fault in ({"rkllm": True}, {"drops": "head", "window": whole - 600}):
+        assert "system message" in gate(options=options, **faults, **fault).lengths[0].reasons["truncated"]
+
+
+@pytest.mark.parametrize("fault", [{"drops": "head"}, {"then": "refuse"}], ids=str)
+def test_the_room_for_a_long_answer_must_be_there_too(gate, fault):
+    options = {"answer_tokens": 700, "lengths": "2k"}
+    assert gate(options=options).exit_code == 0
+    timed = next(len(each["messages"][0]["content"]) for each in gate.requests if each["max_tokens"] == 48)
+    assert statuses(gate(options=options, window=timed + 100, **fault)) == [["truncated"]]
+
+
+def test_a_cued_name_does_not_vouch_for_the_end_of_the_message(gate):
+    assert gate(takes_cue=True, reads=False, logprobs=True).exit_code == 0
+    whole = max(len(request["messages"][0]["content"]) for request in gate.requests)
+    result = gate(takes_cue=True, drops="tail", window=whole * 9 // 10, usage="sent", logprobs=True)
+    assert "the prompt's end" in result.lengths[-1].reasons["truncated"]
+
+
+def test_a_server_that_echoes_the_prompt_has_recalled_nothing(gate):
+    assert statuses(gate(options={"lengths": "2k"}, then="echo", streams=False)) == [["truncated"]]
+
+
+def test_an_opening_sent_before_the_prompt_is_read_is_not_the_first_token(gate):
+    result = gate(options={"lengths": "2k", "max_ttft": 0.3}, opening="<think>", seconds_a_character=2e-4)
+    assert statuses(result) == [["ttft"]]
+
+
+def test_a_chunk_of_one_character_is_not_a_token(gate, tiny):
+    row = gate(options={"require": 512}, rkllm=True, seconds_a_word=0.02, seconds_a_character=1e-4).lengths[0]
+    tokens, words = len(GgufTokenizer(tiny).encode(row.answer)), len(row.answer.split())
+    assert (row.status, row.server["endless"]) == ("pass", False)
+    assert row.decode_tps < 1.3 * tokens / (0.02 * (words - 1)) < len(row.answer) / (0.02 * (words - 1))
+
+
+@pytest.mark.slow
+def test_the_rkllm_profile_waits_for_a_server_still_reading_a_prompt_that_was_given_up(
+    tiny, stand_in, write_profile, monkeypatch
+):
+    monkeypatch.setattr(client, "_QUICK_S", 0.2)
+    server = stand_in(rkllm=True, usage="none", seconds_a_character=5e-4)
+    text = (shipped_dir("boards") / "rkllm.toml").read_text().replace("http://127.0.0.1:8080/v1", server.url)
+    options = {"model": tiny, "address": server.url, "checks": "none", "max_ttft": 0.8, "no_refine": True}
+    for length, limited_by in (("4k", ["ttft"]), ("512", [])):
+        result = edgectx.measure(edgectx.Options(board=write_profile(text), lengths=length, **options))
+        assert (result.error, result.verdict.limited_by) == (None, limited_by)
+
+
+def test_every_prompt_and_its_answer_fit_the_length(gate, stand_in):
+    gate(options={"lengths": "2k", "checks": "needle"})
+    count = stand_in().count
+    assert (
+        2000
+        < max(count(each["messages"][0]["content"]) + each["max_tokens"] for each in gate.requests)
+        <= 2048
+    )
+
+
+def test_a_server_that_samples_proves_nothing_by_changing_its_output(gate):
+    assert "nothing shows" in gate(options={"lengths": "2k"}, samples=True, drops="head", usage="sent").error
+
+
+def test_an_answer_that_comes_sooner_than_the_server_says_it_could_is_a_replay(gate):
+    assert "longer than the answer's wait" in gate(options={"lengths": "2k"}, prompt_ms=60_000).error
+
+
+def test_words_held_back_and_sent_together_do_not_raise_the_decoding_speed(gate, tiny):
+    row = gate(options={"require": 512}, buffers=4, seconds_a_word=0.03, seconds_a_character=1e-4).lengths[0]
+    tokens_a_word = len(GgufTokenizer(tiny).encode(row.answer)) / len(row.answer.split())
+    assert row.decode_tps < 1.3 * tokens_a_word / 0.03

@@ -1,16 +1,15 @@
 """conda-forge's llama-server and Ollama, on boards that have only a small BusyBox."""
 
-import contextlib
 import os
 import shutil
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
 import psutil
 import pytest
 
+from edgectx import Options, measure
 from edgectx.paths import shipped_dir
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.system import conda_program, free_port, listening, program, wait_until
@@ -19,44 +18,6 @@ from tests.support.tiny import KV_BYTES_A_TOKEN, write_projector, write_tiny
 # No Python, base64, sha256sum, timeout, date or setsid.
 APPLETS = "sh cat chmod cut df grep ls md5sum mkdir mv rm rmdir sed sleep stty tail tr uname"
 KV_LIMIT = ("--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
-
-
-def llama_server():
-    return conda_program("llama-server", "llama.cpp")
-
-
-@pytest.fixture
-def port():
-    return free_port()
-
-
-@pytest.fixture
-def profile(write_profile, port):
-    def write(flags="-c {context}", board='address = "local"', rest="", binary=None):
-        command = f"{binary or llama_server()} -m {{model}} --port {port} -t 1 {flags}"
-        start = f"start = '''{command}'''\n" if flags is not None else ""
-        return "--board", write_profile(
-            f'{board}\n[server]\nurl = "http://127.0.0.1:{port}/v1"\n{start}{rest}'
-        )
-
-    yield write
-    assert not listening(port), "a server was left running"
-
-
-@pytest.fixture
-def running(port, profile):
-    with contextlib.ExitStack() as stack:
-
-        def serve(model, *flags):
-            command = [llama_server(), "-m", model, "--port", str(port), "-t", "1", *flags]
-            process = stack.enter_context(
-                subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-            )
-            stack.callback(process.kill)
-            wait_until(lambda: listening(port))
-            return process
-
-        yield serve
 
 
 def small_busybox(folder, applets):
@@ -88,6 +49,7 @@ def assert_like_the_agent(outcome):
     assert len(top["server"]["read"]) == 5
 
 
+@pytest.mark.slow
 def test_over_ssh_a_kv_limit_gives_the_agent_s_verdict(tiny, profile, over_ssh):
     outcome = run(tiny, "1k,2k", *profile(board=over_ssh()), *KV_LIMIT)
     assert_like_the_agent(outcome)
@@ -116,6 +78,7 @@ def test_where_ssh_forbids_a_tunnel_the_board_makes_the_requests(tiny, profile, 
     assert run(tiny, "512", *profile(board=board)).rows[512]["server"]["timed_on"] == "board"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "claimed", "reason"),
     [
@@ -130,7 +93,8 @@ def test_a_slot_shorter_than_the_length_fails_it_before_any_prompt(profile, tmp_
     assert outcome.json["cost"]["prefill_tokens"] == 0
 
 
-def test_a_running_server_is_measured_as_it_is_and_left_running(tiny, profile, running, port, tmp_path):
+@pytest.mark.slow
+def test_a_running_server_is_measured_as_it_is_and_left_running(tiny, profile, running, tmp_path):
     process = running(tiny, "-c", "768", "-np", "1")
     outcome = run(tiny, "512,1k", *profile(None), "--threads", "2")
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (768, ["truncated"])
@@ -169,14 +133,15 @@ def test_perplexity_and_settings_are_the_agent_s(tiny, profile):
 
 
 @pytest.mark.slow
-def test_the_user_s_own_binary_is_sent_and_labelled(tiny, profile, over_ssh, tmp_path):
-    (tmp_path / "my-server").write_text(f'#!/bin/sh\nexec {llama_server()} "$@"\n')
+def test_the_user_s_own_binary_is_sent_and_labelled(tiny, profile, llama_server, over_ssh, tmp_path):
+    (tmp_path / "my-server").write_text(f'#!/bin/sh\nexec {llama_server} "$@"\n')
     outcome = run(tiny, "512", *profile(board=over_ssh(), binary="{binary}", rest='binary = "my-server"'))
     assert "not the engine that the firmware ships" in outcome.json["notes"][0]
     assert outcome.json["board"]["staged"]["binary"].startswith(str(over_ssh.server.home))
 
 
-@pytest.mark.parametrize("engine", ["agent", pytest.param("server", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["agent", "server"])
 def test_a_vision_projector_is_loaded_and_counted(profile, tmp_path, engine):
     model, projector = write_tiny(tmp_path / "m.gguf", "gemma3"), write_projector(tmp_path / "mmproj.gguf")
     board = profile() if engine == "server" else ()
@@ -202,11 +167,11 @@ def test_a_server_that_does_not_start_is_an_error_and_no_verdict(tiny, profile, 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("fault", "name"), [("ulimit -v 4000000", "alloc"), ("kill -9 $$", "crash")])
-def test_a_server_s_death_fails_the_length(profile, tmp_path, fault, name):
+def test_a_server_s_death_fails_the_length(profile, llama_server, tmp_path, fault, name):
     model = write_tiny(
         tmp_path / "m.gguf", layers=2, width=4, heads=32, kv_heads=32, head_size=128, claimed=2**18
     )
-    binary = f"[ {{context}} = 512 ] || {fault}; exec {llama_server()}"
+    binary = f"[ {{context}} = 512 ] || {fault}; exec {llama_server}"
     outcome = run(model, "512,128k", *profile(binary=binary, rest='counts = "trust"'), "--no-refine")
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (512, [name])
 
@@ -300,6 +265,23 @@ def test_the_gate_passes_ollama_and_catches_its_silent_truncation(tiny, ollama):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.parametrize("link", ["ssh", "serial"])
+def test_the_real_model_s_ttft_is_within_a_tenth_of_the_server_s_own(
+    smol, profile, over_ssh, start_console, link
+):
+    if link == "ssh":
+        board = over_ssh()
+    else:
+        console = start_console("minimal", tools=f"{APPLETS} nc".removeprefix("sh "), busybox=True)
+        board = f'address = "{console.address}"'
+    board += f'\nmodel_path = "{smol}"'
+    row = run(smol, "1k", *profile(board=board, rest='counts = "trust"')).rows[1024]
+    print(link, row["ttft_s"], row["server"], row["kv_bytes"], file=sys.stderr)
+    assert row["ttft_s"] == pytest.approx(row["server"]["server_ttft_s"], rel=0.1)
+    assert row["kv_bytes"] == 1024 * 23040
+
+
+@pytest.mark.exhaustive
 @pytest.mark.timeout(3600)
 def test_a_wrong_rope_base_fails_the_real_model_at_4k_and_passes_it_at_1k(smol, profile):
     gate = (
@@ -312,10 +294,23 @@ def test_a_wrong_rope_base_fails_the_real_model_at_4k_and_passes_it_at_1k(smol, 
         *profile("-c {context} -t 2 --rope-freq-base 10000"),
     )
     row = edgectx(*gate, "--require", "1k").rows[1024]
-    print(
-        row["ttft_s"], row["server"], row["scores"], row["controls"], row["perplexity_ratio"], file=sys.stderr
-    )
-    assert row["ttft_s"] == pytest.approx(row["server"]["server_ttft_s"], rel=0.1)
+    print(row["scores"], row["controls"], row["perplexity_ratio"], row["server"], file=sys.stderr)
     failed = edgectx(*gate, "--require", "4k", "--lengths", "4k", code=1)
     print(failed.rows[4096]["reasons"], failed.rows[4096]["server"], file=sys.stderr)
     assert set(failed.verdict["limited_by"]) <= {"perplexity", "needle"}
+
+
+@pytest.mark.slow
+def test_a_key_that_wget_would_show_is_warned_of_and_curl_is_preferred(
+    tiny, stand_in, write_profile, over_ssh, monkeypatch
+):
+    monkeypatch.setenv("LAB_KEY", "s3cret-k3y")
+    url, board = stand_in(key="s3cret-k3y").url, over_ssh(f"{APPLETS} wget")
+    server = f'url = "{url}"\nrequests = "board"\napi_key_env = "LAB_KEY"'
+    options = Options(
+        model=tiny, lengths="512", checks="none", board=write_profile(f"{board}\n[server]\n{server}")
+    )
+    assert "wget shows the API key" in str(measure(options).notes)
+    (Path(over_ssh.server.folder).parent / "small/curl").symlink_to(program("curl", "curl"))
+    result = measure(options)
+    assert (result.exit_code, "wget" in str(result.notes)) == (0, False)

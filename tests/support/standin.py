@@ -22,8 +22,8 @@ class Faults:
     window: int = 1200
     # "true", "none", "words", "sent" (what it was sent, whatever it kept) or "estimate".
     usage: str = "true"
-    # How many tokens it counts for each one, in a text that matches this.
-    dearer: tuple = (1, "")
+    # How many tokens it counts for each of the tokenizer's.
+    dearer: float = 1.0
     # What it does with a prompt longer than the window: "stall", "chatter", "cut", "close", "refuse", "fail",
     # "endless", "cache", "hidden cache", "busy" or "echo".
     then: str = ""
@@ -40,6 +40,12 @@ class Faults:
     # As RKLLM's demo server: no system message, a chunk a character, and one request at a time.
     rkllm: bool = False
     seconds_a_word: float = 0.0
+    # How many words a proxy holds back, to send them together.
+    buffers: int = 1
+    # It ignores the temperature, and its luck is the worst: each answer comes twice running.
+    samples: bool = False
+    # What it says that a long prompt took.
+    prompt_ms: float | None = None
     requests: list = field(default_factory=list)
 
     def kept(self, text):
@@ -49,6 +55,8 @@ class Faults:
         return text[:head] + text[len(text) + head - self.window :]
 
     def answer(self, text, cue=""):
+        if self.samples:
+            return f"Perhaps {len(self.requests) // 2}."
         if cue and self.takes_cue:
             return next(iter(re.findall(rf"{re.escape(cue)}(.*?)[.。]", text)), " unknown")
         asked = re.findall(r"[A-Z]\w+|(?<=[：、是])\w+", text.rpartition("\n\n")[2]) if self.reads else []
@@ -83,9 +91,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def _usage(self, faults, sent, kept):
         if faults.usage in ("true", "sent"):
-            text, (times, characters) = kept if faults.usage == "true" else sent, faults.dearer
-            dear = re.search(characters, text)
-            return {"prompt_tokens": round(self.server.count(text) * (times if dear else 1))}
+            tokens = self.server.count(kept if faults.usage == "true" else sent)
+            return {"prompt_tokens": round(tokens * faults.dearer)}
         count = {"none": None, "words": len(sent.split()), "estimate": len(sent) // 4}[faults.usage]
         return count and {"prompt_tokens": count}
 
@@ -137,12 +144,15 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 self._event(": alive" if then == "chatter" else {"choices": [{"delta": {"content": " on"}}]})
         scored = faults.logprobs and request.get("logprobs")
         logprobs = {"content": [{"logprob": -zlib.crc32(kept.encode()) / 2**32}]} if scored else None
-        for word in re.findall(r"\s*\S+", answer):
-            time.sleep(faults.seconds_a_word)
+        for at, word in enumerate(re.findall(r"\s*\S+", answer)):
+            time.sleep(0 if at % faults.buffers else faults.seconds_a_word * faults.buffers)
             for piece in word if faults.rkllm else [word]:
                 self._event({"choices": [{"delta": {"content": piece}, "logprobs": logprobs}]})
         if then not in ("cut", "close"):
-            self._event({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage})
+            timings = {"prompt_ms": faults.prompt_ms if len(kept) > faults.window else None}
+            self._event(
+                {"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage, "timings": timings}
+            )
             self._event("data: [DONE]")
         self.wfile.write(b"" if then == "cut" else b"0\r\n\r\n")
 

@@ -27,9 +27,10 @@ class Conversation:
     calibration: Calibration
     evaluated: int = 0
 
-    def size(self, text: Text) -> int:
+    def size(self, text: Text, cue: str = "") -> int:
         """In tokens, with the server's template."""
-        return self.chats.count(text.mark + text.document + text.question) + self.calibration.extra_tokens
+        message = self.chats.count(text.mark + text.document + text.question)
+        return message + len(self.chats.tokenizer.encode(cue)) + self.calibration.extra_tokens
 
     def document(self, prompt: Prompt, shorter_by: int = 0) -> str:
         return self.chats.document(prompt, self.calibration.extra_tokens + shorter_by)
@@ -46,7 +47,7 @@ class Conversation:
             text.document, text.question, most_tokens, mark=text.mark, cue=cue, logprobs=logprobs, cold=cold
         )
         # A server that doesn't say what it had cached is taken to have read it all.
-        self.evaluated += max(0, self.size(text) - (reply.cached_tokens or 0))
+        self.evaluated += max(0, self.size(text, cue) - (reply.cached_tokens or 0))
         # Some servers begin their answer with the cue.
         reply.text = self.within_room(reply.text.removeprefix(cue), most_tokens)
         return reply

@@ -12,7 +12,7 @@ from edgectx.engines import deaths
 from edgectx.engines.engine import Step
 from edgectx.engines.server import failures, launch, probes, warmth
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
-from edgectx.engines.server.client import LLAMA_SERVER, Client, NoAnswerError
+from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
 from edgectx.engines.server.connect import api_key, make_client
 from edgectx.engines.server.conversation import Conversation
 from edgectx.engines.server.keeper import JobDiedError, supervisor_sha256
@@ -207,7 +207,9 @@ class ServerEngine:
         if begun.startswith(f"{step.id}-timed-"):
             number = begun.split("-")[2]
             return f"{number}. " if number else ""
-        return "" if self._fresh or self._client.kind == LLAMA_SERVER else new_mark()
+        # An unknown server may keep its cache on disk, from one start to the next.
+        kind = self._client.kind
+        return "" if kind == LLAMA_SERVER or (kind == OLLAMA and self._fresh) else new_mark()
 
     def _reach_temperature(self, step: Step, trial: Trial) -> None:
         settings, site = self._settings, self._site

@@ -23,8 +23,9 @@ _DETACH = """if command -v setsid >/dev/null; then s=setsid; else s=; set -m 2>/
 trap '' HUP; $s sh {script} "$job" {lease} </dev/null >"$job/supervisor.log" 2>&1 &
 echo $! >"$job/pid"; set +m"""
 _LISTENERS = """for f in /proc/net/tcp /proc/net/tcp6; do while read -r _ at _ state _ _ _ _ _ inode _; do
-[ "${{at##*:}}$state" != {port:04X}0A ] || for p in /proc/[0-9]*; do
-case $(ls -l $p/fd) in *"socket:[$inode]"*) echo ${{p#/proc/}}; esac; done; done <$f; done 2>/dev/null"""
+[ "${{at##*:}}$state" != {port:04X}0A ] || ls -l /proc/[0-9]*/fd | grep -F -e /fd: -e "socket:[$inode]" |
+while read -r l; do case $l in /proc/*/fd:) p=${{l#/proc/}} ;; *"socket:[$inode]") echo ${{p%/*}}; esac; done
+done <$f; done 2>/dev/null"""
 _NAMED = """for p in /proc/[0-9]*; do
 read -r c <$p/comm && [ "$c" = {name} ] && echo ${{p#/proc/}}; done 2>/dev/null"""
 

@@ -41,7 +41,7 @@ def ask_whole(witness: Witness, item: Item, length: int, proven: Sequence[list[i
     cue = prefix if talk.calibration.takes_cue else ""
     # A server that can't go on from a begun answer gets its beginning as the question's last words.
     text = Text(item.message, f"\n{prefix.strip()}" if prefix and not cue else "")
-    sent = talk.size(text) + len(talk.chats.tokenizer.encode(cue))
+    sent = talk.size(text, cue)
     room = max(1, min(item.answer_tokens, length - sent))
     reply = talk.ask(text, room, cue=cue, cold=True)
     if prefix.strip() and reply.text.lstrip().startswith(prefix.strip()) and not cue:
@@ -59,8 +59,7 @@ def ask_whole(witness: Witness, item: Item, length: int, proven: Sequence[list[i
     if counted and (talk.client.kind == LLAMA_SERVER or witness.server.counts == "trust"):
         return answer
     weight = _weight(text, sent + room)
-    # No tokenizer makes more than one token of a byte.
-    if talk.size(Text("")) + weight[1] + len(cue.encode()) + room <= length or _is_covered(weight, proven):
+    if _is_covered(weight, proven):
         return answer
     evidence = witness.by_rehearsal(text, sent + room - talk.size(text), length)
     if reason := evidence.get("truncated") or evidence.get("unproven"):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from edgectx.engines.server.client import NoAnswerError
+from edgectx.engines.server.client import OTHER, NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.rehearsal import SYSTEM
 from edgectx.tasks.chat import PLACES, Chats
@@ -13,6 +13,8 @@ END = "end"
 _ANSWER_TOKENS = 8
 _MOST_REPEATS = 3
 _NEARBY_CHARACTERS = 24
+# Any word will do next, so a server that samples will not give the same ones again.
+_OPEN_REQUEST, _OPEN_ANSWER_TOKENS = "Write down twelve unrelated words.", 24
 
 
 def _swapped(text: str, depth: float, chats: Chats) -> str | None:
@@ -70,7 +72,17 @@ class Sensing:
             last = again
         return None
 
+    def _samples(self) -> bool:
+        """One that ignores a temperature of 0 changes its output by chance, and repeats it by chance."""
+        if self._talk.client.kind != OTHER:
+            return False
+        answers = [self._talk.ask(Text(_OPEN_REQUEST), _OPEN_ANSWER_TOKENS).text for _ in range(4)]
+        # The first is not from a cache, and may differ for that alone.
+        return len(set(answers[1:])) > 1
+
     def sense(self, places: list[str], text: Text) -> dict[str, str]:
+        if self._samples():
+            return {}
         found, before = {}, self._steady_output(text)
         # From the deep end, where a cache spares the most. Each change stays, so that it is the only new one.
         for place in reversed(places):

@@ -1,6 +1,7 @@
 """Times a prompt that no cache knows, and makes a sample of it."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from edgectx.engines.server.calibration import Calibration, new_mark
 from edgectx.engines.server.conversation import Conversation, Text
@@ -14,6 +15,9 @@ from edgectx.tasks.trial import Trial
 # Text may come to a few more or fewer tokens where the server's template meets it.
 COUNT_SLACK = 8
 _COLD_TRIES = 3
+_CLOCKS_AGREE = 1.1
+# A chunk that comes this much sooner than is usual has been held back with the one before it.
+_BURST = 4
 _FEWEST_TIMED_TOKENS = 8
 _SHORTEST_TIMED_ANSWER_S = 0.02
 
@@ -35,6 +39,10 @@ def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, chats: Chat
     template = len(chats.frame.head) + max(0, calibration.extra_tokens) + COUNT_SLACK
     if (reply.cached_tokens or 0) > min(template, max(64, sent // 50)):
         return f"{reply.cached_tokens} of {sent} tokens came from its cache"
+    if (reply.own_timing_s or 0) > reply.first_token_s * _CLOCKS_AGREE + _SHORTEST_TIMED_ANSWER_S:
+        return (
+            f"it says that the prompt took {reply.own_timing_s:.2f} s, which is longer than the answer's wait"
+        )
     if _too_quick(reply, sent, calibration):
         return f"{sent} tokens took {reply.first_token_s:.2f} s, far less than its pace on new text allows"
     return None
@@ -47,9 +55,12 @@ def _decode_tps(reply: Reply, chats: Chats) -> float | None:
     # A chunk is one token, unless the text shows otherwise: RKLLM sends each character on its own.
     tokens_a_chunk = len(chats.tokenizer.encode(reply.thought + reply.text)) / reply.chunks
     tokens_a_chunk = 1 if 0.9 <= tokens_a_chunk <= 1.5 else tokens_a_chunk
-    if (tokens := tokens_a_chunk * len(times)) < _FEWEST_TIMED_TOKENS:
+    if tokens_a_chunk * len(times) < _FEWEST_TIMED_TOKENS:
         return None
-    return (tokens - max(1, tokens_a_chunk)) / (times[-1] - times[0])
+    # What comes in one burst with the first chunk was decoded before the clock started.
+    usual_s = (times[-1] - times[0]) / (len(times) - 1)
+    first = next(at for at, (one, other) in enumerate(pairwise(times)) if other - one > usual_s / _BURST)
+    return tokens_a_chunk * (len(times) - 1 - first) / (times[-1] - times[first])
 
 
 def _answer(reply: Reply, talk: Conversation, room: int) -> Json:

@@ -21,6 +21,8 @@ _PAST_GUESSING = 0.75
 # What the questions about a prompt need for their answers, and can do with at a pinch.
 _USUAL_ROOM, _LEAST_ROOM = 64, 32
 _ALL_NAMES_TOKENS = 48
+# Enough for the names, in any tokenizer.
+_SHORTEST_REHEARSAL = 384
 
 
 def _recalls(answer: str, canary: Json) -> bool:
@@ -52,7 +54,8 @@ class Witness:
 
     def by_rehearsal(self, text: Text, answer_tokens: int, length: int) -> Json:
         talk = self.talk
-        tokens = min(talk.size(text) + max(0, answer_tokens - _USUAL_ROOM), length - _LEAST_ROOM)
+        tokens = max(_SHORTEST_REHEARSAL, talk.size(text) + max(0, answer_tokens - _USUAL_ROOM))
+        tokens = min(tokens, length - _LEAST_ROOM)
         rehearsal = rehearse(talk, text.document + text.question, tokens, self.settings)
         sent = talk.size(rehearsal.text)
         try:
