@@ -74,7 +74,17 @@ class TaskFlags:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(BoardOptions, LimitOptions, TaskFlags, CaseOptions):
+class ExamOptions(TaskFlags, CaseOptions):
+    """Of the checks that go beyond one pass."""
+
+    samples: int | None = flag(_TASKS, "N", "Questions of a task at each length. Default: 24 for each check.")
+    budget: str | float | None = flag(_TASKS, "TIME", "Board time for the questions, spread over them all.")
+    curve_text: FilePath | None = flag(_TASKS, "PATH", "The curve's book or code base. Default: --corpus.")
+    passages: int | None = flag(_TASKS, "N", "How many the curve reads, spread over that text. Default: 1.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(BoardOptions, LimitOptions, ExamOptions):
     """Each field is the flag of the same name. None leaves it to the board's profile, or the default.
 
     Lengths, sizes and times are text as on the command line ("2k", "512MiB", "30s"), or numbers of
@@ -105,12 +115,6 @@ class Options(BoardOptions, LimitOptions, TaskFlags, CaseOptions):
     corpus: FilePath | None = flag(_QUALITY, "PATH", "Your own prose for the prompts: a file or a folder.")
     language: str | None = flag(_QUALITY, "en|zh", "Default: the language of your text, or en.")
     seed: int | None = flag(_QUALITY, "N", "Chooses the passage and the needles. Default: 0.")
-    samples: int | None = flag(_TASKS, "N", "Questions of a task at each length. Default: 24 for each check.")
-    budget: str | float | None = flag(_TASKS, "TIME", "Board time for the questions, spread over them all.")
-    curve_text: FilePath | None = flag(
-        _TASKS, "PATH", "A book or code base for the curve. Default: --corpus."
-    )
-    passages: int | None = flag(_TASKS, "N", "How many the curve reads, spread over that text. Default: 1.")
 
     threads: int | None = flag(_ENGINE, "N", "For prefill and decoding. Default: one for each core.")
     threads_batch: int | None = flag(_ENGINE, "N", "For prefill alone.")

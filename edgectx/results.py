@@ -60,7 +60,9 @@ class LengthResult:
     def figures(self) -> Figures:
         needle = self.scores.get("needle")
         exams = {name: score for name, score in self.scores.items() if name != "needle" and score is not None}
-        return Figures(self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity, needle, exams)
+        tasks = tuple(name for name, exam in self.exams.items() if exam["score"] is not None)
+        measured = (self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity)
+        return Figures(*measured, needle, exams, tasks)
 
     def fail(self, name: str, reason: str) -> None:
         if name not in self.failed:

@@ -99,6 +99,8 @@ class Figures:
     needle: float | None
     # By check: of the tasks, suites and cases.
     exams: dict[str, float] = field(default_factory=dict)
+    # Those that were scored, the tasks of a suite included.
+    tasks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,19 @@ from edgectx.exchange.options import PromptOptions
 from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.tasks.benchmarks.catalog import task_names
-from edgectx.tasks.benchmarks.flags import note_own_answers, optional_path, options_for, require_some
+from edgectx.tasks.benchmarks.flags import (
+    MOST_SAMPLES,
+    check_count,
+    note_own_answers,
+    optional_path,
+    options_for,
+)
 from edgectx.tasks.benchmarks.options import TaskOptions
 from edgectx.tasks.corpus import Corpus, load_corpus
 from edgectx.tasks.wording import detect_language
 from edgectx.units import parse_length
+
+_MOST_ANSWER_TOKENS = 2**16
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,8 @@ def _corpus(options: PromptOptions) -> Corpus:
 
 def check_prompt_options(options: PromptOptions, progress: Progress) -> PromptRequest:
     tasks = tuple(dict.fromkeys(task for name in _items(options.task) for task in task_names(name)))
-    require_some(samples=options.samples, answer_tokens=options.answer_tokens)
+    check_count("--samples", options.samples, MOST_SAMPLES)
+    check_count("--answer-tokens", options.answer_tokens, _MOST_ANSWER_TOKENS)
     task_options = replace(
         options_for(tasks, options, "--task"),
         seed=options.seed,

@@ -16,11 +16,12 @@ from edgectx.settings import CHECKS, CURVE, Settings, items
 from edgectx.tasks.benchmarks.catalog import SUITES, TASKS, task_names
 from edgectx.tasks.benchmarks.flags import (
     GRID,
+    MOST_SAMPLES,
+    check_count,
     note_own_answers,
     open_named,
     optional_path,
     options_for,
-    require_some,
 )
 from edgectx.tasks.benchmarks.options import TaskOptions
 from edgectx.tasks.chat import Chats
@@ -31,7 +32,7 @@ from edgectx.units import round_up_length
 
 # The fewest right answers whose interval clears 85%.
 _QUESTIONS, _FEWEST_OF_A_TASK = 24, 4
-_MOST_SAMPLES, _MOST_PASSAGES = 10_000, 1000
+_MOST_PASSAGES = 1000
 # A gate that finds a result marginal asks up to so many times the questions.
 _ROUNDS = 3
 _LEAST_CONTROL_LENGTH = 512
@@ -87,10 +88,8 @@ def check_exam_options(options: Options, settings: Settings) -> ExamRequest:
         builder = settings.tasks[0] if settings.tasks else "--cases"
         raise InputError(f"{builder} builds its own prompts.", "Leave it out, or leave out --prompt.")
     _refuse_idle_flags(options, settings, tasks)
-    require_some(samples=options.samples, passages=options.passages)
-    for name, most in (("samples", _MOST_SAMPLES), ("passages", _MOST_PASSAGES)):
-        if (getattr(options, name) or 0) > most:
-            raise InputError(f"--{name} is {getattr(options, name)}.", f"Give no more than {most}.")
+    check_count("--samples", options.samples, MOST_SAMPLES)
+    check_count("--passages", options.passages, _MOST_PASSAGES)
     varied = options_for(tasks, replace(options, question=None) if options.prompt else options, "--checks")
     return ExamRequest(
         replace(varied, seed=settings.seed, answer_tokens=options.answer_tokens),

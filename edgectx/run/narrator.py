@@ -67,7 +67,7 @@ class Narrator:
         left = self._pace.seconds_for([(0, question.length)] * (count - done))
         if left and not done and left > _WORTH_A_NOTE_S:
             self.progress.note(f"These {count} should take about {format_wait(left)}. --budget sets a limit.")
-        self.progress.advance(done / count, f"{question.part.name}, {done + 1} of {count}", left)
+        self.progress.advance(done / count, f"{question.part.name}, question {question.number + 1}", left)
 
     def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:
         """Announces a step, and returns the listener for its progress."""

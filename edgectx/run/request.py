@@ -9,6 +9,7 @@ from typing import Any
 
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
+from edgectx.board.open import board_class
 from edgectx.engines.server.connect import api_key
 from edgectx.engines.server.launch import placeholders
 from edgectx.errors import InputError
@@ -57,8 +58,7 @@ class BoardRequest:
 
     def board(self, progress: Progress) -> Board | BareBoard:
         """Not yet connected."""
-        kind = BareBoard if is_url(self.profile.address) else Board
-        return kind(self.name, self.profile, self.patience, progress)
+        return board_class(self.profile)(self.name, self.profile, self.patience, progress)
 
     def board_with_a_shell(self, progress: Progress) -> Board:
         if not isinstance(board := self.board(progress), Board):

@@ -46,6 +46,11 @@ def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterat
             yield _regression(
                 name, length, before, now, f"{name} at {length} went from {before:.3g} to {now:.3g}"
             )
+    # Without it a suite's mean is over other tasks, and may even rise.
+    for name in (name for name in then.tasks if name not in then.exams):
+        if reason := row.exams.get(name, {}).get("unmeasured"):
+            detail = f"{name} was measured at {length}, and now can't be: {reason}"
+            yield _regression(name, length, None, None, detail)
 
 
 def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> Iterator[Json]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from statistics import median
 
+from edgectx.samples import Figures
 from edgectx.settings import LEAST_TTFT_CHANGE_S, Tolerances
 from edgectx.trends.points import Point
 from edgectx.units import format_size, format_time
@@ -20,7 +22,7 @@ class Change:
 
 @dataclass(frozen=True)
 class _Figure:
-    field: str
+    value: Callable[[Figures], float | None]
     show: Callable[[float], str]
     # How far the larger of two values may lie above the smaller.
     slack: Callable[[float], float]
@@ -28,10 +30,16 @@ class _Figure:
 
 
 _FIGURES = {
-    "TTFT": _Figure("ttft_s", format_time, lambda low: max(LEAST_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance)),
-    "memory": _Figure("peak_memory_bytes", format_size, lambda _: _USUAL.memory_tolerance),
-    "perplexity": _Figure("perplexity", "{:.4g}".format, lambda low: low * _USUAL.perplexity_tolerance),
-    "needle": _Figure("needle", "{:.2f}".format, lambda _: _USUAL.needle_tolerance, more_is_worse=False),
+    "TTFT": _Figure(
+        attrgetter("ttft_s"), format_time, lambda low: max(LEAST_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance)
+    ),
+    "memory": _Figure(attrgetter("peak_memory_bytes"), format_size, lambda _: _USUAL.memory_tolerance),
+    "perplexity": _Figure(
+        attrgetter("perplexity"), "{:.4g}".format, lambda low: low * _USUAL.perplexity_tolerance
+    ),
+    "needle": _Figure(
+        attrgetter("needle"), "{:.2f}".format, lambda _: _USUAL.needle_tolerance, more_is_worse=False
+    ),
 }
 
 
@@ -48,12 +56,12 @@ def _context(then: Point, now: Point) -> Change | None:
 
 def _figure(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
     """At the longest length that has the figure on both sides, which is the steadiest."""
-    figure = _FIGURES[name]
+    figure = _FIGURES.get(name) or _Figure(
+        lambda figures: figures.exams.get(name), "{:.2f}".format, lambda _: _USUAL.score_tolerance, False
+    )
     for length in sorted(now.lengths, reverse=True):
-        value = getattr(now.lengths[length], figure.field)
-        values = [
-            getattr(point.lengths[length], figure.field) for point in earlier if length in point.lengths
-        ]
+        value = figure.value(now.lengths[length])
+        values = [figure.value(point.lengths[length]) for point in earlier if length in point.lengths]
         if value is None or not (known := [each for each in values if each is not None]):
             continue
         usual = median(known)
@@ -64,7 +72,9 @@ def _figure(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
     return None
 
 
-NAMES = ("context", *_FIGURES)
+def names_in(points: Sequence[Point]) -> list[str]:
+    exams = {name for point in points for figures in point.lengths.values() for name in figures.exams}
+    return ["context", *_FIGURES, *sorted(exams)]
 
 
 def change_in(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
@@ -75,7 +85,7 @@ def change_in(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
 
 
 def changes(then: Point, now: Point) -> list[Change]:
-    return [change for name in NAMES if (change := change_in(name, [then], now))]
+    return [change for name in names_in([now]) if (change := change_in(name, [then], now))]
 
 
 def causes(then: Point, now: Point) -> list[str]:

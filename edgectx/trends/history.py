@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from edgectx.samples import Status
-from edgectx.trends.changes import NAMES, Change, causes, change_in
+from edgectx.trends.changes import Change, causes, change_in, names_in
 from edgectx.trends.points import Point
 
 _LEVEL_RUNS = 5
@@ -50,7 +50,7 @@ def _steps_in(name: str, points: Sequence[Point]) -> Iterator[tuple[int, Step]]:
 
 def find_steps(points: Sequence[Point]) -> list[Step]:
     measured = [point for point in points if point.status is Status.COMPLETED]
-    found = [each for name in NAMES for each in _steps_in(name, measured)]
+    found = [each for name in names_in(measured) for each in _steps_in(name, measured)]
     return [step for _, step in sorted(found, key=lambda each: each[0])]
 
 

@@ -73,6 +73,7 @@ class Point:
             "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
             "limits": [settings[name] for name in ("limits", "thresholds", "checks", "allow_swap")],
         }
+        versions |= {"questions": result.prompts["exams"]} if "exams" in result.prompts else {}
         return cls(
             run_id=result.run_id,
             started_at=result.started_at,

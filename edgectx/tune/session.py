@@ -10,7 +10,7 @@ from edgectx.errors import BoardError, InputError
 from edgectx.model.facts import Model
 from edgectx.model.kv import refusal
 from edgectx.model.source import load_model
-from edgectx.options import GateOptions, Options, TuneOptions
+from edgectx.options import ExamOptions, GateOptions, Options, TuneOptions
 from edgectx.progress import Progress
 from edgectx.results import Result
 from edgectx.run.records import find_record, new_id
@@ -27,6 +27,7 @@ from edgectx.units import round_down_length
 _SHORTEST_PROBE, _PROBE_SHARE = 1024, 0.25
 _SEARCHED = ("cache_type_k", "cache_type_v", "flash_attn", "ubatch", "threads", "threads_batch")
 _NO_LIMITS = dict.fromkeys(("max_memory", "max_kv", "min_free", "min_decode"), "none")
+_NO_EXAMS = dataclasses.asdict(ExamOptions())
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,8 @@ class _Board:
 
     def probe(self, candidate: Candidate) -> Attempt:
         length = min(self._length, max(_SHORTEST_PROBE, round_down_length(self._length * _PROBE_SHARE)))
-        short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": (), "question": None}
-        result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS)
+        short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": ()}
+        result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_EXAMS)
         assert result.run_id
         curves = (sample.data.get("curve") for sample in find_record(result.run_id, exactly=True).samples)
         seen = outlook.from_a_probe(

@@ -224,3 +224,22 @@ def test_fault_10_a_gate_rests_on_free_text_only_when_given_a_floor(tiny, tmp_pa
 def test_an_unchanged_board_passes_against_its_baseline(tiny, tmp_path):
     Simulated().measure(tiny, **GATE, export=tmp_path / "base.json")
     assert Simulated().measure(tiny, **GATE, baseline=tmp_path / "base.json").exit_code == 0
+
+
+def test_a_task_that_drops_out_of_a_suite_is_a_regression_though_the_mean_holds(smol, tmp_path):
+    flags = GATE | {"checks": "needlebench", "require": "2k", "samples": 8}
+    Simulated(answers=boxed).measure(smol, **flags, export=tmp_path / "base.json")
+    board = Simulated(answers=lambda item, at: "no idea" if item.key["metric"] == "boxed" else None)
+    result = board.measure(smol, **flags, baseline=tmp_path / "base.json")
+    assert result.lengths[0].scores == {"needlebench": 1.0}
+    assert [each["name"] for each in result.verdict.regressions] == ["needlebench_reasoning"]
+
+
+def boxed(item, _length):
+    return f"\\boxed{{{item.key['expected']['answers'][0]}}}" if item.key["metric"] == "boxed" else None
+
+
+def test_a_gate_keeps_its_budget_when_it_asks_more(tiny):
+    flags, budget = GATE | {"require": "2k", "samples": 12}, 14 * (seconds(1024) + seconds(2048))
+    (board := Simulated()).measure(tiny, **flags, budget=budget)
+    assert sum(s.data["conditions"]["elapsed_s"] for s in board.samples if s.of_an_exam) <= budget

@@ -72,3 +72,13 @@ def test_context_has_changed_only_at_a_length_that_both_runs_decided(then, now, 
 def test_other_set_ups_and_rescored_runs_stay_out_of_a_series():
     points = [point(0), point(1, 40, setup="cache_type_k=q8_0"), point(2, 99, rescored=True), point(3)]
     assert [(series.runs, series.steps) for series in arrange(points, None)] == [(2, []), (1, [])]
+
+
+def test_a_fall_in_a_task_s_or_the_cases_score_is_a_step():
+    points = [
+        point(night, lengths={4096: Figures(10.0, 2**20, 2**30, 20.0, 0.9, {"cases": score, "vt": 0.9})})
+        for night, score in enumerate((0.9, 0.85, 0.9, 0.6, 0.6))
+    ]
+    (step,) = find_steps(points)
+    assert (step.run_id, step.change.worse) == ("r3", True)
+    assert step.change.detail == "cases at 4096 went from 0.90 to 0.60"

@@ -1,7 +1,6 @@
 """Chooses the next questions, once the passes have shown which lengths are worth them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from edgectx.results import LengthResult
 from edgectx.samples import ExamPart, Kind, Target
@@ -54,7 +53,8 @@ class _Examiner:
             return None
         first = min(questions, key=lambda each: (each.kind is Kind.QUESTION, each.length))
         alike = (each for each in questions if (each.kind, each.length) == (first.kind, first.length))
-        return Ask(Target(first.length), tuple(dict.fromkeys(alike)))
+        # The budget is looked at between actions.
+        return Ask(Target(first.length), (first,) if self._settings.budget else tuple(dict.fromkeys(alike)))
 
     def _spread(self, lengths: Sequence[int]) -> Ask | None:
         """Under a budget every task and length gets its first question before any gets its second."""
@@ -62,8 +62,7 @@ class _Examiner:
         markings = [(length, marking) for length in alive for marking in self._exams.markings(length)]
         waiting = [each for length, marking in markings for each in self._missing(marking, length, 1)]
         share = min((each.number / each.part.count for each in waiting), default=0)
-        ask = self._batch([each for each in waiting if each.number / each.part.count == share])
-        return ask and replace(ask, questions=ask.questions[:1])
+        return self._batch([each for each in waiting if each.number / each.part.count == share])
 
     def _questions(self, length: int, *, all_checks: bool, first: Sequence[str] = ()) -> Ask | None:
         """Unless all are wanted, the first check that settles the length is the last."""

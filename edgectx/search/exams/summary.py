@@ -24,7 +24,8 @@ def summarize(check: ExamCheck, rows: Sequence[LengthResult], asked: Sequence[in
         p.name for p in check.parts if scored and all(r.exams[p.name]["score"] is not None for r in scored)
     ]
     scores = {row.context: _compatible(row, names) for row in scored if names and row.context in asked}
-    holding = list(takewhile(lambda row: check.name not in row.failed, scored))
+    tried = [row for row in rows if row.exams.get(check.name, {}).get("asked")]
+    holding = list(takewhile(lambda row: row in scored and check.name not in row.failed, tried))
     summary: Json = {
         "tasks": len(check.parts),
         "measured": len(names),
@@ -33,7 +34,7 @@ def summarize(check: ExamCheck, rows: Sequence[LengthResult], asked: Sequence[in
     }
     if scored and scored[0].exams[check.name]["line"] is not None:
         length = holding[-1].context if holding else None
-        summary["effective"] = {"length": length, "at_least": len(holding) == len(scored)}
+        summary["effective"] = {"length": length, "at_least": not any(check.name in r.failed for r in tried)}
     # That threshold was set on all thirteen tasks.
     if check.name == "ruler" and len(names) == len(check.parts) and scores:
         length = effective_length(scores, contiguous=False)

@@ -17,7 +17,7 @@ from edgectx.tasks.benchmarks.options import TaskOptions, linear_depths, parse_d
 from edgectx.tasks.benchmarks.task import Task
 from edgectx.tasks.corpus import Corpus
 
-_MOST_NEEDLES = 1000
+MOST_SAMPLES, _MOST_NEEDLES = 10_000, 1000
 _GRID_DEPTHS = 11
 # A flag that no chosen task reads is a mistake.
 _READERS: dict[str, Sequence[str]] = {
@@ -35,10 +35,9 @@ def optional_path(path: FilePath | None) -> Path | None:
     return None if path is None else user_path(path)
 
 
-def require_some(**counts: int | None) -> None:
-    for name, count in counts.items():
-        if count is not None and count < 1:
-            raise InputError(f"--{name.replace('_', '-')} is {count}.", "Give 1 or more.")
+def check_count(flag: str, count: int | None, most: int) -> None:
+    if count is not None and not 1 <= count <= most:
+        raise InputError(f"{flag} is {count}.", f"Give 1 or more, and no more than {most}.")
 
 
 def _texts(given: Sequence[str]) -> tuple[str, ...]:
@@ -47,9 +46,7 @@ def _texts(given: Sequence[str]) -> tuple[str, ...]:
 
 def options_for(tasks: Collection[str], flags: TaskFlags, chosen_by: str) -> TaskOptions:
     """`chosen_by` is the flag that named the tasks."""
-    require_some(needles=flags.needles)
-    if (flags.needles or 0) > _MOST_NEEDLES:
-        raise InputError(f"--needles is {flags.needles}.", f"Give no more than {_MOST_NEEDLES}.")
+    check_count("--needles", flags.needles, _MOST_NEEDLES)
     for name, readers in _READERS.items():
         if getattr(flags, name) and not set(readers) & set(tasks):
             names = (GRID if (each, chosen_by) == ("needle", "--checks") else each for each in readers)
