@@ -35,3 +35,7 @@ class BusyError(BoardError):
 
 class PortBusyError(BusyError, LinkLostError):
     """Another program holds the console. It may be one that only probes a port that has just appeared."""
+
+
+def unusable_path(path: object, reason: str | None) -> InputError:
+    return InputError(f"cannot use the path {str(path)!r:.300}: {reason or 'no file can have that name'}.", "Check the path.")

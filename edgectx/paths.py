@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from edgectx.errors import InputError
+from edgectx.errors import InputError, unusable_path
 
 # Said of any name with a colon in it, such as an address or hf:ORG/REPO. There is just no such file.
 _NO_SUCH_NAME_ON_WINDOWS = 123
@@ -21,10 +21,7 @@ def user_path(name: str | os.PathLike[str], within: Path = Path()) -> Path:
         pass
     except (OSError, ValueError) as error:
         if getattr(error, "winerror", None) != _NO_SUCH_NAME_ON_WINDOWS:
-            reason = getattr(error, "strerror", None) or "no file can have that name"
-            raise InputError(
-                f"cannot use the path {str(path)!r:.300}: {reason}.", "Check the path."
-            ) from error
+            raise unusable_path(path, getattr(error, "strerror", None)) from error
     return path
 
 

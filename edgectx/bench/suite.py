@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from edgectx.errors import InputError
 from edgectx.options import GateOptions
@@ -50,7 +50,7 @@ class _File(Checked):
     boards: dict[str, Table]
     models: dict[str, Table]
     settings: dict[str, Table] = {}
-    rules: list[Table] = Field(default=[], max_length=_MOST_RULES)
+    rules: list[Table] = []
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,8 @@ def _axis(tables: dict[str, Table], axis: str, path: Path) -> dict[str, Table]:
 
 
 def _rules(file: _File, path: Path) -> Iterator[tuple[_Selection, Table]]:
+    if len(file.rules) > _MOST_RULES:
+        raise InputError(f"{path} has more than {_MOST_RULES} rules.", "Choose several jobs by a pattern.")
     for number, rule in enumerate((fold_keys(rule, path) for rule in file.rules), 1):
         where = f"{path}: rule {number}"
         own = {key: value for key, value in rule.items() if key in _Selection.model_fields}

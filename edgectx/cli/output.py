@@ -1,5 +1,6 @@
 """What every command does with its result, its errors and its signals."""
 
+import errno
 import io
 import json
 import shutil
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from edgectx.errors import EdgectxError, InputError
+from edgectx.errors import EdgectxError, InputError, unusable_path
 
 if TYPE_CHECKING:
     from edgectx.results import Result
@@ -67,6 +68,20 @@ def _without_a_run(status: str, message: str | None) -> "Result":
 
 
 @contextmanager
+def _unusable_names() -> Iterator[None]:
+    """These fail at their first use, wherever that is."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        around = error.object[max(0, error.start - 30) : error.end + 30]
+        raise InputError(f"{around!a} is not valid text.", "Rename it, or use a UTF-8 locale.") from error
+    except OSError as error:
+        if not error.filename or error.errno not in (errno.ENAMETOOLONG, errno.ELOOP, errno.EACCES):
+            raise
+        raise unusable_path(error.filename, error.strerror) from error
+
+
+@contextmanager
 def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda _: None) -> Iterator[None]:
     """Turns faults and signals into a message, an exit code and, with --json, a document all the same.
 
@@ -85,10 +100,13 @@ def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda 
         print_result(result, as_json)
 
     earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # A console's code page may lack the characters of a name or an answer.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
-        yield
+        with _unusable_names():
+            yield
     except EdgectxError as error:
         tell(_without_a_run("error", str(error)))
         raise typer.Exit(error.exit_code) from None
@@ -99,11 +117,6 @@ def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda 
         elif not isinstance(cancelled, Told):
             tell(_without_a_run("cancelled", None))
         raise typer.Exit(128 + received[-1]) from None
-    except UnicodeEncodeError as error:
-        # How Python passes on bytes of the command line that are no text, to fail wherever they are stored.
-        around = error.object[max(0, error.start - 30) : error.end + 30]
-        tell(_without_a_run("error", f"{around!a} is not valid text.\nRename it, or use a UTF-8 locale."))
-        raise typer.Exit(InputError.exit_code) from None
     except BrokenPipeError:
         raise
     except Exception as error:
