@@ -38,4 +38,7 @@ class PortBusyError(BusyError, LinkLostError):
 
 
 def unusable_path(path: object, reason: str | None) -> InputError:
-    return InputError(f"cannot use the path {str(path)!r:.300}: {reason or 'no file can have that name'}.", "Check the path.")
+    return InputError(
+        f"cannot use the path {str(path)!r:.300}: {reason or 'no file can have that name'}.",
+        "Check the path.",
+    )

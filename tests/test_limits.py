@@ -46,7 +46,11 @@ TEXTS = {
     "jobs": (load_suite, "".join(tables(a, 1000) for a in ("boards", "models", "settings")), "10000 jobs"),
     "rules": (load_suite, LEAST_SUITE + "[[rules]]\n" * 50_000, "more than 200 rules"),
     "JSON": (read_config, "[" * 500_000, "is not JSON"),
-    "vocabulary": (read_config, json.dumps({"model_type": "llama", "vocab_size": 10**12}), "vocab_size above"),
+    "vocabulary": (
+        read_config,
+        json.dumps({"model_type": "llama", "vocab_size": 10**12}),
+        "vocab_size above",
+    ),
 }
 
 

@@ -1,12 +1,14 @@
 """README.md and docs/ are held against the program."""
 
 import ast
+import json
 import re
 import shlex
 import shutil
 import socket
 import sys
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -58,7 +60,8 @@ def test_every_command_line_parses_and_every_flag_exists(page):
 @pytest.mark.parametrize("page", PAGES, ids=names)
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", FENCED.sub("", text_of(page))):
-        assert (target := page.parent / file if file else page).exists()
+        target = page.parent / file if file else page
+        assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", text_of(target))
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
@@ -92,16 +95,26 @@ class Lab:
 
     def __init__(self, server, tiny):
         self._tiny = tiny
-        self._profile = f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"\n'
-        self._profile += f'python = "{sys.executable}"\nfirmware_command = "echo release-1.4"\n'
-        Path("lab.toml").write_text(self._profile)
+        common = f'python = "{sys.executable}"\nfirmware_command = "echo release-1.4"\n[runtime]\nthreads = 1'
+        Path("lab.toml").write_text(f'address = "local"\n{common}')
+        Path("ssh.toml").write_text(f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"\n{common}')
 
     def _gate(self):
-        flags = {"board": "lab.toml", "model": self._tiny, "require": "512", "max-ttft": "none", "checks": "none"}
+        flags = {
+            "board": "lab.toml",
+            "model": self._tiny,
+            "require": "512",
+            "max-ttft": "none",
+            "checks": "none",
+        }
         return [f"--{name}={value}" for name, value in flags.items()] + ["--ttft-tolerance=1000"]
 
     def _provide(self, flag, word):
-        if (path := Path(word)).exists() or flag in ("--out", "--export"):
+        if (path := Path(word)).suffix == ".jsonl" and path.exists():
+            # As the user's own harness would.
+            replied = ({"pred": "a"} | json.loads(line) for line in text_of(path).splitlines())
+            path.write_text("\n".join(map(json.dumps, replied)))
+        if path.exists() or flag in ("--out", "--export"):
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         if (CHECKOUT / word).is_file():
@@ -109,7 +122,9 @@ class Lab:
         elif path.suffix == ".txt":
             path.write_text("\n\n".join(load_corpus(None, None).paragraphs)[:1500], encoding="utf-8")
         elif path.suffix == ".toml":
-            path.write_text(f'[boards.a]\nboard = "lab.toml"\n[models.m]\nmodel = "{self._tiny}"\nlengths = "512"')
+            path.write_text(
+                f'[boards.a]\nboard = "lab.toml"\n[models.m]\nmodel = "{self._tiny}"\nlengths = "512"'
+            )
         elif flag == "--baseline":
             assert invoke("gate", *self._gate(), "--export", path) == 0
         elif path.suffix == ".jsonl":
@@ -120,7 +135,7 @@ class Lab:
             return [shutil.copy(self._tiny, re.sub(r"^hf:.*", "hub.gguf", word))]
         if word == "--quant" or flag == "--quant":
             return []
-        swapped = {"--board": "lab.toml", "--require": "1k", "--samples": "1"}
+        swapped = {"--board": "ssh.toml" if "://" in word else "lab.toml", "--require": "512", "--samples": "1"}
         if word == "..." or flag in swapped:
             return self._gate() if word == "..." else [swapped[flag]]
         if re.fullmatch(r"[\w./-]+\.[a-z]+", word):
@@ -128,7 +143,11 @@ class Lab:
         return [word]
 
     def adapt(self, words):
-        return [new for flag, word in zip(["", *words], words, strict=False) for new in self._stand_in(flag, word)]
+        words = [new for flag, word in pairwise(["", *words]) for new in self._stand_in(flag, word)]
+        flags = flags_of(split_command(words)[0])
+        if "--lengths" in flags and "--require" not in flags and "--prompt" not in words:
+            words += ["--lengths", "2k" if "--task" in words else "1k"]
+        return words + (["--checks", "none"] if words[0] == "tune" else [])
 
 
 @pytest.mark.slow

@@ -25,5 +25,5 @@ def test_bash_completes_commands_flags_boards_choices_and_files(start_console):
     after_typing("edgectx ga\t", "gate")
     after_typing("--max-tt\t", "max-ttft")
     after_typing("1s --board jets\t", "jetson-orin-nano")
-    after_typing("--flash-attn of\t", "off")
+    after_typing("\x15edgectx run --flash-attn of\t", "off")
     after_typing("--model my-\t", "my-model.gguf")

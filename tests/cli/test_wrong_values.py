@@ -10,7 +10,17 @@ import pytest
 from edgectx.tasks import corpus
 from tests.support.commands import commands, invoke
 
-WRONG = ["", "-1", "nan", "9" * 400, "~no-such-user/x", "\udcff\x1b", "folder", "binary.json/x", "binary.json"]
+WRONG = [
+    "",
+    "-1",
+    "nan",
+    "9" * 400,
+    "~no-such-user/x",
+    "\udcff\x1b",
+    "folder",
+    "binary.json/x",
+    "binary.json",
+]
 # A port that isn't there: a value that is taken, such as any text for a question, ends there at once.
 NO_BOARD = "serial:///no/such/port"
 # For the parameters that a command can't do without.
@@ -43,10 +53,14 @@ def command_line(command, wrong, value):
     arguments, flags = [], list(NEEDS.get(wrong.name, ()))
     for parameter in command.params:
         is_argument = parameter.param_type_name == "argument"
-        quick = parameter.name in ("board", "max_ttft", "lengths", "checks", "samples") and takes_a_value(parameter)
+        quick = parameter.name in ("board", "max_ttft", "lengths", "checks", "samples") and takes_a_value(
+            parameter
+        )
         if parameter is wrong:
             given = value
-        elif parameter.required or (quick and not (parameter.name == "lengths" and wrong.name in ("prompt", "question"))):
+        elif parameter.required or (
+            quick and not (parameter.name == "lengths" and wrong.name in ("prompt", "question"))
+        ):
             given = RIGHT.get(parameter.name, "out.html" if "report" in command.name else "out.jsonl")
         else:
             continue
