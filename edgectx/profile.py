@@ -31,13 +31,22 @@ def _checked_url(url: str) -> str:
     return url
 
 
+def _checked_command(command: str) -> str:
+    if "\xa0" in command:
+        raise ValueError("it has a no-break space, as pasted text may, which no shell takes for a space")
+    return command
+
+
+Command = Annotated[Text, AfterValidator(_checked_command)]
+
+
 class Hooks(Checked):
     """Shell commands. `power_cycle` runs on the host, and the others on the board."""
 
-    power_cycle: Text | None = None
-    before: Text | None = None
-    after: Text | None = None
-    load: Text | None = None
+    power_cycle: Command | None = None
+    before: Command | None = None
+    after: Command | None = None
+    load: Command | None = None
 
 
 class Server(Checked):
@@ -45,9 +54,9 @@ class Server(Checked):
 
     # As the board sees it.
     url: Annotated[str, AfterValidator(_checked_url)]
-    start: Text | None = None
+    start: Command | None = None
     # Run on the board each time that a started server has come up.
-    prepare: Text | None = None
+    prepare: Command | None = None
     binary: Text | None = None
     # The name that the server knows the model by.
     model: Text | None = None
@@ -79,7 +88,7 @@ class Profile(Checked):
     workdir: Text | None = None
     allow_ram_workdir: bool = False
     model_path: Text | None = None
-    firmware_command: Text | None = None
+    firmware_command: Command | None = None
     runtime: Runtime = Runtime()
     limits: Limits = Limits()
     hooks: Hooks = Hooks()

@@ -19,6 +19,8 @@ from tests.support.commands import commands, invoke
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 FENCED = re.compile(r"^ *```.*?^ *```", re.DOTALL | re.MULTILINE)
+# The first cell of a table's row.
+MESSAGE = re.compile(r"^\| `([^`]+)` \|", re.MULTILINE)
 
 
 def text_of(page):
@@ -53,7 +55,7 @@ def test_every_command_line_parses_and_every_flag_exists(page):
         assert {word.partition("=")[0] for word in rest if word.startswith("--")} <= flags_of(command)
         if "..." not in rest:
             command.make_context(words[0], rest)
-    for phrase in re.findall(r"`edgectx ([a-z][^`]*)`", FENCED.sub("", text_of(page))):
+    for phrase in re.findall(r"`edgectx ([a-z][^`]*)`", MESSAGE.sub("", FENCED.sub("", text_of(page)))):
         assert set(re.findall(r"--[a-z-]+", phrase)) <= flags_of(split_command(phrase.split())[0])
 
 
@@ -81,7 +83,7 @@ def texts_in_the_source():
 
 
 def test_every_message_in_troubleshooting_is_one_that_edgectx_prints():
-    quoted = re.findall(r"(?m)^\| `(.+?)` \|", text_of(CHECKOUT / "docs/troubleshooting.md"))
+    quoted = MESSAGE.findall(text_of(CHECKOUT / "docs/troubleshooting.md"))
     assert len(quoted) > 30
     assert [message for message in quoted if message not in texts_in_the_source()] == []
 
@@ -164,5 +166,6 @@ def test_the_commands_of_a_page_run_in_its_order(page, start_server, tiny, tmp_p
         if "latest" in words and invoke("show", "latest"):
             invoke("run", "--model", tiny, "--lengths", "512", "--checks", "none")
         if not NOT_RUN.search(" ".join(map(str, words))):
-            # Random weights fail the quality checks, which is a measurement all the same.
-            assert invoke(*words) in (0, 1), f"{words}\n{capsys.readouterr().err}"
+            code, said = invoke(*words), capsys.readouterr().err
+            # Random weights fail a quality check, or even its control, and that is a measurement too.
+            assert code in (0, 1) or (code == 3 and "can't be measured" in said), f"{words}\n{said}"

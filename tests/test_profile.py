@@ -47,6 +47,7 @@ def test_a_key_s_path_is_taken_from_the_profile_s_folder(write_profile, tmp_path
         ('address = "local"\npassword = "x"', "password_env"),
         ("address = local", "not valid TOML.*line 1"),
         ("", "has no address"),
+        ('address = "local"\n[hooks]\nbefore = "sleep\xa01"', "hooks.before: it has a no-break space"),
         ('Our lab\naddress = "local"', "line 1.*\n.*A title or a note needs #"),
         ('```toml\naddress = "local"\n```', "line 1.*\n.*A title or a note needs #"),
         ('address = "local";', "line 1.*\n.*no semicolon"),

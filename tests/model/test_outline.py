@@ -63,6 +63,7 @@ def test_what_is_no_language_model_s_gguf_is_refused(tmp_path, tiny):
     for spec, message in {
         tmp_path: "edgectx model prepare",
         "hf:org/repo": "edgectx model prepare",
+        "hf:org/repo/../m.gguf": "not a model's name",
         "hf:repo": "there is no model",
         "": "there is no model",
         "~nobody-at-all/m.gguf": "there is no model",

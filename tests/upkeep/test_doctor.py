@@ -39,6 +39,9 @@ def test_a_sound_board_is_ready(start_server, tiny):
             "not finite",
         ),
         ({"startup": "sys.modules['numpy'] = None"}, "engine", "numpy"),
+        pytest.param(
+            {"startup": "del llama_cpp.llama_get_memory"}, "engine", "lacks llama_get_memory", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_broken_engine_is_found_by_running_it(tmp_path, fault, check, words):
@@ -46,6 +49,13 @@ def test_a_broken_engine_is_found_by_running_it(tmp_path, fault, check, words):
     assert found["level"] == "problem"
     assert words in found["detail"]
     assert "edgectx provision" in found["remedy"]
+
+
+@pytest.mark.slow
+def test_a_board_with_another_llama_cpp_python_is_told_so(tmp_path, tiny):
+    python = ("--python", faulty_python(tmp_path, startup="llama_cpp.__version__ = '0.3.30'"))
+    assert "is tested with 0.3.38" in findings(*python, code=0)["engine"]["remedy"]
+    assert "has llama-cpp-python 0.3.30" in " ".join(run(tiny, "256", *python).json["notes"])
 
 
 def test_a_board_that_is_off_is_a_problem():
