@@ -99,7 +99,9 @@ class Lab:
         self._tiny = tiny
         common = f'python = "{sys.executable}"\nfirmware_command = "echo release-1.4"\n[runtime]\nthreads = 1'
         Path("lab.toml").write_text(f'address = "local"\n{common}')
-        Path("ssh.toml").write_text(f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"\n{common}')
+        Path("ssh.toml").write_text(
+            f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"\n{common}'
+        )
 
     def _gate(self):
         flags = {
@@ -137,7 +139,11 @@ class Lab:
             return [shutil.copy(self._tiny, re.sub(r"^hf:.*", "hub.gguf", word))]
         if word == "--quant" or flag == "--quant":
             return []
-        swapped = {"--board": "ssh.toml" if "://" in word else "lab.toml", "--require": "512", "--samples": "1"}
+        swapped = {
+            "--board": "ssh.toml" if "://" in word else "lab.toml",
+            "--require": "512",
+            "--samples": "1",
+        }
         if word == "..." or flag in swapped:
             return self._gate() if word == "..." else [swapped[flag]]
         if re.fullmatch(r"[\w./-]+\.[a-z]+", word):

@@ -40,7 +40,10 @@ def test_a_sound_board_is_ready(start_server, tiny):
         ),
         ({"startup": "sys.modules['numpy'] = None"}, "engine", "numpy"),
         pytest.param(
-            {"startup": "del llama_cpp.llama_get_memory"}, "engine", "lacks llama_get_memory", marks=pytest.mark.slow
+            {"startup": "del llama_cpp.llama_get_memory"},
+            "engine",
+            "lacks llama_get_memory",
+            marks=pytest.mark.slow,
         ),
     ],
 )
