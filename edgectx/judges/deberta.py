@@ -1,9 +1,8 @@
-"""Runs a DeBERTa-v3 classifier from its checkpoint with numpy, which spares the host gigabytes of PyTorch."""
+"""A DeBERTa-v3 classifier, run from its checkpoint."""
 
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgectx.errors import InputError
-from edgectx.model.safetensors import read_tensors
+from edgectx.model.encoder import Array, Weights, gelu, softmax
 from edgectx.textfile import read_text
 
-Array = NDArray[np.float32]
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
 CLASSES = ("entailment", "neutral", "contradiction")
 _ARCHITECTURE = {
     "model_type": "deberta-v2",
@@ -28,7 +25,6 @@ _ARCHITECTURE = {
     "share_att_key": True,
     "type_vocab_size": 0,
 }
-_WORDS = "embeddings.word_embeddings.weight"
 _BATCH_TOKENS = 1024
 _REMEDY = "Give a DeBERTa-v3 model trained on entailment, neutral and contradiction, as safetensors."
 
@@ -46,21 +42,6 @@ def read_config(path: Path) -> dict[str, Any]:
     return config
 
 
-def _gelu(x: Array) -> Array:
-    """In its tanh form, since numpy has no erf."""
-    gate: Array = np.tanh(x * (0.7978845608 + 0.0356774081 * x * x))
-    gate += 1
-    gate *= x
-    gate *= 0.5
-    return gate
-
-
-def _softmax(x: Array) -> Array:
-    powers: Array = np.exp(x - x.max(-1, keepdims=True))
-    powers /= powers.sum(-1, keepdims=True)
-    return powers
-
-
 def _buckets(count: int, longest: int) -> NDArray[np.intp]:
     """For each pair of positions. Near distances have a bucket each, and far ones share them by logarithm."""
     distance, near = np.subtract.outer(np.arange(longest), np.arange(longest)), count // 2
@@ -73,17 +54,12 @@ def _buckets(count: int, longest: int) -> NDArray[np.intp]:
 class Deberta:
     def __init__(self, folder: Path) -> None:
         config = read_config(folder / "config.json")
-        # The checkpoint's integer position ids are not needed.
-        tensors = read_tensors(folder / "model.safetensors", ignoring=("deberta.embeddings.position_ids",))
-        tensors = {name.removeprefix("deberta."): tensor for name, tensor in tensors.items()}
         try:
-            # Most of the file. Only the rows that a text needs are read.
-            self._words = tensors.pop(_WORDS)
-            self._weights = {name: next(each.blocks(each.shape[0])) for name, each in tensors.items()}
-            self._heads, self._epsilon = config["num_attention_heads"], config["layer_norm_eps"]
+            self._weights = Weights(folder, "deberta.", config["layer_norm_eps"])
+            self._heads = config["num_attention_heads"]
             self.longest: int = config["max_position_embeddings"]
             self._layers = [f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])]
-            relative = self._norm("encoder.LayerNorm", self._weights["encoder.rel_embeddings.weight"])
+            relative = self._weights.norm("encoder.LayerNorm", self._weights["encoder.rel_embeddings.weight"])
             self._relative = {
                 (layer, part): self._project(layer, part, relative)
                 for layer in self._layers
@@ -97,22 +73,10 @@ class Deberta:
         numbers = {label.lower(): int(number) for number, label in config["id2label"].items()}
         self._order = [numbers[name] for name in CLASSES]
 
-    def _dense(self, name: str, x: Array) -> Array:
-        y: Array = x @ self._weights[f"{name}.weight"].T
-        y += self._weights[f"{name}.bias"]
-        return y
-
-    def _norm(self, name: str, x: Array) -> Array:
-        y: Array = x - x.mean(-1, keepdims=True)
-        y /= np.sqrt((y * y).mean(-1, keepdims=True) + self._epsilon)
-        y *= self._weights[f"{name}.weight"]
-        y += self._weights[f"{name}.bias"]
-        return y
-
     def _project(self, layer: str, part: str, x: Array) -> Array:
         """Head, position, channel."""
         return (
-            self._dense(f"{layer}.attention.self.{part}_proj", x)
+            self._weights.dense(f"{layer}.attention.self.{part}_proj", x)
             .reshape(len(x), self._heads, -1)
             .swapaxes(0, 1)
         )
@@ -127,19 +91,15 @@ class Deberta:
         scores += (query @ self._relative[layer, "key"][:, used].swapaxes(1, 2))[:, rows[:, None], buckets]
         scores += (key @ self._relative[layer, "query"][:, used].swapaxes(1, 2))[:, rows[None, :], buckets]
         scores /= math.sqrt(3 * query.shape[2])
-        mixed: Array = _softmax(scores) @ value
+        mixed: Array = softmax(scores) @ value
         return mixed.swapaxes(0, 1).reshape(size, -1)
-
-    def _embedding(self, token: int) -> Array:
-        width = self._words.shape[1]
-        offset = self._words.offset + token * width * (4 if self._words.dtype == "F32" else 2)
-        return next(replace(self._words, offset=offset, shape=(1, width)).blocks(1))
 
     def _batch(self, texts: Sequence[Sequence[int]]) -> Array:
         """The texts are laid end to end, so that nothing is spent on padding."""
         edges = [0, *accumulate(map(len, texts))]
-        rows = {token: self._embedding(token) for token in {token for text in texts for token in text}}
-        x = self._norm("embeddings.LayerNorm", np.concatenate([rows[t] for text in texts for t in text]))
+        x = self._weights.norm(
+            "embeddings.LayerNorm", self._weights.words([t for text in texts for t in text])
+        )
         for layer in self._layers:
             parts = [self._project(layer, part, x) for part in ("query", "key", "value")]
             mixed = np.concatenate(
@@ -148,11 +108,9 @@ class Deberta:
             if layer == self._layers[-1]:
                 # The class is read off each text's first token.
                 x, mixed = x[edges[:-1]], mixed[edges[:-1]]
-            x = x + self._dense(f"{layer}.attention.output.dense", mixed)
-            x = self._norm(f"{layer}.attention.output.LayerNorm", x)
-            x = x + self._dense(f"{layer}.output.dense", _gelu(self._dense(f"{layer}.intermediate.dense", x)))
-            x = self._norm(f"{layer}.output.LayerNorm", x)
-        return _softmax(self._dense("classifier", _gelu(self._dense("pooler.dense", x))))[:, self._order]
+            x = self._weights.after_attention(layer, x, mixed)
+        pooled = gelu(self._weights.dense("pooler.dense", x))
+        return softmax(self._weights.dense("classifier", pooled))[:, self._order]
 
     def classify(self, texts: Sequence[Sequence[int]]) -> list[list[float]]:
         """For each text's tokens, the probabilities of CLASSES."""

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from edgectx.errors import InputError
 from edgectx.hashing import hash_file
-from edgectx.judges.deberta import FILES, Deberta, read_config
+from edgectx.judges.deberta import Deberta, read_config
+from edgectx.model.encoder import compiled_tokenizer, fetch_encoder, tokenizers_library, whole_folder
 from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.samples import Json
@@ -33,45 +34,19 @@ class Source:
         return path if (path := user_path(self.name)).is_dir() else None
 
 
-def _tokenizers() -> Any:
-    try:
-        from tokenizers import CompiledTokenizer, Tokenizer  # noqa: F401
-    except ImportError as error:
-        raise InputError(
-            "the NLI judge needs the tokenizers library, 1.0 or later.",
-            'In a clone of edgectx: pip install ".[nli]"',
-        ) from error
-    return Tokenizer
-
-
 class Entailment:
     """Fetched and loaded when it is first asked, since a set of cases seldom has both languages."""
 
     def __init__(self, source: Source, progress: Progress) -> None:
-        _tokenizers()
+        self._library = tokenizers_library("the NLI judge", "nli")
         self.source, self._progress = source, progress
         self._known: dict[tuple[str, str], Odds] = {}
 
     @cached_property
     def folder(self) -> Path:
         if folder := self.source.folder:
-            if absent := [name for name in FILES if not (folder / name).is_file()]:
-                raise InputError(f"{folder} has no {absent[0]}.", f"Give a folder with {', '.join(FILES)}.")
-            return folder
-        from huggingface_hub import hf_hub_download
-
-        from edgectx.model.hub import explained, progress_bar
-
-        self._progress.stage(f"Fetching the judge {self.source.name}")
-        for name in FILES:
-            with explained(f"{self.source.name}/{name}"):
-                bar = progress_bar(self._progress)
-                path = Path(
-                    hf_hub_download(self.source.name, name, revision=self.source.revision, tqdm_class=bar)
-                )
-            # Refuse another kind of model before its weights are fetched.
-            read_config(path.with_name("config.json"))
-        return path.parent
+            return whole_folder(folder)
+        return fetch_encoder(self.source.name, self.source.revision, read_config, self._progress)
 
     @cached_property
     def identity(self) -> Json:
@@ -81,11 +56,7 @@ class Entailment:
 
     @cached_property
     def _loaded(self) -> tuple[Deberta, Any]:
-        model, path = Deberta(self.folder), self.folder / "tokenizer.json"
-        try:
-            return model, _tokenizers().from_file(str(path)).compile()
-        except Exception as error:  # Which one depends on how far the library gets.
-            raise InputError(f"{path} is not a tokenizer: {error}.", "Download the model again.") from error
+        return Deberta(self.folder), compiled_tokenizer(self._library, self.folder)
 
     def _tokens(self, premise: str, hypothesis: str) -> list[int]:
         model, tokenizer = self._loaded

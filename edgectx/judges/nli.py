@@ -25,7 +25,7 @@ DEFAULTS = {
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     ),
 }
-_ENTAILS, _CONTRADICTS, _RETRACTS = 0.5, 0.8, 0.95
+_ENTAILS, _CONTRADICTS, _SURE = 0.5, 0.8, 0.95
 # In bytes of UTF-8, which follow tokens in both languages. It leaves room for the question and the point.
 _WINDOW, _QUESTION = 900, 300
 _PASSAGES_READ = 3
@@ -128,9 +128,17 @@ class _Reading:
         if self._question and self._odds(self._question, statement).entails < _ENTAILS:
             yield from (f"{self._question} {text}" for text in (*windows, nearest.statement))
 
-    def _spoken_for(self, clause: Clause) -> bool:
+    def _spoken_for(self, clause: Clause, statement: str) -> bool:
         """What the points themselves say contradicts none of them: a valve is closed, and later opened."""
-        return any(self._odds(point, clause.statement).entails >= _ENTAILS for point in self._statements)
+        pairs = [
+            (text, clause.statement) for text in (*self._statements, *_windows(_pieces(self._statements)))
+        ]
+        pairs += [
+            (clause.statement, step)
+            for step in self._statements
+            if is_instruction(step) and step != statement
+        ]
+        return any(self._odds(*pair).entails >= _ENTAILS for pair in pairs)
 
     def _contradiction(self, statement: str, held: bool) -> Finding | None:
         """The model takes any other fact about a subject for a denial, so a point once made needs a sign."""
@@ -139,7 +147,7 @@ class _Reading:
                 continue
             asked = self._question if self._bare and not self._meant else ""
             odds = self._odds(f"{asked} {clause.statement}".strip(), statement).contradicts
-            if odds >= (_RETRACTS if held else _CONTRADICTS) and not self._spoken_for(clause):
+            if odds >= (_SURE if held else _CONTRADICTS) and not self._spoken_for(clause, statement):
                 found = other_number(clause, statement)
                 return found or _finding("contradicted", clause.span, "it says otherwise", odds)
         return None
@@ -216,9 +224,11 @@ class NliJudge:
         against = None
         for passage in _best_passages(evidence, f"{claim} {question}"):
             [odds] = self._model(passage, claim).odds([(passage, hypothesis)])
-            if odds.entails >= _ENTAILS and not absent_numbers(claim, f"{question} {passage}"):
+            # A bare "2004" is half entailed by any passage that has it.
+            least = _ENTAILS if hypothesis == claim else _SURE
+            if odds.entails >= least and not absent_numbers(claim, f"{question} {passage}"):
                 return _finding("stated", passage, "the evidence entails it", odds.entails)
-            if odds.contradicts >= _RETRACTS and overlap(f"{claim} {question}", passage) >= 0.5:
+            if odds.contradicts >= _SURE and overlap(f"{claim} {question}", passage) >= 0.5:
                 against = against or _finding(
                     "contradicted", passage, "the evidence says otherwise", odds.contradicts
                 )

@@ -54,7 +54,11 @@ def _verb_at(words: list[str]) -> int | None:
     for at, (before, word) in enumerate(pairwise(words), 1):
         if word in listed("auxiliaries"):
             return at
-        if before in listed("determiners") | listed("prepositions") | {"of"} or before[0].isdigit():
+        # A number may count what follows, or end a name: "version 3.2 adds".
+        counts = before[0].isdigit() and (
+            at != 2 or words[0] in listed("determiners") | listed("prepositions")
+        )
+        if counts or before in listed("determiners") | listed("prepositions") | {"of"}:
             continue
         plural = before.endswith("s") or before in listed("pronouns") | {"staff", "people", "children"}
         if word.endswith("ed") and set(words[at + 1 : at + 2]) & listed("determiners"):

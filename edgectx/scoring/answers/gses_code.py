@@ -45,7 +45,8 @@ class _Code:
         self.variables: dict[ast.AST, str] = {
             node.value: ast.unparse(node.targets[0]) for node in self.nodes if isinstance(node, ast.Assign)
         }
-        calls = [node for node in self.nodes if _name(node) in _OPENS]
+        self._calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+        calls: list[ast.AST] = [node for node in self._calls if _name(node) in _OPENS]
         held = {self.variables.get(call) for call in calls}
         # `sock.connect(...)` on a socket that was just made opens nothing more.
         self.opened = [
@@ -55,9 +56,11 @@ class _Code:
         self.tries = [node for node in self.nodes if isinstance(node, ast.Try)]
 
     def is_managed(self, call: ast.AST) -> bool:
-        entered = list(_inside([node.context_expr for node in self.nodes if isinstance(node, ast.withitem)]))
-        names = {ast.unparse(node.context_expr) for node in self.nodes if isinstance(node, ast.withitem)}
-        return call in entered or self.variables.get(call) in names
+        entered = [node.context_expr for node in self.nodes if isinstance(node, ast.withitem)]
+        wrappers = [node for node in entered if _name(node) == "closing"]
+        wrappers += [node for node in self._calls if _name(node) == "enter_context"]
+        entered += [each for node in wrappers if isinstance(node, ast.Call) for each in node.args]
+        return call in entered or self.variables.get(call, "") in map(ast.unparse, entered)
 
     def is_closed(self, call: ast.AST) -> bool:
         """On every path: a close that an error would skip does not count."""
