@@ -127,3 +127,15 @@ def test_the_real_llama_server_reads_our_tokens_from_an_empty_cache(asker, runni
         assert (first.get("invalid"), first["prefix_in"]) == (None, "question" if flags else "answer")
         assert (again["text"], again["evaluated"]) == (first["text"], ask.sent)
         assert "Holders" not in first["text"]
+
+
+@pytest.mark.parametrize(("language", "dear_words"), [("en", "Gulls"), ("zh", "海鸥")])
+@pytest.mark.slow
+def test_a_gate_scores_a_task_only_where_its_prompts_were_read_whole(gate, language, dear_words):
+    options = {"checks": "niah_single_1", "samples": 3, "lengths": "2k", "language": language}
+    honest = gate(options=options, usage="none")
+    assert (honest.exit_code, honest.lengths[0].scores) == (0, {"niah_single_1": 1.0})
+    whole = max(len(each["messages"][0]["content"]) for each in gate.requests if dear_words in str(each))
+    cut = gate(options=options, usage="none", drops="head", window=round(whole / 1.3), dear_words=dear_words)
+    assert cut.exit_code == 3
+    assert [each["score"] for each in cut.lengths[0].exams["niah_single_1"]["each"]] == [None] * 3

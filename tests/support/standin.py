@@ -20,6 +20,8 @@ class Faults:
     # of the head.
     drops: str = ""
     window: int = 1200
+    # It drops nothing of a prompt that lacks these words, as if its tokenizer found such text cheaper.
+    dear_words: str = ""
     # "true", "none", "words", "sent" (what it was sent, whatever it kept) or "estimate".
     usage: str = "true"
     # How many tokens it counts for each of the tokenizer's.
@@ -49,7 +51,7 @@ class Faults:
     requests: list = field(default_factory=list)
 
     def kept(self, text):
-        if not self.drops or len(text) <= self.window:
+        if not self.drops or len(text) <= self.window or self.dear_words not in text:
             return text
         head = {"head": 0, "early": 120, "middle": self.window // 2, "tail": self.window}[self.drops]
         return text[:head] + text[len(text) + head - self.window :]
@@ -61,7 +63,8 @@ class Faults:
             return next(iter(re.findall(rf"{re.escape(cue)}(.*?)[.。]", text)), " unknown")
         asked = re.findall(r"[A-Z]\w+|(?<=[：、是])\w+", text.rpartition("\n\n")[2]) if self.reads else []
         found = [re.search(rf"(?:The visitor was |来访者是)({name}[ ·]\w+)[.。]", text) for name in asked]
-        return ", ".join(each[1] for each in found if each) or "I do not know what to say to that, I fear."
+        found = [each[1] for each in found if each] or re.findall(r"\d{7}", text)
+        return ", ".join(found) or "I do not know what to say to that, I fear."
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):
