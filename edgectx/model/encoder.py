@@ -62,11 +62,11 @@ class Weights:
         return y
 
     def norm(self, name: str, x: Array) -> Array:
-        x = x - x.mean(-1, keepdims=True)
-        x /= np.sqrt((x * x).mean(-1, keepdims=True) + self._epsilon)
-        x *= self[f"{name}.weight"]
-        x += self[f"{name}.bias"]
-        return x
+        y: Array = x - x.mean(-1, keepdims=True)
+        y /= np.sqrt((y * y).mean(-1, keepdims=True) + self._epsilon)
+        y *= self[f"{name}.weight"]
+        y += self[f"{name}.bias"]
+        return y
 
     def after_attention(self, layer: str, x: Array, attended: Array) -> Array:
         """The rest of a layer: projection, feed-forward, and a residual and a norm for each."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 from edgectx.case_options import CaseOptions
 from edgectx.cases.case import Case
 from edgectx.cases.files import find_case, locate, read_cases
+from edgectx.cases.wording import language_of
 from edgectx.errors import BoardError, InputError
 from edgectx.judges import open_judge
 from edgectx.model.template import Frame
@@ -159,7 +160,8 @@ def open_exams(
     listed = read_cases(located.path)
     cases = _chosen(listed, options, settings.max_cases, progress)
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
-    judge = open_judge(options.judge, options.judge_model, progress)
+    languages = {language_of(case.question) for case in cases}
+    judge = open_judge(options.judge, options.judge_model, progress, languages=languages)
     library = Library(options, cases, located.docs, progress)
     library.search_all()
     facts = {case.id: library.facts(case) for case in cases}

@@ -33,7 +33,10 @@ FORMAT_1 = [
         "passages": [{"text": "The bridge passed; it opens.\nToday.", "source": "notice", "page": 1}],
     },
 ]
-ROWS = "id,question,keywords,sources,expect\nlid,Which torque?,12 | twelve; Nm,manual.pdf:3,\ncost,价格？,,,refuse\n"
+ROWS = """id,question,keywords,sources,expect
+lid,Which torque?,12 | twelve; Nm,manual.pdf:3,
+cost,价格？,,,refuse
+"""
 
 
 @pytest.fixture

@@ -73,7 +73,8 @@ def test_the_control_is_the_question_alone_and_timeliness_is_not_asked(exams):
     today = {"question": "How high is the river today?", "keywords": "4", "ability": "timeliness"}
     exam = exams(PUMP | {"ability": "integration"}, today, without_documents=True)["cases"]
     assert (exam.count, exam.has_control) == (1, True)
-    assert "70" not in (control := exam.control(0)).message
+    control = exam.control(0)
+    assert "70" not in control.message
     with_it, without = (
         exam.grade(item, text, False) for item, text in ((exam.item(512, 0), "70"), (control, "9"))
     )

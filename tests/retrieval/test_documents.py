@@ -10,7 +10,8 @@ from edgectx.retrieval.chunks import cut_into_chunks
 from edgectx.retrieval.documents import Section, read_documents
 from tests.support.pdf import write_pdf
 
-PROSE = "The pump stops at 70 degrees, and starts again once it has cooled.\n\n水泵在七十度时停机，冷却以后会重新启动。"
+PROSE = "The pump stops at 70 degrees, and starts again once it has cooled.\n\n"
+PROSE += "水泵在七十度时停机，冷却以后会重新启动。"
 MARKDOWN = """---
 title: Pump
 ---
