@@ -221,11 +221,16 @@ def test_a_killed_host_picks_the_run_up_again(profile, over_ssh, port, tmp_path,
 
 
 @pytest.mark.slow
-def test_an_abandoned_server_ends_with_the_lease_and_holds_the_board_until_then(tiny, profile, port):
+def test_an_abandoned_server_ends_with_the_lease_and_holds_the_board_until_then(
+    tiny, profile, port, home, monkeypatch
+):
     process = start(*run_flags(tiny, "8k", *profile(), "--lease", "10s"))
     assert any("reading the prompt" in line for line in process.stderr)
     process.send_signal(signal.SIGSTOP)
-    assert "is busy with run" in measure(Options(model=tiny, lengths="256", checks="none")).error
+    # With a store of its own, since the first host may have been stopped in mid-write.
+    monkeypatch.setenv("EDGECTX_HOME", str(home / "rival"))
+    rival = Options(model=tiny, lengths="256", checks="none", workdir=str(home / "edgectx/board"))
+    assert "is busy with run" in measure(rival).error
     wait_until(lambda: not listening(port))
     process.send_signal(signal.SIGCONT)
     assert finish(process, 0).verdict["max_context"] == 8192
