@@ -7,7 +7,6 @@ import pytest
 
 import edgectx
 from edgectx.engines.server import client
-from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.paths import shipped_dir
 
 
@@ -40,6 +39,7 @@ def test_a_server_that_drops_a_part_of_the_prompt_fails_as_truncated(gate, drops
     assert (statuses(result), result.exit_code) == (["pass", ["truncated"]], 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("drops", ["head", "middle", "tail"])
 def test_a_twentieth_of_the_prompt_is_missed(gate, drops):
     gate()
@@ -94,6 +94,7 @@ def test_each_way_to_fail_a_request_has_a_named_outcome_that_is_no_pass(gate, th
     assert result.exit_code == (3 if result.error else 1)
 
 
+@pytest.mark.slow
 def test_a_cache_that_the_server_keeps_quiet_about_shows_in_its_pace(gate):
     result = gate(options={"lengths": "2k"}, then="hidden cache", seconds_a_character=1e-3)
     assert "far less than its pace on new text allows" in result.error
@@ -211,16 +212,12 @@ def test_a_server_that_echoes_the_prompt_has_recalled_nothing(gate):
     assert statuses(gate(options={"lengths": "2k"}, then="echo", streams=False)) == [["truncated"]]
 
 
-def test_an_opening_sent_before_the_prompt_is_read_is_not_the_first_token(gate):
-    result = gate(options={"lengths": "2k", "max_ttft": 0.3}, opening="<think>", seconds_a_character=2e-4)
-    assert statuses(result) == [["ttft"]]
-
-
-def test_a_chunk_of_one_character_is_not_a_token(gate, tiny):
-    row = gate(options={"require": 512}, rkllm=True, seconds_a_word=0.02, seconds_a_character=1e-4).lengths[0]
-    tokens, words = len(GgufTokenizer(tiny).encode(row.answer)), len(row.answer.split())
-    assert (row.status, row.server["endless"]) == ("pass", False)
-    assert row.decode_tps < 1.3 * tokens / (0.02 * (words - 1)) < len(row.answer) / (0.02 * (words - 1))
+@pytest.mark.slow
+def test_a_server_that_streams_by_characters_has_not_gone_past_its_room(gate):
+    row = gate(
+        options={"lengths": "2k", "checks": "needle"}, server="prompt_cache = false", rkllm=True
+    ).lengths[0]
+    assert (row.status, row.scores, row.server["endless"]) == ("pass", {"needle": 1.0}, False)
 
 
 @pytest.mark.slow
@@ -230,9 +227,11 @@ def test_the_rkllm_profile_waits_for_a_server_still_reading_a_prompt_that_was_gi
     monkeypatch.setattr(client, "_QUICK_S", 0.2)
     server = stand_in(rkllm=True, usage="none", seconds_a_character=5e-4)
     text = (shipped_dir("boards") / "rkllm.toml").read_text().replace("http://127.0.0.1:8080/v1", server.url)
-    options = {"model": tiny, "address": server.url, "checks": "none", "max_ttft": 0.8, "no_refine": True}
-    for length, limited_by in (("4k", ["ttft"]), ("512", [])):
-        result = edgectx.measure(edgectx.Options(board=write_profile(text), lengths=length, **options))
+    options = {"model": tiny, "address": server.url, "checks": "none", "no_refine": True}
+    for length, limit, limited_by in (("4k", 0.8, ["ttft"]), ("512", None, [])):
+        result = edgectx.measure(
+            edgectx.Options(board=write_profile(text), lengths=length, max_ttft=limit, **options)
+        )
         assert (result.error, result.verdict.limited_by) == (None, limited_by)
 
 
@@ -252,9 +251,3 @@ def test_a_server_that_samples_proves_nothing_by_changing_its_output(gate):
 
 def test_an_answer_that_comes_sooner_than_the_server_says_it_could_is_a_replay(gate):
     assert "longer than the answer's wait" in gate(options={"lengths": "2k"}, prompt_ms=60_000).error
-
-
-def test_words_held_back_and_sent_together_do_not_raise_the_decoding_speed(gate, tiny):
-    row = gate(options={"require": 512}, buffers=4, seconds_a_word=0.03, seconds_a_character=1e-4).lengths[0]
-    tokens_a_word = len(GgufTokenizer(tiny).encode(row.answer)) / len(row.answer.split())
-    assert row.decode_tps < 1.3 * tokens_a_word / 0.03

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from edgectx.engines.server import readings
 from edgectx.engines.server.on_board import read_stamped
-from edgectx.engines.server.reply import Ending, Reader
+from edgectx.engines.server.reply import Ending, Reader, Reply
 from edgectx.engines.server.serverlog import read_log
+from edgectx.engines.server.timing import decode_tps
+from edgectx.model.pieces import PieceTokenizer
 from edgectx.units import MIB
 
 CHUNKED = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"
@@ -88,6 +90,33 @@ def test_the_first_token_is_neither_the_role_nor_white_space():
     for at_s, line in enumerate(stream(["", " ", "Yes", "."]).split(b"\n\n"), 2):
         reader.feed(line + b"\n", at_s)
     assert reader.reply.first_token_s == 5
+
+
+def arriving(pieces):
+    reply = Reply()
+    for at_s, piece in pieces:
+        reply.note_event({"choices": [{"delta": {"content": piece}}]}, at_s)
+    return reply
+
+
+def test_an_opening_sent_before_the_prompt_is_read_is_not_the_first_token():
+    assert arriving([(0.01, "<think>"), (0.011, "\n"), (9, "Yes"), (9.1, ".")]).first_token_s == 9
+    assert arriving([(9, "Yes"), (12, ".")]).first_token_s == 9
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        [(5 + at / 10, "baba") for at in range(0, 24, 2)],
+        [(5 + at / 10, "ba") for at in range(24)],
+        [(5 + at / 10, letter) for at in range(24) for letter in "ba"],
+        [(5 + at // 8 * 0.8, "ba") for at in range(24)],
+    ],
+    ids=["two tokens a chunk", "one", "a character", "held back in eights"],
+)
+def test_ten_tokens_a_second_are_ten_however_they_are_sent(pieces):
+    pairs = PieceTokenizer(lambda text: [b"ba"] * text.count("ba"), 1)
+    assert decode_tps(arriving(pieces), pairs) == pytest.approx(10)
 
 
 def test_wget_gives_its_status_apart():

@@ -36,14 +36,9 @@ class Faults:
     strict: bool = False
     key: str = ""
     seconds_a_character: float = 0.0
-    # What it sends before it has read the prompt.
-    opening: str = ""
     takes_cue: bool = False
     # As RKLLM's demo server: no system message, a chunk a character, and one request at a time.
     rkllm: bool = False
-    seconds_a_word: float = 0.0
-    # How many words a proxy holds back, to send them together.
-    buffers: int = 1
     # It ignores the temperature, and its luck is the worst: each answer comes twice running.
     samples: bool = False
     # What it says that a long prompt took.
@@ -140,15 +135,14 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def _stream(self, faults, request, kept, answer, usage, then):
         self.close_connection = True
         self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
-        self._event({"choices": [{"delta": {"role": "assistant", "content": faults.opening}}]})
+        self._event({"choices": [{"delta": {"role": "assistant", "content": ""}}]})
         time.sleep(0 if then == "hidden cache" else faults.seconds_a_character * len(kept))
         while then in ("stall", "chatter", "endless") and not self.server.closed.wait(0.005):
             if then != "stall":
                 self._event(": alive" if then == "chatter" else {"choices": [{"delta": {"content": " on"}}]})
         scored = faults.logprobs and request.get("logprobs")
         logprobs = {"content": [{"logprob": -zlib.crc32(kept.encode()) / 2**32}]} if scored else None
-        for at, word in enumerate(re.findall(r"\s*\S+", answer)):
-            time.sleep(0 if at % faults.buffers else faults.seconds_a_word * faults.buffers)
+        for word in re.findall(r"\s*\S+", answer):
             for piece in word if faults.rkllm else [word]:
                 self._event({"choices": [{"delta": {"content": piece}, "logprobs": logprobs}]})
         if then not in ("cut", "close"):

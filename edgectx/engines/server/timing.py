@@ -7,6 +7,7 @@ from edgectx.engines.server.calibration import Calibration, new_mark
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.errors import BoardError
+from edgectx.model.tokenizer import Tokenizer
 from edgectx.samples import Json
 from edgectx.settings import Settings
 from edgectx.tasks.chat import Chats
@@ -48,12 +49,12 @@ def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, chats: Chat
     return None
 
 
-def _decode_tps(reply: Reply, chats: Chats) -> float | None:
+def decode_tps(reply: Reply, tokenizer: Tokenizer) -> float | None:
     times = reply.decoding_times_s
     if len(times) < 2 or times[-1] - times[0] < _SHORTEST_TIMED_ANSWER_S:
         return None
     # A chunk is one token, unless the text shows otherwise: RKLLM sends each character on its own.
-    tokens_a_chunk = len(chats.tokenizer.encode(reply.thought + reply.text)) / reply.chunks
+    tokens_a_chunk = len(tokenizer.encode(reply.thought + reply.text)) / reply.chunks
     tokens_a_chunk = 1 if 0.9 <= tokens_a_chunk <= 1.5 else tokens_a_chunk
     if tokens_a_chunk * len(times) < _FEWEST_TIMED_TOKENS:
         return None
@@ -69,7 +70,7 @@ def _answer(reply: Reply, talk: Conversation, room: int) -> Json:
         "ended_at": reply.chunks if reply.finish_reason == "stop" else None,
         "endless": reply.ending is Ending.ENDLESS,
         "finite": True,
-        "decode_tps": _decode_tps(reply, talk.chats),
+        "decode_tps": decode_tps(reply, talk.chats.tokenizer),
     }
 
 
