@@ -19,7 +19,7 @@ from edgectx.scoring.answers.keywords import match_keywords
 from edgectx.scoring.answers.refusal import REFUSAL_VERSION, is_refusal
 from edgectx.scoring.answers.superclue import rate_answer, rubric_json
 from edgectx.scoring.answers.superclue_totals import Rated, summarise
-from edgectx.scoring.answers.text import is_chinese
+from edgectx.scoring.answers.text import is_chinese, plain, sentences
 
 _NO_ANSWER = Unmeasured("it has no answer")
 _CHECKS = ("keywords_pass", "behaviour_pass", "gses")
@@ -75,7 +75,7 @@ def _grade(line: Answered, judge: Judge, online: bool) -> Json:
         missing = [list(group) for group, found in zip(case.keywords, match.found, strict=True) if not found]
         row |= {"keywords_pass": match.passed, "keywords": {"recall": match.recall, "missing": missing}}
     if line.has_behaviour:
-        row["behaviour_pass"] = bool(answer.strip()) and row["refused"] != case.answerable
+        row["behaviour_pass"] = bool(sentences(plain(answer))) and row["refused"] != case.answerable
     if isinstance(gses := _gses(line, answer, judge), Unmeasured):
         unmeasured["gses"] = gses.reason
     else:

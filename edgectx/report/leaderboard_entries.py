@@ -9,10 +9,11 @@ from pydantic import Field, model_validator
 
 from edgectx.paths import user_path
 from edgectx.results import LengthResult, Result
-from edgectx.run.records import list_runs, load_result
+from edgectx.run.records import load_result
 from edgectx.samples import Json
 from edgectx.scoring.answers.judge import Ability, Dimension
 from edgectx.scoring.answers.superclue_totals import Rated
+from edgectx.store.store import open_store
 from edgectx.tasks.benchmarks.records import Row, read_records
 
 
@@ -93,10 +94,14 @@ def _at_length(row: LengthResult, abilities: dict[str, str]) -> list[Rated]:
     ]
 
 
+def _case_exams(prompts: Json) -> list[Json]:
+    return [exam for exam in prompts.get("exams", {}).values() if "cases_sha256" in exam]
+
+
 def from_result(result: Result) -> Entry:
     asked = (each for row in result.lengths for exam in row.exams.values() for each in exam.get("each", ()))
     abilities = {each["id"]: each["key"]["ability"] for each in asked if each["key"].get("ability")}
-    exams = [exam for exam in result.prompts.get("exams", {}).values() if "cases_sha256" in exam]
+    exams = _case_exams(result.prompts)
     return Entry(
         result.model["name"],
         str(result.run_id),
@@ -109,7 +114,9 @@ def from_result(result: Result) -> Entry:
 def load_entries(sources: Sequence[str]) -> list[Entry]:
     """With none named, every stored run that has ratings, newest first."""
     if not sources:
-        stored = (from_result(load_result(summary.run_id)) for summary in list_runs())
+        with open_store() as store:
+            runs = [store.find(summary.run_id) for summary in store.summaries(None)]
+        stored = (from_result(load_result(run.run_id)) for run in runs if run and _case_exams(run.prompts))
         return [entry for entry in stored if entry.rated]
     entries = [
         (_from_file(path, source) if (path := user_path(source)).is_file() else None)

@@ -36,6 +36,8 @@ def superclue_notes(summaries: Sequence[Json]) -> list[str]:
         notes.append(f"Contribution is the {FORMULA}. A model that does well unaided gains little.")
     else:
         notes.append(f"No contribution: {summaries[0]['contribution']['reason']}.")
+    if any(each["unscored"] for each in summaries):
+        notes.append("Unscored answers are outside the means.")
     if any(each["derived"] for each in summaries):
         notes.append(
             "Ratings are derived from the checks, without organisation. An endpoint follows the rubric."

@@ -28,6 +28,8 @@ _BINDS = re.compile(
 _ZH_OPENING = re.compile(r"(?:如果|若|当|根据|由于|因为|只有|只要|除非)|.*(?:时|后|前|的话)$")
 _ZH_FILLER = re.compile(r"^(?:首先|先|然后|接着|随后|最后|再|并且|并|而且|同时|但是|但)")
 _ZH_LIST = re.compile(r"([^、]*(?:包括|包含|提供|支持|享有|享受|配有|附带|携带|需要|分为|有|是))([^、]+、.+)")
+# A longer sentence has run away, and the patterns would take quadratic time over it.
+_LONGEST_SPLIT = 1000
 _END = " .!。！;；"
 
 
@@ -183,7 +185,9 @@ def clauses(text: str) -> list[Clause]:
     for sentence in sentences(text):
         chinese = is_chinese(sentence)
         for part in re.split("[;；]", sentence):
-            if any(map(str.isalnum, part)):
+            if len(part) > _LONGEST_SPLIT:
+                found.append(Clause(part, part.strip(_END)))
+            elif any(map(str.isalnum, part)):
                 found += (_chinese if chinese else _english)(part.strip(_END))
     return [
         Clause(

@@ -131,12 +131,16 @@ def _value(number: str) -> float | str:
     return total + group + last
 
 
-def quantities(text: str) -> list[Quantity]:
+def _in_figures(text: str) -> str:
     text = normalised(text)
     for words, figures in _IN_FIGURES.items():
         text = re.sub(words, figures, text)
+    return text
+
+
+def quantities(text: str) -> list[Quantity]:
     found = []
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(_in_figures(text)):
         value = _value(match["number"])
         if isinstance(value, float) and match["half"]:
             found.append(Quantity(match[0], value % 12 + 12 * (match["half"] == "p"), "clock"))
@@ -156,3 +160,15 @@ def _is_late(hours: float | str) -> bool:
 def absent_numbers(statement: str, text: str) -> list[Quantity]:
     given = quantities(text)
     return [wanted for wanted in quantities(statement) if wanted.binding and not wanted.among(given)]
+
+
+def in_the_same_units(text: str, statement: str) -> str:
+    """Rewrites "two weeks" as the statement's "14 days": a model of meaning can't be trusted to convert."""
+    wanted, given = quantities(statement), quantities(text)
+    swaps = {
+        each.written: other.written
+        for each in given
+        for other in wanted
+        if each.kind and each.kind == other.kind and each.equals(other) and each.written != other.written
+    }
+    return _NUMBER.sub(lambda match: swaps.get(match[0], match[0]), _in_figures(text)) if swaps else text
