@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 from edgectx.errors import InputError
@@ -97,6 +98,11 @@ def read_text(path: Path, most_bytes: int = MAX_TEXT_BYTES) -> str:
             "Save it as plain UTF-8 text.",
         )
     return text
+
+
+def as_typed(text: str) -> str:
+    """Without the differences that can't be seen: accents apart from their letters, no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -1,5 +1,6 @@
 """Cases from a BEIR data set. Its corpus.jsonl serves as the documents, as it is."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from edgectx.samples import Json
 from edgectx.tasks.benchmarks.records import Row, read_records
 from edgectx.textfile import read_text
 
+_GRADE = re.compile(r"(-?\d{1,2})(?:\.0+)?")
 _LAYOUT = "Give a folder with corpus.jsonl, queries.jsonl and qrels/SPLIT.tsv."
 
 
@@ -28,11 +30,11 @@ def _grades(path: Path) -> dict[str, dict[str, int]]:
         cells = [cell.strip('" ') for cell in line.strip().split("\t" if "\t" in line else None)]
         if not cells or not cells[0] or (not grades and cells[0].lower().startswith("query")):
             continue
-        if len(cells) not in (3, 4) or not cells[-1].removeprefix("-").isdecimal() or len(cells[-1]) > 3:
+        if len(cells) not in (3, 4) or not all(cells) or not (grade := _GRADE.fullmatch(cells[-1])):
             raise InputError(
                 f"{path}, line {number}: not a query, a document and a whole grade.", "Part them with tabs."
             )
-        grades.setdefault(cells[0], {})[cells[-2]] = int(cells[-1])
+        grades.setdefault(cells[0], {})[cells[-2]] = int(grade[1])
     return grades
 
 

@@ -2,18 +2,20 @@
 
 import difflib
 import hashlib
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from edgectx.errors import InputError
 from edgectx.samples import Json
 from edgectx.schema import Checked, Lowered, validate
 from edgectx.scoring.answers.gses import Point
 from edgectx.scoring.answers.judge import Ability
+from edgectx.textfile import as_typed
 
 _PAGES = r"\d+(?:\s*[-–]\s*\d+)?"
 _SOURCE_WITH_PAGES = re.compile(rf"(.+?)\s*:\s*({_PAGES}(?:\s*,\s*{_PAGES})*)")
@@ -32,6 +34,7 @@ _OTHER_NAMES = {
     "chunks": ("chunk_labels", "relevant_chunks"),
     "tags": ("tag",),
 }
+_BEHAVIOURS = {"回答": "answer", "refusal": "refuse", "拒答": "refuse", "拒绝": "refuse"}
 _FIELD_OF = {other: name for name, others in _OTHER_NAMES.items() for other in others}
 
 
@@ -51,8 +54,12 @@ def _page_numbers(value: Any) -> list[Any]:
     return pages
 
 
+def _behaviour(value: Any) -> Any:
+    return _BEHAVIOURS.get(str(value), value)
+
+
 Many = BeforeValidator(_listed)
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(as_typed)]
 Page = Annotated[int, Field(ge=1)]
 
 
@@ -117,7 +124,7 @@ class Passage(Part):
 class Case(Part):
     id: Annotated[Text, Field(max_length=200)]
     question: Text
-    expect: Annotated[Literal["answer", "refuse"], Lowered] = "answer"
+    expect: Annotated[Literal["answer", "refuse"], BeforeValidator(_behaviour), Lowered] = "answer"
     sources: Annotated[tuple[Source, ...], Many] = ()
     # Every group must match, through any one of its members.
     keywords: Annotated[tuple[Annotated[tuple[Text, ...], Many, Field(min_length=1)], ...], Many] = ()
@@ -168,6 +175,9 @@ def field_name(written: str) -> str:
 
 
 def _is_given(value: Any) -> bool:
+    # pandas writes an empty cell as NaN.
+    if isinstance(value, float) and math.isnan(value):
+        return False
     return value is not None and value != [] and not (isinstance(value, str) and not value.strip())
 
 
@@ -201,6 +211,6 @@ def make_case(written: Mapping[str, Any], place: str) -> Case:
     if str(fields.get("ability", "")).strip().lower() == "refusal":
         fields.setdefault("expect", "refuse")
     # Made from the question, so that it stays the same when cases are added or moved.
-    question = " ".join(str(fields.get("question")).split()).encode(errors="replace")
+    question = " ".join(as_typed(str(fields.get("question"))).split()).encode(errors="replace")
     fields.setdefault("id", "q-" + hashlib.sha256(question).hexdigest()[:8])
     return validate(Case, fields, lambda location: f"{place}: {'.'.join(location[:2])}")

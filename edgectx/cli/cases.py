@@ -79,7 +79,7 @@ def list_(file: CaseFile, as_json: JsonFlag = False) -> None:
     """List the cases of a file."""
     with exit_codes(as_json):
         from edgectx.cases.files import read_cases
-        from edgectx.report.case_review import list_text
+        from edgectx.report.case_list import list_text
 
         cases = read_cases(_located(file).path)
         if as_json:

@@ -15,6 +15,7 @@ from edgectx.retrieval.retriever import Found
 from edgectx.samples import Json
 from edgectx.schema import Checked
 from edgectx.tasks.benchmarks.records import Row, read_records
+from edgectx.textfile import as_typed
 
 _FORM = 'Give lines such as {"id": "q1", "contexts": [{"text": "...", "source": "manual.pdf", "page": 3}]}.'
 _MOST_CONTEXTS = 5000
@@ -40,7 +41,11 @@ class _Context(Row):
         if isinstance(value, str):
             return {"text": value}
         nested = value.get("metadata") if isinstance(value, dict) else None
-        return nested | value if isinstance(nested, dict) else value
+        if not isinstance(nested, dict):
+            return value
+        # Beside a label, LangChain's `page` counts from 0.
+        labelled = {"page": nested["page_label"]} if str(nested.get("page_label")).isdecimal() else {}
+        return nested | labelled | value
 
 
 class _Budget(Checked):
@@ -110,8 +115,8 @@ def read_traces(path: Path, cases: Sequence[Case]) -> dict[str, Trace]:
         line = record.read(_Line, _FORM)
         if not (line.id or line.question):
             raise InputError(f"{record.place}: it has neither a case's id nor its question.", _FORM)
-        by_id.setdefault((line.id or "").strip(), []).append(line)
-        by_question.setdefault(" ".join((line.question or "").split()), []).append(line)
+        by_id.setdefault(as_typed(line.id or "").strip(), []).append(line)
+        by_question.setdefault(" ".join(as_typed(line.question or "").split()), []).append(line)
         calls += [] if line.calls is None else [line.calls]
     traces, usual_calls = {}, median(calls or [0])
     for case in cases:
@@ -120,6 +125,11 @@ def read_traces(path: Path, cases: Sequence[Case]) -> dict[str, Trace]:
             raise InputError(
                 f"{path} has no trace of the case {case.id}.",
                 'Add one. Where the pipeline failed, give "contexts": [] and "success": false.',
+            )
+        if case.answerable and case.sources and {context.source for context in lines[0].contexts} == {""}:
+            raise InputError(
+                f"{path}: the case {case.id} expects a source, and its trace names none.",
+                'Give each context its "source", or take the sources out of the case.',
             )
         traces[case.id] = _trace(case, lines, usual_calls)
     return traces

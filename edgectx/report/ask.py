@@ -9,7 +9,7 @@ from tabulate import tabulate
 from edgectx.cases.case import Case
 from edgectx.rag.relevance import is_expected, satisfies
 from edgectx.report import case_story as story
-from edgectx.report.case_review import shortened
+from edgectx.report.case_list import shortened
 from edgectx.report.cases import wrapped
 from edgectx.report.text import cell, printable, table
 from edgectx.results import LengthResult, Result

@@ -1,41 +1,17 @@
-"""Cases, and what `cases check` found in them, for a terminal."""
+"""What `cases check` found, for a terminal and as JSON."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
-from edgectx.cases.case import Case
 from edgectx.rag.review import Review
 from edgectx.report.case_layers import layer_tables
 from edgectx.report.case_story import advice
 from edgectx.report.cases import LEGEND, layers_text, named, retrieval_words, wrapped
-from edgectx.report.text import printable, table
+from edgectx.report.text import printable
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES, missing_evidence, of_the_pipeline
 from edgectx.scoring.answers.layers import ANSWERABLE, Layers, score_layers
 
 _MOST_REMARKS = 40
-
-
-def shortened(text: str, characters: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= characters else line[: characters - 1] + "…"
-
-
-def list_text(cases: Sequence[Case]) -> str:
-    rows = [
-        {
-            "id": case.id,
-            "expect": case.expect,
-            "labels": ",".join(
-                name
-                for name in ("keywords", "points", "reference", "sources", "chunks")
-                if getattr(case, name)
-            ),
-            "question": shortened(case.question, 60),
-        }
-        for case in cases
-    ]
-    return printable(table(rows, rows[0]))
 
 
 def _diagnosed(review: Review) -> dict[str, list[str]]:

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from edgectx.report import case_story as story
 from edgectx.report.case_layers import METRIC, LayerTable, layer_tables
+from edgectx.report.leaderboard_entries import from_result
+from edgectx.report.leaderboard_text import superclue_notes, superclue_row
 from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.report.text import printable, table
 from edgectx.results import Result
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES
 from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL, score_layers
+from edgectx.scoring.answers.superclue_totals import summarise
 
 LEGEND = "In brackets: how many cases a mean is of."
 _MOST_NAMED = 12
@@ -106,6 +109,20 @@ def retrieval_words(retrieval: Json) -> str:
     return f"{retrieval['chunks']} chunks of {retrieval['documents']} documents, searched by {how}"
 
 
+def _superclue(result: Result) -> LayerTable | None:
+    """Beside the layers, where the run was made for it: with the pairs, or with a judge that rates."""
+    summaries = {str(length): summarise(rated) for length, rated in from_result(result).rated.items()}
+    if not any(
+        one["contribution"]["pairs"] or (one["scored"] and not one["derived"]) for one in summaries.values()
+    ):
+        return None
+    columns = {length: superclue_row(summary) for length, summary in summaries.items()}
+    names = next(iter(columns.values()))
+    rows = [{METRIC: name} | {at: cells[name] for at, cells in columns.items()} for name in names]
+    meaning = "The rubric's ratings, from 20 to 100. They decide no length."
+    return LayerTable("SuperCLUE-RAG", meaning, rows, superclue_notes(list(summaries.values())))
+
+
 def case_sections(result: Result) -> CaseSections | None:
     """None for a run that asked no cases."""
     asked = {
@@ -133,6 +150,7 @@ def case_sections(result: Result) -> CaseSections | None:
         setting += " Semantic support was not evaluated."
     by_length = {length: cases for length, (_, cases) in asked.items()}
     tables = layer_tables(layers, common["retrieval"]["top_k"])
+    tables += filter(None, [_superclue(result)])
     return CaseSections(setting, tables, _failures(by_length), by_length)
 
 

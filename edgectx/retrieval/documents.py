@@ -12,7 +12,7 @@ from edgectx.errors import InputError
 from edgectx.progress import Progress
 from edgectx.tasks.benchmarks.records import Row, read_records
 from edgectx.tasks.corpus import split_paragraphs
-from edgectx.textfile import MAX_TEXT_BYTES, read_text
+from edgectx.textfile import MAX_TEXT_BYTES, as_typed, read_text
 
 MOST_FILES = 100_000
 MOST_PAGES = 10_000
@@ -43,7 +43,7 @@ class Section:
 
 
 def _paragraphs(text: str) -> list[str]:
-    return split_paragraphs(_OWN_LINE.sub("\n\n", _INVISIBLE.sub("", text)))
+    return split_paragraphs(_OWN_LINE.sub("\n\n", _INVISIBLE.sub("", as_typed(text))))
 
 
 def _markdown(source: str, text: str) -> Iterator[Section]:
@@ -117,7 +117,7 @@ def _sections(path: Path, source: str) -> Iterator[Section]:
     if suffix == ".jsonl":
         yield from _corpus_rows(path)
     elif suffix in _MARKDOWN:
-        yield from _markdown(source, read_text(path))
+        yield from _markdown(source, as_typed(read_text(path)))
     elif suffix == ".pdf":
         for number, text in enumerate(_pdf_pages(path), 1):
             yield Section(source, number, "", tuple(_paragraphs(text)))

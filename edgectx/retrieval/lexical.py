@@ -4,8 +4,6 @@ import logging
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 import bm25s
 import numpy as np
@@ -13,7 +11,7 @@ import Stemmer
 from bm25s.stopwords import STOPWORDS_EN
 from numpy.typing import NDArray
 
-from edgectx.scoring.benchmarks.overlap import _library
+from edgectx.scoring.benchmarks.overlap import chinese_segmenter
 
 # Part of a run's settings. Raise it when the same text would give other terms.
 TERMS_VERSION = 1
@@ -30,22 +28,12 @@ logging.getLogger("bm25s").setLevel(logging.WARNING)
 Scored = list[tuple[int, float]]
 
 
-@cache
-def _segmenter() -> Any:
-    jieba = _library("jieba")
-    jieba.setLogLevel(logging.ERROR)
-    segmenter = jieba.Tokenizer()
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
-    segmenter.initialized = True
-    return segmenter
-
-
 def terms(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold()
     found: list[str] = _STEMMER.stemWords([word for word in _WORD.findall(text) if word not in _STOP_WORDS])
     if runs := _HAN_RUN.findall(text):
         # Guessing at unknown words would cut a name one way in the question and another in the text.
-        words = _segmenter().cut_for_search(" ".join(runs), HMM=False)
+        words = chinese_segmenter().cut_for_search(" ".join(runs), HMM=False)
         found += [word for word in words if word != " " and word not in _STOP_WORDS]
     return found
 

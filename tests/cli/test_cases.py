@@ -35,7 +35,7 @@ def cases(tmp_path):
             "keywords": "170",
             "sources": "fan",
         },
-        {"id": "price", "question": "What does it cost?", "expect": "refuse"},
+        {"id": "price", "question": "What does it cost?", "ability": "refusal"},
     ]
     (path := tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return path
@@ -97,7 +97,7 @@ def measure(tiny, docs, cases, write_profile):
 
 
 def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure):
-    result = measure(f"17 watts [1] [40] {HOSTILE}")
+    result = measure(f"17 watts [1] [40] {HOSTILE}", without_documents=True)
     assert (result.lengths[0].failed, result.lengths[0].scores) == (["cases"], {"cases": 0.5, "refusal": 1})
     record = find_record(result.run_id)
     page, summary = (render_result(kind, result, record).decode() for kind in ("html", "markdown"))
@@ -108,6 +108,7 @@ def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure
         assert all(
             seen in " ".join(text.split()) for seen in ("conclusion is wrong", "does not exist", "1/2")
         )
+        assert all(seen in text for seen in ("SuperCLUE-RAG", "(partial)", "pass without documents"))
         assert "\x1b" not in text
     assert "<img" not in page
     assert r"\<img src=x\> \|" in summary

@@ -133,6 +133,8 @@ def test_a_pipelines_faults_do_not_make_its_answer_wrong(exams, traces, diagnosi
 def test_a_case_with_no_trace_or_nothing_to_check_stops_the_run_before_the_board(exams):
     with pytest.raises(InputError, match="no trace of the case price"):
         exams(PUMP, PRICE, traces=[TRACE])
+    with pytest.raises(InputError, match="its trace names none"):
+        exams(PUMP, traces=[{"user_input": PUMP["question"], "retrieved_contexts": ["It stops at 70."]}])
     with pytest.raises(InputError, match="nothing to check"):
         exams({"question": "Why?"})
 

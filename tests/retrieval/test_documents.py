@@ -59,7 +59,7 @@ def test_a_document_reads_the_same_however_it_was_saved(tmp_path, saved):
 
 
 def test_markdown_is_cut_at_its_headings_and_keeps_lists_and_code(tmp_path):
-    (tmp_path / "pump.md").write_text(MARKDOWN)
+    (tmp_path / "pump.md").write_text(MARKDOWN.replace("## Care", "##\xa0Care"))
     assert [chunk.text for chunk in chunks_of(tmp_path)] == [
         "Pump > Wiring: - red is live\n- blue is neutral\n# not a heading\n  indented",
         "Pump > Care: Oil it yearly.",
