@@ -72,13 +72,17 @@ def _unusable_names() -> Iterator[None]:
     """These fail at their first use, wherever that is."""
     try:
         yield
-    except UnicodeEncodeError as error:
-        around = error.object[max(0, error.start - 30) : error.end + 30]
-        raise InputError(f"{around!a} is not valid text.", "Rename it, or use a UTF-8 locale.") from error
     except OSError as error:
         if not error.filename or error.errno not in (errno.ENAMETOOLONG, errno.ELOOP, errno.EACCES):
             raise
         raise unusable_path(error.filename, error.strerror) from error
+    except Exception as error:
+        # Python keeps such bytes as surrogates. pydantic wraps the UnicodeEncodeError in one of its own.
+        if not isinstance(error, UnicodeEncodeError) and "surrogates not allowed" not in str(error):
+            raise
+        raise InputError(
+            "a file's name or a flag's value is not valid text.", "Rename or retype it, in a UTF-8 locale."
+        ) from error
 
 
 @contextmanager

@@ -23,11 +23,30 @@ WRONG = [
 ]
 # A port that isn't there: a value that is taken, such as any text for a question, ends there at once.
 NO_BOARD = "serial:///no/such/port"
-# For the parameters that a command can't do without.
-RIGHT = {"board": NO_BOARD, "require": "256", "max_ttft": "none", "lengths": "256", "checks": "none"}
-RIGHT |= {"task": "vt", "samples": "1", "suite": "suite.toml", "files": "vt.jsonl", "format": "ruler"}
-RIGHT |= dict.fromkeys(("run", "runs", "a", "b", "file"), "run.json") | {"model": "tiny.gguf"}
-NEEDS = {"question": ("--prompt", "text.txt")}
+# Given to every command that takes them, where they are not the one that is wrong.
+USUAL = {"board": NO_BOARD, "model": "tiny.gguf", "lengths": "512", "max_ttft": "none", "checks": "none"}
+# Given where they are required.
+REQUIRED = {"require": "512", "task": "vt", "suite": "suite.toml", "files": "vt.jsonl", "format": "ruler"}
+REQUIRED |= dict.fromkeys(("run", "a", "b", "file"), "run.json")
+LIKE_RUN = [("gate",), ("tune",), ("ask",)]
+GRID, CURVE = {"checks": "needle_grid", "samples": "1"}, {"checks": "perplexity_curve"}
+CASES = {"cases": "cases.jsonl", "docs": "docs"}
+FOR_A_COMMAND = {
+    "ask": {"text": "Why?", "docs": "docs"},
+    "prompts": {"samples": "1"},
+    "report": {"out": "out.html"},
+}
+# What a flag, or a group of flags, is refused without, before its own value is looked at.
+FOR_A_FLAG = {
+    "prompt": {"lengths": None},
+    "question": {"prompt": "text.txt", "lengths": None},
+    "traces": {"cases": "cases.jsonl", "docs": None},
+    **dict.fromkeys(("Your own questions", "Retrieval", "budget"), CASES),
+    **dict.fromkeys(("samples", "depths", "needle", "needles"), GRID),
+    **dict.fromkeys(("curve_text", "passages"), CURVE),
+    "squad": {"checks": "qa_1", "task": "qa_1"},
+    "hotpotqa": {"checks": "qa_2", "task": "qa_2"},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -44,55 +63,70 @@ def desk(tmp_path, monkeypatch, tiny):
     monkeypatch.chdir(tmp_path / "desk")
     Path("tiny.gguf").symlink_to(tiny)
     Path("run.json").write_bytes((Path(__file__).parents[1] / "store/export-1.json").read_bytes())
-    Path("text.txt").write_text("".join(f"This is sentence {number}. " for number in range(100)))
+    Path("text.txt").write_text("".join(f"This is sentence {number}. " for number in range(400)))
+    Path("docs").mkdir()
+    Path("docs/a.txt").write_text("It is so because of the rain.")
+    Path("cases.jsonl").write_text(json.dumps({"id": "a", "question": "Why?", "keywords": ["rain"]}))
     Path("vt.jsonl").write_text(json.dumps({"pred": "a", "outputs": ["a"]}))
     Path("suite.toml").write_text(f'[boards.a]\nboard = "{NO_BOARD}"\n[models.m]\nmodel = "absent.gguf"')
 
 
-def command_line(command, wrong, value):
-    arguments, flags = [], list(NEEDS.get(wrong.name, ()))
-    for parameter in command.params:
-        is_argument = parameter.param_type_name == "argument"
-        quick = parameter.name in ("board", "max_ttft", "lengths", "checks", "samples") and takes_a_value(
-            parameter
+def command_line(words, values):
+    arguments, flags, values = [], [], USUAL | FOR_A_COMMAND.get(words[0], {}) | values
+    for parameter in with_values(words):
+        value = values.get(
+            parameter.name, REQUIRED.get(parameter.name, "out") if parameter.required else None
         )
-        if parameter is wrong:
-            given = value
-        elif parameter.required or (
-            quick and not (parameter.name == "lengths" and wrong.name in ("prompt", "question"))
-        ):
-            given = RIGHT.get(parameter.name, "out.html" if "report" in command.name else "out.jsonl")
-        else:
-            continue
-        arguments += [given] if is_argument else []
-        flags += [] if is_argument else [f"{parameter.opts[0]}={given}"]
-    return [*flags, "--", *arguments]
+        if value is not None and parameter.param_type_name == "argument":
+            arguments.append(value)
+        elif value is not None:
+            flags.append(f"{parameter.opts[0]}={value}")
+    return [*words, *flags, "--", *arguments]
 
 
-def takes_a_value(parameter):
-    return not getattr(parameter, "is_flag", False)
+def with_values(words):
+    return [parameter for parameter in commands()[words].params if not getattr(parameter, "is_flag", False)]
 
 
-def tracebacks(words, capsys):
-    command, found = commands()[words], []
-    for parameter in filter(takes_a_value, command.params):
+def fault_of(line, capsys):
+    try:
+        code, said = invoke(*line), capsys.readouterr().err
+    except Exception as error:
+        return repr(error)
+    return said[-600:] or "no message" if "Traceback" in said or (code == 2 and not said) else None
+
+
+def walk(words, parameters, capsys):
+    if {"board", "yes"} <= {parameter.name for parameter in commands()[words].params}:
+        # Else every value below would be refused for this same fault, and nothing be tried.
+        assert invoke(*command_line(words, {})) == 3, capsys.readouterr().err
+    faults = []
+    for parameter in parameters:
+        beside = FOR_A_FLAG.get(parameter.name) or FOR_A_FLAG.get(parameter.rich_help_panel, {})
         for value in WRONG:
             Path("binary.json").write_bytes(bytes(range(256)))
-            line = [*words, *command_line(command, parameter, value)]
-            try:
-                code, said = invoke(*line), capsys.readouterr().err
-            except Exception as error:
-                code, said = None, repr(error)
-            if code not in (0, 1, 2, 3) or "Traceback" in said or (code == 2 and not said):
-                found.append(f"{' '.join(words)} {parameter.opts[0]} {value[:20]!a}: {said[-400:]!a}")
+            if fault := fault_of(command_line(words, beside | {parameter.name: value}), capsys):
+                faults.append(f"{parameter.opts[0]} {value[:20]!a}: {fault!a}")
             # A value that was taken as a file to write must not be there for the next.
-            if value not in ("folder", "") and os.path.isfile(value):
+            if os.path.isfile(value):
                 os.unlink(value)
-    return found
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)
+
+
+def is_inherited(words, parameter):
+    """Such a flag goes through the same code as that of `run`."""
+    of_run = {(each.name, each.help) for each in with_values(("run",))}
+    return words in LIKE_RUN and (parameter.name, parameter.help) in of_run
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("words", commands(), ids=" ".join)
 def test_no_wrong_value_brings_a_traceback(words, capsys):
-    if found := tracebacks(words, capsys):
-        pytest.fail("\n".join(found), pytrace=False)
+    walk(words, [each for each in with_values(words) if not is_inherited(words, each)], capsys)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("words", LIKE_RUN, ids=" ".join)
+def test_nor_in_a_flag_that_is_inherited_from_run(words, capsys):
+    walk(words, [each for each in with_values(words) if is_inherited(words, each)], capsys)
