@@ -1,5 +1,6 @@
 """One task's questions at one length, with their answers, their controls and the sums."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -64,14 +65,14 @@ class Sheet:
         scores = (self.controls.get(number, {}).get("score") for number in self.asked)
         return fmean(1.0 if score is None else score for score in scores)
 
-    @property
-    def _first_control(self) -> float | None:
-        """Of the first round alone, so that a task counts at every length or at none."""
-        first = (each.get("score") for number, each in self.controls.items() if number < self.part.count)
-        return fmean(scores) if (scores := [score for score in first if score is not None]) else None
+    def _mean_control(self, numbers: Iterable[int]) -> float | None:
+        scores = (self.controls.get(number, {}).get("score") for number in numbers)
+        return fmean(known) if (known := [score for score in scores if score is not None]) else None
 
     def control_fault(self) -> str | None:
-        control, least = self._first_control, self.answers.evidence.settings.thresholds.min_task_control
+        """Of the first round alone, so that a task counts at every length or at none."""
+        control = self._mean_control(range(self.part.count))
+        least = self.answers.evidence.settings.thresholds.min_task_control
         if control is None:
             return (
                 f"its control has no score: {_graded(self.controls[0])['unscored']}"
@@ -98,7 +99,7 @@ class Sheet:
         return {
             "score": estimate and estimate.mean,
             "interval": estimate and [estimate.low, estimate.high],
-            "control": self.control if estimate and self.controls else self._first_control,
+            "control": self._mean_control(self.asked or range(self.part.count)),
             "asked": len(self.asked),
             "planned": max(self.part.count, len(self.asked)),
             "unscored": self.unscored,
