@@ -58,6 +58,14 @@ def _table(title: str, meaning: str, columns: Mapping[str, Metrics], k: int) -> 
             )
             absent.setdefault(why, []).append(label)
     notes = [f"Not computed, as {why}: {', '.join(labels)}." for why, labels in absent.items()]
+    # Why other cases went unscored is told with the diagnoses.
+    alone = (
+        metrics["pass_without_documents"]
+        for metrics in columns.values()
+        if "pass_without_documents" in metrics
+    )
+    if why_not := next((metric.reasons["failed"] for metric in alone if metric.reasons), None):
+        notes.append(f"Unscored without documents: {why_not}.")
     return LayerTable(title, meaning, rows, notes)
 
 
