@@ -11,8 +11,6 @@ import Stemmer
 from bm25s.stopwords import STOPWORDS_EN
 from numpy.typing import NDArray
 
-from edgectx.scoring.benchmarks.overlap import chinese_segmenter
-
 # Part of a run's settings. Raise it when the same text would give other terms.
 TERMS_VERSION = 1
 _HAN = "\u3400-\u9fff"
@@ -32,8 +30,11 @@ def terms(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold()
     found: list[str] = _STEMMER.stemWords([word for word in _WORD.findall(text) if word not in _STOP_WORDS])
     if runs := _HAN_RUN.findall(text):
+        # Imported here, as that loads its dictionary.
+        import rjieba
+
         # Guessing at unknown words would cut a name one way in the question and another in the text.
-        words = chinese_segmenter().cut_for_search(" ".join(runs), HMM=False)
+        words = rjieba.cut_for_search(" ".join(runs), False)
         found += [word for word in words if word != " " and word not in _STOP_WORDS]
     return found
 

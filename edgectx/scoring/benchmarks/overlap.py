@@ -7,11 +7,10 @@ import re
 import string
 import warnings
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from itertools import pairwise
 from types import ModuleType
-from typing import Any
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 # LongBench's own set, which has the closing book-title mark and not the opening one.
@@ -29,18 +28,14 @@ def _library(module: str) -> ModuleType:
 
 
 @cache
-def chinese_segmenter() -> Any:
+def _segmenter() -> Callable[[str], list[str]]:
     jieba = _library("jieba")
     jieba.setLogLevel(logging.ERROR)
     segmenter = jieba.Tokenizer()
     # Left to itself, it loads its dictionary from a file in the shared temporary folder.
     segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
     segmenter.initialized = True
-    return segmenter
-
-
-def _segmented(text: str) -> list[str]:
-    return list(chinese_segmenter().cut(text))
+    return lambda text: list(segmenter.cut(text))
 
 
 def _f_measure(shared: int, reply: Sequence[Hashable], gold: Sequence[Hashable]) -> float:
@@ -56,7 +51,7 @@ def _english_words(text: str) -> list[str]:
 
 
 def _chinese_words(text: str) -> list[str]:
-    return list(filter(None, (_CHINESE_PUNCTUATION.sub("", word.lower()) for word in _segmented(text))))
+    return list(filter(None, (_CHINESE_PUNCTUATION.sub("", word.lower()) for word in _segmenter()(text))))
 
 
 def f1(reply: str, gold: str) -> float:
@@ -78,7 +73,7 @@ def longbench_rouge(reply: str, gold: str) -> float:
 
 
 def longbench_rouge_chinese(reply: str, gold: str) -> float:
-    return longbench_rouge(" ".join(_segmented(reply)), " ".join(_segmented(gold)))
+    return longbench_rouge(" ".join(_segmenter()(reply)), " ".join(_segmenter()(gold)))
 
 
 def _rouge_words(text: str) -> list[str]:
