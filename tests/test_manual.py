@@ -158,8 +158,13 @@ class Lab:
         return words + (["--checks", "none"] if words[0] == "tune" else [])
 
 
+IN_DOCS = [
+    pytest.param(page, marks=pytest.mark.exhaustive) for page in PAGES[1:] if any(shown_commands(page))
+]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if any(shown_commands(page))], ids=names)
+@pytest.mark.parametrize("page", [PAGES[0], *IN_DOCS], ids=names)
 def test_the_commands_of_a_page_run_in_its_order(page, start_server, tiny, tmp_path, monkeypatch, capsys):
     def loopback_only(host, *rest, look_up=socket.getaddrinfo, **options):
         assert host == "127.0.0.1", f"an example reaches for {host}"
