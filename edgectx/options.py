@@ -77,7 +77,7 @@ class TaskFlags:
 class ExamOptions(TaskFlags, CaseOptions):
     """Of the checks that go beyond one pass."""
 
-    samples: int | None = flag(_TASKS, "N", "Questions of a task at each length. Default: 24 for each check.")
+    samples: int | None = flag(_TASKS, "N", "Questions of a task at each length. Default: 22 for each check.")
     budget: str | float | None = flag(_TASKS, "TIME", "Board time for the questions, spread over them all.")
     curve_text: FilePath | None = flag(_TASKS, "PATH", "The curve's book or code base. Default: --corpus.")
     passages: int | None = flag(_TASKS, "N", "How many the curve reads, spread over that text. Default: 1.")

@@ -126,6 +126,8 @@ class ExamPart:
     control_length: int | None = None
     # False for what a gate shows and does not rest on.
     decides: bool = True
+    # Of a grid: how many depths it has.
+    depths: int = 0
 
     def target(self, length: int, number: int) -> Target:
         return Target(length, f"{self.name}#{number}")

@@ -31,7 +31,7 @@ from edgectx.tasks.exam import Exam, Item
 from edgectx.units import round_up_length
 
 # The fewest right answers whose interval clears 85%.
-_QUESTIONS, _FEWEST_OF_A_TASK = 24, 4
+_QUESTIONS, _FEWEST_OF_A_TASK = 22, 4
 _MOST_PASSAGES = 1000
 # A gate that finds a result marginal asks up to so many times the questions.
 _ROUNDS = 3
@@ -127,11 +127,11 @@ def _task_checks(
             progress.stage(f"Preparing {name}")
             task = open_named(name, corpus, chats.frame, chats.tokenizer, request.options, progress)
             each = max(_FEWEST_OF_A_TASK, ceil(_QUESTIONS / len(names)))
-            samples = request.samples or (ceil(each / 2 / len(task.grid)) if task.grid else each)
+            samples = request.samples or (ceil(each / len(task.grid)) if task.grid else each)
             exam = TaskExam(GRID if name == "needle" else task.name, task, samples, settings.lengths[0])
             most = task.available(samples * _ROUNDS) if settings.require else exam.count
             control_length = exam.control_length if exam.has_control else None
-            opened[name] = exam, ExamPart(exam.name, exam.count, most, control_length)
+            opened[name] = exam, ExamPart(exam.name, exam.count, most, control_length, depths=len(task.grid))
         yield _as_a_check(check, [opened[name] for name in names], settings), [opened[n][0] for n in names]
 
 
@@ -147,7 +147,7 @@ def _as_a_check(name: str, opened: Sequence[tuple[TaskExam, ExamPart]], settings
     if gate and settings.thresholds.min_task_score is None:
         raise InputError(
             f"{exam.name} has no control that a gate can rest on.",
-            "Give --min-task-score; 0 holds it against a baseline alone.",
+            "Give --min-task-score. With 0 it is held against a baseline alone.",
         )
     return ExamCheck(exam.name, (replace(part, control_length=None),), relative=False)
 

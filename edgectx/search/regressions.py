@@ -22,35 +22,48 @@ def ttft_line_s(evidence: Evidence, length: int) -> float | None:
     return then_s + max(LEAST_TTFT_CHANGE_S, then_s * evidence.settings.tolerances.ttft_tolerance)
 
 
+def _fell(name: str, length: int, before: float, now: float) -> Json:
+    return _regression(name, length, before, now, f"{name} at {length} went from {before:.3g} to {now:.3g}")
+
+
+def _lost(name: str, length: int, before: float | None, reason: str) -> Json:
+    return _regression(
+        name, length, before, None, f"{name} was measured at {length}, and now can't be: {reason}"
+    )
+
+
 def _worse(check: str, before: float, now: float, tolerances: Tolerances) -> bool:
     if check == "perplexity":
         return now > before * (1 + tolerances.perplexity_tolerance)
-    return now < before - (tolerances.needle_tolerance if check == "needle" else tolerances.score_tolerance)
+    return now < before - tolerances.needle_tolerance
 
 
 def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterator[Json]:
-    length, needle = row.context, row.scores.get("needle")
     for name, before, now in (
         ("perplexity", then.perplexity, row.perplexity),
-        ("needle", then.needle, needle),
-        *((name, score, row.scores[name]) for name, score in then.exams.items() if name in row.exams),
+        ("needle", then.needle, row.scores.get("needle")),
     ):
-        # An exam is named, so one that can't be measured leaves its length in error.
-        lost = row.status == "pass" or bool(row.exams.get(name, {}).get("unmeasured") and not row.failed)
-        if before is None or (now is None and not lost):
-            continue
-        if now is None:
-            detail = f"{name} was measured at {length}, and now can't be: {row.unmeasured[name]}"
-            yield _regression(name, length, before, None, detail)
-        elif _worse(name, before, now, tolerances):
-            yield _regression(
-                name, length, before, now, f"{name} at {length} went from {before:.3g} to {now:.3g}"
-            )
-    # Without it a suite's mean is over other tasks, and may even rise.
-    for name in (name for name in then.tasks if name not in then.exams):
-        if reason := row.exams.get(name, {}).get("unmeasured"):
-            detail = f"{name} was measured at {length}, and now can't be: {reason}"
-            yield _regression(name, length, None, None, detail)
+        if before is not None and now is None and row.status == "pass":
+            yield _lost(name, row.context, before, row.unmeasured[name])
+        elif before is not None and now is not None and _worse(name, before, now, tolerances):
+            yield _fell(name, row.context, before, now)
+
+
+def lower_scores(evidence: Evidence, row: LengthResult) -> list[Json]:
+    """Of the exams. A spent budget or a dead judge is no fault of the board's, and is an error instead."""
+    then = evidence.plan.baseline.figures.get(row.context) if evidence.plan.baseline else None
+    if then is None:
+        return []
+    found, tolerance = [], evidence.settings.tolerances.score_tolerance
+    for name, exam in row.exams.items():
+        before = then.exams.get(name)
+        now = row.scores.get(name, exam["score"] if row.status == "pass" else None)
+        # Without one of its tasks a suite's mean is over others, and may even rise.
+        if name in then.tasks and exam["unmeasured"] and exam.get("left_out", True):
+            found.append(_lost(name, row.context, before, exam["unmeasured"]))
+        elif before is not None and now is not None and now < before - tolerance:
+            found.append(_fell(name, row.context, before, now))
+    return found
 
 
 def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> Iterator[Json]:
@@ -73,7 +86,10 @@ def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> It
         yield _regression("memory", top.context, expected, now, detail)
 
 
-def find_regressions(evidence: Evidence, rows: Sequence[LengthResult]) -> list[Json]:
+def find_regressions(
+    evidence: Evidence, rows: Sequence[LengthResult], passes: Sequence[LengthResult]
+) -> list[Json]:
+    """`passes` are the rows without the exams."""
     baseline, tolerances = evidence.plan.baseline, evidence.settings.tolerances
     if baseline is None:
         return []
@@ -82,13 +98,12 @@ def find_regressions(evidence: Evidence, rows: Sequence[LengthResult]) -> list[J
     if failing := next((row for row in rows if row.failed and row.context <= baseline.max_context), None):
         detail = f"the baseline reached {baseline.max_context}, and {failing.context} now fails"
         found.append(_regression("context", failing.context, baseline.max_context, None, detail))
-    common = [row for row in rows if row.context in baseline.figures]
+    common = [row for row in passes if row.context in baseline.figures]
     for row in common:
         line_s, then_s = ttft_line_s(evidence, row.context), baseline.figures[row.context].ttft_s
         if row.ttft_s and line_s and then_s and row.ttft_s > line_s:
             detail = f"TTFT at {row.context} went from {format_time(then_s)} to {format_time(row.ttft_s)}"
             found.append(_regression("ttft", row.context, then_s, row.ttft_s, detail))
-    found += _memory(rows[-1], baseline, tolerances)
-    return found + [
-        each for row in common for each in _quality(row, baseline.figures[row.context], tolerances)
-    ]
+    found += _memory(passes[-1], baseline, tolerances)
+    found += [each for row in common for each in _quality(row, baseline.figures[row.context], tolerances)]
+    return found + [each for row in rows for each in lower_scores(evidence, row)]

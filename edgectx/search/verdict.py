@@ -37,7 +37,10 @@ def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: in
                 -1
             ].unmeasured[check]
     for name, exam in passed[-1].exams.items() if passed else ():
-        unchecked |= {name: exam["unmeasured"]} if exam["unmeasured"] else {}
+        if exam["unmeasured"]:
+            unchecked[name] = exam["unmeasured"]
+        elif name in passed[-1].scores and exam["asked"] < exam["planned"]:
+            unchecked[name] = f"the budget left out {exam['planned'] - exam['asked']} of its questions"
     for sample in evidence.samples:
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if evidence.plan.server and (unknown := [row for row in passed if row.peak_memory_bytes is None]):
@@ -64,6 +67,16 @@ def _overruled(run: Run, effective: Json) -> list[str]:
     ]
 
 
+def _without_any_check(evidence: Evidence, row: LengthResult) -> str:
+    """The reasons, if there were checks and none of them could have failed."""
+    checks = dict.fromkeys([*evidence.settings.checks, *row.scores])
+    then = evidence.plan.baseline.figures.get(row.context) if evidence.plan.baseline else None
+    against_a_baseline = then and any(row.scores.get(name) is not None for name in then.exams)
+    if evidence.plan.passages or against_a_baseline or not checks.keys() <= row.unmeasured.keys():
+        return ""
+    return "; ".join(f"{check}: {row.unmeasured[check]}" for check in checks)
+
+
 def _could_not_measure(
     evidence: Evidence, rows: list[LengthResult], blocked: list[LengthResult], failing: list[LengthResult]
 ) -> str | None:
@@ -78,13 +91,7 @@ def _could_not_measure(
     if evidence.hopeless and not evidence.insane_control(Target(0)):
         # The search stopped for want of this check, so a failure at its one length is no verdict.
         return f"needle was asked for and can't be measured: {evidence.weak_needle_control()}."
-    if (
-        settings.require
-        and settings.checks
-        and not (evidence.plan.exams or evidence.plan.passages)
-        and all(check in rows[-1].unmeasured for check in settings.checks)
-    ):
-        reasons = "; ".join(f"{check}: {rows[-1].unmeasured[check]}" for check in settings.checks)
+    if settings.require and (reasons := _without_any_check(evidence, rows[-1])):
         return f"no quality check could be measured ({reasons}).\nTo gate without one, say --checks none."
     return None
 
@@ -117,7 +124,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         blocked = [row for row in blocked if row.failed] or blocked
     failing = [row for row in blocked if row.context == blocked[0].context and row.failed]
     status, error = run.status, run.error
-    regressions = find_regressions(evidence, rows) if status is Status.COMPLETED else []
+    regressions = find_regressions(evidence, rows, exams.passes) if status is Status.COMPLETED else []
     # A check that can no longer be made is a regression, and that answers the gate's question.
     if status is Status.COMPLETED and not regressions:
         error = _could_not_measure(evidence, rows, blocked, failing)

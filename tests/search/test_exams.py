@@ -75,9 +75,9 @@ def test_a_suite_leaves_out_the_tasks_that_the_model_cannot_do_and_names_them(sm
 
 def test_a_clear_gate_asks_one_round_and_stops_at_its_first_failure(tiny):
     assert (board := Simulated()).measure(tiny, **GATE).exit_code == 0
-    assert asked(board) == [2048] * 24 + [4096] * 24
+    assert asked(board) == [2048] * 22 + [4096] * 22
     result = (board := Simulated(task=2000)).measure(tiny, **GATE)
-    assert (result.exit_code, result.verdict.limited_by, asked(board)) == (1, [TASK], [2048] * 24)
+    assert (result.exit_code, result.verdict.limited_by, asked(board)) == (1, [TASK], [2048] * 22)
 
 
 @pytest.mark.parametrize(("misses", "code"), [(range(3), 0), (range(0, 60, 5), 1), (range(17, 30), 1)])
@@ -120,7 +120,7 @@ def test_fault_17_a_question_that_hangs_twice_stays_in_the_count_and_fails_the_l
     assert (result.verdict.max_context, result.verdict.limited_by) == (2048, ["timeout"])
 
 
-@pytest.mark.parametrize(("invalid", "wrong", "code"), [(2, 0, 0), (5, 0, 3), (24, 0, 3), (2, 12, 1)])
+@pytest.mark.parametrize(("invalid", "wrong", "code"), [(2, 0, 0), (5, 0, 3), (22, 0, 3), (2, 12, 1)])
 def test_unscored_answers_decide_nothing_either_way(tiny, invalid, wrong, code):
     def answers(item, length):
         if length == 2048 and int(item.id) < invalid:
@@ -138,7 +138,7 @@ def test_a_budget_is_kept_and_spread_over_the_lengths_and_says_what_it_left_out(
     counts = [row.exams[TASK]["asked"] for row in result.lengths]
     assert 0.9 * budget < spent <= budget
     assert (result.verdict.max_context, counts[0] - counts[1] <= 1) == (4096, True)
-    assert f"4096, {TASK}: the budget left out {24 - counts[1]} of 24" in render(result)
+    assert f"4096, {TASK}: the budget left out {22 - counts[1]} of 22" in render(result)
 
 
 def test_a_budget_too_small_to_decide_is_no_pass(tiny):
@@ -243,3 +243,76 @@ def test_a_gate_keeps_its_budget_when_it_asks_more(tiny):
     flags, budget = GATE | {"require": "2k", "samples": 12}, 14 * (seconds(1024) + seconds(2048))
     (board := Simulated()).measure(tiny, **flags, budget=budget)
     assert sum(s.data["conditions"]["elapsed_s"] for s in board.samples if s.of_an_exam) <= budget
+
+
+def test_a_floor_does_not_switch_off_the_control(tiny):
+    assert Simulated(task=0).measure(tiny, **GATE, samples=2, min_task_score=0).exit_code == 3
+    weak = Simulated(answers=lambda item, at: "no idea" if int(item.id) >= (4 if at == 1024 else 3) else None)
+    assert weak.measure(tiny, **GATE | {"require": "2k"}, samples=10, min_task_score=0.1).exit_code == 1
+
+
+def test_a_budget_cannot_drop_the_deep_end_of_a_grid(tiny):
+    flags = GATE | {"checks": "needle_grid", "depths": "linear:21", "require": "2k"}
+    board = Simulated(answers=lambda item, at: "no idea" if at > 1024 and item.key["depth"] > 60 else None)
+    assert board.measure(tiny, **flags, budget=14 * (seconds(1024) + seconds(2048))).exit_code == 3
+
+
+def test_a_spent_budget_is_not_held_against_lengths_that_the_search_only_probed(tiny):
+    budget = 16 * sum(map(seconds, (1024, 2048, 3584)))
+    result = Simulated(alloc=3800).measure(tiny, checks=TASK, lengths="2k,4k", budget=budget)
+    assert (result.exit_code, result.verdict.max_context) == (0, 3584)
+    assert "the budget left out" in result.verdict.unchecked[TASK]
+
+
+def test_a_control_is_not_judged_on_the_part_that_came_before_a_lost_job(tiny):
+    losses = [{"death": "gone", "detail": "the job had ended"}]
+
+    def answers(item, length):
+        lost = (length, item.id) == (1024, "1") and losses
+        return losses.pop() if lost else wrong_at(1024, [0])(item, length)
+
+    assert Simulated(answers=answers).measure(tiny, **GATE | {"require": "2k"}).exit_code == 0
+
+
+def test_controls_that_hang_are_tried_twice_and_no_more(tiny):
+    result = (board := Simulated(answers=lambda *_: TIMEOUT)).measure(tiny, **RUN)
+    assert (result.exit_code, asked(board, Kind.QUESTION_CONTROL), asked(board)) == (3, [1024] * 2, [])
+
+
+def test_narrowing_looks_above_a_length_that_cannot_hold_the_questions(tiny):
+    flags = {"checks": "needle_grid", "depths": "50", "samples": 2, "needles": 10, "lengths": "2k"}
+    result = Simulated(task=2048).measure(tiny, **flags)
+    assert any(row.exams["needle_grid"]["unmeasured"] for row in result.lengths)
+    assert result.verdict.max_context == 1792
+
+
+@pytest.mark.parametrize(
+    ("board", "flags", "code", "regressed"),
+    [
+        ({}, {"budget": 60}, 3, []),
+        ({"task": 0}, {}, 1, [TASK] * 2),
+        ({"answers": wrong_at(2048, range(0, 66, 8))}, {"min_task_ratio": 0.5}, 1, [TASK]),
+    ],
+)
+def test_only_the_board_s_own_faults_are_regressions(tiny, tmp_path, board, flags, code, regressed):
+    Simulated().measure(tiny, **GATE, export=tmp_path / "base.json")
+    result = (board := Simulated(**board)).measure(tiny, **GATE, **flags, baseline=tmp_path / "base.json")
+    assert (result.exit_code, [each["name"] for each in result.verdict.regressions]) == (code, regressed)
+    assert code == 3 or 4096 not in asked(board)
+
+
+def test_needles_that_are_lost_since_the_baseline_are_reported_though_no_question_was_asked(smol, tmp_path):
+    flags = {"require": "2k", "board": "local", "max_ttft": "none", "cases": "starter", "max_cases": 1}
+    cases = {"answers": lambda *_: "no idea"}
+    Simulated(**cases).measure(smol, **flags, min_case_pass=0, export=tmp_path / "base.json")
+    result = Simulated(**cases, finds_needles=False).measure(smol, **flags, baseline=tmp_path / "base.json")
+    assert [each["name"] for each in result.verdict.regressions] == ["needle"]
+
+
+def test_rescore_keeps_the_curve(tiny, tmp_path):
+    flags = {"checks": "perplexity_curve", "lengths": "2k,4k", "cold": True, "export": tmp_path / "run.json"}
+    Simulated().measure(tiny, **flags)
+    assert (
+        rescore(str(tmp_path / "run.json"), LimitOptions(max_ttft=seconds(3000)), None).verdict.max_context
+        == 2048
+    )

@@ -108,13 +108,12 @@ class Simulated:
 
     def ask(self, step, item, prompt):
         assert len(prompt) + item.answer_tokens <= self.length
-        right = ", ".join(item.key["expected"]["answers"]) if self.length < self.task else "I forget"
         reply = self.answers(item, self.length) if self.answers else None
         if isinstance(reply, dict):
             return reply
-        answer = self._result(
-            step, 0, text=right if reply is None else reply, ended_at=1, evaluated=len(prompt)
-        )
+        if reply is None:
+            reply = ", ".join(item.key["expected"]["answers"]) if self.length < self.task else "I forget"
+        answer = self._result(step, 0, text=reply, ended_at=1, evaluated=len(prompt))
         return answer | {"conditions": answer["conditions"] | {"elapsed_s": seconds(len(prompt))}}
 
     def score(self, step, probe, anchor, rows):

@@ -9,6 +9,7 @@ _MARK = re.compile(rf"(?P<opens>{_OPENS})|{_CLOSES}", re.IGNORECASE)
 _NOT_SPACE = re.compile(r"\S")
 # Anything shorter is a placeholder, and may turn up in a reply by chance.
 _SHORTEST_PROMPT = 16
+_SHORTEST_BEGUN_ECHO = 32
 
 
 def _split_off_thinking(reply: str) -> tuple[str, bool]:
@@ -39,10 +40,11 @@ def began_in_thinking(reply: str) -> bool:
 
 def without_echo(reply: str, prompt: str) -> str:
     """What follows a copy of the prompt, which holds the answer. Decoding may have changed its spacing."""
-    if len(reply) < len(prompt) // 2:
-        return reply
-    copy = "".join(prompt.split())
-    if len(copy) < _SHORTEST_PROMPT or (start := "".join(reply.split()).find(copy)) < 0:
+    copy, said = "".join(prompt.split()), "".join(reply.split())
+    # An echo may run out of room, even within a character.
+    if len(said) >= _SHORTEST_BEGUN_ECHO and copy.startswith(said.rstrip("\ufffd")):
+        return ""
+    if len(copy) < _SHORTEST_PROMPT or (start := said.find(copy)) < 0:
         return reply
     last = next(islice(_NOT_SPACE.finditer(reply), start + len(copy) - 1, None))
     return reply[last.end() :]

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from edgectx.samples import EXAMS, Death, Json, Kind, Sample, Target
+from edgectx.samples import EXAMS, Death, ExamPart, Json, Kind, Sample, Target
 from edgectx.search.evidence import FINAL_DEATHS, PRODUCT_KINDS, TRIES, Evidence
 
 _QUESTIONS = (Kind.QUESTION, Kind.QUESTION_CONTROL)
+WINDOWS = (Kind.WINDOW, Kind.WINDOW_CONTROL)
 
 
 def _last_word(attempts: Sequence[Sample]) -> Sample | None:
@@ -31,7 +32,8 @@ class Answers:
 
     def _out_of_time(self) -> bool:
         """Whether one more question, as slow as the slowest, would overrun the budget."""
-        spent = [(s.data.get("conditions") or {}).get("elapsed_s", 0.0) for s in self.samples]
+        asked = (sample for sample in self.samples if sample.kind not in WINDOWS)
+        spent = [(sample.data.get("conditions") or {}).get("elapsed_s", 0.0) for sample in asked]
         budget = self.evidence.settings.budget
         return budget is not None and sum(spent) + max(spent, default=0.0) > budget
 
@@ -47,11 +49,14 @@ class Answers:
     def deaths(self, length: int) -> list[Sample]:
         return [sample for sample in self.samples if sample.death and sample.target.length == length]
 
-    def fatal(self, length: int) -> Json | None:
+    def fatal(self, length: int, kind: Kind = Kind.QUESTION) -> Json | None:
         """A question is the product's own work, so what kills it fails the length. A refusal is no death."""
-        outcomes = (self.outcome(s.kind, s.target) for s in self.deaths(length) if s.kind is Kind.QUESTION)
+        outcomes = (self.outcome(s.kind, s.target) for s in self.deaths(length) if s.kind is kind)
         died = (each for each in outcomes if each and each.get("death") not in (None, Death.REFUSED))
         return next(died, None) or self.cannot_load(length)
+
+    def controls_died(self, part: ExamPart) -> Json | None:
+        return self.fatal(part.control_length, Kind.QUESTION_CONTROL) if part.control_length else None
 
     @property
     def lengths(self) -> set[int]:

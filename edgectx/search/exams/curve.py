@@ -6,7 +6,7 @@ from functools import cached_property
 from edgectx.results import LengthResult
 from edgectx.samples import Json, Kind, Target
 from edgectx.scoring.likelihood import perplexity
-from edgectx.search.exams.answers import Answers
+from edgectx.search.exams.answers import WINDOWS, Answers
 from edgectx.settings import CURVE
 from edgectx.units import round_up_length
 
@@ -35,7 +35,7 @@ class Curve:
 
     @cached_property
     def _fault(self) -> str | None:
-        samples = (s for s in self._answers.samples if s.kind in (Kind.WINDOW, Kind.WINDOW_CONTROL))
+        samples = (s for s in self._answers.samples if s.kind in WINDOWS)
         outcomes = (self._answers.outcome(sample.kind, sample.target) or {} for sample in samples)
         for outcome in (*outcomes, self._answers.cannot_load(self.length) or {}):
             if "death" in outcome or "unmeasured" in outcome:

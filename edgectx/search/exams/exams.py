@@ -7,10 +7,10 @@ from edgectx.results import LengthResult
 from edgectx.samples import Death, Target
 from edgectx.scoring.answers.layers import score_layers
 from edgectx.search.evidence import Evidence
-from edgectx.search.exams.answers import Answers
+from edgectx.search.exams.answers import WINDOWS, Answers
 from edgectx.search.exams.curve import Curve
 from edgectx.search.exams.marking import Marking
-from edgectx.search.judge import judge
+from edgectx.search.judge import judge, largest_passing
 from edgectx.settings import CHECKS, CURVE
 from edgectx.units import LENGTH_STEP
 
@@ -27,10 +27,17 @@ class Exams:
         return [judge(self.evidence, target) for target in self.evidence.targets]
 
     @cached_property
+    def top(self) -> int:
+        """The verdict of the passes alone, or 0."""
+        return largest_passing(self.evidence, self.passes) or 0
+
+    @cached_property
     def curve(self) -> Curve | None:
         """It is read at the longest length that the board can hold, since the collapse may lie there."""
         if not self.evidence.plan.passages:
             return None
+        if read := next((s for s in self.answers.samples if s.kind in WINDOWS), None):
+            return Curve(self.answers, read.allocated)
         held = (r for r in self.passes if r.answer is not None and set(r.failed) <= set(CHECKS))
         return Curve(self.answers, length) if (length := max((r.context for r in held), default=0)) else None
 
@@ -42,7 +49,8 @@ class Exams:
         return sorted({*self.evidence.targets, *map(Target, lengths)})
 
     def markings(self, length: int) -> list[Marking]:
-        return [Marking(self.answers, check, length) for check in self.evidence.plan.exams]
+        chosen = length == self.top or Target(length) in self.evidence.plan.targets
+        return [Marking(self.answers, check, length, chosen) for check in self.evidence.plan.exams]
 
     def enter(self, row: LengthResult) -> bool:
         """Whether every exam has been judged at the row's length."""

@@ -15,8 +15,10 @@ _NO_LINE = "scored, but held against neither a control nor a floor"
 
 
 class Marking:
-    def __init__(self, answers: Answers, check: ExamCheck, length: int) -> None:
-        self.check, self._answers = check, answers
+    def __init__(self, answers: Answers, check: ExamCheck, length: int, chosen: bool) -> None:
+        """A length is `chosen` if it was asked for, or is the verdict of the passes."""
+        self.check, self._answers, self._chosen = check, answers, chosen
+        self._out_of_time = answers.out_of_time and chosen
         self._thresholds = thresholds = answers.evidence.settings.thresholds
         self.floor = thresholds.min_case_pass if check.of_cases else thresholds.min_task_score
         self.sheets = [Sheet(answers, part, length) for part in check.parts]
@@ -51,7 +53,7 @@ class Marking:
     @property
     def _line(self) -> float | None:
         control, thresholds = self._control, self._thresholds
-        sound = control is not None and (self.floor is None or control >= thresholds.min_task_control)
+        sound = control is not None and (self.floor != 0 or control >= thresholds.min_task_control)
         lines = (self.floor, thresholds.min_task_ratio * control if sound and control else None)
         # Nothing falls under a line of zero, so it is no check.
         return max(filter(None, lines), default=None)
@@ -66,12 +68,13 @@ class Marking:
         if not sheets or (self.floor is not None and self.left_out):
             name, reason = next(iter(self.left_out.items()))
             return reason if len(parts) == 1 else f"too few of its tasks can be measured; of {name}, {reason}"
-        for length in {part.control_length for part in parts if part.control_length}:
-            if not self.complete and (death := self._answers.cannot_load(length)):
-                return f"the controls could not be run: {death['detail']}"
+        if not self.complete and (death := next(filter(None, map(self._answers.controls_died, parts)), None)):
+            return f"the controls could not be run: {death['detail']}"
         asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
-        too_few = asked < min(planned, _FEWEST_ANSWERS) or len(self._counted) < len(sheets)
-        if self._answers.out_of_time and too_few:
+        too_few = asked < min(planned, _FEWEST_ANSWERS) or any(
+            len(s.asked) < (s.part.depths or 1) for s in sheets
+        )
+        if self._out_of_time and too_few:
             return f"the budget allowed only {asked} of its {planned} questions"
         return None
 
@@ -115,25 +118,25 @@ class Marking:
             }
         return summary
 
-    def _is_a_refinement(self, length: int) -> bool:
-        asked = [target.length for target in self._answers.evidence.plan.targets]
-        misfit = any(sheet.does_not_fit() for sheet in self.sheets)
-        return misfit and length not in asked and length < max(self._answers.lengths)
+    @property
+    def too_short(self) -> bool:
+        """A length that the search came to by itself, and that can't hold the questions, says nothing."""
+        return not self._chosen and any(sheet.does_not_fit() for sheet in self.sheets)
 
     def enter(self, row: LengthResult) -> bool:
         """Whether it has all that it is going to get."""
-        name, over = self.check.name, self.complete or self._answers.out_of_time
+        name, over = self.check.name, self.complete or self._out_of_time
         for sheet in self.sheets:
             entry = sheet.to_json() | {"unmeasured": self.left_out.get(sheet.part.name)}
             row.exams.setdefault(sheet.part.name, entry)
         unmeasured = self._why_unmeasured() or (self._decide(row) if over else None)
-        summary = self._summary() | {"unmeasured": unmeasured}
+        summary = self._summary() | {"unmeasured": unmeasured, "left_out": list(self.left_out)}
         row.exams[name] = {"control": None} | row.exams.get(name, {}) | summary
         row.scores[name] = row.exams[name]["score"] if over and not unmeasured else None
-        if unmeasured and self._is_a_refinement(row.context):
-            # The search must not escape a failing check by going down to where it can't be made.
-            row.fail(name, f"it fails at a longer length, and can't be measured here: {unmeasured}")
-        elif unmeasured:
+        if unmeasured:
             row.unmeasured[name] = unmeasured
+        if self.too_short:
+            return False
+        if unmeasured:
             row.reasons["error"] = f"{name} was asked for and can't be measured: {unmeasured}"
         return over or unmeasured is not None

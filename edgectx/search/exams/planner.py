@@ -3,20 +3,27 @@
 from collections.abc import Iterator, Sequence
 
 from edgectx.results import LengthResult
-from edgectx.samples import ExamPart, Kind, Target
+from edgectx.samples import Kind, Target
 from edgectx.search.actions import Action, Ask, Pass, Question, Read
 from edgectx.search.evidence import Evidence
 from edgectx.search.exams.exams import Exams
 from edgectx.search.exams.marking import Marking
-from edgectx.search.judge import largest_passing
-from edgectx.search.regressions import find_regressions
+from edgectx.search.regressions import find_regressions, lower_scores
 from edgectx.units import LENGTH_STEP, middle_length
+
+_GOLDEN_RATIO = 0.61803398875
+
+
+def _turn(question: Question) -> float:
+    """From 0 to 1. A grid goes through its depths; other questions are drawn from all over their file."""
+    part = question.part
+    return question.number / part.count if part.depths else question.number * _GOLDEN_RATIO % 1
 
 
 class _Examiner:
     def __init__(self, evidence: Evidence) -> None:
         self._exams, self._evidence, self._settings = Exams(evidence), evidence, evidence.settings
-        self._top = largest_passing(evidence, self._exams.passes) or 0
+        self._top = self._exams.top
         self._asked = [target.length for target in evidence.plan.targets if target.length <= self._top]
 
     def _row(self, length: int) -> LengthResult:
@@ -25,17 +32,18 @@ class _Examiner:
         return row
 
     def _missing(self, marking: Marking, length: int, rounds: int) -> Iterator[Question]:
-        answers = self._exams.answers
-
-        def controls(part: ExamPart, numbers: range) -> Iterator[Question]:
-            if (short := part.control_length) and not answers.cannot_load(short):
-                yield from (Question(Kind.QUESTION_CONTROL, short, part, number) for number in numbers)
-
+        if any(map(self._exams.answers.controls_died, marking.check.parts)):
+            return
         for sheet in marking.sheets:
             part, wanted = sheet.part, sheet in marking.wanted
             numbers = range(min(part.most, part.count * (rounds if wanted else 1)))
-            yield from (each for each in controls(part, numbers) if each.number not in sheet.controls)
-            if wanted and not (part.control_length and answers.cannot_load(part.control_length)):
+            if short := part.control_length:
+                yield from (
+                    Question(Kind.QUESTION_CONTROL, short, part, n)
+                    for n in numbers
+                    if n not in sheet.controls
+                )
+            if wanted:
                 yield from (Question(Kind.QUESTION, length, part, n) for n in numbers if n not in sheet.asked)
 
     def _rounds(self, marking: Marking) -> int:
@@ -61,8 +69,8 @@ class _Examiner:
         alive = [length for length in lengths if not self._exams.answers.fatal(length)]
         markings = [(length, marking) for length in alive for marking in self._exams.markings(length)]
         waiting = [each for length, marking in markings for each in self._missing(marking, length, 1)]
-        share = min((each.number / each.part.count for each in waiting), default=0)
-        return self._batch([each for each in waiting if each.number / each.part.count == share])
+        first = min(map(_turn, waiting), default=0)
+        return self._batch([each for each in waiting if _turn(each) == first])
 
     def _questions(self, length: int, *, all_checks: bool, first: Sequence[str] = ()) -> Ask | None:
         """Unless all are wanted, the first check that settles the length is the last."""
@@ -82,7 +90,9 @@ class _Examiner:
 
     def gate(self) -> Action | None:
         passes = self._exams.passes
-        if self._top < self._evidence.plan.targets[-1].length or find_regressions(self._evidence, passes):
+        if self._top < self._evidence.plan.targets[-1].length or find_regressions(
+            self._evidence, passes, passes
+        ):
             return None
         if reading := self._read_curve():
             return reading
@@ -93,7 +103,7 @@ class _Examiner:
         for length in self._asked:
             if action := self._questions(length, all_checks=False):
                 return action
-            if self._settled(length):
+            if self._settled(length) or lower_scores(self._evidence, self._exams.row(Target(length))):
                 break
         return None
 
@@ -103,14 +113,18 @@ class _Examiner:
 
     def _narrow(self, low: int, failing: LengthResult) -> Action | int:
         """The longest length that passes the exams, or what must be asked to find it."""
-        high = failing.context
+        high, passing = failing.context, low
         refine = self._settings.refine and not self._settings.budget
         while refine and failing.failed and high - low > LENGTH_STEP:
             length = middle_length(low, high)
             if ask := self._questions(length, all_checks=False, first=failing.failed):
                 return ask
-            low, high = (low, length) if self._settled(length) else (length, high)
-        return low
+            if self._settled(length):
+                high = length
+            else:
+                low = length
+                passing = passing if any(each.too_short for each in self._exams.markings(length)) else length
+        return passing
 
     def run(self) -> Action | None:
         lengths = sorted({*self._asked, self._top} - {0})

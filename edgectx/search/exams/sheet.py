@@ -71,11 +71,13 @@ class Sheet:
 
     def control_fault(self) -> str | None:
         """Of the first round alone, so that a task counts at every length or at none."""
+        if len(self.controls) < self.part.count and not self.answers.evidence.settings.budget:
+            return None
         control = self._mean_control(range(self.part.count))
         least = self.answers.evidence.settings.thresholds.min_task_control
         if control is None:
             return (
-                f"its control has no score: {_graded(self.controls[0])['unscored']}"
+                f"its control has no score: {_graded(next(iter(self.controls.values())))['unscored']}"
                 if self.controls
                 else None
             )

@@ -162,3 +162,9 @@ def test_an_empty_reply_earns_nothing():
 def test_any_reply_scores_from_0_to_1(reply, gold):
     for metric in METRICS:
         assert all(0 <= score_answer(metric, {"answers": [gold]}, reply, mode) <= 1 for mode in Mode)
+
+
+def test_an_echo_that_ran_out_of_room_is_no_answer_either():
+    prompt = "[1] The locker code is 4471902, and the door opens inward. What is the code?"
+    assert without_echo(prompt[:50], prompt) == ""
+    assert without_echo("The locker code is 4471902, and the door opens inward.", prompt)
