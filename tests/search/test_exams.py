@@ -280,7 +280,7 @@ def test_controls_that_hang_are_tried_twice_and_no_more(tiny):
 
 
 def test_narrowing_looks_above_a_length_that_cannot_hold_the_questions(tiny):
-    flags = {"checks": "needle_grid", "depths": "50", "samples": 2, "needles": 10, "lengths": "2k"}
+    flags = {"checks": "needle_grid", "depths": "50", "samples": 2, "needles": 14, "lengths": "2k"}
     result = Simulated(task=2048).measure(tiny, **flags)
     assert any(row.exams["needle_grid"]["unmeasured"] for row in result.lengths)
     assert result.verdict.max_context == 1792
