@@ -146,7 +146,12 @@ class Lab:
         }
         if word == "..." or flag in swapped:
             return self._gate() if word == "..." else [swapped[flag]]
-        if re.fullmatch(r"[\w./-]+\.[a-z]+", word):
+        if flag == "--source":
+            return ["manual.txt"]
+        if flag == "--docs":
+            Path(word).mkdir(exist_ok=True)
+            Path(word, "manual.txt").write_text("The pump stops at seventy degrees.")
+        elif re.fullmatch(r"[\w./-]+\.[a-z]+", word):
             self._provide(flag, word)
         return [word]
 

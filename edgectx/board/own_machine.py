@@ -155,7 +155,7 @@ class OwnMachine(Board):
 
     @cached_property
     def python(self) -> str:
-        if not (found := shutil.which(user_path(self.python_setting))):
+        if not (found := shutil.which(str(user_path(self.python_setting)))):
             raise BoardError(f"cannot run {self.python_setting} on {self.name}.", "Check --python.")
         return os.path.abspath(found)
 

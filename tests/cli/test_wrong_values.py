@@ -33,6 +33,7 @@ GRID, CURVE = {"checks": "needle_grid", "samples": "1"}, {"checks": "perplexity_
 CASES = {"cases": "cases.jsonl", "docs": "docs"}
 FOR_A_COMMAND = {
     "ask": {"text": "Why?", "docs": "docs"},
+    "cases": {"file": "cases.jsonl", "docs": "docs"},
     "prompts": {"samples": "1"},
     "report": {"out": "out.html"},
 }

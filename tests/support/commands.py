@@ -9,7 +9,9 @@ from edgectx import cli
 
 @cache
 def root():
-    return typer.main.get_command(cli.make_app(list(cli._COMMANDS)))
+    """A command gets its flags only once it is named, and the bare app has all the names."""
+    names = list(typer.main.get_command(cli.make_app([])).commands)
+    return typer.main.get_command(cli.make_app(names))
 
 
 def commands(group=None, words=()):
