@@ -7,8 +7,9 @@ from pathlib import Path
 
 from edgectx.bench.session import execute_bench
 from edgectx.errors import InputError
+from edgectx.flag import FilePath
 from edgectx.model.source import load_model, locate_model
-from edgectx.options import BenchOptions, BoardOptions, FilePath, GateOptions, Options
+from edgectx.options import BenchOptions, BoardOptions, GateOptions, Options
 from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.report import formats

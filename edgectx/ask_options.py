@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from edgectx.case_options import CaseFields
-from edgectx.options import FilePath, Options, flag
+from edgectx.flag import FilePath, flag
+from edgectx.options import Options
 
 
 @dataclass(frozen=True, kw_only=True)

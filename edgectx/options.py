@@ -2,20 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from os import PathLike
-from typing import Any
 
 from edgectx.case_options import CaseOptions
-
-FilePath = str | PathLike[str]
+from edgectx.flag import FilePath, flag
 
 _WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
 _QUALITY, _ENGINE, _RUN, _GATE = "Quality", "Engine settings", "The run", "Gate"
 _BENCH, _TUNE, _TASKS = "Bench", "What to vary", "Tasks"
-
-
-def flag(group: str, metavar: str | None, text: str, default: Any = None) -> Any:
-    return field(default=default, metadata={"group": group, "metavar": metavar, "help": text})
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ def clean(
     with exit_codes(as_json):
         from edgectx.api import clean_board
         from edgectx.cli.display import shown_progress
-        from edgectx.report.text import printable
+        from edgectx.report.cells import printable
 
         with shown_progress() as progress:
             done = clean_board(options, keep_models, engine, progress)

@@ -11,7 +11,7 @@ from rich.prompt import Confirm
 from rich.text import Text
 
 from edgectx.progress import Progress
-from edgectx.report.text import printable
+from edgectx.report.cells import printable
 from edgectx.units import format_wait
 
 _LOG_EVERY_S = 10

@@ -21,7 +21,7 @@ def doctor(
     with exit_codes(as_json):
         from edgectx.api import examine_board
         from edgectx.cli.display import shown_progress
-        from edgectx.report.text import printable
+        from edgectx.report.cells import printable
 
         with shown_progress() as progress:
             findings = examine_board(options, model, progress)

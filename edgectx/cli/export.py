@@ -20,7 +20,7 @@ def export(
 def import_(file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported run.")]) -> None:
     """Add an exported run to this host's store, and print its id."""
     with exit_codes():
-        from edgectx.report.text import printable
+        from edgectx.report.cells import printable
         from edgectx.run.records import import_record
 
         print(printable(str(import_record(file).run_id)))

@@ -22,7 +22,7 @@ def init(
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.paths import user_path
-        from edgectx.report.text import printable
+        from edgectx.report.cells import printable
         from edgectx.run.request import make_board_request
         from edgectx.upkeep.init import write_profile
 

@@ -40,9 +40,9 @@ def leaderboard(
             raise InputError(f"--length: {error}.", "Correct it and run again.") from None
         board = rank(load_entries(sources or ()), tokens, ratings)
         if out:
-            from edgectx.report import page
+            from edgectx.report.leaderboard_page import render_leaderboard_page
 
-            write_file(out, page.render_leaderboard(board).encode(errors="replace"))
+            write_file(out, render_leaderboard_page(board).encode(errors="replace"))
         if as_json:
             print_document(board)
         else:

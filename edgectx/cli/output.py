@@ -28,7 +28,7 @@ def print_document(fields: dict[str, Any]) -> None:
 
 
 def print_error(message: str) -> None:
-    from edgectx.report.text import printable
+    from edgectx.report.cells import printable
 
     print("error: " + printable(message).replace("\n", "\n       "), file=sys.stderr)
 

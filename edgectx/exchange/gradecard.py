@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
+from edgectx.report.cells import cell, printable, table
 from edgectx.report.leaderboard_text import superclue_notes, superclue_row
-from edgectx.report.text import cell, printable, table
 from edgectx.samples import Json
 
 _MEASURES = {

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from edgectx.exchange.scores import length_order
-from edgectx.report.text import printable, table
+from edgectx.report.cells import printable, table
 from edgectx.samples import Json
 
 _FLAGS = {

@@ -11,7 +11,7 @@ from edgectx.rag.relevance import is_expected, satisfies
 from edgectx.report import case_story as story
 from edgectx.report.case_list import shortened
 from edgectx.report.cases import wrapped
-from edgectx.report.text import cell, printable, table
+from edgectx.report.cells import cell, printable, table
 from edgectx.results import LengthResult, Result
 from edgectx.retrieval.chunks import Chunk
 from edgectx.retrieval.retriever import Found

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from edgectx.report.text import cell, mib, printable, table
+from edgectx.report.cells import cell, mib, printable, table
 from edgectx.trends.bench import BenchResult, JobResult
 from edgectx.units import format_time
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from edgectx.cases.case import Case
-from edgectx.report.text import printable, table
+from edgectx.report.cells import printable, table
 
 _LABELS = ("keywords", "points", "reference", "sources", "chunks")
 

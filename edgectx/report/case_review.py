@@ -6,7 +6,7 @@ from edgectx.rag.review import Review
 from edgectx.report.case_layers import layer_tables
 from edgectx.report.case_story import advice
 from edgectx.report.cases import LEGEND, layers_text, named, retrieval_words, wrapped
-from edgectx.report.text import printable
+from edgectx.report.cells import printable
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES, missing_evidence, of_the_pipeline
 from edgectx.scoring.answers.layers import ANSWERABLE, Layers, score_layers

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from edgectx.report import case_story as story
 from edgectx.report.case_layers import METRIC, LayerTable, layer_tables
+from edgectx.report.cells import printable, table
 from edgectx.report.leaderboard_entries import from_result
 from edgectx.report.leaderboard_text import superclue_notes, superclue_row
 from edgectx.report.markup import bullets, markdown_table, plain
-from edgectx.report.text import printable, table
 from edgectx.results import Result
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES

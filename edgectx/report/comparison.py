@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from edgectx.report.text import printable, table
+from edgectx.report.cells import printable, table
 from edgectx.results import LengthResult, Result
 from edgectx.samples import Json, model_hashes
 from edgectx.units import MIB

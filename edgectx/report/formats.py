@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edgectx.errors import InputError
-from edgectx.report import junit, markdown, page, spreadsheet
+from edgectx.report import junit, markdown, overview, page, spreadsheet
 from edgectx.results import Result
 from edgectx.run.history import load_history
 from edgectx.run.records import find_bench, find_record, result_of
@@ -50,7 +50,7 @@ def render_bench(kind: str, bench: BenchResult) -> bytes:
         return junit.render_bench_junit(bench, results)
     if kind == "csv":
         return spreadsheet.render_bench_csv(bench, results)
-    return _encoded(page.render_overview(bench, results, load_history(None, None, None)))
+    return _encoded(overview.render_overview(bench, results, load_history(None, None, None)))
 
 
 def write_report(name: str, out: Path) -> None:

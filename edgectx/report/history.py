@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgectx.report.text import cell, mib, printable, table
+from edgectx.report.cells import cell, mib, printable, table
 from edgectx.samples import Figures
 from edgectx.trends.history import Series, Step
 from edgectx.trends.points import Point

@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
+from edgectx.report.cells import printable
 from edgectx.report.sentence import sentence
-from edgectx.report.text import printable, render
+from edgectx.report.text import render
 from edgectx.results import LengthResult, Result
 from edgectx.settings import CURVE
 from edgectx.trends.bench import BenchResult

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgectx.report.text import cell, printable, table
+from edgectx.report.cells import cell, printable, table
 from edgectx.samples import Json
 from edgectx.scoring.answers.superclue import ABILITIES, NOT_APPLICABLE
 from edgectx.scoring.answers.superclue_totals import FORMULA

@@ -1,40 +1,31 @@
-"""The HTML pages. Each is one file with no script in it, and fetches nothing."""
+"""A run as a page."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
 
-import jinja2
 from markupsafe import Markup
 
-from edgectx.report import bench as words
 from edgectx.report import exams
 from edgectx.report.cases import case_sections
+from edgectx.report.cells import cell
 from edgectx.report.comparison import flat
 from edgectx.report.grids import Grid, exam_grids, needle_grid
-from edgectx.report.history import step_sentence, usual_length, when
+from edgectx.report.history import when
+from edgectx.report.html import length_rows, render_page
 from edgectx.report.sentence import sentence
 from edgectx.report.text import (
     FORECAST_LEGEND,
-    cell,
     condition_rows,
     footnotes,
     forecast_rows,
-    length_row,
     memory_rows,
-    printable,
 )
 from edgectx.results import Result
 from edgectx.samples import CONTROL_KINDS, Json, Kind, Status
 from edgectx.store.export import Record
-from edgectx.trends.bench import BenchResult, JobResult
-from edgectx.trends.history import Series
-from edgectx.units import format_size, format_time
-from edgectx.version import __version__
+from edgectx.units import format_size
 
 # Beyond these, the prompts of questions stay in the store and the export.
 _MOST_QUESTION_PROMPTS = 20
-_TREND_RUNS = 30
 _PURPOSES = {
     Kind.PREFILL: "the timed prompt",
     Kind.PERPLEXITY: "perplexity; the last 128 tokens are scored",
@@ -42,27 +33,6 @@ _PURPOSES = {
     Kind.PERPLEXITY_CONTROL: "the control for perplexity",
     Kind.NEEDLE_CONTROL: "a control for needles",
 }
-
-
-def _render(template: str, **values: Any) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("edgectx.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    return environment.get_template(template).render(version=__version__, **values)
-
-
-def _result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
-    """On a phone the last columns are out of sight."""
-    return [dict.fromkeys([next(iter(row)), "result"], "") | row for row in rows]
-
-
-def _length_rows(result: Result) -> list[dict[str, str]]:
-    return _result_early([length_row(row, result.settings["checks"]) for row in result.lengths])
 
 
 def _banner(result: Result) -> tuple[str, str]:
@@ -162,19 +132,19 @@ def _facts(result: Result) -> dict[str, dict[str, str]]:
 
 def render_run(result: Result, record: Record | None) -> str:
     if record is None:
-        return _render("no_verdict.html", reason=result.error or f"It was {result.status}.")
+        return render_page("no_verdict.html", reason=result.error or f"It was {result.status}.")
     # Imported here, as the charts' library takes most of a second to load.
     from edgectx.report import charts
 
     headline, kind = _banner(result)
-    return _render(
+    return render_page(
         "run.html",
         result=result,
         headline=headline,
         kind=kind,
         sentence=sentence(result),
         started=when(result.started_at or ""),
-        lengths=_length_rows(result),
+        lengths=length_rows(result),
         failures=[
             f"{row.prompt or row.context}: {n}: {why}"
             for row in result.lengths
@@ -196,97 +166,4 @@ def render_run(result: Result, record: Record | None) -> str:
         not_measured=list(_not_measured(result)),
         prompts=_prompts(record),
         facts=_facts(result),
-    )
-
-
-@dataclass(frozen=True)
-class _Trend:
-    title: str
-    # Each from 0 to 100, the height counted from zero.
-    points: list[tuple[float, float]]
-    first: str
-    last: str
-
-
-def _trends(series: Series, run_id: str | None) -> Iterator[_Trend]:
-    ids = [point.run_id for point in series.points]
-    points = series.points[: ids.index(run_id) + 1] if run_id in ids else series.points
-    points = [point for point in points if point.status is Status.COMPLETED][-_TREND_RUNS:]
-    length = usual_length(points)
-    figures = [point.lengths[length] for point in points if length in point.lengths]
-    lines: list[tuple[str, Sequence[float | None], Any]] = [
-        ("context", [point.max_context or 0 for point in points], str),
-        (f"TTFT at {length}", [each.ttft_s for each in figures], format_time),
-        (f"peak memory at {length}", [each.peak_memory_bytes for each in figures], format_size),
-    ]
-    for title, values, show in lines:
-        if len(known := [value for value in values if value is not None]) > 1:
-            top, gaps = max(known) or 1, len(known) - 1
-            scaled = [
-                (round(100 * at / gaps, 1), round(100 * value / top, 1)) for at, value in enumerate(known)
-            ]
-            yield _Trend(title, scaled, show(known[0]), show(known[-1]))
-
-
-def _job_details(job: JobResult, result: Result | None, history: Sequence[Series]) -> Json:
-    key = job.figures.series if job.figures else None
-    series = next(
-        (each for each in history if (each.board, each.address, each.model, each.setup) == key), None
-    )
-    until = job.figures.started_at if job.figures else ""
-    steps = [step for step in series.steps if step.started_at <= until] if series else []
-    return {
-        "job": job,
-        "outcome": words.outcome_word(job.status),
-        "sentence": sentence(result) if result else job.reason,
-        "lengths": _length_rows(result) if result else [],
-        "trends": list(_trends(series, job.run_id)) if series else [],
-        "steps": [f"{when(step.started_at)}: {step_sentence(step)}." for step in steps[-5:]],
-    }
-
-
-def render_overview(bench: BenchResult, results: Mapping[str, Result], history: Sequence[Series]) -> str:
-    headline, kind = {0: ("PASS", "pass"), 1: ("FAIL", "fail"), 3: ("Incomplete", "error")}[bench.exit_code]
-    boards = [
-        {
-            "board": each.board,
-            "least context": str(each.max_context or "-"),
-            "result": words.outcome_word(each.status),
-        }
-        for each in bench.boards
-    ]
-    return _render(
-        "bench.html",
-        bench=bench,
-        headline=f"{headline}: {bench.suite}",
-        kind=kind,
-        sentence=words.bench_sentence(bench),
-        started=when(bench.started_at),
-        boards=boards,
-        rows=_result_early(words.job_rows(bench)),
-        problems=words.problems(bench),
-        changes=words.since_last_time(bench),
-        jobs=[
-            _job_details(job, results.get(job.name), history)
-            for job in bench.jobs
-            if job.status != "excluded"
-        ],
-    )
-
-
-def render_leaderboard(board: Json) -> str:
-    from edgectx.report import charts, leaderboard_text
-
-    plot = []
-    if quadrants := board["quadrants"]:
-        means = quadrants["mean_total"], quadrants["mean_contribution"]
-        chart = charts.quadrant_chart(leaderboard_text.plotted(board), means)
-        plot = [(chart.title, Markup(chart.svg))]
-    return _render(
-        "leaderboard.html",
-        headline=leaderboard_text.headline(board),
-        tables=leaderboard_text.tables(board),
-        words=leaderboard_text.WORDS,
-        notes=leaderboard_text.notes(board),
-        plot=plot,
     )

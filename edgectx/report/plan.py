@@ -1,7 +1,7 @@
 """A plan as tables for a terminal."""
 
 from edgectx.model.plan import CachePlan, Fit, Plan
-from edgectx.report.text import mib, printable, table
+from edgectx.report.cells import mib, printable, table
 from edgectx.units import LENGTH_STEP, format_size
 
 _LIMIT_NAMES = {"kv": "KV", "memory": "memory"}

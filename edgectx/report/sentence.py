@@ -44,7 +44,8 @@ def _binding(result: Result) -> str:
 def _not_checked(result: Result) -> str:
     verdict = result.verdict
     # A suite's tasks would fill the line. The table above it has their controls.
-    weak = [name for name in verdict.unchecked if name in result.prompts.get("exams", {})]
+    parts = result.prompts.get("exams", {}).keys() - {name for row in result.lengths for name in row.scores}
+    weak = [name for name in verdict.unchecked if name in parts]
     weak = weak if len(weak) > 2 else []
     gaps = [f"{name} ({reason})" for name, reason in verdict.unchecked.items() if name not in weak]
     gaps += [f"{len(weak)} tasks ({', '.join(weak)})"] if weak else []

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from edgectx.report.text import printable
+from edgectx.report.cells import printable
 from edgectx.results import Result
 from edgectx.samples import Json
 from edgectx.trends.bench import BenchResult

@@ -1,22 +1,17 @@
 """A result as tables for a terminal or a log."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tabulate import tabulate
-
 from edgectx.report import exams
+from edgectx.report.cells import ABSENT, cell, mib, printable, table
 from edgectx.report.grids import Grid, exam_grids
 from edgectx.report.sentence import decisions, sentence
 from edgectx.results import LengthResult, Result, RunSummary
-from edgectx.units import MIB, format_time
+from edgectx.units import format_time
 
-_ABSENT = "-"
 _SHADES = 4
 FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
-# A model's answer, or a board's name for itself, must not be able to drive the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MEMORY_COLUMNS = {
     "peak_bytes": "peak",
     "anonymous_bytes": "anonymous",
@@ -34,23 +29,6 @@ _CONDITION_COLUMNS = {
     "governor": "governor",
     "power_mode": "power mode",
 }
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
-
-
-def cell(value: Any, show: Callable[[Any], str] = str) -> str:
-    return _ABSENT if value is None else show(value)
-
-
-def mib(size_bytes: int | None) -> str:
-    return cell(size_bytes, lambda size: f"{size / MIB:.1f}")
-
-
-def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
-    align = ["left" if name in left else "right" for name in rows[0]]
-    return tabulate(rows, headers="keys", disable_numparse=True, colalign=align)
 
 
 def _outcome(row: LengthResult) -> str:
@@ -136,7 +114,8 @@ def memory_rows(result: Result) -> list[dict[str, str]]:
 
 def _memory(result: Result) -> str:
     rows = memory_rows(result)
-    legend = "The peak leaves out the duplicate of repacked weights, and includes the agent's own share."
+    share = "" if "server" in result.effective else ", and includes the agent's own share"
+    legend = f"The peak leaves out the duplicate of repacked weights{share}."
     if image_bytes := max(
         ((row.memory or {}).get("image_buffer_bytes", 0) for row in result.lengths), default=0
     ):
@@ -265,7 +244,7 @@ def render(result: Result) -> str:
 
 def _summary_verdict(run: RunSummary) -> str:
     if run.max_context is None:
-        return "none" if run.status == "completed" else _ABSENT
+        return "none" if run.status == "completed" else ABSENT
     return f"{'at least ' if run.at_least else ''}{run.max_context}"
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from edgectx.errors import InputError
-from edgectx.options import FilePath
+from edgectx.flag import FilePath
 from edgectx.paths import user_path
 from edgectx.results import Result, RunSummary
 from edgectx.search.verdict import derive

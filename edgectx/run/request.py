@@ -13,8 +13,9 @@ from edgectx.board.open import board_class
 from edgectx.engines.server.connect import api_key
 from edgectx.engines.server.launch import placeholders
 from edgectx.errors import InputError
+from edgectx.flag import FilePath
 from edgectx.links.open import is_labgrid
-from edgectx.options import BoardOptions, FilePath, GateOptions, LimitOptions, Options
+from edgectx.options import BoardOptions, GateOptions, LimitOptions, Options
 from edgectx.paths import user_path
 from edgectx.profile import Profile, is_url, load_profile
 from edgectx.progress import Progress

@@ -4,7 +4,7 @@ import json
 import math
 import shlex
 
-from edgectx.report.text import printable, table
+from edgectx.report.cells import printable, table
 from edgectx.samples import Json
 from edgectx.settings import Runtime
 from edgectx.tune.search import Attempt

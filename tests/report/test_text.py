@@ -1,4 +1,4 @@
-from edgectx.report.text import printable
+from edgectx.report.cells import printable
 from edgectx.units import format_wait
 
 

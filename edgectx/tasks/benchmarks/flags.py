@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgectx.errors import InputError
+from edgectx.flag import FilePath
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
-from edgectx.options import FilePath, TaskFlags
+from edgectx.options import TaskFlags
 from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.tasks.benchmarks.catalog import DATA_SET_TASKS, STAND_IN, open_task

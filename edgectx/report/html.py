@@ -1,0 +1,33 @@
+"""What the HTML pages share. Each is one file with no script in it, and fetches nothing."""
+
+from typing import Any
+
+import jinja2
+
+from edgectx.report.cells import printable
+from edgectx.report.text import (
+    length_row,
+)
+from edgectx.results import Result
+from edgectx.version import __version__
+
+
+def render_page(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("edgectx.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    return environment.get_template(template).render(version=__version__, **values)
+
+
+def result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    """On a phone the last columns are out of sight."""
+    return [dict.fromkeys([next(iter(row)), "result"], "") | row for row in rows]
+
+
+def length_rows(result: Result) -> list[dict[str, str]]:
+    return result_early([length_row(row, result.settings["checks"]) for row in result.lengths])
