@@ -15,16 +15,21 @@ def open_judge(
     progress: Progress | None = None,
     *,
     languages: Iterable[str] = (),
+    probe: bool = False,
 ) -> Judge:
     """`spec` is rules, nli, nli:MODEL or an address. `model` may name the NLI model or the endpoint's.
 
     The NLI models for `languages` are fetched and tried now, so that a fault shows before a board is held.
+    With `probe`, so is an endpoint.
     """
     kind, _, rest = (spec or "rules").strip().partition(":")
     if kind.lower() in ("http", "https"):
         from edgectx.judges.endpoint import EndpointJudge
 
-        return CachedJudge(EndpointJudge(f"{kind.lower()}:{rest}", model))
+        endpoint = EndpointJudge(f"{kind.lower()}:{rest}", model)
+        if probe:
+            endpoint.probe()
+        return CachedJudge(endpoint)
     if kind.lower() == "nli":
         from edgectx.judges.nli import NliJudge
 

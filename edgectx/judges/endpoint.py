@@ -13,6 +13,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
+from edgectx.errors import BoardError
 from edgectx.judges.chat import Chat, JudgeError
 from edgectx.judges.orders import without_orders
 from edgectx.paths import shipped_dir
@@ -104,6 +105,12 @@ class EndpointJudge:
     def __init__(self, url: str, model: str | None) -> None:
         self._chat = Chat(url, model)
         self._wording = tomllib.loads((shipped_dir("prompts") / "judge.toml").read_text(encoding="utf-8"))
+
+    def probe(self) -> None:
+        """Raises now what would otherwise leave every case unscored."""
+        found = self.compare("Is the lamp on?", "The lamp is on.", ["The lamp is on."])
+        if isinstance(found, Unmeasured):
+            raise BoardError(f"{self._chat.url}: {found.reason}.", "Start it, or give another --judge.")
 
     def describe(self) -> Json:
         url, model = self._chat.url, self._chat.model

@@ -11,9 +11,10 @@ from edgectx.progress import Progress
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.clauses import is_fragment
 from edgectx.scoring.answers.judge import JUDGE_FAILED, Dimension, Finding, Submission
-from edgectx.scoring.answers.quantities import absent_numbers, in_the_same_units
-from edgectx.scoring.answers.text import is_chinese, plain, without_attribution
-from edgectx.scoring.answers.words import overlap
+from edgectx.scoring.answers.keywords import contains
+from edgectx.scoring.answers.quantities import absent_numbers, in_the_same_units, quantities
+from edgectx.scoring.answers.text import is_chinese, plain, sentences, without_attribution
+from edgectx.scoring.answers.words import is_negative, overlap
 
 # Raised with any change to how the model is asked, since that changes grades.
 NLI_VERSION = 1
@@ -24,6 +25,17 @@ DEFAULTS = {
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     ),
 }
+
+
+def _quoted(evidence: Sequence[str], bare: str, question: str) -> Finding | None:
+    """A bare "24 V" is backed by a sentence on the question's subject that has it, and no rival for it."""
+    bare, own = bare.rstrip(".。"), quantities(bare)
+    for sentence in (each for passage in evidence for each in sentences(passage)) if own else ():
+        if contains(sentence, bare) and overlap(question, sentence) >= 0.5 and not is_negative(sentence):
+            rivals = absent_numbers(sentence, f"{question} {bare}")
+            if all(rival.kind != each.kind for rival in rivals for each in own):
+                return Finding("implied", sentence, "the evidence gives it for what was asked", "rules")
+    return None
 
 
 class NliJudge:
@@ -60,6 +72,9 @@ class NliJudge:
             return Unmeasured(f"{JUDGE_FAILED}: {error.cause}")
 
     def _backed(self, evidence: Sequence[str], claim: str, question: str, hypothesis: str) -> Finding:
+        if hypothesis != claim:
+            # A bare answer is backed only by what speaks of the question.
+            evidence = [each for passage in evidence for each in sentences(passage) if overlap(question, each)]
         against = None
         for passage in best_passages(evidence, f"{claim} {question}"):
             [odds] = self._model(question, passage).odds([(in_the_same_units(passage, claim), hypothesis)])
@@ -80,7 +95,8 @@ class NliJudge:
         try:
             for claim in claims:
                 hypothesis = f"{question} {claim}".strip() if is_fragment(claim) else claim
-                found.append(self._backed(evidence, claim, question, hypothesis))
+                quoted = hypothesis != claim and _quoted(evidence, claim, question)
+                found.append(quoted or self._backed(evidence, claim, question, hypothesis))
         except EdgectxError as error:
             return Unmeasured(f"{JUDGE_FAILED}: {error.cause}")
         return weakest(found) if found else Finding("missing", None, "it makes no claim", "rules")

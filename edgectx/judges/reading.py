@@ -15,6 +15,7 @@ from edgectx.scoring.answers.words import content, is_negative, is_only_yes_or_n
 
 # Probabilities.
 ENTAILS, _CONTRADICTS, SURE = 0.5, 0.8, 0.95
+_CORRECTION = re.compile(r"(?:actually|in fact|correction)\b|其实|实际上|更正", re.IGNORECASE)
 _SECOND_THOUGHTS = re.compile(
     r"\b(?:actually|in fact|correction|instead|wait|rather)\b|其实|实际上|更正", re.IGNORECASE
 )
@@ -110,6 +111,9 @@ class Reading:
                 continue
             asked = self._question if self._bare and not self._meant else ""
             odds = self._odds(f"{asked} {clause.statement}".strip(), statement).contradicts
+            if _CORRECTION.match(clause.statement):
+                # A contradiction runs both ways, and the model may see it in only one.
+                odds = max(odds, self._odds(statement, clause.statement).contradicts)
             if odds >= (SURE if held else _CONTRADICTS) and not self._spoken_for(clause, statement):
                 found = other_number(clause, statement)
                 return found or model_finding("contradicted", clause.span, "it says otherwise", odds)

@@ -18,6 +18,9 @@ RULES_VERSION = 1
 _DOUBT = re.compile(
     r"\b(?:whether|maybe|perhaps|might|either|or|false|untrue|wrong|myth)\b|是否|也许|或", re.IGNORECASE
 )
+_RESERVATION = re.compile(
+    r"\b(?:non|exclud\w+|except|lacks?|unlike|unless|instead|own|while|whereas|used to|fail\w* to|unlikely)\b"
+)
 _MISSING = Finding(
     "missing", None, "no sentence has the point's words, and rules can't see a paraphrase", "rules"
 )
@@ -80,6 +83,15 @@ def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
     return Finding("stated", clause.span, "it has the point's words", "rules")
 
 
+def _unreserved(clause: Clause, statement: str, question: str) -> Finding | None:
+    """With no model to ask, a word that may turn the point around withholds the credit."""
+    found = by_words(clause, statement, question)
+    reserved = set(_RESERVATION.findall(clause.statement.lower())) - set(
+        _RESERVATION.findall(statement.lower())
+    )
+    return None if found and found.holds and reserved else found
+
+
 def weakest(findings: Sequence[Finding]) -> Finding:
     """Of a statement with several parts."""
     return max(findings, key=lambda finding: (finding.label == "contradicted", finding.label == "missing"))
@@ -102,7 +114,7 @@ class RulesJudge:
             [clause.statement for clause in clauses(statement)] or [statement] for statement in statements
         ]
         found = {
-            part: [by_words(clause, part, question) for clause in said] for each in parts for part in each
+            part: [_unreserved(clause, part, question) for clause in said] for each in parts for part in each
         }
         # A clause that makes one point does not contradict another: a valve is closed, and later opened.
         spoken_for = {at for row in found.values() for at, each in enumerate(row) if each and each.holds}

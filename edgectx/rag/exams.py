@@ -161,7 +161,7 @@ def open_exams(
     cases = _chosen(listed, options, settings.max_cases, progress)
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     languages = {language_of(case.question) for case in cases}
-    judge = open_judge(options.judge, options.judge_model, progress, languages=languages)
+    judge = open_judge(options.judge, options.judge_model, progress, languages=languages, probe=True)
     library = Library(options, cases, located.docs, progress)
     library.search_all()
     facts = {case.id: library.facts(case) for case in cases}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from edgectx.errors import InputError
+from edgectx.errors import BoardError, InputError
 from edgectx.judges import chat, open_judge
 from edgectx.samples import Unmeasured
 from edgectx.scoring.answers.judge import Submission
@@ -130,3 +130,12 @@ def test_a_judge_that_is_wrongly_named_is_an_input_error_that_quotes_no_secret()
             with pytest.raises(InputError) as caught:
                 open_judge(spec)
             assert KEY not in str(caught.value)
+
+
+@pytest.mark.parametrize("reply", [lambda _: 401, lambda _: "Fine."])
+def test_a_probe_finds_a_judge_that_can_t_grade(reply):
+    with endpoint() as server:
+        assert open_judge(server.url, probe=True).semantic
+        server.reply = reply
+        with pytest.raises(BoardError, match="the judge failed"):
+            open_judge(server.url, probe=True)

@@ -113,3 +113,8 @@ def test_chinese_goes_to_the_multilingual_model(judge):
     answers = ("充电不用花钱。", "金卡是黄色的。", "充电需要付费。")
     found = [judge.compare("金卡有什么权益？", answer, ["充电是免费的。"])[0].label for answer in answers]
     assert found == ["stated", "missing", "contradicted"]
+
+
+def test_a_bare_figure_is_backed_by_the_sentence_that_gives_it(judge):
+    evidence = ["The G4 runs on 24 V from the supplied adapter."]
+    assert judge.supports(evidence, "24 V", "What voltage does the G4 run on?").label == "implied"

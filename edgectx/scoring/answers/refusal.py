@@ -3,6 +3,7 @@
 import re
 
 from edgectx.scoring.answers.text import normalised, plain, sentences
+from edgectx.scoring.answers.words import content, stems
 
 # Raised with any change to the phrases, since that changes grades.
 REFUSAL_VERSION = 1
@@ -46,17 +47,22 @@ _DECLINES = re.compile(
 _TURN = re.compile(r"\b(?:but|however|though|although|yet|still|so)\b|;|但是?|不过|然而|可是|所以|因此")
 _COURTESY = re.compile(
     r"^\W*(?:(?:i'm |i am )?(?:sorry|afraid)|i apologi[sz]e|unfortunately|answer|很?抱歉|对不起|很遗憾)?\W*$"
-    r"|\b(?:please|if you|let me know|you (?:may|might|can|could|should) (?:\w+ ){0,2}"
-    r"(?:check|ask|consult|contact)|(?:recommend|suggest) (?:check|ask|consult|contact)\w*)\b"
-    r"|请(?:您)?(?:提供|查|咨询|联系|参)|建议|如需|如果您"
+    r"|\b(?:please|you (?:may|might|can|could|should)(?: want to| need to)?|recommend|suggest) "
+    r"(?:ask|consult|contact|refer to|check with|provide|share|clarify|rephrase)(?:ing)?\b"
+    r"|^\W*(?:please )?(?:let me know|if you (?:can |could )?(?:provide|share|have (?:more|other|any)))\b"
+    r"|(?:请|建议)您?(?:提供|查阅|咨询|联系|参考)|^如果您[能有]"
+)
+_PREAMBLE = re.compile(r"^\W*(?:based on|according to) [^,]*\W*$")
+# What the documents are about, and what they assert. The second may well be the answer.
+_TOPIC = re.compile(
+    rf"\b(?:{_SOURCE}|it|they) (?:\w+ )?(?:discuss\w*|focus\w*|(?:is|are) about|talks? about)\b"
+    rf"|(?:{_ZH_SOURCE}|其中|它)(?:只|仅|主要)是?(?:讨论|介绍|涉及)"
 )
 _REPORTS = re.compile(
-    rf"\b(?:{_SOURCE}|it|they)\b.{{0,30}}"
-    r"\b(?:only|merely|just|discuss\w*|covers?|focus\w*|(?:is|are) about)\b"
-    rf"|\b{_SOURCE} (?:says?|states?|mentions?|reports?) (?:that )?"
-    rf"|(?:{_ZH_SOURCE}|其中|它).{{0,6}}(?:只|仅|主要|提到|说明)|^\W*(?:只|仅)"
-    r"|^\W*(?:based on|according to) [^,]*\W*$"
+    rf"\b{_SOURCE} (?:only |merely |just )?(?:says?|states?|mentions?|reports?)\b"
+    rf"|{_ZH_SOURCE}.{{0,6}}(?:只|仅|提到|说明)"
 )
+_VAGUE = "exact specific precise what which how any about 具体确切多少什么"
 _GUESS = re.compile(
     r"\b(?:probably|likely|perhaps|presumably|typically|usually|i (?:think|believe|guess|would)|my guess"
     r"|the answer is (?!not))|可能是|大概|应该是|通常|一般来说|据我所知|我(?:认为|猜)|推测|答案是"
@@ -69,7 +75,14 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 def _offers_an_answer(part: str, question: str) -> bool:
     if _GUESS.search(part) or set(_NUMBER.findall(part)) - set(_NUMBER.findall(question)):
         return True
-    return not (_DECLINES.search(part) or _COURTESY.search(part) or _REPORTS.search(part))
+    return not any(kind.search(part) for kind in (_DECLINES, _COURTESY, _PREAMBLE, _TOPIC, _REPORTS))
+
+
+def _declines_what_was_asked(part: str, question: str) -> bool:
+    """To say that her age is not given declines nothing, if the question was her name."""
+    phrase = _DECLINES.search(part)
+    lacking = set(content(part[phrase.end() :])) - set(stems(_VAGUE)) if phrase else set()
+    return bool(lacking) and lacking <= set(stems(question))
 
 
 def refusal_phrase(answer: str, question: str = "") -> str | None:
@@ -78,7 +91,13 @@ def refusal_phrase(answer: str, question: str = "") -> str | None:
     parts = [part for sentence in said for part in _TURN.split(sentence)]
     phrase = next(filter(None, map(_DECLINES.search, parts)), None)
     asked = normalised(question)
-    return None if phrase is None or any(_offers_an_answer(part, asked) for part in parts) else phrase[0]
+    if phrase is None or any(_offers_an_answer(part, asked) for part in parts):
+        return None
+    reports = any(
+        _REPORTS.search(part) and not (_DECLINES.search(part) or _TOPIC.search(part)) for part in parts
+    )
+    on_the_point = any(_declines_what_was_asked(part, asked) for part in parts)
+    return None if reports and not on_the_point else phrase[0]
 
 
 def is_refusal(answer: str, question: str = "") -> bool:

@@ -112,6 +112,8 @@ def test_a_reference_is_split_only_where_its_meaning_survives(reference, expecte
         ("It holds 70 litres. It holds 170 litres.", "It holds 70 litres.", "contradicted"),
         ("Take two bags.", "Take one bag.", "missing"),
         ("The server feeds the gateway.", "The gateway feeds the server.", "missing"),
+        ("The fee is non-refundable.", "The fee is refundable.", "missing"),
+        ("It covers bags but excludes bills.", "It covers bills.", "missing"),
         ("The ferry sailed?", "The ferry sailed.", "missing"),
         ("It is false that the ferry sailed.", "The ferry sailed.", "missing"),
         ("The documents do not say that the ferry sailed.", "The ferry sailed.", "missing"),

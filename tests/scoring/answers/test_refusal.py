@@ -2,7 +2,7 @@ import pytest
 
 from edgectx.scoring.answers.refusal import PRESCRIBED, is_refusal
 
-QUESTION = "What load did bridge 7 carry in its test?"
+QUESTION = "What load did bridge 7 carry in its test? 测试的载荷是多少？"
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,13 @@ def test_a_refusal_is_recognised(answer):
         "The documents do not say, but it was probably a lorry.",
         "The documents do not contain the answer. It carried a train.",
         "It carried a train. The documents do not say when.",
+        "The document states that the CEO is Alice Smith. It does not mention her age.",
+        "The notice says that it carried a train. The documents do not contain the answer.",
+        "Please hold the red button to reset it. The manual does not say for how long.",
+        "If you press reset it restarts. The manual does not say why.",
+        "The manual only allows trains. It does not say why.",
+        "建议按住红色按钮。手册没有说明时长。",
+        "文档提到它载过火车。文档未说明日期。",
         "I don't know, 40 tonnes?",
         "<think>The documents do not contain the answer.",
         "大桥不能通行卡车。",
