@@ -74,7 +74,9 @@ class NliJudge:
     def _backed(self, evidence: Sequence[str], claim: str, question: str, hypothesis: str) -> Finding:
         if hypothesis != claim:
             # A bare answer is backed only by what speaks of the question.
-            evidence = [each for passage in evidence for each in sentences(passage) if overlap(question, each)]
+            evidence = [
+                each for passage in evidence for each in sentences(passage) if overlap(question, each)
+            ]
         against = None
         for passage in best_passages(evidence, f"{claim} {question}"):
             [odds] = self._model(question, passage).odds([(in_the_same_units(passage, claim), hypothesis)])
