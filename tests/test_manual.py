@@ -132,7 +132,7 @@ class Lab:
         elif flag == "--baseline":
             assert invoke("gate", *self._gate(), "--export", path) == 0
         elif path.suffix == ".jsonl":
-            path.write_text('{"pred": "a", "answers": ["a"]}')
+            path.write_text('{"question": "q", "pred": "a", "answers": ["a"]}')
 
     def _stand_in(self, flag, word):
         if flag in ("--model", "--other-model"):
