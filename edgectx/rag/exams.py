@@ -100,7 +100,7 @@ class CaseExam:
             documents += [chunk] if room > 0 else []
             room -= len(chunk.text)
         return bench.grader.grade(
-            Asked(case, bench.points[case.id], item.key, packed, documents), answer, cut
+            Asked(case, bench.points[case.id], item.message, item.key, packed, documents), answer, cut
         )
 
     def describe(self) -> Json:

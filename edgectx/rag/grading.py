@@ -16,6 +16,7 @@ from edgectx.scoring.answers.keywords import match_keywords
 from edgectx.scoring.answers.refusal import is_refusal
 from edgectx.scoring.answers.superclue import rate_answer, rubric_json
 from edgectx.scoring.answers.text import plain, sentences
+from edgectx.scoring.benchmarks.reply import without_echo
 from edgectx.tasks.exam import Grade
 
 # Part of a run's settings. Raise it when the same answer would get another grade.
@@ -27,11 +28,18 @@ _NOTHING_TO_CHECK = Unmeasured("the case has no keywords, key points or referenc
 class Asked:
     case: Case
     points: tuple[Point, ...]
+    message: str
     key: Json
     # What the model saw. None for the question without documents.
     packed: Packed | None
     # What a judge sees, with documents and without.
     documents: Sequence[Chunk]
+
+
+def _own_words(answer: str, message: str, cut: bool) -> str:
+    """The prompt holds the evidence, so a model that copies it until its room runs out would pass."""
+    copied = "".join(answer.split()).rstrip("\ufffd") in "".join(message.split())
+    return "" if cut and copied else without_echo(answer, message)
 
 
 def _behaviour(text: str, question: str) -> str:
@@ -118,22 +126,24 @@ class Grader:
     def grade(self, asked: Asked, answer: str, cut: bool) -> Grade:
         case, packed = asked.case, asked.packed
         passages = packed.passages if packed else ()
-        text = without_markers(answer, len(passages))
+        own = _own_words(answer, asked.message, cut)
+        text = without_markers(own, len(passages))
         behaviour = _behaviour(text, case.question)
         checks = {"behaviour": behaviour == case.expect}
         detail: Json = {"behaviour": behaviour, "checks": checks}
+        detail |= {"echoed": True} if own != answer else {}
         detail |= self._of_the_content(asked, text, checks) if case.answerable else {}
         if case.ability:
             detail["superclue"] = self._rubric(asked, text)
         if packed:
-            detail["citations"], cited = _citations(case, answer, passages)
+            detail["citations"], cited = _citations(case, own, passages)
             detail["grounded"] = {"status": "skipped", "reason": "it attempted no answer"}
             if behaviour == "answer":
                 detail["grounded"] = self._grounded(case, text, [*cited, *packed.evidence])
                 if self.require_citations and case.answerable:
                     checks["citations"] = detail["citations"]["validity"] == 1
             detail["diagnosis"] = diagnose(asked.key, detail, cut)
-        for judged in (detail.get("gses", {}), detail.get("grounded", {})):
-            if judged.get("status") == "failed":
-                return Grade(Unmeasured(judged["reason"]), detail)
+        # The grounded rate decides no case, so its judge's failure stays within that metric.
+        if detail.get("gses", {}).get("status") == "failed":
+            return Grade(Unmeasured(detail["gses"]["reason"]), detail)
         return Grade(float(all(checks.values())) if case.gradable else _NOTHING_TO_CHECK, detail)

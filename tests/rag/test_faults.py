@@ -153,7 +153,20 @@ def test_a_valid_citation_is_no_evidence_of_support_and_a_failed_judge_gives_no_
     assert (detail["citations"]["validity"], detail["grounded"]["value"]) == (1, False)
     assert [one["sentence"] for one in detail["grounded"]["unsupported"]] == ["Its maker is Swiss."]
     monkeypatch.setattr(Reader, "down", True)
-    assert sit(exam, "70")["score"] is None
+    case = sit(exam, "70")
+    assert (case["score"], case["detail"]["grounded"]["status"]) == (1, "failed")
+    monkeypatch.setattr(Reader, "compare", lambda *_: Unmeasured("the judge is down"))
+    assert sit(exams(PUMP | {"points": "It stops at 70."})["cases"], "70")["score"] is None
+
+
+def test_a_copy_of_the_prompt_is_no_answer(exams):
+    exam = exams(PUMP)["cases"]
+    message = exam.item(1024, 0).message
+    for copy, cut in ((message[:125], True), (message[message.index("[1]") :][:80], True), (message, False)):
+        assert "70" in copy
+        case = sit(exam, copy, cut=cut)
+        assert (case["score"], case["detail"]["diagnosis"]) == (0, ["echo"])
+    assert sit(exam, "[1] The pump stops at 70 degrees.")["score"] == 1
 
 
 def test_key_points_decide_a_case_without_keywords(exams):

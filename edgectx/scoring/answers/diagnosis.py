@@ -87,6 +87,12 @@ DIAGNOSES = {
         "its end",
         "too few --case-answer-tokens, a model that repeats",
     ),
+    "echo": Diagnosis(
+        "support",
+        "it only repeats the prompt",
+        "the chat template",
+        "a wrong template, a model that is no chat model",
+    ),
     "empty_answer": Diagnosis(
         "support", "the answer is empty", "the chat template", "a wrong template, thinking that never ends"
     ),
@@ -127,6 +133,8 @@ def of_the_pipeline(key: Json) -> list[str]:
 
 def _of_a_wrong_answer(key: Json, detail: Json, cut: bool) -> list[str]:
     behaviour = detail["behaviour"]
+    if behaviour == "empty" and detail.get("echoed"):
+        return ["echo"]
     if key["expect"] == "refuse":
         return ["empty_answer" if behaviour == "empty" else "unfounded"]
     if missing := missing_evidence(key):
