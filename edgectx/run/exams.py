@@ -51,7 +51,7 @@ def split_checks(given: str | Sequence[str]) -> tuple[list[str], list[str]]:
                 remedy or f"Give {', '.join(CHECKS)}, a task such as ruler, or none alone.",
             )
     if "none" in names and len(names) > 1:
-        raise InputError("--checks: none stands beside another check.", "Give none alone.")
+        raise InputError("--checks: none stands beside another check.", "Give checks, or none alone.")
     tasks = (known.get(name) or task_names(name)[0] for name in others)
     return [name for name in names if name not in others], list(dict.fromkeys(tasks))
 
