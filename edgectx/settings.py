@@ -11,6 +11,8 @@ from edgectx.schema import Checked, Lowered, RateLimit, Seconds, SizeLimit, Time
 DEFAULT_LENGTHS = (2048, 4096, 8192)
 CHECKS = ("perplexity", "needle")
 CURVE = "perplexity_curve"
+# A verdict says so if it rests on fewer, and a budget that leaves fewer decides nothing.
+FEWEST_ANSWERS = 12
 # Below this, a difference is the scheduler's doing.
 LEAST_TTFT_CHANGE_S = 0.05
 

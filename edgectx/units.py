@@ -83,3 +83,7 @@ def format_wait(seconds: float) -> str:
 
 def middle_length(low: int, high: int) -> int:
     return round_down_length((low + high) / 2)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

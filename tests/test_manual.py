@@ -124,7 +124,10 @@ class Lab:
         if (CHECKOUT / word).is_file():
             shutil.copy(CHECKOUT / word, path)
         elif path.suffix == ".txt":
-            path.write_text("\n\n".join(load_corpus(None, None).paragraphs)[: 9000 if flag == "--curve-text" else 1500], encoding="utf-8")
+            path.write_text(
+                "\n\n".join(load_corpus(None, None).paragraphs)[: 9000 if flag == "--curve-text" else 1500],
+                encoding="utf-8",
+            )
         elif path.suffix == ".toml":
             path.write_text(
                 f'[boards.a]\nboard = "lab.toml"\n[models.m]\nmodel = "{self._tiny}"\nlengths = "512"'

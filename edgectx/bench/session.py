@@ -23,7 +23,7 @@ from edgectx.samples import Status
 from edgectx.store.store import Store, open_store
 from edgectx.trends.bench import BenchResult, JobResult
 from edgectx.trends.changes import causes, changes
-from edgectx.units import parse_time
+from edgectx.units import counted, parse_time
 
 LAST_PASS = "last-pass"
 # How far back a job's last result is looked for.
@@ -153,8 +153,9 @@ class _Bench:
         queues: dict[str, list[tuple[str, Options]]] = {}
         for name, order in self._orders.items():
             queues.setdefault(self._entries[name].board, []).append((name, order.options))
+        boards = counted(len(queues), "board")
         self._progress.stage(
-            f"Bench {self._record.bench_id}: {len(self._orders)} jobs on {len(queues)} boards"
+            f"Bench {self._record.bench_id}: {counted(len(self._orders), 'job')} on {boards}"
         )
         rack = Rack(queues)
         try:

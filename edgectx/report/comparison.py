@@ -104,7 +104,7 @@ def _shown(name: str, value: Any) -> str:
 
 def _moved(length: Json, name: str) -> str:
     a, b = (_shown(name, length[side].get(name)) for side in "ab")
-    return a if a == b else f"{a} > {b}"
+    return a if a == b else f"{a} -> {b}"
 
 
 def render_comparison(comparison: Json) -> str:
@@ -117,7 +117,7 @@ def render_comparison(comparison: Json) -> str:
         + (f", limited by {', '.join(run['limited_by'])}" if run["limited_by"] else "")
         for side, run in ((side, comparison[side]) for side in "ab")
     ]
-    changes = [f"  {each['name']}: {each['a']} > {each['b']}" for each in comparison["changes"]]
+    changes = [f"  {each['name']}: {each['a']} -> {each['b']}" for each in comparison["changes"]]
     rows = [
         {"context": str(length["prompt"] or length["context"])}
         | {title: _moved(length, name) for name, title in titles.items()}

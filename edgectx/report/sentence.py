@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from edgectx.results import LengthResult, Result
 from edgectx.samples import Status
-from edgectx.settings import CHECKS, Limits
-from edgectx.units import format_time
+from edgectx.settings import CHECKS, FEWEST_ANSWERS, Limits
+from edgectx.units import counted, format_time
 
 
 def _listed(words: Sequence[str], last: str = "and") -> str:
@@ -17,6 +17,8 @@ def _remarks(result: Result, row: LengthResult) -> str:
     verdict = result.verdict
     remarks = [f"TTFT {format_time(row.ttft_s)}"]
     remarks += [f"marginal on {_listed(row.marginal)}"] if row.marginal else []
+    few = {name: exam["asked"] for name, exam in row.exams.items() if name in row.scores}
+    remarks += [f"{name} on only {counted(n, 'question')}" for name, n in few.items() if n < FEWEST_ANSWERS]
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += ["text-only"] if verdict.text_only else []
     return ", ".join(remarks)

@@ -126,7 +126,7 @@ def _memory(result: Result) -> str:
 def forecast_rows(result: Result) -> list[dict[str, str]]:
     return [
         {
-            "MiB": str(row.prompt or row.context),
+            "MiB at": str(row.prompt or row.context),
             "KV, forecast": mib(row.forecast["kv_bytes"]),
             "KV": mib(row.kv_bytes),
             "memory, forecast": mib(row.forecast["memory_bytes"]),

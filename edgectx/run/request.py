@@ -163,6 +163,8 @@ def _refuse_conflicts(options: Options) -> None:
             "--question is asked after a --prompt, and there is none.",
             "Add --prompt FILE, or a --needle to ask about.",
         )
+    if options.expect_firmware is not None and not options.expect_firmware.strip():
+        raise InputError("--expect-firmware is empty.", "Check that the variable it comes from is set.")
     check_id(options.run_id, "--run-id")
 
 

@@ -155,6 +155,7 @@ class _Session:
         self._record(Status.RUNNING)
         running = self._identify()
         if not self._owned and run.status is Status.COMPLETED:
+            self._progress.note(f"It was completed before, from {run.started_at}, and is not measured again.")
             return self._result(run)
         self._owned = True
         if not self._board.profile.tried_on_hardware:
@@ -215,5 +216,6 @@ def _execute_on(board: Board | BareBoard, request: Request, materials: Materials
         lease = (
             f" Left without this host, its job on the board ends after {format_wait(board.patience.lease)}."
         )
-        board.progress.note(f"Run {run.run_id}.{lease if isinstance(board, Board) else ''}")
+        remote = isinstance(board, Board) and board.profile.address != "local"
+        board.progress.note(f"Run {run.run_id}.{lease if remote else ''}")
         return _Session(store, run, board, materials, request.baseline).see_through()

@@ -27,6 +27,10 @@ def _rows(exams: Exams) -> list[LengthResult]:
     ]
 
 
+def _passed_on_keywords_alone(question: Json) -> bool:
+    return bool(question["score"] == 1 and question["detail"].get("gses", {}).get("pass") is False)
+
+
 def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: int | None) -> dict[str, str]:
     unchecked = dict(evidence.plan.impossible)
     passed = [row for row in rows if row.status == "pass" and row.context <= (max_context or 0)]
@@ -41,6 +45,8 @@ def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: in
             unchecked[name] = exam["unmeasured"]
         elif name in passed[-1].scores and exam["asked"] < exam["planned"]:
             unchecked[name] = f"the budget left out {exam['planned'] - exam['asked']} of its questions"
+        if lacking_points := sum(map(_passed_on_keywords_alone, exam["each"])):
+            unchecked["key points"] = f"{lacking_points} passed on keywords alone; --judge nli reads them"
     for sample in evidence.samples:
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if evidence.plan.server and (unknown := [row for row in passed if row.peak_memory_bytes is None]):
@@ -85,7 +91,11 @@ def _could_not_measure(
     if settings.require and any(row.failed for row in rows):
         return None
     if blocked and not failing:
-        return f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}."
+        weak = any(exam.get("left_out") for exam in blocked[0].exams.values())
+        remedy = (
+            "\nChoose an easier task or a longer length; or give --min-task-score, to ask it all the same."
+        )
+        return f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}.{remedy if weak else ''}"
     if died := evidence.controls_died:
         return f"{died}."
     if evidence.hopeless and not evidence.insane_control(Target(0)):

@@ -14,6 +14,6 @@ def test_it_names_the_setting_the_lengths_and_the_questions_that_changed(smol):
     ]
     assert [flip["context"] for flip in found["flipped"]] == [2048] + [4096] * 24
     text = render_comparison(found)
-    assert "runtime.cache_type_k: f16 > q8_0" in text
+    assert "runtime.cache_type_k: f16 -> q8_0" in text
     assert "B: another answer" in text
     assert "No question flipped" in render_comparison(compare(a, a))

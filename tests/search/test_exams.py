@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from edgectx.errors import InputError
 from edgectx.options import LimitOptions
 from edgectx.report.comparison import compare
+from edgectx.report.sentence import sentence
 from edgectx.report.text import render
 from edgectx.run.rescore import rescore
 from edgectx.samples import Kind
@@ -316,3 +317,16 @@ def test_rescore_keeps_the_curve(tiny, tmp_path):
         rescore(str(tmp_path / "run.json"), LimitOptions(max_ttft=seconds(3000)), None).verdict.max_context
         == 2048
     )
+
+
+def test_a_verdict_says_how_little_it_rests_on(tiny, tmp_path):
+    case = {
+        "question": "How much?",
+        "keywords": ["120"],
+        "reference": "The tank holds 120 kilograms of diesel.",
+    }
+    (tmp_path / "cases.jsonl").write_text(json.dumps(case | {"passages": ["It holds 120 of something."]}))
+    flags = {"checks": "none", "lengths": "1k", "cases": str(tmp_path / "cases.jsonl")}
+    said = sentence(Simulated(answers=lambda *_: "120 litres of water.").measure(tiny, **flags))
+    assert "cases on only 1 question" in said
+    assert "key points (1 passed on keywords alone" in said

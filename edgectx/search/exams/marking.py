@@ -8,9 +8,8 @@ from edgectx.samples import ExamCheck, Json
 from edgectx.scoring.benchmarks.interval import Estimate, mean_of_means
 from edgectx.search.exams.answers import Answers
 from edgectx.search.exams.sheet import Sheet
+from edgectx.settings import FEWEST_ANSWERS
 
-# Where the budget cuts a check short, fewer answers than this decide nothing.
-_FEWEST_ANSWERS = 12
 _NO_LINE = "scored, but held against neither a control nor a floor"
 
 
@@ -71,7 +70,7 @@ class Marking:
         if not self.complete and (death := next(filter(None, map(self._answers.controls_died, parts)), None)):
             return f"the controls could not be run: {death['detail']}"
         asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
-        too_few = asked < min(planned, _FEWEST_ANSWERS) or any(
+        too_few = asked < min(planned, FEWEST_ANSWERS) or any(
             len(s.asked) < (s.part.depths or 1) for s in sheets
         )
         if self._out_of_time and too_few:
