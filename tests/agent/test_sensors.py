@@ -27,6 +27,7 @@ def system(tmp_path, monkeypatch):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "throttled"), [("e0008", True), ("50000", False)])
 def test_a_throttled_sample_counts_and_is_flagged(tiny, system, flags, throttled):
     system(PI | {"sys/devices/platform/soc/soc:firmware/get_throttled": flags})

@@ -70,7 +70,8 @@ def test_a_damaged_prompt_file_is_never_evaluated(tmp_path):
         prompts.resolve({"file": file, "keep": 3, "then": []})
 
 
-@pytest.mark.parametrize("context", [512, pytest.param(2048, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("context", [512, pytest.param(2048, marks=pytest.mark.exhaustive)])
 def test_perplexity_is_within_2_percent_of_llama_perplexity(smol, score, tmp_path, context):
     text = "\n\n".join(load_corpus(None, None).paragraphs[:200])
     (tmp_path / "text").write_text(text)

@@ -36,6 +36,7 @@ def test_a_death_that_recurs_fails_the_length_if_a_shorter_one_works(tiny, tmp_p
     assert causes(outcome.rows[1280]) == [cause, cause]
 
 
+@pytest.mark.slow
 def test_death_at_every_length_is_an_error_and_keeps_the_samples(tiny, tmp_path):
     outcome = run(tiny, "1k", "--python", faulty_python(tmp_path, "if size > 100: die()"), code=3)
     assert outcome.verdict["max_context"] is None
@@ -44,6 +45,7 @@ def test_death_at_every_length_is_an_error_and_keeps_the_samples(tiny, tmp_path)
     assert edgectx("show", "latest", "--json").rows[1024]["kv_bytes"]
 
 
+@pytest.mark.slow
 def test_death_while_scoring_perplexity_is_an_error_not_a_verdict(tiny, tmp_path):
     python = faulty_python(tmp_path, "if outputs > 40 and at > 1500: die()")
     flags = ("--checks", "perplexity", "--max-control-perplexity", "1000", "--max-perplexity-ratio", "100")
@@ -67,12 +69,14 @@ def test_illegal_instruction_is_a_set_up_error(tiny, tmp_path):
     assert "built for another CPU" in run(tiny, "512", "--python", python, code=3).json["error"]
 
 
+@pytest.mark.slow
 def test_missing_engine_and_missing_python_say_what_to_install(tiny, tmp_path):
     python = faulty_python(tmp_path, startup="sys.modules['llama_cpp'] = None")
     assert "edgectx provision" in run(tiny, "512", "--python", python, code=3).stderr
     assert "cannot run python9" in run(tiny, "512", "--python", "python9", code=3).stderr
 
 
+@pytest.mark.slow
 def test_gpu_asked_for_and_not_used_is_an_error(tiny, tmp_path):
     assert "uses no GPU" in run(tiny, "512", "--gpu-layers", "1", code=3).json["error"]
     # A GPU build that finds no device says it can offload, and then doesn't.

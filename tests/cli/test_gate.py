@@ -133,6 +133,7 @@ def test_a_command_line_that_is_wrong_leaves_no_earlier_pass(gate):
     assert gate.markdown.read_text().startswith("**No verdict.**")
 
 
+@pytest.mark.slow
 def test_a_gate_on_the_user_s_own_prompts_signs_only_for_a_length_that_one_fills(gate, tmp_path):
     for name, words in (("short.txt", 100), ("long.txt", 600)):
         (tmp_path / name).write_text("the " * words)

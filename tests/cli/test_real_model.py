@@ -25,6 +25,7 @@ def test_kv_limit_gives_1280_with_both_checks_measured(smol):
     assert row["peak_memory_bytes"] > smol.stat().st_size + row["kv_bytes"]
 
 
+@pytest.mark.slow
 def test_own_prompt_is_answered(smol, tmp_path):
     filler = " ".join(f"Lamp {number} in the hall was checked and works." for number in range(20))
     (tmp_path / "note.txt").write_text(f"{filler}\n\nThe ferry leaves from the town of Oban.")

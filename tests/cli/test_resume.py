@@ -46,6 +46,7 @@ def status():
     return edgectx("runs", "--json").json["runs"][0]["status"]
 
 
+@pytest.mark.slow
 def test_a_killed_host_s_job_is_picked_up_and_not_started_again(held, start_server):
     held.start(*start_server().flags()).process.kill()
     held.process.communicate()
@@ -57,6 +58,7 @@ def test_a_killed_host_s_job_is_picked_up_and_not_started_again(held, start_serv
     assert held.prefills == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_stops_the_job_and_keeps_the_samples(held, tmp_path, number, code):
     held.start().process.send_signal(number)

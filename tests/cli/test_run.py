@@ -39,6 +39,7 @@ def test_shared_pass_measures_every_length_and_the_verdict_cold(tiny, home):
     assert not list(home.glob("edgectx/board/jobs/*"))
 
 
+@pytest.mark.slow
 def test_cold_agrees_with_the_shared_pass(tiny):
     shared, cold = run(tiny, "512,1k,2k", *ANY_CONTROL), run(tiny, "512,1k,2k", "--cold", *ANY_CONTROL)
     assert cold.verdict == shared.verdict
@@ -126,6 +127,7 @@ def test_a_default_check_that_cannot_be_made_is_named_in_the_verdict(tiny):
     assert "not checked: perplexity (the filler is generated" in edgectx("show", "latest").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arch", "text_only"),
     [
@@ -149,6 +151,7 @@ def test_other_architectures_share_a_pass_that_gives_what_cold_runs_do(tmp_path,
     assert cold.cost.prefill_tokens < 1.3 * (1024 + 2048 + 3072)
 
 
+@pytest.mark.slow
 def test_saved_states_stay_out_of_the_peak(tmp_path):
     model = write_tiny(
         tmp_path / "model.gguf", "gemma3", layers=4, width=4, heads=32, kv_heads=32, head_size=128
@@ -159,6 +162,7 @@ def test_saved_states_stay_out_of_the_peak(tmp_path):
     assert whole["peak_memory_bytes"] - row["peak_memory_bytes"] == pytest.approx(spared, abs=2 * 2**20)
 
 
+@pytest.mark.slow
 def test_window_cache_is_small_unless_swa_full(tmp_path):
     model, layer_bytes = write_tiny(tmp_path / "model.gguf", "gemma3"), KV_BYTES_A_TOKEN // 2
     small, full = run(model, "2k"), run(model, "2k", "--swa-full", "on")
@@ -196,6 +200,7 @@ def test_every_setting_is_read_back_from_the_engine(tiny):
     assert outcome.rows[768]["kv_bytes"] == 768 * 4 * (34 + 64)
 
 
+@pytest.mark.slow
 def test_verdict_stays_within_the_claimed_length_unless_asked(tmp_path):
     model = write_tiny(tmp_path / "short.gguf", claimed=1024)
     capped = run(model, "512,2k")
@@ -204,6 +209,7 @@ def test_verdict_stays_within_the_claimed_length_unless_asked(tmp_path):
     assert run(model, "512,2k", "--beyond-claimed").verdict["max_context"] == 2048
 
 
+@pytest.mark.slow
 def test_own_prompts_run_whole_each_in_its_smallest_context(tiny, tmp_path):
     texts = {
         "a.txt": "The visitor was late. " * 40,
@@ -228,6 +234,7 @@ def test_own_prompts_run_whole_each_in_its_smallest_context(tiny, tmp_path):
     assert "Answer to 文.txt:" in edgectx("show", "latest").stdout
 
 
+@pytest.mark.slow
 def test_show_and_runs_read_a_run_back(tiny):
     first = run(tiny, "512", "--run-id", "nightly-1")
     assert edgectx("show", "nightly", "--json").json == first.json

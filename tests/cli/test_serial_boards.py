@@ -37,12 +37,14 @@ def test_a_noisy_line_gives_what_a_clean_link_does(tiny, start_console, write_pr
     assert PASSWORD not in log + outcome.stdout + outcome.stderr
 
 
+@pytest.mark.slow
 def test_a_short_push_states_its_time_first(start_console, tmp_path):
     model = write_tiny(tmp_path / "model.gguf", width=8, heads=1, kv_heads=1, layers=1)
     said = run(model, "256", *start_console("busybox").flags()).stderr
     assert said.index("over this link takes about") < said.index("Sending model.gguf")
 
 
+@pytest.mark.slow
 def test_a_long_push_needs_consent(tiny, start_console, tmp_path):
     console = start_console("busybox")
     os.truncate(model := shutil.copy(tiny, tmp_path), 25 * 10**6)

@@ -11,6 +11,7 @@ from tests.support.sshd import PASSWORD
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
 
+@pytest.mark.slow
 def test_a_run_gives_the_local_verdict_and_sends_nothing_twice(server, relay_to, tmp_path):
     model, relay = write_tiny(tmp_path / "model.gguf", padding_rows=2000), relay_to(server)
     flags = ("--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
@@ -64,6 +65,7 @@ def test_wrong_password_is_exit_3(tiny, server, monkeypatch):
     assert "not-the-password" not in outcome.stdout + outcome.stderr
 
 
+@pytest.mark.slow
 def test_unknown_host_key_is_exit_3_and_leaves_the_run_id_free(tiny, server):
     outcome = run(tiny, "512", "--board", server.address, "--identity", server.key, "--run-id", "a", code=3)
     assert "is unknown: ssh-ed25519 SHA256:" in outcome.json["error"]

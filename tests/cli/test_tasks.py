@@ -69,7 +69,7 @@ def test_the_curve_reads_a_code_base_as_it_is_and_random_weights_fail_it(tiny, t
     assert "fills only" in run(tiny, "8k", *flags[:-1], "9", code=2).stderr
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_curve_and_a_task_both_catch_a_wrong_rope_base(smol):
     flags = ("--checks", "perplexity_curve,needle_grid", "--depths", "0", "--samples", "1", "--no-refine")
     found = run(smol, "1k,2560", *flags, "--rope-freq-base", "10000")

@@ -49,6 +49,7 @@ def test_status_and_both_streams_come_back_apart(start_console, shell):
         assert link.details["encoding"] == ("printf" if shell == "minimal" else "base64")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shell", SHELLS)
 def test_64_kib_cross_a_noisy_line_intact_in_short_lines_both_ways(start_console, shell):
     console, content = (

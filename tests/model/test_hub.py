@@ -48,6 +48,7 @@ def hub(tmp_path, monkeypatch, sent):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_a_split_gguf_is_fetched_whole_and_runs(hub):
     (hub / "Q4").mkdir()
     first = write_tiny(hub / "Q4" / "m.gguf", shard_tensors=8)
@@ -57,11 +58,13 @@ def test_a_split_gguf_is_fetched_whole_and_runs(hub):
     assert outcome.verdict["max_context"] == 256
 
 
+@pytest.mark.slow
 def test_a_wrong_name_is_the_user_s_to_mend(hub):
     assert "does not give out org/repo/absent.gguf" in run("hf:org/repo/absent.gguf", "256", code=2).stderr
     assert "hf:ORG/REPO" in run("hf:repo", "256", code=2).stderr
 
 
+@pytest.mark.slow
 def test_another_architecture_is_refused_before_its_weights_are_fetched(hub):
     (hub / "config.json").write_text('{"model_type": "gemma3"}')
     assert "this one is gemma3" in run("hf:org/repo", "256", code=2).stderr
@@ -73,6 +76,7 @@ def test_a_hub_that_is_down_is_exit_3(hub, monkeypatch):
     assert "cannot download" in run("hf:org/repo/m.gguf", "256", code=3).stderr
 
 
+@pytest.mark.slow
 def test_of_a_model_that_the_board_has_only_the_header_is_fetched(hub, sent, write_profile, tmp_path):
     model = write_tiny(hub / "m.gguf", padding_rows=4000)
     on_board = shutil.copy(model, tmp_path / "shipped.gguf")

@@ -94,7 +94,7 @@ def test_a_user_s_ratings_are_set_against_the_judge_s(files, tmp_path):
             leaderboard(load_entries(files), ratings=written(tmp_path / "ratings.jsonl", line))
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_stored_runs_are_ranked_with_and_without_their_documents(tiny, tmp_path):
     passage = {"passages": ["The lamp is red."]}
     cases = written(

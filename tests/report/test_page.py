@@ -59,6 +59,7 @@ def hostile(tiny, tmp_path):
     return lambda kind: render_result(kind, result_of(record), record)
 
 
+@pytest.mark.slow
 def test_the_page_puts_the_verdict_first_and_keeps_an_answer_as_text(hostile, visit, tmp_path):
     (tmp_path / "report.html").write_bytes(hostile("html"))
     page = visit(tmp_path / "report.html")
@@ -88,6 +89,7 @@ def test_an_answer_stays_text_in_junit_and_csv(hostile):
     assert (rows[0]["peak_memory_bytes"], rows[1]["context"], rows[1]["needle"]) == ("", "4096", "1.0")
 
 
+@pytest.mark.slow
 def test_a_real_run_s_page_has_its_prompt_and_its_readings_after_an_export(
     tiny, visit, tmp_path, monkeypatch
 ):

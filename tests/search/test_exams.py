@@ -227,6 +227,7 @@ def test_an_unchanged_board_passes_against_its_baseline(tiny, tmp_path):
     assert Simulated().measure(tiny, **GATE, baseline=tmp_path / "base.json").exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_task_that_drops_out_of_a_suite_is_a_regression_though_the_mean_holds(smol, tmp_path):
     flags = GATE | {"checks": "needlebench", "require": "2k", "samples": 8}
     Simulated(answers=boxed).measure(smol, **flags, export=tmp_path / "base.json")

@@ -20,6 +20,7 @@ def limits_failing_from(bounds):
     return {flag: figure(bounds[name] - 128) for name, (flag, figure) in figures.items() if name in bounds}
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(
     st.dictionaries(st.sampled_from([*FAULTS, "ttft", "kv", "memory", "free"]), STEPS, max_size=3),
@@ -87,6 +88,7 @@ def test_scoring_that_runs_out_of_memory_is_tried_leaner_and_fails_no_length(smo
     assert [death["cause"] for death in result.lengths[-1].deaths] == ["oom"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop_at", range(0, 42, 5))
 def test_a_resumed_run_asks_for_no_sample_twice_and_ends_the_same(smol, tmp_path, stop_at):
     flags = {"max_ttft": seconds(7000), "store_path": tmp_path / "runs.sqlite"}

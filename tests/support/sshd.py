@@ -113,7 +113,9 @@ class SshServer:
     def stop(self):
         """Cuts the open connections too."""
         with contextlib.suppress(psutil.NoSuchProcess):
-            for process in psutil.Process(self._process.pid).children(recursive=True):
+            # Or a client that is cut off could get in again before the server is gone.
+            (listener := psutil.Process(self._process.pid)).suspend()
+            for process in listener.children(recursive=True):
                 with contextlib.suppress(psutil.NoSuchProcess):
                     process.kill()
         self._process.kill()

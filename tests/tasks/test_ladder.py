@@ -27,6 +27,7 @@ def ladder(model, lengths, corpus="default", **settings):
     return Ladder(lengths, CORPORA[corpus](), frame, tokenizer, Settings(**settings)), tokenizer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corpus", CORPORA)
 @pytest.mark.parametrize("model", ["smol", "tiny"])
 @pytest.mark.parametrize(("seed", "lengths"), [(0, [2048, 4096, 8192]), (1, [512, 4096]), (2, [256, 3072])])
@@ -53,6 +54,7 @@ def test_every_length_is_filled_exactly_and_everything_fits(request, model, corp
             assert max(b - a for a, b in pairwise(depths)) < widest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_real_tokenizer_gets_needles_and_controls_at_512(smol, seed):
     trial = ladder(smol, [512], seed=seed)[0].trial(Target(512))

@@ -29,6 +29,7 @@ def test_a_sound_board_is_ready(start_server, tiny):
     assert "to send" in found["disk"]["detail"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "check", "words"),
     [
@@ -65,6 +66,7 @@ def test_a_board_that_is_off_is_a_problem():
     assert "cannot reach" in findings("--board", f"ssh://127.0.0.1:{free_port()}", code=3)["board"]["detail"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs /dev/shm")
 def test_a_work_folder_in_ram_is_found_and_a_run_refuses_it(start_server, tiny):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:

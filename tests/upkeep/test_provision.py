@@ -45,12 +45,14 @@ def test_the_engine_is_built_on_the_board_once_and_kept_for_a_reflash(start_serv
     assert run(tiny, "256", *board).verdict["max_context"] == 256
 
 
+@pytest.mark.slow
 def test_a_board_that_is_not_ready_is_told_so_before_the_model_is_sent(start_server, bare_python, tiny):
     server = start_server()
     assert "edgectx provision" in run(tiny, "256", *server.flags(), "--python", bare_python, code=3).stderr
     assert not (server.home / ".edgectx/models").exists()
 
 
+@pytest.mark.slow
 def test_a_virtual_environment_that_is_not_its_own_is_left_alone(tmp_path):
     (tmp_path / "venv").mkdir()
     assert "edgectx did not make it" in edgectx("provision", "--workdir", tmp_path, code=3).stderr
