@@ -5,6 +5,7 @@ Usage: .venv/bin/python -m scripts.benchmark_store
 It fills a store with copies of one real run, spread over twenty boards, and times each whole command.
 """
 
+import compileall
 import os
 import random
 import subprocess
@@ -54,6 +55,8 @@ def seconds(command: list[str]) -> float:
 
 
 def main() -> None:
+    # As pip does when it installs.
+    compileall.compile_dir(Path(edgectx.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["EDGECTX_HOME"] = scratch
         model = write_tiny(Path(scratch, "tiny.gguf"))

@@ -2,7 +2,6 @@
 
 from fnmatch import fnmatchcase
 
-from edgectx.run.records import find_record, result_of
 from edgectx.store.store import open_store
 from edgectx.trends.history import Series, arrange
 from edgectx.trends.points import Point
@@ -15,6 +14,9 @@ def _matches(name: str, pattern: str | None) -> bool:
 def load_history(board: str | None, model: str | None, most: int | None) -> list[Series]:
     with open_store() as store:
         for run_id in store.ids_without_a_point():
+            # Only an older store has any, and the search takes a while to import.
+            from edgectx.run.records import find_record, result_of
+
             store.save_point(Point.of(result_of(find_record(run_id))))
         points = store.points()
     chosen = (
