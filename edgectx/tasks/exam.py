@@ -1,6 +1,5 @@
 """A check made of questions, each a whole prompt of its own, whose generated answers are graded."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -47,6 +46,3 @@ class Exam(Protocol):
 
     def describe(self) -> Json:
         """What decides its questions and their grades, at any length. Runs that differ in it are unlike."""
-
-
-Exams = Sequence[Exam]
