@@ -1,6 +1,7 @@
 """Tasks as checks, on a board on paper. The questions, the grading and the search are the real ones."""
 
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -257,6 +258,14 @@ def test_a_budget_cannot_drop_the_deep_end_of_a_grid(tiny):
     flags = GATE | {"checks": "needle_grid", "depths": "linear:21", "require": "2k"}
     board = Simulated(answers=lambda item, at: "no idea" if at > 1024 and item.key["depth"] > 60 else None)
     assert board.measure(tiny, **flags, budget=14 * (seconds(1024) + seconds(2048))).exit_code == 3
+
+
+def test_the_questions_that_a_budget_allows_span_the_whole_depth(tiny):
+    flags, budget = GATE | {"require": "2k"}, 13.5 * (seconds(1024) + seconds(2048))
+    each = Simulated().measure(tiny, **flags, budget=budget).lengths[0].exams[TASK]["each"]
+    depths = sorted(question["key"]["depth"] for question in each)
+    assert 12 <= len(depths) < 15
+    assert max(high - low for low, high in pairwise([0, *depths, 100])) <= 15
 
 
 def test_a_spent_budget_is_not_held_against_lengths_that_the_search_only_probed(tiny):

@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 
 from edgectx.results import LengthResult
-from edgectx.samples import Kind, Target
+from edgectx.samples import ExamCheck, Kind, Target
 from edgectx.search.actions import Action, Ask, Pass, Question, Read
 from edgectx.search.evidence import Evidence
 from edgectx.search.exams.exams import Exams
 from edgectx.search.exams.marking import Marking
 from edgectx.search.regressions import find_regressions, lower_scores
+from edgectx.tasks.benchmarks.options import golden_step
 from edgectx.units import LENGTH_STEP, middle_length
 
-_GOLDEN_RATIO = 0.61803398875
 
+def _turn(check: ExamCheck, question: Question) -> float:
+    """From 0 to 1. Cases and data sets are drawn from all over their file.
 
-def _turn(question: Question) -> float:
-    """From 0 to 1. A grid goes through its depths; other questions are drawn from all over their file."""
-    part = question.part
-    return question.number / part.count if part.depths else question.number * _GOLDEN_RATIO % 1
+    A task goes in its own order, which spans the depths: in the order of golden steps its first questions
+    would lie side by side. qa_1 has depths too, though a gate holds it against no control.
+    """
+    in_order = check.relative or check.name == "qa_1"
+    return question.number / question.part.count if in_order else golden_step(question.number)
 
 
 class _Examiner:
@@ -68,9 +71,13 @@ class _Examiner:
         """Under a budget every task and length gets its first question before any gets its second."""
         alive = [length for length in lengths if not self._exams.answers.fatal(length)]
         markings = [(length, marking) for length in alive for marking in self._exams.markings(length)]
-        waiting = [each for length, marking in markings for each in self._missing(marking, length, 1)]
-        first = min(map(_turn, waiting), default=0)
-        return self._batch([each for each in waiting if _turn(each) == first])
+        waiting = [
+            (_turn(marking.check, each), each)
+            for length, marking in markings
+            for each in self._missing(marking, length, 1)
+        ]
+        first = min((turn for turn, _ in waiting), default=0)
+        return self._batch([each for turn, each in waiting if turn == first])
 
     def _questions(self, length: int, *, all_checks: bool, first: Sequence[str] = ()) -> Ask | None:
         """Unless all are wanted, the first check that settles the length is the last."""

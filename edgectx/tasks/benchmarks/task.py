@@ -9,13 +9,10 @@ from itertools import islice
 from edgectx.samples import Unmeasured
 from edgectx.tasks.benchmarks.brief import Brief
 from edgectx.tasks.benchmarks.draft import Draft, Elastic, fit
-from edgectx.tasks.benchmarks.options import TaskOptions
+from edgectx.tasks.benchmarks.options import TaskOptions, golden_step
 from edgectx.tasks.benchmarks.question import Meter, Question
 from edgectx.tasks.corpus import Corpus
 from edgectx.tasks.seeded import Seeded
-
-# Steps of the golden ratio leave no large gap, wherever they stop.
-_DEPTH_STEP = 61.803398875
 
 
 @dataclass(frozen=True)
@@ -127,7 +124,7 @@ class GeneratedTask(Task):
             again = f" #{number + 1}" if number else ""
             return [(f"depth {depth:g}{again}", depth) for depth in self.grid]
         start = Seeded(self._options.seed, f"{self.name}/depth").below(100)
-        return [(str(number), round((start + number * _DEPTH_STEP) % 100))]
+        return [(str(number), round((start + 100 * golden_step(number)) % 100))]
 
     def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[Outline]:
         for number in islice(islice(counting(), self._recipe.most_questions), first, stop):
