@@ -295,6 +295,7 @@ def test_narrowing_looks_above_a_length_that_cannot_hold_the_questions(tiny):
     result = Simulated(task=2048).measure(tiny, **flags)
     assert any(row.exams["needle_grid"]["unmeasured"] for row in result.lengths)
     assert result.verdict.max_context == 1792
+    assert result.benchmarks["needle_grid"]["effective"] == {"length": 1792, "at_least": False}
 
 
 @pytest.mark.parametrize(

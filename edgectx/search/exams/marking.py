@@ -9,6 +9,7 @@ from edgectx.scoring.benchmarks.interval import Estimate, mean_of_means
 from edgectx.search.exams.answers import Answers
 from edgectx.search.exams.sheet import Sheet
 from edgectx.settings import FEWEST_ANSWERS
+from edgectx.units import counted
 
 _NO_LINE = "scored, but held against neither a control nor a floor"
 
@@ -74,7 +75,7 @@ class Marking:
             len(s.asked) < (s.part.depths or 1) for s in sheets
         )
         if self._out_of_time and too_few:
-            return f"the budget allowed only {asked} of its {planned} questions"
+            return f"the budget allowed only {asked} of its {counted(planned, 'question')}"
         return None
 
     def _shortfall(self, line: float) -> str:
@@ -87,13 +88,13 @@ class Marking:
     def _decide(self, row: LengthResult) -> str | None:
         """Gives the reason if it can't be decided."""
         line, sheets = self._line, self._counted
-        unscored = [each["unscored"] for s in sheets for each in s.to_json()["each"] if each["unscored"]]
         # A mean of means may miss a tie by its last bit.
         at_worst, at_best = self._estimate.mean + 1e-9, fmean(sheet.at_best for sheet in sheets) + 1e-9
         if line is not None and at_best < line:
             row.fail(self.check.name, self._shortfall(line))
         elif not any(sheet.scores for sheet in sheets) or (line is not None and at_worst < line):
-            return f"it turns on {len(unscored)} answers that could not be scored ({unscored[0]})"
+            reasons = [reason for sheet in sheets for reason in sheet.unscored_reasons]
+            return f"it turns on {counted(len(reasons), 'answer')} that could not be scored ({reasons[0]})"
         elif line is None:
             row.unmeasured[self.check.name] = _NO_LINE
         if self.marginal:

@@ -10,15 +10,17 @@ from edgectx.scoring.benchmarks.interval import Estimate, mean_with_interval
 from edgectx.search.exams.answers import Answers
 
 
+def _why_unscored(outcome: Json) -> str | None:
+    death = outcome["detail"] if "death" in outcome else None
+    return outcome.get("unscored") or outcome.get("unmeasured") or death or None
+
+
 def _graded(outcome: Json) -> Json:
-    reason = (
-        outcome.get("unscored") or outcome.get("unmeasured") or ("death" in outcome and outcome["detail"])
-    )
     return {
         "answer": outcome.get("answer"),
         "cut": outcome.get("cut", False),
         "score": outcome.get("score"),
-        "unscored": reason or None,
+        "unscored": _why_unscored(outcome),
         "detail": outcome.get("grading", {}),
     }
 
@@ -52,6 +54,10 @@ class Sheet:
         return len(self.asked) - len(self.scores)
 
     @property
+    def unscored_reasons(self) -> list[str]:
+        return list(filter(None, map(_why_unscored, self.asked.values())))
+
+    @property
     def estimate(self) -> Estimate:
         return mean_with_interval(self.scores, self.unscored)
 
@@ -76,11 +82,8 @@ class Sheet:
         control = self._mean_control(range(self.part.count))
         least = self.answers.evidence.settings.thresholds.min_task_control
         if control is None:
-            return (
-                f"its control has no score: {_graded(next(iter(self.controls.values())))['unscored']}"
-                if self.controls
-                else None
-            )
+            first = next(iter(self.controls.values()), None)
+            return None if first is None else f"its control has no score: {_why_unscored(first)}"
         if control < least:
             short = self.part.control_length
             return f"even at {short} tokens the model scores {control:.0%}, under the {least:.0%} needed"

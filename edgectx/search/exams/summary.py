@@ -17,6 +17,12 @@ def _compatible(row: LengthResult, names: Sequence[str]) -> float:
     return 100 * fmean(mean(row.exams[name]["each"]) for name in names)
 
 
+def _says_something(check: ExamCheck, row: LengthResult) -> bool:
+    """A length that the search came to, and that could not hold the questions, neither passes nor fails."""
+    asked = row.exams.get(check.name, {}).get("asked")
+    return bool(asked) and (row.scores.get(check.name) is not None or row.status != "not_run")
+
+
 def summarize(check: ExamCheck, rows: Sequence[LengthResult], asked: Sequence[int]) -> Json:
     """The averages are over the lengths asked for: those that the search added would skew the ranks."""
     scored = [row for row in rows if row.scores.get(check.name) is not None]
@@ -24,7 +30,7 @@ def summarize(check: ExamCheck, rows: Sequence[LengthResult], asked: Sequence[in
         p.name for p in check.parts if scored and all(r.exams[p.name]["score"] is not None for r in scored)
     ]
     scores = {row.context: _compatible(row, names) for row in scored if names and row.context in asked}
-    tried = [row for row in rows if row.exams.get(check.name, {}).get("asked")]
+    tried = [row for row in rows if _says_something(check, row)]
     holding = list(takewhile(lambda row: row in scored and check.name not in row.failed, tried))
     summary: Json = {
         "tasks": len(check.parts),
