@@ -37,7 +37,9 @@ def share_found_in_same_case(reply: str, expected: Expected) -> float:
 
 def whole(text: str) -> re.Pattern[str]:
     """Finds the text in any case and spacing, but not as a part of a longer word or number."""
-    return re.compile(_BEFORE + r"\s+".join(map(re.escape, text.split())) + _AFTER, re.IGNORECASE)
+    # An expected answer may be a lone full stop, which leaves nothing that a reply could name.
+    words = r"\s+".join(map(re.escape, text.split())) or "(?!)"
+    return re.compile(_BEFORE + words + _AFTER, re.IGNORECASE)
 
 
 def _shape(answer: str) -> str | None:

@@ -130,6 +130,8 @@ def test_fault_4_thinking_is_never_scored(reply, score, cut_off):
     [
         ("match_part", "no", "I do not know"),
         ("match_part", "no", "No idea."),
+        ("match_part", ["Paris", "."], "It is in Rome."),
+        ("leval_exam", ".", "It is in Rome."),
         ("match_all", "4471902", "144719025"),
         ("match_all", "4471902", "4471902, 8812345 or 5550123"),
     ],
