@@ -1,9 +1,10 @@
 """Scores prediction files, and sums them up by data set, length and depth."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 from edgectx.errors import InputError
 from edgectx.exchange.marks import NO_REPLY, ROUGE_METRICS, Mark, estimate, grouped, mark, of_metric
@@ -116,39 +117,52 @@ def _data_sets(marks: Sequence[Mark]) -> list[list[Mark]]:
     return found
 
 
-def _threshold(scores: dict[int, float], options: ScoreOptions) -> float | Unmeasured:
-    """Takes the control's length out of the scores."""
-    if options.control is None:
-        return effective.RULER_THRESHOLD if options.threshold is None else options.threshold
-    if (control := checked_length(options.control, "--control")) not in scores or len(scores) == 1:
-        lengths = ", ".join(map(str, scores))
+def _share_unanswered(marks: Sequence[Mark]) -> float:
+    """Of the lines that are in the mean, where each data set weighs the same."""
+    in_the_mean = (item for item in marks if item.unscored in (None, NO_REPLY))
+    data_sets = grouped(in_the_mean, lambda line: line.dataset).values()
+    return fmean(fmean(item.unscored == NO_REPLY for item in group) for group in data_sets)
+
+
+def _control_length(given: str, lengths: Collection[int]) -> int:
+    if (control := checked_length(given, "--control")) not in lengths or len(lengths) == 1:
         raise InputError(
-            f"--control needs {control} and another length, and these are: {lengths}.", "Score them together."
+            f"--control needs {control} and another length, and these are: {', '.join(map(str, lengths))}.",
+            "Score them together.",
         )
-    return effective.threshold_from_control(scores.pop(control))
+    return control
 
 
 def _across_lengths(
-    marks: Sequence[Mark], rows: Sequence[Json], options: ScoreOptions, mode: Mode
+    marks: Sequence[Mark], merge: bool, options: ScoreOptions, mode: Mode
 ) -> Json | Unmeasured:
-    by_context = grouped(marks, lambda line: line.context).values()
-    tasks = {frozenset(item.line.dataset for item in group) for group in by_context}
-    if not rows or any(item.line.dataset in DATA_SET_TASKS or not item.line.context for item in marks):
+    if not merge or any(item.line.dataset in DATA_SET_TASKS or not item.line.context for item in marks):
         return Unmeasured("it takes one task or suite whose prompts fill known lengths")
-    if len(tasks) > 1 or any(row["score"] is None for row in rows):
+    by_length = dict(sorted(grouped(marks, lambda line: line.context).items()))
+    tasks = {frozenset(item.line.dataset for item in group) for group in by_length.values()}
+    exact = {length: 100 * found.mean for length, group in by_length.items() if (found := estimate(group))}
+    if len(tasks) > 1 or len(exact) < len(by_length):
         return Unmeasured("not every task has a score at every length")
-    scores = {row["length"]: row["score"] for row in rows}
-    threshold = _threshold(scores, options)
+    threshold: float | Unmeasured
+    if options.control is None:
+        threshold = effective.RULER_THRESHOLD if options.threshold is None else options.threshold
+    else:
+        control = _control_length(options.control, exact)
+        unanswered = 100 * _share_unanswered(by_length[control])
+        threshold = effective.threshold_from_control(exact.pop(control), unanswered)
     if isinstance(threshold, Unmeasured):
         return threshold
-    relative = options.control is not None
-    length = effective.effective_length(scores, threshold, contiguous=mode is Mode.STRICT, inclusive=relative)
+    relative, shown = options.control is not None, {n: round(score, 2) for n, score in exact.items()}
+    # RULER holds its rounded scores against its line. Rounding would break a tie with a control's share.
+    length = effective.effective_length(
+        exact if relative else shown, threshold, contiguous=mode is Mode.STRICT, inclusive=relative
+    )
     return {
         "length": length,
-        "at_least": length == max(scores),
+        "at_least": length == max(shown),
         "threshold": round(threshold, 2),
         "relative": relative,
-        "averages": {name: round(mean, 2) for name, mean in asdict(effective.averages(scores)).items()},
+        "averages": {name: round(mean, 2) for name, mean in asdict(effective.averages(shown)).items()},
     }
 
 
@@ -182,13 +196,14 @@ def score_files(paths: Sequence[Path], options: ScoreOptions) -> Json:
     in_a_suite = len(set(names)) == len(names) and any(set(names) <= set(suite) for suite in SUITES.values())
     merge = len(names) == 1 or in_a_suite
     overall, rows = summaries.of(marks, merge), summaries.by_length(marks) if merge else []
-    found = _across_lengths(marks, rows, options, mode)
+    found = _across_lengths(marks, merge, options, mode)
     unmeasured = {}
     if overall["score"] is None:
         unmeasured["score"] = (
             "a data set has no scored line" if merge else "these scores are of different kinds"
         )
-    if isinstance(found, Unmeasured) and (format_ == "ruler" or options.control or options.threshold):
+    wanted = format_ == "ruler" or options.control is not None or options.threshold is not None
+    if isinstance(found, Unmeasured) and wanted:
         unmeasured["effective"] = found.reason
     return {
         **overall,

@@ -193,6 +193,18 @@ def test_failed_calls_without_a_length_cannot_drop_out_of_the_effective_length(t
     assert score(path, "ruler")["effective"] is None
 
 
+def test_failed_calls_in_the_control_do_not_lower_the_line(tmp_path):
+    failed = [{"outputs": ["1"], "pred": None, "length": 500}] * 4
+    rows = ruler_rows(6, length=500) + failed + ruler_rows(6, 4, length=4000)
+    found = score(write(tmp_path / "vt.jsonl", rows), "ruler", control="512")["effective"]
+    assert (found["threshold"], found["length"]) == (85, None)
+
+
+def test_a_score_of_exactly_the_control_s_share_passes(tmp_path):
+    path = write(tmp_path / "vt.jsonl", ruler_rows(20, 4, length=500) + ruler_rows(17, 7, length=4000))
+    assert score(path, "ruler", control="512")["effective"]["length"] == 4096
+
+
 def test_a_control_that_fails_leaves_it_unmeasured_too(tmp_path):
     path = write(tmp_path / "vt.jsonl", ruler_rows(1, 3, length=500) + ruler_rows(1, 3, length=3200))
     assert "the control scores 25" in score(path, "ruler", control="512")["unmeasured"]["effective"]

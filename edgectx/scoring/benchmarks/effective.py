@@ -48,10 +48,11 @@ def effective_length(
     return max((takewhile if contiguous else filter)(passes, sorted(scores)), default=None)
 
 
-def threshold_from_control(
-    control: float, share: float = _SHARE_OF_CONTROL, least_control: float = _LEAST_CONTROL
-) -> float | Unmeasured:
-    """For use with `inclusive`. Without a floor, a model that is bad at every length would pass them all."""
-    if control < least_control:
-        return Unmeasured(f"the control scores {control:.1f}, under {least_control:g}")
-    return share * control
+def threshold_from_control(control: float, unanswered: float = 0.0) -> float | Unmeasured:
+    """For use with `inclusive`. Without a floor, a model that is bad at every length would pass them all.
+
+    `unanswered` is what the control lost by failed calls. They count as right, or they would lower the line.
+    """
+    if control < _LEAST_CONTROL:
+        return Unmeasured(f"the control scores {control:.1f}, under {_LEAST_CONTROL:g}")
+    return _SHARE_OF_CONTROL * (control + unanswered)
