@@ -20,6 +20,7 @@ from edgectx.samples import Json
 from edgectx.tasks.benchmarks.flags import open_named
 from edgectx.tasks.benchmarks.question import Question
 from edgectx.tasks.benchmarks.task import Task
+from edgectx.units import counted
 
 _SAMPLES = 20
 # JSON allows them in a string, and some readers take them for line ends.
@@ -54,8 +55,8 @@ def _questions(task: Task, length: int, count: int | None, progress: Progress) -
         raise InputError(f"{task.name} has no question that a formula can score.", "Choose another data set.")
     if left_out:
         progress.note(f"  {len(left_out)} left out. For the first, {left_out[0]}.")
-    elif count and written < count:
-        progress.note(f"  The file has only {written} questions.")
+    elif count and (held := written // (len(task.grid) or 1)) < count:
+        progress.note(f"  The file has only {counted(held, 'question')}.")
     for remark in filter(None, remarks):
         progress.note(f"  In {remarks[remark]} of {written}, {remark}.")
 

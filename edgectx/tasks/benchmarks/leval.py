@@ -8,6 +8,7 @@ from edgectx.tasks.benchmarks.documents import worded
 from edgectx.tasks.benchmarks.draft import Draft
 from edgectx.tasks.benchmarks.records import Row, Texts, read_records
 from edgectx.tasks.benchmarks.sources import Source
+from edgectx.units import counted
 
 _ANSWER_TOKENS = 512
 _REMEDY = "Give --data the data set's own file, as L-Eval publishes it."
@@ -66,8 +67,8 @@ def drafts(name: str, path: Path) -> Iterator[Draft]:
     for record in read_records(path):
         row = record.read(_Row, _REMEDY)
         if len(row.instructions) != len(row.outputs):
-            counts = f"{len(row.instructions)} instructions and {len(row.outputs)} outputs"
-            raise InputError(f"{record.place} has {counts}.", _REMEDY)
+            counts = counted(len(row.instructions), "instruction"), counted(len(row.outputs), "output")
+            raise InputError(f"{record.place} has {' and '.join(counts)}.", _REMEDY)
         metric = metric_of(name, row.evaluation, record.place)
         for question, answer in zip(row.instructions, row.outputs, strict=True):
             if metric and answer.strip():

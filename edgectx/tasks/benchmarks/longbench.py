@@ -92,13 +92,16 @@ class _RowV2(Row):
 
 
 def drafts(name: str, path: Path) -> Iterator[Draft]:
+    """Only the questions that have an answer to be scored against."""
     data_set = DATA_SETS[name]
     for record in read_records(path):
         row = record.read(_Row, _REMEDY)
         if row.dataset and row.dataset.removesuffix("_e") != name.removesuffix("_e"):
             raise InputError(
-                f"{record.place} is from {row.dataset}, not {name}.", f"Give --task longbench/{row.dataset}."
+                f"{record.place} is from {row.dataset}, not {name}.", f"Ask for longbench/{row.dataset}."
             )
+        if not any(answer.strip() for answer in row.answers):
+            continue
         yield Draft(
             **worded(data_set.wording),
             document=row.context,

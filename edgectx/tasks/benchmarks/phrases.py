@@ -61,9 +61,9 @@ class Words:
     def key(self, choices: Seeded) -> str:
         return self._key.format(adjective=choices.pick(self.adjectives), noun=choices.pick(self.nouns))
 
-    def names(self, choices: Seeded, taken: Container[str] = ()) -> Iterator[str]:
+    def names(self, choices: Seeded) -> Iterator[str]:
         """Invented, so that no model knows anything about them."""
-        return distinct(lambda: "".join(map(choices.pick, self._name)), taken)
+        return distinct(lambda: "".join(map(choices.pick, self._name)))
 
     @property
     def name_pattern(self) -> str:

@@ -36,6 +36,8 @@ def _fetch(repo: str, file: str, progress: Progress) -> Path:
 
 
 def _unpacked(archive: Path, name: str) -> Path:
+    from filelock import FileLock
+
     try:
         with zipfile.ZipFile(archive) as opened:
             member = next(
@@ -44,10 +46,14 @@ def _unpacked(archive: Path, name: str) -> Path:
             if member is None:
                 raise InputError(f"{archive} does not hold {name}.", "Check the data set's name.")
             key = hashlib.sha256(f"{member.CRC}/{member.file_size}".encode()).hexdigest()[:16]
-            if not (path := cache_dir("datasets", key) / name).exists():
-                with opened.open(member) as packed, (partial := path.with_suffix(".part")).open("wb") as file:
-                    shutil.copyfileobj(packed, file)
-                partial.replace(path)
+            path = cache_dir("datasets", key) / name
+            # The jobs of a bench come here at the same moment.
+            with FileLock(path.with_name("lock")):
+                if not path.exists():
+                    partial = path.with_suffix(".part")
+                    with opened.open(member) as packed, partial.open("wb") as file:
+                        shutil.copyfileobj(packed, file)
+                    partial.replace(path)
             return path
     except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(

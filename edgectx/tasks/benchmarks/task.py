@@ -76,22 +76,19 @@ class Task(ABC):
             remark=draft.remark,
         )
 
-    def each(self, length: int, count: int | None, first: int = 0) -> Iterator[Question | Unmeasured]:
-        """As `questions`, one at a time. With no count, for as long as the task has any."""
-        for outline in self._outlines(length, first, None if count is None else first + count):
+    def each(self, length: int, count: int | None) -> Iterator[Question | Unmeasured]:
+        """`count` questions, or as many at each depth of the grid. With no count, all that a file holds."""
+        for outline in self._outlines(length, 0, count):
             yield self._question(outline, length)
 
-    def questions(self, length: int, count: int, first: int = 0) -> list[Question] | Unmeasured:
-        """`count` questions, or as many at each of the options' depths. A user's file may hold fewer.
-
-        To ask more later, set `first` to the count so far.
-        """
+    def questions(self, length: int, count: int) -> list[Question] | Unmeasured:
+        """Those of `each`, or why one of them does not fit."""
         found = []
-        for question in self.each(length, count, first):
+        for question in self.each(length, count):
             if isinstance(question, Unmeasured):
                 return question
             found.append(question)
-        return found or Unmeasured(f"{self.name} has no more than {first} questions")
+        return found
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,17 @@
 import json
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from edgectx.errors import InputError
-from edgectx.samples import Unmeasured
+from edgectx.progress import Progress
 from edgectx.scoring.benchmarks.metrics import METRICS, Mode, score_answer
 from edgectx.tasks.benchmarks import longbench, records
 from edgectx.tasks.benchmarks.catalog import DATA_SET_TASKS, task_names
 from edgectx.tasks.benchmarks.records import read_records
+from edgectx.tasks.benchmarks.sources import locate_data
 from tests.support.system import shared_file
 
 TOWNS = {f"Town{number}": f"Town{number} lies {number + 700} miles inland." for number in range(30)}
@@ -65,7 +67,6 @@ def test_squad_s_paragraph_is_hidden_once_among_the_others(bench, tmp_path, rows
     numbers = list(map(int, re.findall(r"Document (\d+):", first.message)))
     assert numbers == list(range(1, len(numbers) + 1))
     assert len(task.questions(512, 99)) == 30
-    assert isinstance(task.questions(512, 1, first=30), Unmeasured)
 
 
 @pytest.mark.parametrize("from_the_hub", [False, True])
@@ -157,6 +158,24 @@ def test_a_data_set_is_found_in_a_folder_and_in_a_zip(bench, tmp_path):
     assert others == [first, first]
     with pytest.raises(InputError, match=r"does not hold trec\.jsonl"):
         bench.task("longbench/trec", data=str(tmp_path / "data.zip"))
+
+
+def test_jobs_that_unpack_a_data_set_at_the_same_moment_all_get_it_whole(tmp_path):
+    content = str(tmp_path).encode() * 50_000
+    with zipfile.ZipFile(tmp_path / "data.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("data/trec.jsonl", content)
+
+    def unpacked(_):
+        return locate_data(longbench.source("trec"), str(tmp_path / "data.zip"), Progress()).read_bytes()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(found == content for found in pool.map(unpacked, range(4)))
+
+
+def test_a_row_with_a_blank_answer_is_not_asked(bench, tmp_path):
+    path = write(tmp_path / "rows.jsonl", [longbench_row(answers=[" "]), longbench_row()])
+    (question,) = bench.task("longbench/lcc", data=str(path)).questions(1024, 2)
+    assert question.expected["answers"] == ["七"]
 
 
 def test_rows_of_another_data_set_are_refused(bench, tmp_path):

@@ -112,10 +112,10 @@ def test_a_long_prompt_is_sized_from_a_sample_and_still_fills_its_length(bench):
     check(bench, "niah_multikey_1", "en", 40_960, 1)
 
 
-def test_asking_for_more_goes_on_where_the_last_ended(bench):
+def test_a_question_is_the_same_alone_as_among_the_others(bench):
     task = bench.task("niah_single_2")
     six = task.questions(1024, 6)
-    assert task.questions(1024, 4) + task.questions(1024, 2, first=4) == six
+    assert [task.question(1024, number) for number in (5, 4)] == [six[5], six[4]]
     assert [question.id for question in six] == list("012345")
     assert {question.depth // 34 for question in six} == {0, 1, 2}
 
