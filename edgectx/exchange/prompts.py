@@ -10,8 +10,7 @@ from tempfile import TemporaryFile
 from edgectx.errors import InputError
 from edgectx.exchange.options import PromptOptions
 from edgectx.exchange.request import PromptRequest, check_prompt_options
-from edgectx.model.facts import open_model
-from edgectx.model.source import locate_model
+from edgectx.model.source import load_model
 from edgectx.model.template import Frame, chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.paths import cache_dir
@@ -111,7 +110,7 @@ def _note_beyond_claim(lengths: Sequence[int], claimed: int | None, progress: Pr
 def write_prompts(options: PromptOptions, progress: Progress) -> int:
     """Returns the number of lines written."""
     request = check_prompt_options(options, progress)
-    model = open_model(locate_model(str(options.model), options.quant, progress))
+    model = load_model(str(options.model), options.quant, progress)
     tokenizer = GgufTokenizer(model.files[0].path)
     frame = chat_frame(model.metadata.get("tokenizer.chat_template"), tokenizer, options.system)
     _note_beyond_claim(request.lengths, model.claimed_context, progress)

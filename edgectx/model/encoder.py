@@ -106,14 +106,11 @@ def whole_folder(folder: Path) -> Path:
 def fetch_encoder(
     repo: str, revision: str | None, check_config: Callable[[Path], object], progress: Progress
 ) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    from edgectx.model.hub import explained, progress_bar
+    from edgectx.model.hub import download
 
     progress.stage(f"Fetching {repo}")
     for name in FILES:
-        with explained(f"{repo}/{name}"):
-            path = Path(hf_hub_download(repo, name, revision=revision, tqdm_class=progress_bar(progress)))
+        path = download(repo, name, progress, revision=revision)
         # Refuse another kind of model before its weights are fetched.
         check_config(path.with_name("config.json"))
     return path.parent

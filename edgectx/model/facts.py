@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
 from edgectx.errors import InputError
 from edgectx.hashing import HashedFile, hash_file
 from edgectx.model.header import DamagedError, Header, read_header
-from edgectx.units import format_size
+from edgectx.units import counted, format_size
 
 _SHARD = re.compile(r"(.+)-\d{5}-of-(\d{5})\.gguf")
 MAX_SHARDS = 1000
@@ -71,8 +71,14 @@ class Model:
         return tagged or self.architecture in _VISION_ARCHITECTURES | _VISION_FAMILIES
 
 
+def gguf_on_the_hub(spec: str) -> tuple[str, str] | None:
+    """The repository and the file's path in it, for hf:ORG/REPO/FILE.gguf."""
+    named = re.fullmatch(r"hf:/*([^/]+/[^/]+)/(.+\.gguf)", spec)
+    return (named[1], str(PurePosixPath(named[2]))) if named else None
+
+
 def shard_names(name: str) -> list[str]:
-    """The names of all the files of the model that `name` is one of."""
+    """The names of all the files of the model that `name` is one of, with its folder if it has one."""
     match = _SHARD.fullmatch(name)
     if not match or not int(match[2]):
         return [name]
@@ -130,7 +136,7 @@ def open_model(path: Path, hashed: Sequence[HashedFile] = ()) -> Model:
     metadata = [_checked_header(shard) for shard in paths][0].metadata  # noqa: RUF015 (all are checked)
     if (shards := metadata.get("split.count") or 1) != len(paths):
         raise InputError(
-            f"{path} is one of {shards} shards, and its name doesn't say so.",
+            f"{path} is of a model in {counted(shards, 'shard')}, and its name doesn't say so.",
             "Keep the shards apart, under their own names (NAME-00001-of-0000N.gguf). Do not join them.",
         )
     files = tuple(hashed or map(hash_file, paths))

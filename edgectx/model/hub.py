@@ -59,8 +59,9 @@ def progress_bar(progress: Progress) -> Any:
         def __init__(self, *arguments: Any, **options: Any) -> None:
             options["disable"] = True
             super().__init__(*arguments, **options)
-            # A snapshot has three: files, bytes on the wire, and bytes written.
-            counts_bytes = options.get("unit") == "B" and options.get("desc") != "Downloading bytes"
+            # Beside the bytes written, other bars count files, and bytes on the wire.
+            on_the_wire = str(options.get("desc")).lower().endswith("downloading bytes")
+            counts_bytes = options.get("unit") == "B" and not on_the_wire
             self._transfer = Transfer(progress if counts_bytes else Progress(), options.get("initial", 0))
 
         def update(self, n: float | None = 1) -> None:
@@ -69,15 +70,24 @@ def progress_bar(progress: Progress) -> Any:
     return Bar
 
 
-def fetch_file(repo: str, file: str, progress: Progress) -> Path:
-    progress.stage(f"Fetching hf:{repo}/{file}")
+def download(
+    repo: str, file: str, progress: Progress, *, revision: str | None = None, repo_type: str | None = None
+) -> Path:
     with explained(f"{repo}/{file}"):
-        return Path(huggingface_hub.hf_hub_download(repo, file, tqdm_class=progress_bar(progress)))
+        path = huggingface_hub.hf_hub_download(
+            repo, file, revision=revision, repo_type=repo_type, tqdm_class=progress_bar(progress)
+        )
+    return Path(path)
+
+
+def fetch_file(repo: str, file: str, progress: Progress, repo_type: str | None = None) -> Path:
+    progress.stage(f"Fetching hf:{repo}/{file}")
+    return download(repo, file, progress, repo_type=repo_type)
 
 
 def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
-    wanted = PurePosixPath(file)
-    paths = [fetch_file(repo, str(wanted.with_name(name)), progress) for name in shard_names(wanted.name)]
+    """Every shard is fetched. The path is the first one's."""
+    paths = [fetch_file(repo, name, progress) for name in shard_names(str(PurePosixPath(file)))]
     return paths[0]
 
 

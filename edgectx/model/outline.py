@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
 from edgectx.errors import InputError
-from edgectx.model.facts import Model, open_gguf, require_projector, require_text_generator, shard_names
+from edgectx.model.facts import Model, gguf_on_the_hub, open_gguf, require_projector, require_text_generator, shard_names
 from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
 from edgectx.paths import user_path
 from edgectx.samples import Unmeasured
+from edgectx.units import counted
 
 _Opener = Callable[[], BinaryIO]
 
@@ -32,12 +33,12 @@ def _not_a_gguf(spec: str, what: str) -> InputError:
 
 def _shards(spec: str) -> dict[str, _Opener | None]:
     """By name, with None for one that is missing."""
-    if named := re.fullmatch(r"hf:/*([^/]+/[^/]+)/(.+\.gguf)", spec):
+    if named := gguf_on_the_hub(spec):
         # The hub's client loads slowly.
         from edgectx.model.remote import open_header
 
-        file = PurePosixPath(named[2])
-        return {n: partial(open_header, named[1], str(file.with_name(n))) for n in shard_names(file.name)}
+        repo, file = named
+        return {PurePosixPath(name).name: partial(open_header, repo, name) for name in shard_names(file)}
     if re.fullmatch(r"hf:/*[^/]+/[^/]+/*", spec):
         raise _not_a_gguf(spec, "a repository")
     path = user_path(spec)
@@ -71,7 +72,8 @@ def _read_shards(spec: str) -> tuple[str, dict[str, Any], int | Unmeasured]:
         )
     metadata, sizes = headers[first][0], [size for _, size in headers.values()]
     if (count := metadata.get("split.count") or 1) != len(headers):
-        return first, metadata, Unmeasured(f"the model has {count} shards, and {len(headers)} could be found")
+        reason = f"the model has {counted(count, 'shard')}, and {len(headers)} could be found"
+        return first, metadata, Unmeasured(reason)
     if None in sizes or not any(sizes):
         return first, metadata, Unmeasured("the header has no whole table of tensors")
     return first, metadata, sum(filter(None, sizes))

@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from edgectx.errors import InputError
+from edgectx.model.facts import gguf_on_the_hub
+from edgectx.model.source import load_model
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer, Tokens
 from edgectx.paths import user_path
 from edgectx.progress import Progress
@@ -32,17 +34,12 @@ class PieceTokenizer(Tokenizer):
 
 
 def _from_json(path: Path) -> Tokenizer:
+    # It brings numpy, which the other tokenizers can do without.
+    from edgectx.model.encoder import tokenizers_library
+
+    library, text = tokenizers_library("a tokenizer.json", "tokenizers"), read_text(path)
     try:
-        from tokenizers import CompiledTokenizer
-        from tokenizers import Tokenizer as Description
-    except ImportError as error:
-        raise InputError(
-            "a tokenizer.json needs the tokenizers library, 1.0 or later.",
-            'In a clone of edgectx: pip install ".[tokenizers]"',
-        ) from error
-    text = read_text(path)
-    try:
-        compiled: CompiledTokenizer = Description.from_str(text).compile()
+        compiled = library.Tokenizer.from_str(text).compile()
     except Exception as error:  # Which one depends on how far the library gets.
         raise InputError(
             f"{path} is not a tokenizer: {error}.", "Give the model's tokenizer.json."
@@ -64,6 +61,10 @@ def _from_json(path: Path) -> Tokenizer:
 
 def load_tokenizer(spec: str, progress: Progress) -> Tokenizer:
     """A GGUF, a tokenizer.json or its folder, or a name on the hub."""
+    if gguf_on_the_hub(spec):
+        # Only its header is fetched, into a file that lasts as long as `model` does.
+        model = load_model(spec, None, progress)
+        return GgufTokenizer(model.files[0].path)
     path = user_path(spec)
     if spec.startswith("hf:") or (
         not path.exists() and spec.count("/") == 1 and not spec.endswith((".json", ".gguf"))

@@ -35,7 +35,9 @@ class _RemoteFile(HashedFile):
     def whole(self) -> Path:
         with (path := self.fetch()).open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
-                raise BoardError(f"{path} does not match the hub's hash.", "Delete it, and run again.")
+                # The cache's name for it is only a link, which the hub's client would make again.
+                cause = f"{path.resolve()} does not match the hub's hash."
+                raise BoardError(cause, "Delete it, and run again.")
         return path
 
 
@@ -86,11 +88,11 @@ def _remote_file(
 
 def remote_files(repo: str, file: str, progress: Progress) -> list[HashedFile] | None:
     """Every shard. None where fetching the whole is the only way, or has been done, or the hub is away."""
-    wanted, folder, files = PurePosixPath(file), tempfile.TemporaryDirectory(prefix="edgectx-"), []
+    folder, files = tempfile.TemporaryDirectory(prefix="edgectx-"), []
     try:
         with explained(f"{repo}/{file}"):
-            for name in shard_names(wanted.name):
-                if (remote := _remote_file(repo, str(wanted.with_name(name)), folder, progress)) is None:
+            for name in shard_names(file):
+                if (remote := _remote_file(repo, name, folder, progress)) is None:
                     return None
                 files.append(remote)
     except BoardError:

@@ -1,12 +1,11 @@
 """From what a user calls a model to a GGUF file on the host."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from edgectx.errors import InputError
 from edgectx.hashing import HashedFile, hash_file
-from edgectx.model.facts import Model, open_model, open_projector
+from edgectx.model.facts import Model, gguf_on_the_hub, open_model, open_projector
 from edgectx.paths import user_path
 from edgectx.progress import Progress
 
@@ -56,11 +55,11 @@ def locate_model(spec: str, quant: str | None, progress: Progress) -> Path:
 
 def _locate_gguf(spec: str, quant: str | None, progress: Progress) -> tuple[Path, Sequence[HashedFile]]:
     """With its files' hashes, where only their headers have been fetched."""
-    if not quant and (named := re.fullmatch(r"hf:/*([^/]+/[^/]+)/(.+\.gguf)", spec)):
+    if not quant and (named := gguf_on_the_hub(spec)):
         from edgectx.model.remote import remote_files
 
         progress.stage(f"Reading the header of {spec}")
-        if files := remote_files(named[1], named[2], progress):
+        if files := remote_files(*named, progress):
             return files[0].path, files
     path = locate_model(spec, quant, progress)
     progress.stage(f"Reading {path.name}")

@@ -7,7 +7,14 @@ import shutil
 import threading
 
 import pytest
+from huggingface_hub import constants
 
+from edgectx.exchange.options import PromptOptions
+from edgectx.exchange.prompts import write_prompts
+from edgectx.model.hub import progress_bar
+from edgectx.model.pieces import load_tokenizer
+from edgectx.model.tokenizer import GgufTokenizer
+from edgectx.progress import Progress
 from tests.support.cli import run
 from tests.support.system import free_port
 from tests.support.tiny import write_tiny
@@ -41,8 +48,13 @@ def hub(tmp_path, monkeypatch, sent):
             sent.append(self.wfile.write(self.content))
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", address := f"http://127.0.0.1:{server.server_port}")
+        # In this process the client has read the environment already.
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hf" / "hub"))
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
         yield folder
         server.shutdown()
@@ -85,3 +97,24 @@ def test_of_a_model_that_the_board_has_only_the_header_is_fetched(hub, sent, wri
     assert sum(sent) < model.stat().st_size / 50
     assert outcome.json["model"]["files"][0]["sha256"] == hashlib.sha256(model.read_bytes()).hexdigest()
     assert outcome.rows[256]["answer"] == run(model, "256").rows[256]["answer"]
+
+
+def test_prompts_and_a_tokenizer_need_only_the_header(hub, sent, tmp_path):
+    model = write_tiny(hub / "m.gguf", padding_rows=4000)
+    for spec, out in (("hf:org/repo/m.gguf", tmp_path / "hub.jsonl"), (model, tmp_path / "file.jsonl")):
+        write_prompts(PromptOptions(model=spec, task="vt", lengths="1k", samples=1, out=out), Progress())
+    assert (tmp_path / "hub.jsonl").read_text() == (tmp_path / "file.jsonl").read_text()
+    tokenizer = load_tokenizer("hf:org/repo/m.gguf", Progress())
+    assert tokenizer.encode("the visitor") == GgufTokenizer(model).encode("the visitor")
+    assert 0 < sum(sent) < model.stat().st_size / 25
+
+
+def test_a_download_s_progress_counts_the_bytes_written_and_not_those_on_the_wire():
+    class Shares(Progress, list):
+        def advance(self, share, *_):
+            self.append(share)
+
+    bar = progress_bar(shares := Shares())
+    for desc, count in (("reconstructing file", 50), ("downloading bytes", 10)):
+        bar(desc=f"m.gguf: {desc}", unit="B", total=100).update(count)
+    assert shares == [0.5]

@@ -20,21 +20,6 @@ class Source:
     path_in_repo: str
 
 
-def _fetch(repo: str, file: str, progress: Progress) -> Path:
-    # The hub's client loads slowly, and a local file does not need it.
-    import huggingface_hub
-
-    from edgectx.model.hub import explained, progress_bar
-
-    progress.stage(f"Fetching {repo}/{file}")
-    with explained(f"{repo}/{file}"):
-        return Path(
-            huggingface_hub.hf_hub_download(
-                repo, file, repo_type="dataset", tqdm_class=progress_bar(progress)
-            )
-        )
-
-
 def _unpacked(archive: Path, name: str) -> Path:
     from filelock import FileLock
 
@@ -63,7 +48,11 @@ def _unpacked(archive: Path, name: str) -> Path:
 
 def locate_data(source: Source, data: str | None, progress: Progress) -> Path:
     if data is None or data.startswith("hf:"):
-        path = _fetch(data.removeprefix("hf:") if data else source.repo, source.path_in_repo, progress)
+        # The hub's client loads slowly, and a local file does not need it.
+        from edgectx.model.hub import fetch_file
+
+        repo = data.removeprefix("hf:") if data else source.repo
+        path = fetch_file(repo, source.path_in_repo, progress, "dataset")
     else:
         path = user_path(data)
     if path.is_dir():
