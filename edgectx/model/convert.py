@@ -21,8 +21,10 @@ _ROWS_AT_ONCE = 512
 def weight_files(folder: Path) -> list[Path]:
     index = folder / "model.safetensors.index.json"
     if index.exists():
-        names = sorted(set(read_json(index).get("weight_map", {}).values()))
-        files = [folder / Path(name).name for name in names]
+        places = read_json(index).get("weight_map")
+        if not isinstance(places, dict) or not all(isinstance(name, str) for name in places.values()):
+            raise InputError(f"{index} does not list the weights' files.", "Download the checkpoint again.")
+        files = [folder / Path(name).name for name in sorted(set(places.values()))]
     else:
         files = sorted(folder.glob("model*.safetensors"))
     if not files:

@@ -176,3 +176,11 @@ def test_a_truncated_checkpoint_is_refused(tmp_path):
     (file := tmp_path / "llama/model.safetensors").write_bytes(file.read_bytes()[:-10])
     with pytest.raises(InputError, match="truncated"):
         prepare_model(tmp_path / "llama")
+
+
+@pytest.mark.parametrize("places", [None, ["model.safetensors"], {"lm_head.weight": 1}])
+def test_a_damaged_index_of_shards_is_refused(tmp_path, places):
+    write_checkpoint(tmp_path / "llama")
+    (tmp_path / "llama/model.safetensors.index.json").write_text(json.dumps({"weight_map": places}))
+    with pytest.raises(InputError, match="does not list"):
+        prepare_model(tmp_path / "llama")
