@@ -8,7 +8,14 @@ from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
 from edgectx.errors import InputError
-from edgectx.model.facts import Model, gguf_on_the_hub, open_gguf, require_projector, require_text_generator, shard_names
+from edgectx.model.facts import (
+    Model,
+    gguf_on_the_hub,
+    open_gguf,
+    require_projector,
+    require_text_generator,
+    shard_names,
+)
 from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
 from edgectx.paths import user_path
 from edgectx.samples import Unmeasured
