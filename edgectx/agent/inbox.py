@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from .bell import Bell
 from .lines import Decoder, Json, encode
 from .supervisor import TICK_S, Supervisor
 
@@ -25,7 +26,10 @@ def work_through(job: Path, lock: int, lease_s: float) -> None:
         if event["event"] != "progress":
             # A step may bring the board down, and with it the last result and the news that it had begun.
             os.fsync(journal.fileno())
+        if event["event"] == "ended":
+            bell.ring()
 
+    bell = Bell(job / "bell")
     # Holding the lock too, an orphaned engine keeps the next job from timing beside it.
     supervisor = Supervisor([sys.executable, sys.argv[0]], job, write, dismissed, inherited=[lock])
     decoder, taken, idle_since = Decoder(), set(), time.monotonic()

@@ -18,6 +18,8 @@ from .memory import Meter, process_status, release_free_heap
 from .sensors import wait_until_cool
 
 _WARM_UP_TOKENS = 4
+# A smaller batch misses the fast attention kernel, and takes three times as long for each token.
+_FAST_BATCH = 64
 
 
 def _finite(value: float) -> float | None:
@@ -47,6 +49,13 @@ def _crossed_limit(step: Json, curve: list[list[float]], goal: int) -> str | Non
     if step["max_ttft"] and _past_saving(curve, goal, step["max_ttft"], step["ttft_margin"]):
         return "ttft"
     return None
+
+
+def _batch_end(start: int, waiting: list[int], most_tokens: int, most_rows: int) -> int:
+    """`waiting` are the positions whose logits are wanted."""
+    end, last = min(start + most_tokens, waiting[:most_rows][-1] + 1), waiting[-1] + 1
+    leaves_too_few = 0 < last - end < _FAST_BATCH <= min(most_rows, last - _FAST_BATCH - start)
+    return last - _FAST_BATCH if leaves_too_few else end
 
 
 class Steps:
@@ -197,7 +206,7 @@ class Steps:
         scored: list[tuple[float | None, float | None]] = []
         while waiting:
             start = len(self._cache.tokens)
-            end = min(start + self._llama.ubatch, waiting[: step["rows"]][-1] + 1)
+            end = _batch_end(start, waiting, self._llama.ubatch, step["rows"])
             rows = [position - start for position in waiting if position < end]
             self._cache.append(tokens[start:end], rows)
             scored += [_log_probabilities(self._llama.logits(row), tokens[start + row + 1]) for row in rows]

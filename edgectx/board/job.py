@@ -23,6 +23,12 @@ _FULL_DISK_BYTES = 64 * 1024
 _STATE = f"""boot= pid= born= how= state=absent; {{ read boot <{BOOT_ID}
 if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </proc/$pid/stat
 [ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
+# Waits until the job rings, or for so many seconds: a shell's `read` has no time limit, but it ends with the
+# pipe's last writer, which is `sleep`. A pipe that is first opened both ways opens without waiting.
+_AWAIT_BELL = (
+    """(exec 3<>bell 4<bell; sleep {} & exec 3>&-; read _ <&4; kill -9 $!; wait) >/dev/null 2>&1; """
+)
+_HAS_BELL = "bell=no; [ $state = alive ] && [ -p bell ] && command -v sleep >/dev/null && bell=yes"
 # A pid may have been given to another process since. The job's own has the folder in its command.
 _OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
 
@@ -47,6 +53,7 @@ def _pause_s(waited_s: float, glance_s: float) -> float:
 class _Glance:
     state: str
     boot_id: str
+    has_bell: bool
 
     @property
     def alive(self) -> bool:
@@ -58,6 +65,7 @@ class Job:
         self._shell, self.folder = shell, folder
         self._oom_kills_before: str | None = None
         self._outcomes: dict[str, Json] = {}
+        self._glance_s = 0.0
         self._forget_journal()
 
     def _forget_journal(self) -> None:
@@ -71,7 +79,7 @@ class Job:
     def _glance(self, first: str = "") -> _Glance:
         """Reads the journal's news. The state is taken first, so a dead job's last words are seen."""
         read = f"[ $state = absent ] || tail -c +{self._offset + 1} journal 2>/dev/null; exit 0"
-        done = self._shell.run(self._script(f'{first}echo "$state $boot"; {read}'))
+        done = self._shell.run(self._script(f'{first}{_HAS_BELL}; echo "$state $bell $boot"; {read}'))
         if done.status:
             raise self._shell.failure("send a step to the job", done.complaint)
         head, _, news = done.stdout.partition(b"\n")
@@ -82,8 +90,8 @@ class Job:
                 self.last_begun = event["step"]
             if event.get("event") == "ended":
                 self._outcomes[event["step"]] = event
-        state, _, boot_id = head.decode(errors="replace").partition(" ")
-        self._seen = _Glance(state, boot_id.strip())
+        state, bell, boot_id = [*head.decode(errors="replace").split(), "", "", ""][:3]
+        self._seen = _Glance(state, boot_id, bell == "yes")
         return self._seen
 
     def attach(self) -> bool:
@@ -126,10 +134,20 @@ class Job:
         glance = self._glance(f"[ $state != alive ] || printf %s {line} | cat >>inbox || exit; ")
         return glance.alive or glance.boot_id != boot_id or step_id in self._outcomes
 
+    def _next_glance(self, waited_s: float) -> _Glance:
+        # A serial line takes a command's silence for a lost reply, and asks for it again.
+        if self._seen.has_bell and self._shell.link.bytes_per_s is None:
+            patience_s = int(min(_LONGEST_POLL_S, _USUAL_POLL_S + waited_s / 3))
+            return self._glance(f"[ $state = alive ] && {_AWAIT_BELL.format(patience_s)}")
+        time.sleep(_pause_s(waited_s, self._glance_s))
+        asked = time.monotonic()
+        glance = self._glance()
+        self._glance_s = time.monotonic() - asked
+        return glance
+
     def follow(self, step_id: str, stall_s: float, boot_id: str, on_progress: Callable[[Json], None]) -> Json:
         """Waits for the outcome of the step just sent."""
         began = heard = time.monotonic()
-        glance_s = 0.0
         glance = self._seen
         while step_id not in self._outcomes:
             if not glance.alive:
@@ -137,10 +155,8 @@ class Job:
             if (silent_s := time.monotonic() - heard) > stall_s + _SUPERVISOR_GRACE_S:
                 self.stop()
                 return {"failure": {"how": "stall", "silent_s": round(silent_s)}}
-            time.sleep(_pause_s(time.monotonic() - began, glance_s))
-            offset, asked = self._offset, time.monotonic()
-            glance = self._glance()
-            glance_s = time.monotonic() - asked
+            offset = self._offset
+            glance = self._next_glance(time.monotonic() - began)
             if self._offset > offset:
                 heard = time.monotonic()
                 if self._progress:

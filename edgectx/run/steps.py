@@ -12,9 +12,11 @@ from edgectx.samples import Death, Json, Kind, Sample, Target
 from edgectx.search.actions import Action, Load
 from edgectx.search.evidence import PRODUCT_KINDS
 from edgectx.settings import Runtime
-from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Prompt
+from edgectx.tasks.perplexity import SCORED_TOKENS
+from edgectx.tasks.trial import Control, Probe, Prompt
 
-_LEAN_ROWS = 2
+# With the most, a perplexity window is one batch, which is a quarter faster than two.
+_LEAN_ROWS, _MOST_ROWS = 2, SCORED_TOKENS
 _MOST_LOST_JOBS = 5
 
 
@@ -83,7 +85,7 @@ class Steps:
             "lowest_available_bytes"
         ]
         # The engine holds each row twice, as 4-byte floats.
-        return int(max(_LEAN_ROWS, min(BATCH_TOKENS, spare // 4 // (8 * self._materials.plan.vocab_size))))
+        return int(max(_LEAN_ROWS, min(_MOST_ROWS, spare // 4 // (8 * self._materials.plan.vocab_size))))
 
     def keep_text(self, prompt: Prompt) -> None:
         self._ledger.keep_text(prompt.sha256, self._materials.chats.tokenizer.decode(prompt.tokens))
