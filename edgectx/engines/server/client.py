@@ -35,7 +35,7 @@ class NoAnswerError(Exception):
 
     @property
     def refused_for_length(self) -> bool:
-        # wget keeps a refusal's words to itself.
+        # BusyBox's wget keeps a refusal's words to itself.
         reply = self.reply
         wordless = reply.status in (400, 422) and not reply.error
         return reply.status == 413 or wordless or bool(_TOO_LONG.search(reply.error or ""))

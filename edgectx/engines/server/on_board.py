@@ -11,10 +11,13 @@ from edgectx.errors import BoardError
 from edgectx.links.link import quote
 from edgectx.samples import Json
 
-# Other netcats stay open after the server has hung up. wget is last: it takes the key only as an argument.
+# Other netcats stay open after the server has hung up. Any wget but GNU's takes the key only as an argument.
 _FIND_CLIENT = """for c in nc 'busybox nc'; do
 case $($c --help 2>&1) in *BusyBox*Usage:?nc*) echo "$c"; exit; esac; done
-command -v curl >/dev/null && echo curl && exit; case $(wget --help 2>&1) in *--post-file*) echo wget; esac"""
+command -v curl >/dev/null && echo curl && exit
+h=$(wget --help 2>&1); case $h in GNU?Wget?1.*--content-on-error*)
+[ -w /dev/shm ] && command -v mktemp >/dev/null && echo gnuwget && exit; esac
+case $h in *--post-file*) echo wget; esac"""
 # /proc/uptime counts hundredths, and a timing is rounded up.
 _TICK_S = 0.01
 _LINES_A_CHUNK = 6 * CHARACTERS_A_TOKEN
@@ -65,7 +68,7 @@ class OnBoard:
             "fetch", self._client, *place, head, shared, request.own.decode(), *bounds, name=name
         )
         folder = quote(board.job.folder)
-        complaints = board.shell.run(f"cat {folder}/complaints").text if self._client == "wget" else None
+        complaints = board.shell.run(f"cat {folder}/complaints").text if "wget" in self._client else None
         stamped = board.shell.run(f"cat {folder}/reply").stdout
         reply = read_stamped(stamped, complaints, request.most_chunks, (how["ticks"] + 1) * _TICK_S)
         if how["ending"] in _ENDINGS:

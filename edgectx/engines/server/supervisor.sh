@@ -131,7 +131,9 @@ sample() {
             esac
         done <"/proc/$p/status"
     done 2>/dev/null
-    [ $((resident + swap)) -lt "${peak:-0}" ] || peak=$((resident + swap)) parts="$resident $high $anonymous $mapped $swap"
+    [ $((resident + swap)) -lt "${peak:-0}" ] || peak=$((resident + swap)) held=$resident parts="$anonymous $mapped $swap"
+    # Apart from the rest: a peak between two samples raises it, though the second is the lower.
+    [ $high -lt "${highest:-0}" ] || highest=$high
     while read -r name value _; do
         [ "$name" = MemAvailable: ] || continue
         [ "$value" -ge "${lowest:-999999999999}" ] || lowest=$value
@@ -142,8 +144,8 @@ sample() {
 
 # Further apart as a step goes on, since they may have to cross a serial line.
 write_reading() {
-    echo "$((t - watching)) $parts $major ${lowest:--} ${hottest:--} ${throttled:--} ${slowest:--}" >>readings
-    written=$t peak= lowest= hottest= throttled= slowest=
+    echo "$((t - watching)) $held $highest $parts $major ${lowest:--} ${hottest:--} ${throttled:--} ${slowest:--}" >>readings
+    written=$t peak= highest= lowest= hottest= throttled= slowest=
 }
 
 tick() {
@@ -155,7 +157,7 @@ tick() {
 
 watch() {
     now
-    watching=$t scanned=0 peak= lowest= hottest= throttled= slowest=
+    watching=$t scanned=0 peak= highest= lowest= hottest= throttled= slowest=
     : >readings
     count_ooms && ooms=$counted
     sample && write_reading
@@ -208,21 +210,40 @@ look() {
 
 renew() { :; }
 
-# Each prints the reply. They get: the client, host, port, URL, the request's head, and the body's file.
+# Left to itself, wget gives up on a silent prefill after 15 minutes, and GNU's repeats a request that broke.
+# A BusyBox that does not list -T crashes on it.
+choose_wget_flags() {
+    case $(wget --help 2>&1) in
+        *--tries*) wget_flags='-t 1 -T 999999' ;;
+        *'-T SEC'*) wget_flags='-T 999999' ;;
+        *) wget_flags= ;;
+    esac
+}
+
+# Each prints the reply. They get: the client, host, port, URL and the request's head. Its body is in `body`.
 by_nc() {
     # Its input stays open, or the server would take the client for gone.
     { printf '%b' "$5" && { [ -z "$key" ] || printf 'Authorization: Bearer %s\r\n' "$key"; } && printf '\r\n' &&
-        cat "$6" && while [ ! -s ended ] && [ -e ended ]; do sleep 1; done; } | (exec $1 "$2" "$3") | stamp
+        cat body && while [ ! -s ended ] && [ -e ended ]; do sleep 1; done; } | (exec $1 "$2" "$3") | stamp
 }
 
-by_wget() {
-    [ -s "$6" ] && body=$6 || body=
-    (unset http_proxy; exec wget -q -S -O - -U edgectx --header "Content-Type: application/json" \
-        ${key:+--header "Authorization: Bearer $key"} ${body:+--post-file "$body"} "$4") | stamp
+any_wget() {
+    [ -s body ] && body=body || body=
+    (unset http_proxy; exec wget -q -S -O - $wget_flags -U edgectx --header "Content-Type: application/json" \
+        ${body:+--post-file "$body"} "$@") | stamp
+}
+
+by_wget() { any_wget ${key:+--header "Authorization: Bearer $key"} "$4"; }
+
+# It reads settings only from a regular file. This one is in RAM, and loses its name before it gets the key.
+by_gnuwget() {
+    [ -z "$key" ] || { file=$(mktemp /dev/shm/edgectx.XXXXXX) && exec 4>"$file" && rm "$file" &&
+        printf 'header=Authorization: Bearer %s\n' "$key" >&4; }
+    any_wget ${key:+--config=/proc/self/fd/4} --content-on-error "$4"
 }
 
 by_curl() {
-    [ -s "$6" ] && body=$6 || body=
+    [ -s body ] && body=body || body=
     printf '%s\n' Expect: "Content-Type: application/json" ${key:+"Authorization: Bearer $key"} |
         curl -q -sgiN --raw --noproxy '*' -H @- ${body:+--data-binary "@$body"} "$4" | stamp
 }
@@ -234,7 +255,7 @@ stamp() {
         now
         printf '%s %s\n' $((t - began)) "$line"
         case $line in
-            *'content":"'[!\"]* | *'content": "'[!\"]* | *'reasoning":"'[!\"]*) echo "$t token" >heard ;;
+            *'content":"'[!\"]* | *'content": "'[!\"]* | *'reasoning":"'[!\"]* | *'reasoning": "'[!\"]*) echo "$t token" >heard ;;
             *'"prompt_progress"'*) echo "$t" >heard ;;
         esac
         line= lines=$((lines + 1))
@@ -255,8 +276,9 @@ fetch() {
     { cat "$6" && printf %s "$7"; } >body || exit
     : >ended && : >reply && : >heard
     most_lines=${10} ending= token=
+    case $1 in *wget) choose_wget_flags ;; esac
     now && began=$t worked=$t
-    "by_${1##* }" "$1" "$2" "$3" "$4" "$5" body </dev/null 2>complaints 3<&- &
+    "by_${1##* }" "$1" "$2" "$3" "$4" "$5" </dev/null 2>complaints 3<&- &
     fetcher=$! naps=0
     while [ -z "$ending" ]; do
         nap && tick
