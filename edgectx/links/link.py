@@ -32,7 +32,7 @@ class Completed:
 
 
 class Connection(Protocol):
-    """What a socket and an SSH channel have in common."""
+    """As much of a socket as a request needs. Its faults are OSErrors."""
 
     def settimeout(self, seconds: float, /) -> None: ...
     def sendall(self, data: bytes, /) -> None: ...
@@ -40,7 +40,7 @@ class Connection(Protocol):
     def close(self) -> None: ...
 
 
-class NoTunnelError(Exception):
+class NoTunnelError(OSError):
     """This link can't carry a connection to the board's ports."""
 
 

@@ -1,6 +1,7 @@
 import contextlib
 import io
 import os
+import socket
 import subprocess
 from pathlib import PurePosixPath
 
@@ -9,6 +10,7 @@ import pytest
 from edgectx.errors import BoardError, InputError, LinkLostError
 from edgectx.links.ssh.config import resolve
 from edgectx.links.ssh.link import SshLink
+from edgectx.links.ssh.trust import known_keys
 from edgectx.profile import Profile
 from tests.support.sshd import PASSWORD, USER, make_key
 from tests.support.system import free_port, program, wait_until
@@ -45,6 +47,13 @@ def test_ten_mib_on_each_stream_do_not_stall(link):
 def test_a_command_that_never_ends_meets_its_deadline(link):
     with pytest.raises(LinkLostError, match="no answer"):
         link.run("sleep 5", timeout_s=0.2)
+
+
+def test_a_tunnel_whose_link_breaks_fails_as_a_socket_does(link, server):
+    with contextlib.closing(link.open_connection("127.0.0.1", server.port)) as tunnel:
+        link._transport.sock.shutdown(socket.SHUT_WR)
+        with pytest.raises(OSError, match=r"link broke|closed"):
+            tunnel.sendall(b"hello")
 
 
 def test_a_full_disk_is_named(link):
@@ -85,13 +94,13 @@ def test_a_locked_key_opens_with_the_password(start_server, tmp_path):
 
 
 def test_agent(server, tmp_path_factory, monkeypatch):
-    socket = tmp_path_factory.mktemp("a") / "s"
+    address = tmp_path_factory.mktemp("a") / "s"
     agent = subprocess.Popen(
-        [program("ssh-agent", "openssh-client"), "-Da", socket], stdout=subprocess.DEVNULL
+        [program("ssh-agent", "openssh-client"), "-Da", address], stdout=subprocess.DEVNULL
     )
     try:
-        wait_until(socket.exists)
-        monkeypatch.setenv("SSH_AUTH_SOCK", str(socket))
+        wait_until(address.exists)
+        monkeypatch.setenv("SSH_AUTH_SOCK", str(address))
         subprocess.run(["ssh-add", "-q", server.key], check=True)
         assert says_hello(server.address, host_key="any")
     finally:
@@ -119,9 +128,10 @@ def test_the_three_host_key_policies_before_and_after_a_flash(server, home):
 
 def test_hashed_and_revoked_entries_of_the_user_s_known_hosts(start_server, home):
     server, known = start_server(), home / ".ssh/known_hosts"
-    known.write_text("# a comment\n" + server.known_hosts_line)
+    known.write_text(f"# a comment\n{server.known_hosts_line}pi5.lab {server.public_key}\n")
     subprocess.run(["ssh-keygen", "-q", "-H", "-f", known], check=True, capture_output=True)
     assert says_hello(server.address, identity=str(server.key))
+    assert known_keys(resolve("ssh://Pi5.lab"))
     known.write_text(f"@revoked * {server.public_key}\n")
     with pytest.raises(BoardError, match="revoked"):
         says_hello(server.address, identity=str(server.key), host_key="any")

@@ -32,6 +32,35 @@ _START = "edgectx-output:"
 _STALLED_TRANSFER_S = 120
 
 
+class _Tunnel:
+    """Where the link breaks, a channel raises EOFError or SSHException, even from `recv` and `close`."""
+
+    def __init__(self, channel: paramiko.Channel) -> None:
+        self._channel = channel
+
+    @contextlib.contextmanager
+    def _like_a_socket(self) -> Iterator[paramiko.Channel]:
+        try:
+            yield self._channel
+        except (EOFError, paramiko.SSHException) as error:
+            raise ConnectionResetError("the link broke") from error
+
+    def settimeout(self, seconds: float) -> None:
+        self._channel.settimeout(seconds)
+
+    def sendall(self, data: bytes) -> None:
+        with self._like_a_socket() as channel:
+            channel.sendall(data)
+
+    def recv(self, most: int) -> bytes:
+        with self._like_a_socket() as channel:
+            return channel.recv(most)
+
+    def close(self) -> None:
+        with contextlib.suppress(*LINK_FAULTS):
+            self._channel.close()
+
+
 class SshLink(Link):
     def __init__(self, profile: Profile, password: str | None) -> None:
         super().__init__()
@@ -125,7 +154,7 @@ class SshLink(Link):
         if self._transport is None:
             raise self._lost("it is not connected")
         try:
-            return self._transport.open_channel(
+            channel = self._transport.open_channel(
                 "direct-tcpip", (host, port), ("127.0.0.1", 0), timeout=CONNECT_TIMEOUT_S
             )
         except paramiko.ChannelException as refusal:
@@ -134,6 +163,7 @@ class SshLink(Link):
             raise NoTunnelError from refusal
         except LINK_FAULTS as error:
             raise self._lost(str(error) or "it hung up") from error
+        return _Tunnel(channel)
 
     def run(self, command: str, *, timeout_s: float) -> Completed:
         with self._channel(command) as channel:

@@ -25,6 +25,8 @@ def _accepted_keys_file() -> Path:
 
 
 def _matches(patterns: str, name: str) -> bool:
+    # As ssh does, before it hashes a name.
+    name = name.lower()
     if patterns.startswith("|1|"):
         try:
             salt = patterns.split("|")[2]
@@ -33,9 +35,7 @@ def _matches(patterns: str, name: str) -> bool:
             return False
     # The brackets in [host]:port are no character class.
     hits = [
-        p
-        for p in patterns.split(",")
-        if fnmatch.fnmatch(name.lower(), p.lstrip("!").lower().replace("[", "[[]"))
+        p for p in patterns.split(",") if fnmatch.fnmatch(name, p.lstrip("!").lower().replace("[", "[[]"))
     ]
     return bool(hits) and not any(pattern.startswith("!") for pattern in hits)
 
