@@ -31,11 +31,14 @@ def run_on_host(command: str, what: str) -> str:
         return output.read().decode(errors="replace")
 
 
-def run_on_board(shell: Shell, command: str, what: str) -> None:
+def run_on_board(
+    shell: Shell, command: str, what: str, prelude: str = "", timeout_s: float = _TIMEOUT_S
+) -> None:
+    """`prelude` is shell text that goes before the command."""
     # Not through the shell's retries: a user's command may not be safe to run twice.
     shell.run(":")
     # A program that it leaves running must not hold the link's output open.
-    done = shell.link.run(f"sh -c {quote(command)} </dev/null >/dev/null 2>&1", timeout_s=_TIMEOUT_S)
+    done = shell.link.run(f"{prelude}sh -c {quote(command)} </dev/null >/dev/null 2>&1", timeout_s=timeout_s)
     if done.status:
         raise BoardError(
             f"{what} failed on {shell.name} (exit status {done.status}).", "Try it by hand there."

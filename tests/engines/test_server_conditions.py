@@ -11,6 +11,7 @@ import edgectx
 from edgectx.engines.server import keeper, warmth
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
+from edgectx.run import steps
 from edgectx.units import GIB, MIB
 from tests.support.cli import edgectx as command
 from tests.support.tiny import CHATML, KV_BYTES_A_TOKEN, write_tiny
@@ -95,6 +96,17 @@ def test_a_server_whose_process_is_replaced_does_not_pass_on_no_memory(gate, mon
     monkeypatch.setattr(keeper.Keeper, "find_processes", find)
     monkeypatch.setattr(keeper.Keeper, "step", step)
     assert "others took their place" in gate(address="local", options=SHORT | {"max_memory": "1GiB"}).error
+
+
+@pytest.mark.parametrize("options", [{"max_ttft": 0.3}, {"stall_timeout": 0.5}], ids=str)
+def test_a_silence_in_which_the_link_was_lost_is_not_held_against_the_length(gate, monkeypatch, options):
+    def lose_the_link(self):
+        self._board.shell.reconnections += any(each["max_tokens"] == 48 for each in gate.requests)
+
+    monkeypatch.setattr(keeper.Keeper, "renew_if_due", lose_the_link)
+    monkeypatch.setattr(steps, "_MOST_LOST_JOBS", 0)
+    result = gate(address="local", options=options | {"lengths": "2k"}, then="stall")
+    assert (result.exit_code, result.lengths[0].failed, result.lengths[0].deaths) == (3, [], [])
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import contextlib
 import json
 
 import pytest
@@ -5,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edgectx.engines.server import readings
+from edgectx.engines.server.launch import check_settings
 from edgectx.engines.server.on_board import read_stamped
 from edgectx.engines.server.reply import Ending, Reader, Reply
 from edgectx.engines.server.serverlog import read_log
 from edgectx.engines.server.timing import decode_tps
+from edgectx.errors import BoardError
 from edgectx.model.pieces import PieceTokenizer
 from edgectx.units import MIB
 
@@ -67,10 +70,9 @@ def test_an_answer_is_the_same_however_its_bytes_are_divided(words, chunk, piece
 @given(st.data())
 def test_a_stream_that_is_cut_before_its_end_is_never_whole(data):
     body = stream(["one", " two"])
-    cut = data.draw(st.integers(1, body.rindex(b"}")))
+    cut = data.draw(st.integers(0, body.rindex(b"}")))
     for raw in (chunked(body[:cut], 7), b"HTTP/1.0 200 OK\r\n\r\n" + body[:cut]):
-        reply = read(raw)
-        assert reply.ending is Ending.BROKEN or (reply.document, reply.text) == (None, "")
+        assert read(raw).ending is Ending.BROKEN
 
 
 @given(
@@ -122,6 +124,21 @@ def test_ten_tokens_a_second_are_ten_however_they_are_sent(pieces):
 def test_wget_gives_its_status_apart():
     reply = read_stamped(b"", "  HTTP/1.1 503 Service Unavailable\nwget: server returned error", 9, 0.1)
     assert (reply.status, reply.ending) == (503, Ending.WHOLE)
+
+
+@pytest.mark.parametrize(
+    ("asked", "batch", "ubatch", "holds"),
+    [
+        ({"batch": 2048, "ubatch": 1024}, 500, 500, True),
+        ({"ubatch": 512}, 256, 256, True),
+        ({"ubatch": 128}, 512, 512, False),
+        ({"ubatch": 512}, 512, 128, False),
+        ({"batch": 2048}, 128, 128, False),
+    ],
+)
+def test_a_batch_may_differ_from_that_asked_for_only_as_the_engine_lowers_it(asked, batch, ubatch, holds):
+    with contextlib.nullcontext() if holds else pytest.raises(BoardError, match="was asked for"):
+        assert check_settings(asked, {"context": 512, "batch": batch, "ubatch": ubatch}, True, True) == []
 
 
 def load(model_mib, kv_mib, cells):

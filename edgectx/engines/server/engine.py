@@ -111,7 +111,7 @@ class ServerEngine:
 
     def stage(self) -> None:
         server, model = self._server, self._model
-        wanted = launch.placeholders(server.start) | launch.placeholders(server.prepare)
+        wanted = launch.placeholders(server.start, server.prepare)
         self.staged = {"model": model.name} | ({"mmproj": ""} if model.projector else {})
         if self._site is None or not server.start:
             return
@@ -170,7 +170,8 @@ class ServerEngine:
             data["evaluated"] = 0 if loading else self._talk.evaluated
             if site is None:
                 return data | {"conditions": {"elapsed_s": time.perf_counter() - began}}
-            return site.with_figures(data, step.engine, data if loading else self._loaded, self._model)
+            data = site.with_figures(data, step.engine, data if loading else self._loaded, self._model)
+            return failures.link_dropped() if data.get("stopped") == "ttft" and site.tunnel_was_cut else data
         except JobDiedError as death:
             return self._after_the_job_died(death.failure)
 

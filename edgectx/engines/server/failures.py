@@ -69,13 +69,17 @@ def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
     return deaths.died(Death.CRASH, broke, failure)
 
 
+def link_dropped() -> Json:
+    """The silence was the link's, and is not held against the length."""
+    return deaths.died(Death.GONE, "the link dropped under the request", {})
+
+
 def explain(
     fault: NoAnswerError, site: Site | None, client: Client, server: Server, engine: str, loading: bool
 ) -> Json:
     """`engine` is the step that started or found the server."""
     if site is None:
         return _request_death(fault, server.url, loading)
-    reconnections = site.board.shell.reconnections
     if fault.reply.ending in (Ending.BROKEN, Ending.UNREACHED):
         # A process's sockets close a moment before it can be seen to have died.
         time.sleep(0.2)
@@ -85,6 +89,6 @@ def explain(
     log = client.scrubbed(site.keeper.last_words(server.log))
     if death := _process_death(look, log, loading, site.board.name):
         return death
-    if reconnections != site.board.shell.reconnections and fault.reply.ending is Ending.BROKEN:
-        return deaths.died(Death.GONE, "the link dropped under the request", {})
+    if site.tunnel_was_cut and fault.reply.ending in (Ending.BROKEN, Ending.STALLED):
+        return link_dropped()
     return _request_death(fault, server.url, loading)

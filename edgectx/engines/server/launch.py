@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping
+from typing import Any
 
 from edgectx.errors import BoardError
 from edgectx.links.link import quote
@@ -31,11 +32,13 @@ _VARIABLES = {
 LLAMA_SERVER_NOTE = (
     "Unless `start` says otherwise, llama-server ran with one slot and without its cache of prompts in RAM."
 )
+# Older engines raise a smaller one to this.
+_SMALLEST_BATCH = 64
 _PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context)\}")
 
 
-def placeholders(command: str | None) -> set[str]:
-    return set(_PLACEHOLDER.findall(command or ""))
+def placeholders(*commands: str | None) -> set[str]:
+    return {name for command in commands for name in _PLACEHOLDER.findall(command or "")}
 
 
 def filled(command: str, values: Mapping[str, object]) -> str:
@@ -51,19 +54,19 @@ def program(command: str) -> str | None:
     return next((word for word in words if "=" not in word and word not in ("env", "exec", "nice")), None)
 
 
-def _holds(name: str, asked: object, effective: object) -> bool:
-    return bool(asked) == bool(effective) if name == "gpu_layers" else asked == effective
+def _holds(name: str, asked: Any, effective: Json) -> bool:
+    now = effective[name]
+    if name in ("batch", "ubatch"):
+        # The engine lowers a batch to the context before it rounds that up, and a ubatch to the batch.
+        ceiling = (name == "ubatch" and effective.get("batch")) or (effective.get("context") or 0) - 256
+        return bool(min(asked, ceiling) <= now <= max(asked, _SMALLEST_BATCH))
+    return bool(asked) == bool(now) if name == "gpu_layers" else bool(asked == now)
 
 
 def check_settings(named: Json, effective: Json, llama_server: bool, started: bool) -> list[str]:
     """The names of those that can't be known to hold. One that is known not to hold is an error."""
     for name, asked in named.items():
-        # The engine lowers a batch to the context.
-        if (
-            name not in ("batch", "ubatch")
-            and (now := effective.get(name)) is not None
-            and not _holds(name, asked, now)
-        ):
+        if (now := effective.get(name)) is not None and not _holds(name, asked, effective):
             raise BoardError(
                 f"{name} = {asked} was asked for, and the server runs with {now}.",
                 "Make the server's own command line and build agree with it, or leave the setting out.",

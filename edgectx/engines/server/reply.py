@@ -205,8 +205,11 @@ class Reader:
                 Ending.WHOLE if reply.finish_reason or reply.error else Ending.BROKEN
             )
             return
-        reply.ending, reply.document = Ending.WHOLE, _parsed(self._body)
+        reply.document = _parsed(self._body)
+        # The time of a connection that is closed after the headers must not pass for a first token's.
+        broken = reply.status == 200 and reply.document is None
+        reply.ending = Ending.BROKEN if broken else Ending.WHOLE
         if isinstance(reply.document, dict):
             reply.note_event(reply.document, at_s)
-        if reply.status != 200 and not reply.error:
+        if (broken or reply.status != 200) and not reply.error:
             reply.error = self._body[:300].decode(errors="replace").strip()

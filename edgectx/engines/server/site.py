@@ -1,10 +1,11 @@
-"""Where the server runs: on a board with a shell, which can start and watch it, or behind a bare URL."""
+"""A server's board, where it has a shell: the way to the server, and what the board shows of it."""
 
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from edgectx.agent.memory import duplicate_bytes
 from edgectx.board.board import Board
+from edgectx.board.hooks import run_on_board
 from edgectx.engines import deaths
 from edgectx.engines.server import launch, readings
 from edgectx.engines.server.from_host import FromHost
@@ -41,6 +42,12 @@ class Site:
             dict.fromkeys(("EDGECTX_API_KEY", server.api_key_env), key) if key and server.api_key_env else {}
         )
         self.keeper = Keeper(board, secrets)
+        self._reconnections_at_last_tunnel: int | None = None
+
+    @property
+    def tunnel_was_cut(self) -> bool:
+        """Whether the link has been lost since the last request through it began."""
+        return self._reconnections_at_last_tunnel not in (None, self.board.shell.reconnections)
 
     @property
     def reached_from_host(self) -> bool:
@@ -60,7 +67,9 @@ class Site:
             return OnBoard(board, self.keeper, endpoint)
 
         def connect(host: str, port: int) -> Connection:
-            return board.shell.persist(lambda: board.shell.link.open_connection(host, port))
+            connection = board.shell.persist(lambda: board.shell.link.open_connection(host, port))
+            self._reconnections_at_last_tunnel = board.shell.reconnections
+            return connection
 
         return FromHost(endpoint, self._key, connect, local, while_waiting)
 
@@ -70,13 +79,9 @@ class Site:
         path = self.board.shell.run(f"command -v {quote(name)}").text if name else ""
         return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
 
-    def run_once(self, command: str, doing: str) -> None:
-        """Not through the shell's retries: a user's command may not be safe to run twice."""
-        script = f"{self.keeper.exports()}cd && sh -c {quote(command)} </dev/null >/dev/null 2>&1"
-        if status := self.board.shell.link.run(script, timeout_s=self.board.patience.stall_timeout).status:
-            raise BoardError(
-                f"{doing} failed on {self.board.name} (exit status {status}).", "Try it by hand there."
-            )
+    def prepare(self, command: str) -> None:
+        board, prelude = self.board, f"{self.keeper.exports()}cd && "
+        run_on_board(board.shell, command, "server.prepare", prelude, board.patience.stall_timeout)
 
     def temperature_c(self) -> float | None:
         self.keeper.step("watch")

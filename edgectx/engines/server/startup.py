@@ -104,18 +104,17 @@ class Startup:
     def _caveats(self, effective: Json, context: int, values: Mapping[str, object]) -> Json:
         server, unchecked = self.server, {}
         llama_server, held = self.client.kind == LLAMA_SERVER, effective.get("context")
-        if "context" not in launch.placeholders(server.start) | launch.placeholders(server.prepare):
+        handed = launch.placeholders(server.start, server.prepare)
+        if "context" not in handed:
             size = f" at {held} tokens" if held else ""
             unchecked["allocation"] = f"the server's is fixed{size}, so memory is not that of each length"
         elif held and held > context:
             unchecked["allocation"] = "the server allocated more than the length"
-        handed = "model" in launch.placeholders(server.start) | launch.placeholders(server.prepare)
-        if not ((handed and self.model) or self._model_is_ours(effective.get("model_path"))):
+        if not (("model" in handed and self.model) or self._model_is_ours(effective.get("model_path"))):
             unchecked["model"] = "the server's model could not be held against a hash"
         if ignored := launch.check_settings(self.named, effective, llama_server, bool(server.start)):
             unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this server nor read back"
-        passed = "mmproj" in launch.placeholders(server.start) | launch.placeholders(server.prepare)
-        if "mmproj" in values and not (effective.get("vision") if llama_server else passed):
+        if "mmproj" in values and not (effective.get("vision") if llama_server else "mmproj" in handed):
             raise BoardError(
                 "the server has not loaded the vision projector.", "Pass {mmproj} in server.start."
             )
@@ -129,7 +128,7 @@ class Startup:
         began = time.perf_counter()
         listed = self._wait_until_ready()
         if site and server.prepare:
-            site.run_once(launch.filled(server.prepare, values), "server.prepare")
+            site.prepare(launch.filled(server.prepare, values))
             listed = self.client.list_models()
         if site and not server.start:
             site.keeper.step(
