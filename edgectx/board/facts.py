@@ -12,7 +12,8 @@ from edgectx.samples import Json
 BOOT_ID = "/proc/sys/kernel/random/boot_id"
 
 # A machine-id that is mounted over is made anew at each boot, and would not name the board.
-# /proc/mounts writes a space in a folder's name in octal.
+# /proc/mounts writes a space in a folder's name in octal. It lists /dev and /run before /, where an
+# initramfs mounted them, so the longest mount point counts, and of equals the last.
 _ASK = rf"""
 say() {{ k=$1; shift; printf '%s=%s\n' "$k" "$("$@" 2>/dev/null | tr -d '\0' | tr '\n' ' ')"; }}
 say workdir pwd -P
@@ -29,9 +30,10 @@ say uptime cut -d' ' -f1 /proc/uptime
 say cpu_features sed -n '/^[Ff][el]a[tg]/{{s/.*: //p;q;}}' /proc/cpuinfo
 for k in MemTotal MemAvailable SwapTotal; do say $k sed -n "s/^$k: *\([0-9]*\).*/\1/p" /proc/meminfo; done
 say panics grep -ahs -e 'Kernel panic - ' /sys/fs/pstore/dmesg* /var/lib/systemd/pstore/dmesg*
-here=$(pwd -P | sed 's/\\/\\134/g;s/ /\\040/g')
+here=$(pwd -P | sed 's/\\/\\134/g;s/ /\\040/g') longest=
 [ ! -r /proc/mounts ] || while read -r _ dir type _; do
-case "$here/" in "${{dir%/}}"/*) echo "filesystem=$type";; esac
+case "$here/" in "${{dir%/}}"/*)
+[ ${{#dir}} -lt ${{#longest}} ] || {{ longest=$dir; echo "filesystem=$type"; }};; esac
 done </proc/mounts
 """
 
@@ -56,7 +58,7 @@ class Facts:
 
     @property
     def workdir_is_in_ram(self) -> bool:
-        return self.filesystem in ("tmpfs", "ramfs", "rootfs")
+        return self.filesystem in ("tmpfs", "devtmpfs", "ramfs", "rootfs")
 
 
 def board_path(path: str) -> str:

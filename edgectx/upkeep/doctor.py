@@ -9,6 +9,7 @@ from edgectx.board.board import Board
 from edgectx.engines.agent import TESTED_LLAMA_CPP_PYTHON
 from edgectx.engines.server.connect import api_key, make_client
 from edgectx.engines.server.keeper import JobDiedError
+from edgectx.engines.server.launch import placeholders
 from edgectx.engines.server.site import Site
 from edgectx.errors import BoardError, BusyError, EdgectxError
 from edgectx.model.facts import Model
@@ -47,21 +48,36 @@ def _problem(check: str, error: EdgectxError) -> Finding:
     return Finding(check, "problem", error.cause, error.remedy)
 
 
+def _takes_a_model(board: Board) -> bool:
+    """Whether a run would look for its model on the board, and send it if need be."""
+    server = board.profile.server
+    if server and "model" not in placeholders(server.start, server.prepare):
+        return False
+    return bool(board.profile.model_path) or not board.shell.link.shares_files
+
+
+def _refuses_large_files(board: Board) -> bool:
+    return board.facts.workdir_is_in_ram and not board.profile.allow_ram_workdir
+
+
 def _work_folder(board: Board) -> Finding:
-    facts, elsewhere = board.facts, "Set --workdir to a folder on disk, where programs may run."
-    faults = (
-        ["is in RAM, so a model there would count against the board's memory"]
-        if facts.workdir_is_in_ram
-        else []
-    )
+    facts, profile = board.facts, board.profile
+    sends_program = bool(profile.server and profile.server.binary)
+    faults, fatal = [], False
+    if facts.workdir_is_in_ram:
+        faults.append("is in RAM, so a model there would count against the board's memory")
+        sends_model = _takes_a_model(board) and not profile.model_path
+        fatal = _refuses_large_files(board) and (sends_model or sends_program)
     if not board.can_execute():
-        faults.append("is noexec, so `provision` can't put the engine there")
+        faults.append("is noexec, so neither `provision`'s engine nor server.binary can run there")
+        fatal |= sends_program
     if not faults:
         return Finding("work folder", "ok", f"{facts.workdir}, on {facts.filesystem}")
-    fatal = facts.workdir_is_in_ram and not (board.profile.allow_ram_workdir or board.profile.model_path)
-    return Finding(
-        "work folder", "problem" if fatal else "warning", f"{facts.workdir} {' and '.join(faults)}", elsewhere
+    detail, remedy = (
+        f"{facts.workdir} {' and '.join(faults)}",
+        "Set --workdir to a folder on disk, where programs may run.",
     )
+    return Finding("work folder", "problem" if fatal else "warning", detail, remedy)
 
 
 def _disk(board: Board, model: Model | None) -> Finding:
@@ -69,6 +85,8 @@ def _disk(board: Board, model: Model | None) -> Finding:
     if free is None:
         return Finding("disk", "warning", "the board does not say how much is free")
     detail = f"{format_size(free)} free"
+    if not _takes_a_model(board):
+        return Finding("disk", "ok", f"{detail}; no model is sent")
     if model is None or not model.files:
         little = free < GIB // 2 and not board.profile.model_path
         return (
@@ -77,6 +95,9 @@ def _disk(board: Board, model: Model | None) -> Finding:
     size = board.stager.bytes_to_send(model.files, board.profile.model_path)
     if size > free:
         return Finding("disk", "problem", f"{detail}, and the model needs {format_size(size)}", remedy)
+    if size and _refuses_large_files(board):
+        remedy = "Put the model in model_path, or set --workdir to a folder on disk."
+        return Finding("disk", "problem", f"the model's {format_size(size)} would be sent into RAM", remedy)
     rate = board.shell.link.bytes_per_s
     wait = f", about {format_wait(size / rate)}" if rate else ""
     return Finding(

@@ -3,6 +3,10 @@ import tempfile
 
 import pytest
 
+from edgectx import Progress
+from edgectx.api import examine_board
+from edgectx.board import facts
+from edgectx.options import BoardOptions
 from edgectx.upkeep.doctor import unused_features
 from tests.support.cli import edgectx, run
 from tests.support.faults import faulty_python
@@ -73,6 +77,24 @@ def test_a_work_folder_in_ram_is_found_and_a_run_refuses_it(start_server, tiny):
         flags = (*start_server().flags(), "--workdir", folder)
         assert "is in RAM" in findings(*flags, code=3)["work folder"]["detail"]
         assert "would count against the board's memory" in run(tiny, "256", *flags, code=3).stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "model_path", "levels"),
+    [
+        ("true", "", ("warning", "ok")),
+        ("true {model}", 'model_path = "/absent"', ("warning", "problem")),
+    ],
+)
+def test_ram_that_was_mounted_before_the_root_is_a_problem_only_if_a_model_would_go_there(
+    tiny, tmp_path, monkeypatch, write_profile, start, model_path, levels
+):
+    (mounts := tmp_path / "mounts").write_text(f"tmpfs {tmp_path} tmpfs rw 0 0\n/dev/sda1 / ext4 rw 0 0\n")
+    monkeypatch.setattr(facts, "_ASK", facts._ASK.replace("/proc/mounts", str(mounts)))
+    server = f'[server]\nurl = "http://127.0.0.1:{free_port()}"\nstart = "{start}"'
+    options = BoardOptions(board=write_profile(f'address = "local"\n{model_path}\n{server}'))
+    found = {each.check: each.level for each in examine_board(options, str(tiny), Progress())}
+    assert (found["work folder"], found["disk"]) == levels
 
 
 def test_a_build_that_leaves_dotprod_and_fp16_unused_is_named():
