@@ -56,6 +56,11 @@ class Board:
         return self.facts.workdir / "venv"
 
     @property
+    def trial_environment(self) -> PurePosixPath:
+        """Where a new engine is until it has worked."""
+        return self.facts.workdir / "edgectx-new-venv"
+
+    @property
     def python_setting(self) -> str:
         return self.profile.python or (sys.executable if self.shell.link.shares_files else "python3")
 

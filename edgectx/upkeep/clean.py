@@ -48,8 +48,10 @@ def clean(board: Board, keep_models: bool, engine_too: bool) -> Cleaned:
             batch = " ".join(names[start : start + 20])
             shell.output(f"cd {quote(workdir / folder)} && rm -rf {batch}", f"clean {folder}")
         removed |= {folder: len(names)} if names else {}
-    if engine_too and shell.run(f"[ -e {quote(board.environment / 'edgectx-made')} ]").status == 0:
-        shell.output(f"rm -rf {quote(board.environment)}", "remove the provisioned engine", timeout_s=600)
-        removed[board.environment.name] = 1
+    # The first is left by a `provision` that was interrupted.
+    for place in (board.trial_environment, *([board.environment] if engine_too else [])):
+        if shell.run(f"[ -e {quote(place / 'edgectx-made')} ]").status == 0:
+            shell.output(f"rm -rf {quote(place)}", "remove the provisioned engine", timeout_s=600)
+            removed[place.name] = 1
     shell.run(f"cd {quote(workdir)} && rmdir jobs {' '.join(_OWN_NAMES)}")
     return Cleaned(str(workdir), stopped, removed)

@@ -102,7 +102,7 @@ def _choose(board: Board, house: Wheelhouse, source: Path, scratch: Path) -> lis
 def _install(board: Board, wheels: list[PurePosixPath]) -> Json:
     """The new environment takes the old one's place only once it has worked, and under the board's lock."""
     board.progress.stage(f"Installing into {board.environment}")
-    new, final = board.facts.workdir / "edgectx-new-venv", quote(board.environment)
+    new, final = board.trial_environment, quote(board.environment)
     paths = " ".join(map(quote, wheels))
     board.shell.output(f"{board.agent} install {quote(new)} {paths}", "install", _INSTALL_TIMEOUT_S)
     # Ends a build's job, whose folder held the wheels.

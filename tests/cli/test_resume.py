@@ -186,6 +186,8 @@ def test_clean_stops_its_own_job_and_removes_only_its_own_files(held, home, tmp_
     for file in theirs:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch()
+    (interrupted := workdir / "edgectx-new-venv").mkdir()
+    (interrupted / "edgectx-made").touch()
     # A job that died, whose number has since gone to another process.
     (stale := workdir / "jobs" / ("f" * 16)).mkdir()
     (stale / "pid").write_text(f"{held.process.pid}\n")
