@@ -16,6 +16,10 @@ def init(
     options: BoardOptions,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where the profile goes.")] = Path("board.toml"),
     force: Annotated[bool, switch("--force", "Replace that file if it exists.")] = False,
+    threads: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="As the firmware runs the engine. Default: the fast cores."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write a board's profile, by asking the board about itself."""
@@ -28,7 +32,7 @@ def init(
 
         request, path = make_board_request(options), user_path(out)
         with shown_progress() as progress, closing(request.board_with_a_shell(progress)) as board:
-            text = write_profile(board, path, force)
+            text = write_profile(board, path, force, threads)
         if as_json:
             print_document({"path": str(path), "profile": text})
         else:

@@ -9,8 +9,10 @@ from typing import Any
 from edgectx.board.board import Board
 from edgectx.board.own_machine import OwnMachine
 from edgectx.board.survey import Survey, survey
-from edgectx.errors import BoardError, InputError
+from edgectx.errors import BoardError, InputError, LinkLostError
 from edgectx.profile import shipped_profiles
+from edgectx.schema import validate
+from edgectx.settings import Runtime
 from edgectx.textfile import write_file
 from edgectx.tomlfile import Table, read_toml
 from edgectx.units import format_size
@@ -31,11 +33,15 @@ def _comment(text: str) -> str:
 class _Draft:
     """What the user gave stands; the board's answers fill the gaps, each with its reason."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, threads: int | None) -> None:
         given = board.profile.model_dump(exclude_unset=True, exclude={"tried_on_hardware"})
         self.tables: dict[str, Table] = {name: given.pop(name, {}) for name in _SECTIONS}
         self.tables = {"": given} | self.tables
         self.notes: dict[str, list[str]] = {name: [] for name in self.tables}
+        if threads is not None:
+            # As in a run, the flag is for prefill too.
+            self.tables["runtime"].pop("threads_batch", None)
+            self.tables["runtime"]["threads"] = threads
         for key, limit in self.tables["limits"].items():
             in_bytes = key in ("memory", "kv", "free")
             self.tables["limits"][key] = "none" if limit is None else f"{limit}B" if in_bytes else limit
@@ -67,10 +73,13 @@ def _choose_work_folder(draft: _Draft, board: Board, found: Survey) -> None:
 
 
 def _choose_cpus(draft: _Draft, found: Survey) -> None:
-    if fast := found.fast_cpus:
+    given = draft.tables["runtime"]
+    threads, fast = given.get("threads"), found.fast_cpus
+    if fast and max(threads or 0, given.get("threads_batch", 0)) <= len(fast):
         why = f"The fast cores, {len(fast)} of {len(found.cpu_speeds)}: slow ones would hold them up."
-        draft.suggest("runtime", {"threads": len(fast), "cpus": ",".join(map(str, fast))}, why)
-    else:
+        values: Table = {} if threads else {"threads": len(fast)}
+        draft.suggest("runtime", values | {"cpus": ",".join(map(str, fast))}, why)
+    elif not threads:
         draft.notes["runtime"].append(
             "Set threads as the firmware ships it. The default is one for each core."
         )
@@ -81,6 +90,8 @@ def _choose_cpus(draft: _Draft, found: Survey) -> None:
 def _lacks_python(board: Board) -> bool:
     try:
         return not board.python
+    except LinkLostError:
+        raise
     except BoardError:
         return True
 
@@ -95,9 +106,9 @@ def _choose_engine(draft: _Draft, board: Board, found: Survey) -> None:
         draft.notes[""].append("No Python 3.9+ was found. Name one in `python`, or add a [server].")
 
 
-def draft_profile(board: Board) -> str:
+def draft_profile(board: Board, threads: int | None) -> str:
     board.connect()
-    facts, draft = board.facts, _Draft(board)
+    facts, draft = board.facts, _Draft(board, threads)
     found = Survey() if isinstance(board, OwnMachine) else survey(board.shell)
     identity, memory_bytes = facts.identity, facts.state["memory_total_bytes"]
     parts = (
@@ -114,8 +125,9 @@ def draft_profile(board: Board) -> str:
     return "\n".join(draft.lines()) + "\n"
 
 
-def write_profile(board: Board, out: Path, overwrite: bool) -> str:
+def write_profile(board: Board, out: Path, overwrite: bool, threads: int | None = None) -> str:
+    validate(Runtime, {"threads": threads}, lambda _: "--threads")
     if out.is_file() and not overwrite:
         raise InputError(f"{out} exists.", "Choose another --out, or replace it with --force.")
-    write_file(out, (text := draft_profile(board)).encode())
+    write_file(out, (text := draft_profile(board, threads)).encode())
     return text

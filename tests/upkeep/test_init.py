@@ -14,9 +14,9 @@ from tests.support.cli import edgectx, run
 
 @pytest.fixture
 def drafted(tmp_path):
-    def draft(**options):
+    def draft(threads=None, **options):
         with closing(make_board_request(BoardOptions(**options)).board(Progress())) as board:
-            init.write_profile(board, tmp_path / "new.toml", overwrite=False)
+            init.write_profile(board, tmp_path / "new.toml", False, threads)
         return load_profile(str(tmp_path / "new.toml"), {})[1]
 
     return draft
@@ -27,21 +27,33 @@ def test_the_profile_of_a_board_over_ssh_runs_from_another_folder(start_server, 
     server = start_server()
     monkeypatch.chdir(server.folder)
     out = tmp_path / "实验室 it's" / "a.toml"
-    edgectx("init", *server.flags(), "--identity", "id", "--out", out)
+    edgectx("init", *server.flags(), "--identity", "id", "--out", out, "--threads", "1")
     monkeypatch.chdir(tmp_path)
-    assert run(tiny, "256", "--board", out).json["board"]["address"] == server.address
+    ran = run(tiny, "256", "--board", out).json
+    assert (ran["board"]["address"], ran["effective"]["threads"]) == (server.address, 1)
+
+
+RK3588 = [414] * 4 + [1024, 1024, 1002, 1002]
 
 
 @pytest.mark.parametrize(
-    ("capacities", "cpus"), [([414] * 4 + [1024, 1024, 1002, 1002], (4, 5, 6, 7)), ([1024] * 4, None)]
+    ("capacities", "asked", "cpus", "threads"),
+    [
+        (RK3588, None, (4, 5, 6, 7), 4),
+        (RK3588, 2, (4, 5, 6, 7), 2),
+        (RK3588, 8, None, 8),
+        ([1024] * 4, None, None, None),
+    ],
 )
-def test_only_the_fast_cores_are_chosen(drafted, tmp_path, monkeypatch, capacities, cpus):
+def test_the_fast_cores_are_chosen_if_the_threads_fit_on_them(
+    drafted, tmp_path, monkeypatch, capacities, asked, cpus, threads
+):
     for cpu, capacity in enumerate(capacities):
         (folder := tmp_path / f"sys/devices/system/cpu/cpu{cpu}").mkdir(parents=True)
         (folder / "cpu_capacity").write_text(f"{capacity}\n")
     monkeypatch.setenv("EDGECTX_SYSTEM_ROOT", str(tmp_path))
-    profile = drafted()
-    assert (profile.runtime.cpus, profile.runtime.threads) == (cpus, cpus and 4)
+    profile = drafted(asked)
+    assert (profile.runtime.cpus, profile.runtime.threads) == (cpus, threads)
     assert not profile.limits.model_fields_set
 
 
@@ -61,3 +73,5 @@ def test_what_was_given_stands_and_no_file_is_replaced_unasked(drafted, write_pr
     assert after.model_dump() | {"description": None} == before.model_dump()
     with pytest.raises(InputError, match="--force"):
         drafted()
+    with pytest.raises(InputError, match="--threads should be"):
+        drafted(threads=0)
