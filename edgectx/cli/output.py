@@ -34,11 +34,11 @@ def print_error(message: str) -> None:
 
 
 def print_result(result: "Result", as_json: bool) -> None:
-    from edgectx.report.text import render
-
     if as_json:
         print_document(result.to_json())
     elif result.model:
+        from edgectx.report.text import render
+
         text, _, verdict = render(result).rpartition("\n")
         # In a log the verdict stays one line, for grep.
         width = min(110, shutil.get_terminal_size().columns)

@@ -13,7 +13,7 @@ def runs(
 ) -> None:
     """List the stored runs, newest first."""
     with exit_codes(as_json):
-        from edgectx.report.text import render_runs
+        from edgectx.report.runs import render_runs
         from edgectx.run.records import list_runs
 
         summaries = list_runs(limit)

@@ -25,6 +25,10 @@ def mib(size_bytes: int | None) -> str:
     return cell(size_bytes, lambda size: f"{size / MIB:.1f}")
 
 
+def when(timestamp: str) -> str:
+    return timestamp[:16].replace("T", " ")
+
+
 def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
     align = ["left" if name in left else "right" for name in rows[0]]
     return tabulate(rows, headers="keys", disable_numparse=True, colalign=align)

@@ -24,7 +24,7 @@ def render_result(kind: str, result: Result, record: Record | None = None) -> by
     if kind == "junit":
         return junit.render_junit(result)
     if kind == "csv":
-        return spreadsheet.render_csv([result])
+        return spreadsheet.render_csv(result)
     if kind == "markdown":
         return _encoded(markdown.render_markdown(result))
     if record is None and result.run_id:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgectx.report.cells import cell, mib, printable, table
+from edgectx.report.cells import cell, mib, printable, table, when
 from edgectx.samples import Figures
 from edgectx.trends.history import Series, Step
 from edgectx.trends.points import Point
@@ -11,10 +11,6 @@ from edgectx.units import format_time
 _NOTHING = Figures(None, None, None, None, None)
 _LONGEST_FIRMWARE = 32
 _MOST_STEPS = 20
-
-
-def when(timestamp: str) -> str:
-    return timestamp[:16].replace("T", " ")
 
 
 def usual_length(points: Sequence[Point]) -> int | None:

@@ -5,10 +5,6 @@ from typing import Any
 import jinja2
 
 from edgectx.report.cells import printable
-from edgectx.report.text import (
-    length_row,
-)
-from edgectx.results import Result
 from edgectx.version import __version__
 
 
@@ -27,7 +23,3 @@ def render_page(template: str, **values: Any) -> str:
 def result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
     """On a phone the last columns are out of sight."""
     return [dict.fromkeys([next(iter(row)), "result"], "") | row for row in rows]
-
-
-def length_rows(result: Result) -> list[dict[str, str]]:
-    return result_early([length_row(row, result.settings["checks"]) for row in result.lengths])

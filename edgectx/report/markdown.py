@@ -4,8 +4,9 @@ from edgectx.report.bench import bench_sentence, job_rows, problems, since_last_
 from edgectx.report.cases import case_markdown
 from edgectx.report.exams import benchmark_sentences, check_rows, curve_sentence
 from edgectx.report.markup import bullets, markdown_table, plain
+from edgectx.report.notes import footnotes, heading
+from edgectx.report.rows import any_shared, length_rows
 from edgectx.report.sentence import sentence
-from edgectx.report.text import footnotes, heading, length_row
 from edgectx.results import Result
 from edgectx.trends.bench import BenchResult
 
@@ -14,9 +15,8 @@ def render_markdown(result: Result) -> str:
     parts = [f"**{plain(sentence(result))}**" if result.model else "**No verdict.**"]
     parts.append(bullets(result.error or ""))
     if result.model:
-        parts.append(markdown_table([length_row(row, result.settings["checks"]) for row in result.lengths]))
-        shared = any(row.prompt_tokens and not row.cold for row in result.lengths)
-        parts.append(plain("* Read off a shared pass.") if shared else "")
+        parts.append(markdown_table(length_rows(result)))
+        parts.append(plain("* Read off a shared pass.") if any_shared(result) else "")
         parts.append(markdown_table(rows) if (rows := check_rows(result)) else "")
         parts.append(case_markdown(result))
         lines = (*benchmark_sentences(result), curve_sentence(result), footnotes(result), heading(result))

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from edgectx.report import bench as words
-from edgectx.report.history import step_sentence, usual_length, when
-from edgectx.report.html import length_rows, render_page, result_early
+from edgectx.report.cells import when
+from edgectx.report.history import step_sentence, usual_length
+from edgectx.report.html import render_page, result_early
+from edgectx.report.rows import length_rows
 from edgectx.report.sentence import sentence
 from edgectx.results import Result
 from edgectx.samples import Json, Status
@@ -57,7 +59,7 @@ def _job_details(job: JobResult, result: Result | None, history: Sequence[Series
         "job": job,
         "outcome": words.outcome_word(job.status),
         "sentence": sentence(result) if result else job.reason,
-        "lengths": length_rows(result) if result else [],
+        "lengths": result_early(length_rows(result)) if result else [],
         "trends": list(_trends(series, job.run_id)) if series else [],
         "steps": [f"{when(step.started_at)}: {step_sentence(step)}." for step in steps[-5:]],
     }

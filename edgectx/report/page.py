@@ -6,19 +6,13 @@ from markupsafe import Markup
 
 from edgectx.report import exams
 from edgectx.report.cases import case_sections
-from edgectx.report.cells import cell
+from edgectx.report.cells import cell, when
 from edgectx.report.comparison import flat
 from edgectx.report.grids import Grid, exam_grids, needle_grid
-from edgectx.report.history import when
-from edgectx.report.html import length_rows, render_page
+from edgectx.report.html import render_page, result_early
+from edgectx.report.notes import footnotes
+from edgectx.report.rows import FORECAST_LEGEND, condition_rows, forecast_rows, length_rows, memory_rows
 from edgectx.report.sentence import sentence
-from edgectx.report.text import (
-    FORECAST_LEGEND,
-    condition_rows,
-    footnotes,
-    forecast_rows,
-    memory_rows,
-)
 from edgectx.results import Result
 from edgectx.samples import CONTROL_KINDS, Json, Kind, Status
 from edgectx.store.export import Record
@@ -144,7 +138,7 @@ def render_run(result: Result, record: Record | None) -> str:
         kind=kind,
         sentence=sentence(result),
         started=when(result.started_at or ""),
-        lengths=length_rows(result),
+        lengths=result_early(length_rows(result)),
         failures=[
             f"{row.prompt or row.context}: {n}: {why}"
             for row in result.lengths

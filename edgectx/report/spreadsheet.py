@@ -53,8 +53,8 @@ def _written(rows: Sequence[Json]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def render_csv(results: Sequence[Result]) -> bytes:
-    return _written([row for result in results for row in _rows(result)])
+def render_csv(result: Result) -> bytes:
+    return _written(list(_rows(result)))
 
 
 def render_bench_csv(bench: BenchResult, results: Mapping[str, Result]) -> bytes:
