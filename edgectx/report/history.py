@@ -1,12 +1,12 @@
 """Series of runs as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from edgectx.report.cells import cell, mib, printable, table, when
 from edgectx.samples import Figures
 from edgectx.trends.history import Series, Step
 from edgectx.trends.points import Point
-from edgectx.units import format_time
+from edgectx.units import counted, format_time
 
 _NOTHING = Figures(None, None, None, None, None)
 _LONGEST_FIRMWARE = 32
@@ -24,32 +24,43 @@ def step_sentence(step: Step) -> str:
     return f"{step.change.detail}, {why}" + ("" if step.confirmed else " (one run so far)")
 
 
-def _row(point: Point, length: int | None) -> dict[str, str]:
-    figures, firmware = point.lengths.get(length or 0, _NOTHING), point.firmware or "-"
-    return {
-        "started (UTC)": when(point.started_at),
-        "run": point.run_id.partition("/")[0],
-        "firmware": firmware
-        if len(firmware) <= _LONGEST_FIRMWARE
-        else firmware[: _LONGEST_FIRMWARE - 3] + "...",
-        "context": point.context,
-        f"TTFT at {length}" if length else "TTFT": cell(figures.ttft_s, format_time),
-        "peak MiB": mib(figures.peak_memory_bytes),
-        "perplexity": cell(figures.perplexity, "{:.4g}".format),
-        "needle": cell(figures.needle, "{:.2f}".format),
-    }
+def _firmware_numbers(points: Sequence[Point]) -> dict[str, str]:
+    """Long names are given whole below the table, since two versions may differ anywhere in them."""
+    names = dict.fromkeys(point.firmware for point in points if point.firmware)
+    too_long = any(len(name) > _LONGEST_FIRMWARE for name in names)
+    return {name: f"#{number}" for number, name in enumerate(names, 1)} if too_long else {}
+
+
+def _rows(points: Sequence[Point], numbers: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    length = usual_length(points)
+    at_length = [point.lengths.get(length or 0, _NOTHING) for point in points]
+    exams = dict.fromkeys(name for figures in at_length for name in figures.exams)
+    for point, figures in zip(points, at_length, strict=True):
+        yield {
+            "started (UTC)": when(point.started_at),
+            # Of a bench's job, the rest is in the series' title.
+            "run": point.run_id.partition(f"/{point.board}/")[0],
+            "firmware": cell(point.firmware, lambda name: numbers.get(name, name)),
+            "context": point.context,
+            f"TTFT at {length}" if length else "TTFT": cell(figures.ttft_s, format_time),
+            "peak MiB": mib(figures.peak_memory_bytes),
+            "perplexity": cell(figures.perplexity, "{:.4g}".format),
+            "needle": cell(figures.needle, "{:.2f}".format),
+            **{name: cell(figures.exams.get(name), "{:.2f}".format) for name in exams},
+        }
 
 
 def _series(series: Series) -> str:
     place = series.board if series.board == series.address else f"{series.board} ({series.address})"
     title = f"{series.model} on {place}" + (f", {series.setup}" if series.setup else "")
-    length = usual_length(series.points)
+    numbers = _firmware_numbers(series.points)
     lines = [
-        f"{title}: {series.runs} run{'s' * (series.runs > 1)}",
-        table([_row(point, length) for point in series.points], ("started (UTC)", "run", "firmware")),
+        f"{title}: {counted(series.runs, 'run')}",
+        table(list(_rows(series.points, numbers)), ("started (UTC)", "run", "firmware")),
+        *(f"Firmware {number}: {name}" for name, number in numbers.items()),
     ]
     if (hidden := len(series.steps) - _MOST_STEPS) > 0:
-        lines.append(f"--json has {hidden} earlier steps.")
+        lines.append(f"--json has {counted(hidden, 'earlier step')}.")
     lines += [
         f"{'Worse' if step.change.worse else 'Better'} from {when(step.started_at)}: {step_sentence(step)}."
         for step in series.steps[-_MOST_STEPS:]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from edgectx.report import bench as words
 from edgectx.report.cells import when
@@ -29,30 +28,30 @@ class _Trend:
 
 
 def _trends(series: Series, run_id: str | None) -> Iterator[_Trend]:
-    ids = [point.run_id for point in series.points]
-    points = series.points[: ids.index(run_id) + 1] if run_id in ids else series.points
+    points = series.points[: [point.run_id for point in series.points].index(str(run_id)) + 1]
     points = [point for point in points if point.status is Status.COMPLETED][-_TREND_RUNS:]
     length = usual_length(points)
     figures = [point.lengths[length] for point in points if length in point.lengths]
-    lines: list[tuple[str, Sequence[float | None], Any]] = [
-        ("context", [point.max_context or 0 for point in points], str),
-        (f"TTFT at {length}", [each.ttft_s for each in figures], format_time),
-        (f"peak memory at {length}", [each.peak_memory_bytes for each in figures], format_size),
-    ]
-    for title, values, show in lines:
-        if len(known := [value for value in values if value is not None]) > 1:
-            top, gaps = max(known) or 1, len(known) - 1
+    # Each value with its words. A gate that failed is drawn on the floor, and says "under".
+    lines: dict[str, Sequence[tuple[float, str]]] = {
+        "context": [(point.max_context or 0, point.context) for point in points],
+        f"TTFT at {length}": [(each.ttft_s, format_time(each.ttft_s)) for each in figures if each.ttft_s],
+        f"peak memory at {length}": [
+            (size, format_size(size)) for each in figures if (size := each.peak_memory_bytes)
+        ],
+    }
+    for title, line in lines.items():
+        if len(line) > 1:
+            values, labels = zip(*line, strict=True)
+            top, gaps = max(values) or 1, len(values) - 1
             scaled = [
-                (round(100 * at / gaps, 1), round(100 * value / top, 1)) for at, value in enumerate(known)
+                (round(100 * at / gaps, 1), round(100 * value / top, 1)) for at, value in enumerate(values)
             ]
-            yield _Trend(title, scaled, show(known[0]), show(known[-1]))
+            yield _Trend(title, scaled, labels[0], labels[-1])
 
 
 def _job_details(job: JobResult, result: Result | None, history: Sequence[Series]) -> Json:
-    key = job.figures.series if job.figures else None
-    series = next(
-        (each for each in history if (each.board, each.address, each.model, each.setup) == key), None
-    )
+    series = next((each for each in history if any(p.run_id == job.run_id for p in each.points)), None)
     until = job.figures.started_at if job.figures else ""
     steps = [step for step in series.steps if step.started_at <= until] if series else []
     return {

@@ -87,12 +87,20 @@ class Store:
     def points(self) -> list[Point]:
         """Oldest first."""
         rows = self._rows("SELECT point FROM points JOIN runs USING (run_id) ORDER BY started_at, runs.rowid")
-        return [_POINT.validate_json(point) for (point,) in rows]
+        points = (_POINT.validate_json(point) for (point,) in rows)
+        return [
+            replace(each, status=self._status(each.run_id, each.status))
+            if each.status is Status.RUNNING
+            else each
+            for each in points
+        ]
 
     def ids_without_a_point(self) -> list[str]:
-        return [
-            run_id for (run_id,) in self._rows("SELECT run_id FROM runs EXCEPT SELECT run_id FROM points")
-        ]
+        """A point that does not name its checks counts as none, since it may stand in the wrong series."""
+        rows = self._rows(
+            "SELECT run_id FROM runs EXCEPT SELECT run_id FROM points WHERE instr(point, ?)", '"checks":['
+        )
+        return [run_id for (run_id,) in rows]
 
     def ids_from(self, start: str) -> list[str]:
         rows = self._rows("SELECT run_id FROM runs WHERE run_id BETWEEN ? AND ?", start, start + "\U0010ffff")

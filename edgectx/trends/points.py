@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from edgectx.results import Result
 from edgectx.samples import Figures, Status, model_hashes
-from edgectx.settings import Runtime, Settings
+from edgectx.settings import CHECKS, Runtime, Settings
 
 _USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
 _MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens")
@@ -16,12 +16,18 @@ def _short_hash(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def _checks(result: Result) -> tuple[str, ...]:
+    has_cases = any("cases_sha256" in exam for exam in result.prompts.get("exams", {}).values())
+    return (*result.settings["checks"], *sorted(result.settings["tasks"]), *["cases"] * has_cases)
+
+
 def _setup(result: Result) -> str:
     settings = result.settings
     unusual = {
         name: value for name, value in settings["runtime"].items() if value != _USUAL_RUNTIME.get(name)
     }
     unusual |= {name: settings[name] for name in _MOVE_THE_FIGURES if settings[name] != _USUAL[name]}
+    unusual |= {"checks": ",".join(checks) or "none"} if (checks := _checks(result)) != CHECKS else {}
     unusual |= {"engine": "server"} if "server" in result.board["hooks_sha256"] else {}
     unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
     return " ".join(
@@ -48,6 +54,8 @@ class Point:
     limited_by: list[str]
     lengths: dict[int, Figures]
     rescored: bool = False
+    # None in a point stored before the checks were a part of the set-up.
+    checks: tuple[str, ...] | None = None
 
     @property
     def series(self) -> tuple[str, str, str, str]:
@@ -59,7 +67,7 @@ class Point:
         if self.status is not Status.COMPLETED:
             return str(self.status)
         if self.max_context is None:
-            return f"under {self.fails_at}"
+            return f"under {self.fails_at}" if self.fails_at else "unknown"
         return f"{'at least ' if self.at_least else ''}{self.max_context}"
 
     @classmethod
@@ -90,4 +98,5 @@ class Point:
             limited_by=verdict.limited_by,
             lengths={row.context: row.figures for row in result.lengths if row.ttft_s is not None},
             rescored=result.rescored_from is not None,
+            checks=_checks(result),
         )

@@ -40,8 +40,9 @@ def test_a_store_of_every_format_opens_whole(version):
 def test_a_store_of_format_2_keeps_its_bench_its_history_and_its_prompts():
     write_store((HERE / "format-2.sql").read_text())
     assert [(job.name, job.status) for job in find_bench("night-1").jobs] == [("lab/tiny", "pass")]
-    assert [point.max_context for series in load_history(None, None, None) for point in series.points] == [
-        1024
+    (series,) = load_history(None, None, None)
+    assert [(point.max_context, point.checks) for point in series.points] == [
+        (1024, tuple(edgectx.load_result("latest").settings["checks"]))
     ]
     record = find_record("latest")
     assert record.texts.keys() == {sample.data.get("prompt_sha256") for sample in record.samples} - {None} - {

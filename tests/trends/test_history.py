@@ -7,6 +7,7 @@ from edgectx.samples import Figures, Status
 from edgectx.trends.changes import changes
 from edgectx.trends.history import arrange, find_steps
 from edgectx.trends.points import Point
+from tests.support.simulated import Simulated
 
 
 def point(night=0, ttft_s=10.0, **fields):
@@ -82,3 +83,22 @@ def test_a_fall_in_a_task_s_or_the_cases_score_is_a_step():
     (step,) = find_steps(points)
     assert (step.run_id, step.change.worse) == ("r3", True)
     assert step.change.detail == "cases at 4096 went from 0.90 to 0.60"
+
+
+def test_runs_with_other_checks_are_another_series(tiny):
+    result = Simulated().measure(tiny, "r", lengths="512", checks="none")
+    points = [
+        Point.of(replace(result, settings=result.settings | {"checks": checks, "tasks": tasks}))
+        for checks, tasks in (([], []), (["perplexity", "needle"], []), (["needle"], ["vt"]), ([], []))
+    ]
+    found = [(series.setup, series.runs) for series in arrange(points, None)]
+    assert found == [("", 1), ("checks=needle,vt", 1), ("checks=none", 2)]
+
+
+def test_long_firmware_names_and_run_ids_can_be_told_apart():
+    name = "Debian GNU/Linux 12 (bookworm), Linux 6.6.{}"
+    ids = {31: "release/1.4", 51: "night-2/pi/small"}
+    points = [point(firmware=name.format(kernel), run_id=run_id) for kernel, run_id in ids.items()]
+    lines = render_history(arrange(points, None)).splitlines()
+    assert [line.split()[2:4] for line in lines[3:5]] == [["release/1.4", "#1"], ["night-2", "#2"]]
+    assert lines[5:] == [f"Firmware #1: {name.format(31)}", f"Firmware #2: {name.format(51)}"]
