@@ -12,6 +12,8 @@ from edgectx.samples import Run, Sample
 from edgectx.textfile import read_text, write_file
 
 _FORMAT, FORMAT_VERSION = "edgectx run", 1
+# It holds the prompt of every question, and so may outgrow any text that a user gives.
+_MOST_BYTES = 2**30
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def write_export(path: Path, record: Record, result: Result) -> None:
 def read_export(path: Path) -> Record:
     remedy = "Give a file that `edgectx export` or `gate --export` wrote."
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(read_text(path, _MOST_BYTES))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not whole JSON: {error}.", remedy) from error
     if not isinstance(document, dict) or document.get("format") != _FORMAT:

@@ -72,8 +72,10 @@ class Store:
             limited_by=result.verdict.limited_by,
         )
         self._rows(
-            "INSERT INTO runs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
-            "SET status = excluded.status, record = excluded.record, summary = excluded.summary",
+            # SQLite before 3.35, as in RHEL 9 and Debian 11, needs the conflict's column named.
+            "INSERT INTO runs VALUES (?, ?, ?, ?, ?) ON CONFLICT (run_id) DO UPDATE SET "
+            "started_at = excluded.started_at, status = excluded.status, "
+            "record = excluded.record, summary = excluded.summary",
             *(run.run_id, run.started_at, result.status.value),
             *(_RUN.dump_json(run).decode(), _SUMMARY.dump_json(summary).decode()),
         )
@@ -156,7 +158,8 @@ class Store:
 
     def save_bench(self, bench: BenchResult) -> None:
         self._rows(
-            "INSERT INTO benches VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET record = excluded.record",
+            "INSERT INTO benches VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (bench_id) DO UPDATE SET record = excluded.record",
             *(bench.bench_id, bench.suite, bench.started_at, _BENCH.dump_json(bench).decode()),
         )
 

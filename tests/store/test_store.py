@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,12 @@ import pytest
 import edgectx
 from edgectx.paths import data_dir
 from edgectx.run.history import load_history
-from edgectx.run.records import find_bench, find_record, import_record
+from edgectx.run.records import find_bench, find_record, import_record, result_of
+from edgectx.samples import Status
 from edgectx.store import export
 from edgectx.store.schema import FORMAT_VERSION
+from edgectx.store.store import open_store
+from edgectx.textfile import MAX_TEXT_BYTES
 
 HERE = Path(__file__).parent
 
@@ -89,3 +93,22 @@ def test_a_damaged_export_is_named(tmp_path, old, new, message):
     with pytest.raises(edgectx.InputError, match=message):
         import_record(tmp_path / "run.json")
     assert edgectx.list_runs() == []
+
+
+def test_an_id_that_is_used_again_is_the_latest_and_a_dead_host_s_run_is_interrupted():
+    run = replace(find_record(str(HERE / "export-1.json")).run, status=Status.RUNNING)
+    with open_store() as store:
+        for day, run_id in enumerate("aba", 1):
+            run = replace(run, run_id=run_id, started_at=f"2026-01-0{day}T01:00:00+00:00")
+            store.save(run, result_of(export.Record(run, [])))
+    assert edgectx.load_result("latest").run_id == "a"
+    (series,) = load_history(None, None, None)
+    assert [(each.run_id, each.context) for each in series.points] == [
+        ("b", "interrupted"),
+        ("a", "interrupted"),
+    ]
+
+
+def test_an_export_may_be_larger_than_a_user_s_text(tmp_path):
+    (tmp_path / "run.json").write_bytes((HERE / "export-1.json").read_bytes() + b" " * MAX_TEXT_BYTES)
+    assert export.read_export(tmp_path / "run.json") == export.read_export(HERE / "export-1.json")
