@@ -13,7 +13,8 @@ from edgectx.progress import Progress
 from edgectx.results import Result
 from edgectx.run.request import make_board_request, make_request
 from edgectx.samples import Status
-from edgectx.settings import CURVE, Settings
+from edgectx.search.verdict import without_any_check
+from edgectx.settings import Settings
 from edgectx.trends.bench import JobResult, Outcome
 from edgectx.trends.points import Point
 
@@ -84,11 +85,11 @@ def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]
         return "error", result.error or f"the run was {result.status}"
     if result.exit_code or (result.verdict.max_context or 0) < (required or 0):
         return "fail", _why_it_fails(result)
-    enough = next(row for row in result.lengths if row.context >= (required or 0))
-    checks = {*result.settings["checks"], *enough.scores, *({CURVE} & set(result.settings["tasks"]))}
     # A gate has seen to this itself.
-    if required and not result.verdict.required and checks and checks <= enough.unmeasured.keys():
-        return "error", 'no quality check could be measured.\nTo go without one, say checks = "none".'
+    if required and not result.verdict.required:
+        enough = next(row for row in result.lengths if row.context >= required)
+        if cause := without_any_check(Settings.model_validate(result.settings), enough):
+            return "error", f'{cause}.\nTo go without one, say checks = "none".'
     return "pass", None
 
 

@@ -11,6 +11,7 @@ from edgectx.search.exams.summary import summarize
 from edgectx.search.judge import largest_passing
 from edgectx.search.planner import next_action
 from edgectx.search.regressions import find_regressions
+from edgectx.settings import CURVE, Settings
 
 _READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
 
@@ -73,14 +74,19 @@ def _overruled(run: Run, effective: Json) -> list[str]:
     ]
 
 
-def _without_any_check(evidence: Evidence, row: LengthResult) -> str:
-    """The reasons, if there were checks and none of them could have failed."""
-    checks = dict.fromkeys([*evidence.settings.checks, *row.scores])
+def without_any_check(settings: Settings, row: LengthResult) -> str | None:
+    """Says why, if there were quality checks and none of them could have failed this length."""
+    checks = dict.fromkeys([*settings.checks, *row.scores])
+    # A curve that can't be read is an error of its own.
+    if not checks or CURVE in settings.tasks or not checks.keys() <= row.unmeasured.keys():
+        return None
+    reasons = "; ".join(f"{check}: {row.unmeasured[check]}" for check in checks)
+    return f"no quality check could be measured ({reasons})"
+
+
+def _scored_against_a_baseline(evidence: Evidence, row: LengthResult) -> bool:
     then = evidence.plan.baseline.figures.get(row.context) if evidence.plan.baseline else None
-    against_a_baseline = then and any(row.scores.get(name) is not None for name in then.exams)
-    if evidence.plan.passages or against_a_baseline or not checks.keys() <= row.unmeasured.keys():
-        return ""
-    return "; ".join(f"{check}: {row.unmeasured[check]}" for check in checks)
+    return then is not None and any(row.scores.get(name) is not None for name in then.exams)
 
 
 def _could_not_measure(
@@ -101,8 +107,9 @@ def _could_not_measure(
     if evidence.hopeless and not evidence.insane_control(Target(0)):
         # The search stopped for want of this check, so a failure at its one length is no verdict.
         return f"needle was asked for and can't be measured: {evidence.weak_needle_control()}."
-    if settings.require and (reasons := _without_any_check(evidence, rows[-1])):
-        return f"no quality check could be measured ({reasons}).\nTo gate without one, say --checks none."
+    cause = without_any_check(settings, rows[-1]) if settings.require else None
+    if cause and not _scored_against_a_baseline(evidence, rows[-1]):
+        return f"{cause}.\nTo gate without one, say --checks none."
     return None
 
 
