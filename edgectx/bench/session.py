@@ -26,7 +26,7 @@ from edgectx.trends.changes import causes, changes
 from edgectx.units import counted, parse_time
 
 LAST_PASS = "last-pass"
-# How far back a job's last result is looked for.
+# How far back a job's last result is looked for, to say what has changed since.
 _MOST_NIGHTS = 100
 
 
@@ -103,13 +103,15 @@ class _Bench:
         )
 
     def hold_against(self, baseline: str) -> None:
-        benches = self._earlier
-        if baseline != LAST_PASS:
-            if (named := self._store.find_bench(baseline)) is None or baseline == self._record.bench_id:
-                raise InputError(
-                    f"there is no earlier bench {baseline!r}.", f"Give a bench's id, or {LAST_PASS}."
-                )
+        if baseline == LAST_PASS:
+            # However long ago: a regression must not come to pass by lasting.
+            benches = self._store.benches(self._record.suite, None, before=self._record.bench_id)
+        elif (named := self._store.find_bench(baseline)) and baseline != self._record.bench_id:
             benches = [named]
+        else:
+            raise InputError(
+                f"there is no earlier bench {baseline!r}.", f"Give a bench's id, or {LAST_PASS}."
+            )
         for name, order in self._orders.items():
             if not isinstance(order.options, GateOptions):
                 raise InputError(
@@ -122,6 +124,11 @@ class _Bench:
                 self._entries[name] = replace(self._entries[name], baseline=run_id)
             else:
                 self._progress.note(f"{name}: there is no earlier pass to hold it against.")
+        if baseline != LAST_PASS and not any(entry.baseline for entry in self._entries.values()):
+            raise InputError(
+                f"no job of this suite passed in the bench {baseline}, so it is no baseline.",
+                "Give a bench in which jobs of the same names passed.",
+            )
 
     def _enter(self, name: str, result: Result) -> None:
         entry = conclude(self._entries[name], result)
@@ -133,7 +140,7 @@ class _Bench:
         self._entries[name] = entry
         self._progress.note(f"{name}: {entry.status.replace('_', ' ')}")
         left = sum(each.status == "not_run" for each in self._entries.values())
-        self._progress.advance(1 - left / len(self._orders), f"{left} jobs left", None)
+        self._progress.advance(1 - left / len(self._orders), f"{counted(left, 'job')} left", None)
 
     def _save(self, status: Status) -> BenchResult:
         self._record = replace(self._record, status=status, jobs=list(self._entries.values()))

@@ -65,7 +65,8 @@ class Worker:
         assert self._process.stdout
         result = None
         with self._process.stdout, self._errors:
-            for message in map(json.loads, self._process.stdout):
+            # A process that is killed may leave half a line.
+            for message in (json.loads(line) for line in self._process.stdout if line.endswith(b"\n")):
                 if "note" in message:
                     on_note(message["note"])
                 else:

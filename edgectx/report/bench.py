@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from edgectx.report.cells import cell, mib, printable, table
+from edgectx.report.cells import ABSENT, cell, mib, printable, table
 from edgectx.trends.bench import BenchResult, JobResult
+from edgectx.trends.points import Point
 from edgectx.units import format_time
 
 _WORDS = {"pass": "pass", "fail": "FAIL", "error": "ERROR", "not_run": "not run", "excluded": "excluded"}
+_NO_FIGURES = {"context": ABSENT, "limited by": "", "at": ABSENT, "TTFT": ABSENT, "peak MiB": ABSENT}
 
 
 def outcome_word(status: str) -> str:
@@ -16,32 +18,49 @@ def outcome_word(status: str) -> str:
 def bench_sentence(bench: BenchResult) -> str:
     counts = Counter(str(job.status) for job in bench.jobs)
     tally = ", ".join(f"{counts[status]} {word.lower()}" for status, word in _WORDS.items() if counts[status])
-    worst = bench.boards[0]
+    worst, *others = bench.boards
     reach = f", context {worst.max_context}" if worst.max_context else ""
     opening = {0: "PASS", 1: "FAIL", 3: "INCOMPLETE"}[bench.exit_code]
     state = f"{_WORDS[worst.status].lower()}{reach}"
-    return f"Bench: {opening}: {tally}; the worst board is {worst.board} ({state})."
+    boards = f"the worst board is {worst.board} ({state})" if others else f"on {worst.board}{reach}"
+    unheld = sum(job.status == "pass" and not job.baseline for job in bench.jobs)
+    gap = f"; {unheld} passed with no baseline" if unheld and any(job.baseline for job in bench.jobs) else ""
+    return f"Bench: {opening}: {tally}; {boards}{gap}."
 
 
-def job_row(job: JobResult, with_settings: bool) -> dict[str, str]:
+def _figures(job: JobResult, point: Point) -> dict[str, str]:
+    """Of the length that failed the job; or else of the longest that works."""
+    length = (point.fails_at if job.status == "fail" else None) or point.max_context
+    found = point.lengths.get(length or 0)
+
+    def absent(limit: str) -> str:
+        # A prompt that is stopped at its limit leaves no figure.
+        return "over limit" if length == point.fails_at and limit in point.limited_by else ABSENT
+
+    return {
+        "context": point.context,
+        "limited by": ", ".join(point.limited_by),
+        "at": cell(length),
+        "TTFT": format_time(found.ttft_s) if found and found.ttft_s else absent("ttft"),
+        "peak MiB": mib(found.peak_memory_bytes) if found and found.peak_memory_bytes else absent("memory"),
+    }
+
+
+def _job_row(job: JobResult, with_settings: bool) -> dict[str, str]:
     point = job.figures if job.status in ("pass", "fail") else None
-    top = point.lengths.get(point.max_context or 0) if point else None
     return {
         "board": job.board,
         "model": job.model,
         **({"settings": job.settings} if with_settings else {}),
         "required": cell(job.required),
-        "context": point.context if point else "-",
-        "limited by": ", ".join(point.limited_by) if point else "",
-        "TTFT": cell(top and top.ttft_s, format_time),
-        "peak MiB": mib(top.peak_memory_bytes if top else None),
+        **(_figures(job, point) if point else _NO_FIGURES),
         "result": _WORDS[job.status],
     }
 
 
 def job_rows(bench: BenchResult) -> list[dict[str, str]]:
     with_settings = any(job.settings for job in bench.jobs)
-    return [job_row(job, with_settings) for job in bench.jobs]
+    return [_job_row(job, with_settings) for job in bench.jobs]
 
 
 def problems(bench: BenchResult) -> list[str]:

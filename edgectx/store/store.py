@@ -169,13 +169,13 @@ class Store:
             return replace(bench, status=self._status(bench_id, bench.status, "bench"))
         return None
 
-    def benches(self, suite: str, most: int, before: str | None = None) -> list[BenchResult]:
+    def benches(self, suite: str, most: int | None, before: str | None = None) -> list[BenchResult]:
         """Newest first."""
         rows = self._rows(
             "SELECT record FROM benches WHERE suite = ? "
             "AND coalesce(rowid < (SELECT rowid FROM benches WHERE bench_id = ?), 1) "
             "ORDER BY rowid DESC LIMIT ?",
-            *(suite, before, most),
+            *(suite, before, most or -1),
         )
         return [_BENCH.validate_json(record) for (record,) in rows]
 
