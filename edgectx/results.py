@@ -117,6 +117,8 @@ class Result:
     # By task or suite: its averages over the lengths, and its effective length.
     benchmarks: dict[str, Json] = field(default_factory=dict)
     perplexity_curve: Json | None = None
+    # Whether the command that returned it found it complete, and measured nothing.
+    replayed: bool = field(default=False, compare=False)
 
     @property
     def exit_code(self) -> int:
@@ -127,7 +129,10 @@ class Result:
         return 0 if reached and not self.verdict.regressions else 1
 
     def to_json(self) -> Json:
-        return {"schema": JSON_SCHEMA, **asdict(self)}
+        document = {"schema": JSON_SCHEMA, **asdict(self)}
+        # A run's document is the same however often it is printed.
+        del document["replayed"]
+        return document
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -96,4 +96,6 @@ def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]
 def conclude(entry: JobResult, result: Result) -> JobResult:
     status, reason = _outcome(result, entry.required)
     figures = Point.of(result) if result.run_id else None
-    return replace(entry, status=status, reason=reason, run_id=result.run_id, figures=figures)
+    return replace(
+        entry, status=status, reason=reason, run_id=result.run_id, figures=figures, replayed=result.replayed
+    )

@@ -1,6 +1,7 @@
 """A run or a bench in each of the formats that go into a file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from edgectx.errors import InputError
@@ -39,7 +40,7 @@ def render_no_verdict(kind: str, reason: str) -> bytes:
 def _results(bench: BenchResult) -> Iterator[tuple[str, Result]]:
     for job in bench.jobs:
         if job.run_id and job.status in ("pass", "fail"):
-            yield job.name, result_of(find_record(job.run_id, exactly=True))
+            yield job.name, replace(result_of(find_record(job.run_id, exactly=True)), replayed=job.replayed)
 
 
 def render_bench(kind: str, bench: BenchResult) -> bytes:

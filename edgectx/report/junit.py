@@ -72,6 +72,7 @@ def _suite(name: str, classname: str, whole: Outcome, result: Result | None) -> 
         return suite
     gate.system_out = _details(result)
     facts = {"run_id": result.run_id, "model": result.model["name"], "firmware": result.board.get("firmware")}
+    facts |= {"started_at": result.started_at, "replayed": str(result.replayed).lower()}
     for fact, value in facts.items():
         suite.add_property(fact, _text(value or "unknown"))
     for row in result.lengths:

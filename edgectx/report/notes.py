@@ -18,6 +18,8 @@ def _server_line(result: Result) -> str:
 
 def heading(result: Result) -> str:
     lines = [f"Run {result.run_id}: {result.model['name']} on {result.board['name']}"]
+    if result.replayed:
+        lines.append(f"Not measured again: it was completed before, and began at {result.started_at}.")
     if result.rescored_from:
         lines.append(
             f"The samples of run {result.rescored_from}, under other limits. No other length was tried."

@@ -27,6 +27,8 @@ class JobResult:
     run_id: str | None = None
     figures: Point | None = None
     baseline: str | None = None
+    # Whether its run was already complete, as when a bench is repeated or resumed.
+    replayed: bool = False
     # Since the last bench of this suite that measured the job.
     previous_bench: str | None = None
     changes: list[Change] = field(default_factory=list)

@@ -129,3 +129,14 @@ def test_a_bench_s_overview_shows_the_worst_board_and_the_trend(tiny, visit, wri
 
 def test_a_file_that_names_no_format_is_refused():
     assert ".html, .csv" in command("report", "latest", "--out", "report.pdf", code=2).stderr
+
+
+@pytest.mark.parametrize("replayed", [False, True])
+def test_a_run_that_was_not_measured_again_says_so_in_junit_and_markdown(tiny, replayed):
+    measured = Simulated().measure(tiny, lengths="512", checks="none")
+    result = replace(measured, replayed=replayed)
+    (suite,) = JUnitXml.fromstring(render_result("junit", result))
+    assert {each.name: each.value for each in suite.properties()}["replayed"] == str(replayed).lower()
+    for text in (next(iter(suite)).system_out, render_result("markdown", result).decode()):
+        assert ("Not measured again" in text) == replayed
+    assert result.to_json() == measured.to_json()
