@@ -22,9 +22,11 @@ def flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _set_up(result: Result) -> Json:
-    board = {name: result.board.get(name) for name in ("name", "identity", "firmware")}
-    model = {"name": result.model["name"], "sha256": model_hashes(result.model)[0]}
-    parts = {"model": model, "board": board, "engine": result.runtime, "prompts": result.prompts}
+    board = {name: result.board.get(name) for name in ("name", "identity", "firmware", "hooks_sha256")}
+    first, *others = model_hashes(result.model)
+    model = {"name": result.model["name"], "sha256": first, "other_files_sha256": others}
+    engine = result.runtime | {"server_version": result.effective.get("version")}
+    parts = {"model": model, "board": board, "engine": engine, "prompts": result.prompts}
     return dict(flat(parts | result.settings))
 
 

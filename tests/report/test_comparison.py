@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from edgectx.report.comparison import compare, render_comparison
 from tests.support.simulated import Simulated
 
@@ -17,3 +19,18 @@ def test_it_names_the_setting_the_lengths_and_the_questions_that_changed(smol):
     assert "runtime.cache_type_k: f16 -> q8_0" in text
     assert "B: another answer" in text
     assert "No question flipped" in render_comparison(compare(a, a))
+
+
+def test_another_hook_projector_or_server_version_is_another_set_up(tiny):
+    a = Simulated().measure(tiny, lengths="512", checks="none")
+    b = replace(
+        a,
+        board=a.board | {"hooks_sha256": {"server": "1f"}},
+        model=a.model | {"files": [*a.model["files"], {"sha256": "2e"}]},
+        effective={"version": "b7000"},
+    )
+    assert {change["name"] for change in compare(a, b)["changes"]} == {
+        "board.hooks_sha256.server",
+        "model.other_files_sha256",
+        "engine.server_version",
+    }
