@@ -1,4 +1,5 @@
 import json
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -45,9 +46,9 @@ def test_a_store_of_format_2_keeps_its_bench_its_history_and_its_prompts():
     write_store((HERE / "format-2.sql").read_text())
     assert [(job.name, job.status) for job in find_bench("night-1").jobs] == [("lab/tiny", "pass")]
     (series,) = load_history(None, None, None)
-    assert [(point.max_context, point.checks) for point in series.points] == [
-        (1024, tuple(edgectx.load_result("latest").settings["checks"]))
-    ]
+    assert [point.max_context for point in series.points] == [1024]
+    # Its stored point does not name them.
+    assert "checks=needle_grid,cases" in series.setup
     record = find_record("latest")
     assert record.texts.keys() == {sample.data.get("prompt_sha256") for sample in record.samples} - {None} - {
         sample.data["prompt_sha256"] for sample in record.samples if sample.kind == "decoding"
@@ -110,5 +111,8 @@ def test_an_id_that_is_used_again_is_the_latest_and_a_dead_host_s_run_is_interru
 
 
 def test_an_export_may_be_larger_than_a_user_s_text(tmp_path):
-    (tmp_path / "run.json").write_bytes((HERE / "export-1.json").read_bytes() + b" " * MAX_TEXT_BYTES)
-    assert export.read_export(tmp_path / "run.json") == export.read_export(HERE / "export-1.json")
+    (file := tmp_path / "run.json").write_bytes(b"%PDF-")
+    os.truncate(file, MAX_TEXT_BYTES + 1)
+    # Its content is looked at only once its size has passed.
+    with pytest.raises(edgectx.InputError, match="is not a text file"):
+        export.read_export(file)
