@@ -6,9 +6,10 @@ Commands import the rest of edgectx only when they run, so that `--help` answers
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperGroup
 
 from edgectx.cli import (
     ask,
@@ -34,7 +35,6 @@ from edgectx.cli import (
     show,
     tune,
 )
-from edgectx.cli.flags import NO_VALUE
 from edgectx.cli.reports import ReportFiles, void_named_reports
 from edgectx.version import __version__
 
@@ -69,19 +69,37 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-_VERSION = typer.Option(
-    "--version", callback=_print_version, is_eager=True, help="Print the version.", metavar=NO_VALUE
-)
+_VERSION = typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
 
 
 def _edgectx(version: Annotated[bool, _VERSION] = False) -> None:
     """Find the largest context that really works on a board, and the limit that binds."""
 
 
+def _hide_python_types(command: Any, context: Any, arguments: Sequence[str]) -> None:
+    """typer has no setting against the <bool> beside a switch, or the <list[Path]> beside an argument."""
+    for parameter in command.get_params(context):
+        if isinstance(parameter, TyperArgument) or parameter.is_flag:
+            parameter.display_type_rich = lambda ctx: None
+    for name, inner in getattr(command, "commands", {}).items():
+        if name in arguments:
+            _hide_python_types(inner, context, arguments)
+
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _hide_python_types(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+
 def make_app(arguments: Sequence[str]) -> typer.Typer:
     """Only a command that is named gets its flags: typer takes a millisecond or two over each of them."""
     app = typer.Typer(
-        callback=_edgectx, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+        cls=_Commands,
+        callback=_edgectx,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
     )
     completing = "_EDGECTX_COMPLETE" in os.environ
     for name, command in _COMMANDS.items():

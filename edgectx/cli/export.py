@@ -3,11 +3,12 @@ from typing import Annotated
 
 import typer
 
+from edgectx.cli.flags import RunArgument
 from edgectx.cli.output import exit_codes
 
 
 def export(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or `latest`.")],
+    run: RunArgument,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")],
 ) -> None:
     """Write a whole run, with its raw samples, to one file."""

@@ -7,12 +7,9 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-# Left unset, typer shows "<bool>" beside a flag that takes no value.
-NO_VALUE = " "
-
 
 def switch(name: str, text: str) -> Any:
-    return typer.Option(name, help=text, metavar=NO_VALUE)
+    return typer.Option(name, help=text)
 
 
 RunArgument = Annotated[
@@ -46,7 +43,7 @@ def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     option = typer.Option(
         "--" + field.name.replace("_", "-"),
         help=field.metadata["help"],
-        metavar=field.metadata["metavar"] or NO_VALUE,
+        metavar=field.metadata["metavar"],
         rich_help_panel=field.metadata["group"],
         show_default=False,
         autocompletion=_completer(field.metadata["metavar"]),

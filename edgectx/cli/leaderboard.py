@@ -11,7 +11,7 @@ from edgectx.errors import InputError
 def leaderboard(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RUN]...", help="Runs, or the JSON of `score`. Default: every stored run."),
+        typer.Argument(metavar="RUN", help="Runs, or the JSON of `score`. Default: every stored run."),
     ] = None,
     length: Annotated[
         str | None, typer.Option(metavar="N", help="Default: the longest that most of the runs have.")
