@@ -48,29 +48,41 @@ def superclue_notes(summaries: Sequence[Json]) -> list[str]:
 def _ranked(board: Json, name: str) -> list[tuple[dict[str, str], Json]]:
     entries = {entry["source"]: entry for entry in board["entries"]}
     return [
-        ({"rank": str(place["rank"]), "entry": entry["name"], "source": entry["source"]}, entry)
+        ({"rank": str(place["rank"]), "entry": entry["name"]}, entry)
         for place in board["rankings"][name]
         for entry in [entries[place["source"]]]
     ]
 
 
-def _contribution(board: Json) -> list[dict[str, str]]:
-    return [
-        row
-        | {"contribution": f"{gain['value']:.2f}", "on accuracy alone": f"{gain['accuracy_alone']:.2f}"}
-        | {"pairs": str(gain["pairs"]), "omitted": str(gain["omitted"])}
-        | {"quadrant": board["quadrants"]["entries"][entry["source"]]}
-        for row, entry in _ranked(board, "contribution")
-        for gain in [entry["contribution"]]
-    ]
+def _contribution(board: Json, entry: Json) -> dict[str, str]:
+    gain = entry["contribution"]
+    return {
+        "contribution": f"{gain['value']:.2f}",
+        "on accuracy alone": f"{gain['accuracy_alone']:.2f}",
+        "pairs": str(gain["pairs"]),
+        "omitted": str(gain["omitted"]),
+        "quadrant": board["quadrants"]["entries"][entry["source"]],
+    }
 
 
 def tables(board: Json) -> dict[str, list[dict[str, str]]]:
-    found = {"Total": [row | superclue_row(entry) for row, entry in _ranked(board, "total")]}
-    found["Document contribution"] = _contribution(board)
-    for name in ABILITIES if len(board["entries"]) > 1 else ():
+    names = [entry["name"] for entry in board["entries"]]
+
+    def source(entry: Json) -> dict[str, str]:
+        """It is long, so it comes last; and is repeated only where names don't tell the entries apart."""
+        return {"source": entry["source"]} if len(set(names)) < len(names) else {}
+
+    found = {
+        "Total": [
+            row | superclue_row(entry) | {"source": entry["source"]} for row, entry in _ranked(board, "total")
+        ],
+        "Document contribution": [
+            row | _contribution(board, entry) | source(entry) for row, entry in _ranked(board, "contribution")
+        ],
+    }
+    for name in ABILITIES if len(names) > 1 else ():
         found[name.capitalize()] = [
-            row | {"score": superclue_row(entry)[name]} for row, entry in _ranked(board, name)
+            row | {"score": superclue_row(entry)[name]} | source(entry) for row, entry in _ranked(board, name)
         ]
     found["Correlation between abilities"] = [
         {
@@ -108,7 +120,7 @@ def notes(board: Json) -> list[str]:
     if all(each["r"] is None for each in board["correlations"]):
         lines.append(f"No correlation between abilities: {board['correlations'][0]['reason']}.")
     if unrated := (board["agreement"] or {}).get("not_rated_by_judge"):
-        lines.append(f"{unrated} of your ratings are of something that the judge did not rate.")
+        lines.append(f"The judge has no rating to set against {unrated} of yours.")
     return lines + [f"{source} is left out: {reason}." for source, reason in board["left_out"].items()]
 
 

@@ -5,7 +5,7 @@ import pytest
 from edgectx.errors import InputError
 from edgectx.report.leaderboard import leaderboard
 from edgectx.report.leaderboard_entries import load_entries
-from edgectx.report.leaderboard_text import render_leaderboard
+from edgectx.report.leaderboard_text import render_leaderboard, tables
 from tests.exchange.test_grades import grade, written
 from tests.support.cli import edgectx, run
 
@@ -52,6 +52,7 @@ def test_entries_are_ranked_placed_and_correlated(files, tmp_path):
     assert board["quadrants"]["entries"][weak] == "low total, low contribution"
     assert board["correlations"][0]["r"] == pytest.approx(3**0.5 / 2)
     assert "100.0 (partial)" in render_leaderboard(board)
+    assert [list(rows[0])[2] for rows in tables(board).values()][:3] == ["total", "contribution", "score"]
     html = page.read_text()
     assert ("<svg" in html, "&lt;b&gt;learned" in html, "<b>" in html) == (True, True, False)
 
