@@ -56,7 +56,7 @@ def prepare_model(
     if out is None:
         return path
     try:
-        return Path(shutil.copy(path, out))
+        return Path(shutil.copy(path, user_path(out)))
     except OSError as error:
         raise InputError(
             f"cannot write {out}: {error.strerror or error}.", "Choose another --out."

@@ -7,7 +7,7 @@ from edgectx.results import Result
 from edgectx.samples import Json
 
 _FLAGS = {
-    "cut_off_in_thinking": "were cut off while the model was still thinking; --answer-tokens gives more room",
+    "cut_off_in_thinking": "was cut off while the model was still thinking; --answer-tokens gives more room",
     "echoed": "began with an echo of the prompt, which was not scored",
 }
 
@@ -74,7 +74,7 @@ def exam_notes(result: Result) -> Iterator[str]:
                 yield f"{where}: {count} of {len(each)} unscored: {reason}."
             for flag, words in _FLAGS.items():
                 if count := sum(bool(question["detail"].get(flag)) for question in each):
-                    yield f"{where}: {count} of {len(each)} answers {words}."
+                    yield f"{where}: in {count} of {len(each)}, the answer {words}."
             for remark, count in Counter(filter(None, (q["key"].get("remark") for q in each))).items():
                 yield f"{where}: in {count} of {len(each)}, {remark}."
 

@@ -5,6 +5,7 @@ from typing import Any
 import jinja2
 
 from edgectx.report.cells import printable
+from edgectx.units import counted
 from edgectx.version import __version__
 
 
@@ -17,7 +18,7 @@ def render_page(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    return environment.get_template(template).render(version=__version__, **values)
+    return environment.get_template(template).render(version=__version__, counted=counted, **values)
 
 
 def result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
