@@ -102,7 +102,7 @@ def test_fault_1_a_board_that_echoes_the_prompt_scores_nothing(tiny):
 
     result = Simulated(answers=echo).measure(tiny, **RUN, no_refine=True)
     assert (result.lengths[0].scores, result.exit_code) == ({TASK: 0.0}, 1)
-    assert "4 of 4 answers began with an echo" in render(result)
+    assert "in 4 of 4, the answer began with an echo" in render(result)
 
 
 def test_fault_4_an_answer_cut_off_in_thinking_earns_nothing_and_is_flagged(tiny):
