@@ -9,6 +9,7 @@ tune    `tune` under a KV limit against a gate for every combination, on a gener
 today   llama.cpp's own tools, from the folder in EDGECTX_TEST_BIN or the PATH, against their own floor
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -16,9 +17,9 @@ import sys
 import tempfile
 import time
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import llama_cpp
 import psutil
@@ -35,7 +36,8 @@ from scripts.todays_way import todays_way
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
 THREADS = psutil.cpu_count(logical=False)
-LENGTHS, BOUND, REPEATS = (2048, 4096, 8192), 5120, 5
+LENGTHS, BOUND = (2048, 4096, 8192), 5120
+RUNS, REPEATS = 3, 5
 AGREEING_LENGTHS = "1k,2k,3k"
 
 
@@ -49,7 +51,6 @@ def materials():
     return gather(make_request(edgectx.Options(model=model())), Progress())
 
 
-@cache
 def floor_s(length):
     """The same prompt, threads and settings, with nothing of edgectx around the engine."""
     tokens = materials().workload.trial(Target(length)).prompt.tokens
@@ -86,41 +87,52 @@ def command(*flags):
 def watching_share():
     """The CPU time of all but the engine, over the 4k prefill's own. At worst, each second of it is lost."""
 
+    @cache
+    def watchers():
+        commands = {each: each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"])}
+        home = os.environ["EDGECTX_HOME"]
+        (supervisor,) = (each for each, words in commands.items() if "start" in words and home in words[1])
+        return psutil.Process(), supervisor
+
     def others_s():
-        everyone = [psutil.Process(), *psutil.process_iter(["cmdline"])]
-        watchers = [
-            p for p in everyone[1:] if "start" in p.info["cmdline"] and ".pyz" in "".join(p.info["cmdline"])
-        ]
-        return sum(sum(process.cpu_times()[:4]) for process in [everyone[0], *watchers])
+        """With the shells that the host has started."""
+        return sum(sum(process.cpu_times()[:4]) for process in watchers())
 
     class Watch(Progress):
         def stage(self, title):
             if "reading the prompt" in title or "answering" in title:
-                marks.append((time.perf_counter(), others_s()))
+                marks.append((others_s(), time.perf_counter()))
 
     marks = []
     edgectx.measure(edgectx.Options(model=model(), lengths="4k", checks="none", threads=THREADS), Watch())
-    (began, used_before), (ended, used) = marks
+    (used_before, began), (used, ended) = marks
     return (used - used_before) / (ended - began)
 
 
 @cache
-def default_run():
-    return command()
+def default_runs():
+    """Each with the mean of the floors just before and after it, since a machine's speed drifts."""
+    floors, runs = [floor_s(8192)], []
+    for _ in range(RUNS):
+        runs.append(command())
+        floors.append(floor_s(8192))
+        print(f"floor {floors[-2]:.1f} s, run {runs[-1][0]:.1f} s, floor {floors[-1]:.1f} s", file=sys.stderr)
+    return [(fmean(around), *each) for around, each in zip(pairwise(floors), runs, strict=True)]
 
 
 def run():
-    floor, (seconds, result) = floor_s(8192), default_run()
-    assert result["verdict"]["max_context"] == 8192
-    yield "the floor: one bare 8k prefill, s", floor, None
-    yield "the default run over the floor", seconds / floor, 1.5
-    yield "its prompt tokens over 8192", result["cost"]["prefill_tokens"] / 8192, 1.5
-    yield "its 8k TTFT over the floor", result["lengths"][-1]["ttft_s"] / floor, 1.05
+    runs = default_runs()
+    assert {result["verdict"]["max_context"] for *_, result in runs} == {8192}
+    ttfts = [result["lengths"][-1]["ttft_s"] / floor for floor, _, result in runs]
+    yield "the floor: one bare 8k prefill, s", median(floor for floor, *_ in runs), None
+    yield "the default run over the floor", median(seconds / floor for floor, seconds, _ in runs), 1.5
+    yield "its prompt tokens over 8192", runs[0][2]["cost"]["prefill_tokens"] / 8192, 1.5
+    yield "its 8k TTFT over the floor", median(ttfts), 1.05
     yield "sampling and polling, as a share of TTFT", watching_share(), 0.02
 
 
 def limits():
-    top = default_run()[1]["lengths"][-1]
+    top = default_runs()[0][2]["lengths"][-1]
     spared = top["kv_bytes"] * (8192 - BOUND - 128) // 8192
     for flag, limit in (
         ("--max-ttft", f"{floor_s(BOUND) * 1.03}s"),
@@ -185,16 +197,20 @@ def tune():
 
 
 def today():
+    floor = median(floor for floor, *_ in default_runs())
     own_floor, seconds = todays_way(model(), materials(), LENGTHS, THREADS)
     yield "llama-bench's 8k prefill, s", own_floor, None
     yield "today's way over its own floor", seconds / own_floor, None
-    yield "today's way over the faster floor", seconds / min(own_floor, floor_s(8192)), None
-    yield "the default run over the faster floor", default_run()[0] / min(own_floor, floor_s(8192)), 1.5
+    yield "today's way over the faster floor", seconds / min(own_floor, floor), None
+    ours = median(seconds / min(own_floor, floor) for floor, seconds, _ in default_runs())
+    yield "the default run over the faster floor", ours, 1.5
 
 
 def main():
     parts, rows = {part.__name__: part for part in (run, limits, agree, tune, today)}, []
     model()
+    # As pip does when it installs edgectx.
+    compileall.compile_dir(Path(edgectx.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as os.environ["EDGECTX_HOME"]:
         for name in sys.argv[1:] or parts:
             for row in parts[name]():

@@ -64,9 +64,9 @@ class Steps:
             raise BoardError("the board's job keeps ending between steps.", "Give a longer --lease.")
 
     def load(self, target: Target, purpose: type[Action | Control]) -> bool:
-        """Loads that only look at memory share a process. Anything timed gets a fresh one."""
-        if purpose is Load and self.process and self.process.purpose is Load:
-            self.process.allocated = target.length
+        """A process that has only looked at memory is used again. Anything timed gets a fresh one."""
+        if purpose in (Load, Control) and self.process and self.process.purpose is Load:
+            self.process = Process(self.process.name, purpose, target.length)
         else:
             self.process = Process(self._ledger.next_step_id, purpose, target.length)
         forecast = {"forecast": self._materials.forecast(target.length, self._runtime)}
