@@ -14,6 +14,9 @@ from edgectx.paths import cache_dir
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.judge import Dimension, Finding, Judge, Rating, Submission
 
+# Raise it with any mend to the rules that check a judge, or the old findings would stay in use. Extracted
+# points are kept without it, since a baseline must meet the same ones again.
+_EDITION = 2
 Value = TypeVar("Value")
 _POINTS, _FINDING, _FINDINGS = TypeAdapter(list[str]), TypeAdapter(Finding), TypeAdapter(list[Finding])
 _RATINGS: TypeAdapter[dict[Dimension, Rating] | None] = TypeAdapter(dict[Dimension, Rating] | None)
@@ -52,11 +55,11 @@ class CachedJudge:
         )
 
     def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding] | Unmeasured:
-        key = ["compare", question, answer, statements]
+        key = ["compare", _EDITION, question, answer, statements]
         return self._kept(_FINDINGS, key, lambda: self._judge.compare(question, answer, statements))
 
     def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding | Unmeasured:
-        key = ["supports", evidence, statement, question]
+        key = ["supports", _EDITION, evidence, statement, question]
         return self._kept(_FINDING, key, lambda: self._judge.supports(evidence, statement, question))
 
     def rate(

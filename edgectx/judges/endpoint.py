@@ -88,7 +88,8 @@ def _finding(verdict: _Verdict, statement: str, text: str, question: str) -> Fin
     for wanted in absent_numbers(statement, f"{question} {text}"):
         # With a unit that rules can't convert, the judge's word stands.
         for other in absent_numbers(span, f"{question} {statement}"):
-            if other.kind == wanted.kind and (wanted.kind or wanted.written in other.written):
+            comparable = other.kind == wanted.kind and (wanted.kind or wanted.written in other.written)
+            if comparable or wanted.differs_only_in_unit(other):
                 return Finding(
                     "contradicted", span, f"it gives {other.written} for {wanted.written}", "rules"
                 )

@@ -8,12 +8,18 @@ from edgectx.samples import Json
 from edgectx.scoring.answers.clauses import Clause, clauses
 from edgectx.scoring.answers.judge import Dimension, Finding, Submission
 from edgectx.scoring.answers.polar import spelt_out
-from edgectx.scoring.answers.quantities import absent_numbers, quantities
+from edgectx.scoring.answers.quantities import (
+    absent_numbers,
+    quantities,
+    with_units_corrected,
+    without_spelt_numbers,
+)
 from edgectx.scoring.answers.refusal import declines
 from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.answers.words import content, is_negative, is_only_yes_or_no, opposites, stems
 
-# Raised with any change to the rules or to their word lists, since that changes grades.
+# Raised when the rules or their word lists come to grade by another standard. A gate refuses a baseline of
+# another version, so mending a grade that was plainly wrong leaves it as it is.
 RULES_VERSION = 1
 _DOUBT = re.compile(
     r"\b(?:whether|maybe|perhaps|might|either|or|false|untrue|wrong|myth)\b|是否|也许|或", re.IGNORECASE
@@ -43,7 +49,9 @@ def _same_order(wanted: Sequence[str], given: Sequence[str]) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in content(text) if not any(each.binding for each in quantities(word))]
+    """Numbers are compared by value. Stemmed, "five" would no longer be known for one."""
+    words = content(without_spelt_numbers(text))
+    return [word for word in words if not any(each.binding for each in quantities(word))]
 
 
 def _needed(statement: str, said: str, question: str) -> set[str]:
@@ -64,9 +72,7 @@ def other_number(clause: Clause, statement: str) -> Finding | None:
     return None
 
 
-def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
-    """None where the clause does not speak of the same thing in the same words."""
-    said = clause.statement
+def _as_if_it_said(said: str, clause: Clause, statement: str, question: str) -> Finding | None:
     given, own = stems(said), set(stems(statement))
     turned = {word for word in own - set(given) if opposites(word) & (set(given) - own)}
     if _needed(statement, said, question) - set(given) - turned or not _same_order(_words(statement), given):
@@ -81,6 +87,15 @@ def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
     if denied or turned:
         return Finding("contradicted", clause.span, "it says the opposite, in the point's own words", "rules")
     return Finding("stated", clause.span, "it has the point's words", "rules")
+
+
+def by_words(clause: Clause, statement: str, question: str) -> Finding | None:
+    """None where the clause does not speak of the same thing in the same words."""
+    if found := _as_if_it_said(clause.statement, clause, statement, question):
+        return found
+    # A unit is a word too, so with a wrong one the clause seems to speak of something else.
+    corrected = with_units_corrected(clause.statement, statement)
+    return _as_if_it_said(corrected, clause, statement, question) if corrected else None
 
 
 def _unreserved(clause: Clause, statement: str, question: str) -> Finding | None:

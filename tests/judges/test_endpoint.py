@@ -85,9 +85,10 @@ def test_an_answer_s_orders_and_markers_do_not_reach_the_judge():
     assert "big" not in system
 
 
-def test_the_judge_can_t_grant_another_number():
+@pytest.mark.parametrize("answer", ["It holds 170 litres.", "It holds 70 kg."])
+def test_the_judge_can_t_grant_another_number_or_unit(answer):
     with endpoint() as server:
-        [found] = open_judge(server.url).compare(ASKED[0], "It holds 170 litres.", ASKED[2][:1])
+        [found] = open_judge(server.url).compare(ASKED[0], answer, ASKED[2][:1])
     assert (found.label, found.decided_by) == ("contradicted", "rules")
 
 

@@ -174,3 +174,10 @@ def test_key_points_decide_a_case_without_keywords(exams):
     answers = ["The pump stops at 70 degrees.", "The pump does not stop at 70 degrees.", "It is grey."]
     assert [sit(exam, answer)["score"] for answer in answers] == [1, 0, 0]
     assert list(exam.describe()["extracted_points"].values()) == [["The pump stops at 70 degrees."]]
+
+
+def test_a_keyword_in_the_wrong_unit_does_not_pass(exams):
+    case = {"question": "What does the fan draw?", "keywords": "170", "reference": "The fan draws 170 watts."}
+    exam = exams(case)["cases"]
+    answers = ["The fan draws 170 W.", "170", "The fan draws 170 volts.", "170 V"]
+    assert [sit(exam, answer)["score"] for answer in answers] == [1, 1, 0, 0]

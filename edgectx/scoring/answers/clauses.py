@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from edgectx.scoring.answers.quantities import NUMBER_WORD
 from edgectx.scoring.answers.text import is_chinese, sentences
 from edgectx.scoring.answers.words import is_only_yes_or_no, listed
 
@@ -20,7 +21,10 @@ _FILLER = re.compile(
     r"|(?:yes|no)\s*[,:—-]\s+)+",
     re.IGNORECASE,
 )
-_JOINT = re.compile(r"(,?\s+(?:and then|and|but|then|plus|as well as)\s+|,\s+)(?![^()]*\))")
+_WITHIN_A_NUMBER = rf"(?<=hundred) and (?:{NUMBER_WORD})\b"
+_JOINT = re.compile(
+    rf"(?!{_WITHIN_A_NUMBER})(,?\s+(?:and then|and|but|then|plus|as well as)\s+|,\s+)(?![^()]*\))"
+)
 # Splitting would change what these mean.
 _BINDS = re.compile(
     r'\b(?:or|nor|between|if|unless|when|whether|because|which|who|that|except|only|respectively|together)\b|["“]'

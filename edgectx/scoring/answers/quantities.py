@@ -22,6 +22,7 @@ _VALUES = (
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
+# By kind, the names of each unit and its size. In a name, "_" is a space or a hyphen.
 _UNITS: dict[str, dict[str, float]] = {
     "time": {
         "ms millisecond 毫秒": 0.001,
@@ -36,7 +37,7 @@ _UNITS: dict[str, dict[str, float]] = {
         "mm millimetre millimeter 毫米": 0.001,
         "cm centimetre centimeter 厘米": 0.01,
         "m metre meter 米": 1,
-        "km kilometre kilometer 公里 千米": 1000,
+        "km kph kilometre kilometer 公里 千米": 1000,
     },
     "mass": {
         "mg milligram 毫克": 1e-6,
@@ -48,6 +49,8 @@ _UNITS: dict[str, dict[str, float]] = {
     "voltage": {"mv millivolt": 0.001, "v volt 伏": 1, "kv kilovolt": 1000},
     "current": {"ma milliamp 毫安": 0.001, "amp ampere 安": 1},
     "power": {"w watt 瓦": 1, "kw kilowatt 千瓦": 1000},
+    "energy": {"wh watt_hour 瓦时": 1, "kwh kw_h kilowatt_hour 千瓦时": 1000},
+    "charge": {"mah milliamp_hour 毫安时": 0.001, "ah amp_hour ampere_hour 安时": 1},
     "frequency": {"hz hertz": 1, "khz kilohertz": 1e3, "mhz megahertz": 1e6, "ghz gigahertz": 1e9},
     "size": {
         "kb kib kilobyte": 1,
@@ -56,9 +59,35 @@ _UNITS: dict[str, dict[str, float]] = {
         "tb tib terabyte": 2**30,
     },
 }
+# Each is a kind of its own: what it is in another unit is rounded, or changes by the day or the country.
+_UNCONVERTED = (
+    "% percent per_cent",
+    "°c °_c celsius degree_celsius degrees_celsius degrees_c degrees_centigrade 摄氏度",
+    "°f °_f fahrenheit degree_fahrenheit degrees_fahrenheit degrees_f 华氏度",
+    "inch inches 英寸",
+    "ft foot feet 英尺",
+    "yd yard",
+    "mile mph 英里",
+    "oz ounce 盎司",
+    # The word is a weight and a currency alike.
+    "lb pound £ gbp 磅 英镑",
+    "gal gallon 加仑",
+    "bar",
+    "psi pounds_per_square_inch",
+    "kpa kilopascal 千帕",
+    "mpa megapascal 兆帕",
+    "ohm ω 欧姆",
+    "rpm",
+    "kbit kbps kilobit",
+    "mbit mbps megabit",
+    "gbit gbps gigabit",
+    "$ usd dollar 美元",
+    "€ eur euro 欧元",
+    "¥ yuan yen rmb 元 日元",
+)
 _UNIT = {
     name: (kind, size)
-    for kind, units in _UNITS.items()
+    for kind, units in (_UNITS | {names: {names: 1} for names in _UNCONVERTED}).items()
     for names, size in units.items()
     for name in names.split()
 }
@@ -73,14 +102,16 @@ _IN_FIGURES = {
     r"\btwice\b|\b(?:a )?(?:pair|couple) of\b": "2",
     "百分之": "",
 }
-_ENGLISH = "|".join(word for word in (*_VALUES, *_SCALES) if word.isascii() and len(word) > 2)
+NUMBER_WORD = "|".join(word for word in (*_VALUES, *_SCALES) if word.isascii() and len(word) > 2)
 _CHINESE = "".join(word for word in (*_VALUES, *_SCALES) if not word.isascii())
 _FIGURE = rf"(?:(?<![^\W{CJK}])-)?\d{{1,30}}(?:[.:]\d{{1,30}})*"
-_UNIT_NAME = "|".join(sorted(_UNIT, key=len, reverse=True))
+_UNIT_NAME = "|".join(map(re.escape, sorted(_UNIT, key=len, reverse=True))).replace("_", "[ -]")
 _NUMBER = re.compile(
+    r"(?P<currency>[$€£¥])?"
     rf"(?P<number>{_FIGURE}(?: (?:thousand|million|billion)\b|[百万亿]+)?"
-    rf"|\b(?:{_ENGLISH})\b(?:(?:[ -]|(?<=hundred) and )(?:{_ENGLISH})\b){{0,8}}"
-    r"|\ban?(?= (?:minute|hour|day|week|month|year|decade|kilo|lit(?:re|er)|metre|tonne)\b)"
+    rf"|\b(?:{NUMBER_WORD})\b(?:(?:[ -]|(?<=hundred) and )(?:{NUMBER_WORD})\b){{0,8}}"
+    r"|\ban?(?= (?:minute|hour|day|week|month|year|decade|kilo|lit(?:re|er)|metre|tonne"
+    r"|inch|foot|yard|mile|ounce|pound|gallon|dollar|euro)\b)"
     rf"|(?:(?!千[克米瓦])[{_CHINESE}]){{1,16}})"
     rf"(?:[ -]?(?P<half>[ap])\.?m\b|[ -]?(?P<unit>{_UNIT_NAME})s?(?![a-z]))?"
 )
@@ -112,6 +143,10 @@ class Quantity:
 
     def among(self, others: Iterable["Quantity"]) -> bool:
         return any(map(self.equals, others))
+
+    def differs_only_in_unit(self, other: "Quantity") -> bool:
+        """As 120 litres and 120 kilograms do. Of two other numbers, one might convert into the other."""
+        return self.value == other.value and "clock" not in (self.kind, other.kind) and not self.equals(other)
 
 
 def _value(number: str) -> float | str:
@@ -149,7 +184,8 @@ def quantities(text: str) -> list[Quantity]:
                 Quantity(match[0], value, "clock" if match[0][0] == "0" or _is_late(value) else None)
             )
         else:
-            found.append(Quantity(match[0], value, *_UNIT.get(match["unit"], (None, 1))))
+            unit = re.sub("[ -]", "_", match["currency"] or match["unit"] or "")
+            found.append(Quantity(match[0], value, *_UNIT.get(unit, (None, 1))))
     return found
 
 
@@ -157,9 +193,34 @@ def _is_late(hours: float | str) -> bool:
     return isinstance(hours, float) and hours >= 12
 
 
+def without_spelt_numbers(text: str) -> str:
+    """Their units stay."""
+
+    def rest(match: re.Match[str]) -> str:
+        spelt = match[0][0].isalpha() and any(each.binding for each in quantities(match[0]))
+        return " " + match[0].removeprefix(match["number"]) if spelt else match[0]
+
+    return _NUMBER.sub(rest, normalised(text))
+
+
 def absent_numbers(statement: str, text: str) -> list[Quantity]:
     given = quantities(text)
     return [wanted for wanted in quantities(statement) if wanted.binding and not wanted.among(given)]
+
+
+def with_units_corrected(text: str, statement: str) -> str | None:
+    """Rewrites "120 kg" as the statement's "120 litres". None where no unit is wrong."""
+    swaps = {
+        given.written: wanted.written
+        for wanted in absent_numbers(statement, text)
+        for given in absent_numbers(text, statement)
+        if wanted.differs_only_in_unit(given)
+    }
+    return _swapped(normalised(text), swaps) if swaps else None
+
+
+def _swapped(text: str, swaps: dict[str, str]) -> str:
+    return _NUMBER.sub(lambda match: swaps.get(match[0], match[0]), text)
 
 
 def in_the_same_units(text: str, statement: str) -> str:
@@ -171,4 +232,4 @@ def in_the_same_units(text: str, statement: str) -> str:
         for other in wanted
         if each.kind and each.kind == other.kind and each.equals(other) and each.written != other.written
     }
-    return _NUMBER.sub(lambda match: swaps.get(match[0], match[0]), _in_figures(text)) if swaps else text
+    return _swapped(_in_figures(text), swaps) if swaps else text
