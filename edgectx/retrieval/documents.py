@@ -132,9 +132,11 @@ def _some(names: list[str]) -> str:
 
 
 def _files(folder: Path, progress: Progress) -> dict[str, Path]:
-    files, others = {}, []
-    for parent, folders, names in os.walk(folder):
+    files, others, unread = {}, [], list[str]()
+    walk = os.walk(folder, onerror=lambda error: unread.append(error.filename))
+    for parent, folders, names in walk:
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        unread.extend(str(path) for name in folders if (path := Path(parent, name)).is_symlink())
         for path in (Path(parent, name) for name in names if not name.startswith((".", "~$"))):
             source = unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
             if path.suffix.lower() in _SUFFIXES and path.is_file():
@@ -145,6 +147,8 @@ def _files(folder: Path, progress: Progress) -> dict[str, Path]:
             raise InputError(f"{folder} holds more than {MOST_FILES:,} files.", "Give a part of it.")
     if others and files:
         progress.note(f"Left out, as neither text, Markdown nor PDF: {_some(sorted(others))}.")
+    if unread:
+        progress.note(f"Left out, as a link to a folder or as unreadable: {_some(sorted(unread))}.")
     return dict(sorted(files.items()))
 
 

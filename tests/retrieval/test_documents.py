@@ -79,10 +79,12 @@ def test_what_is_left_out_is_named(tmp_path):
     write_pdf(tmp_path / "scan.pdf", [""])
     for name in ("pump.txt", "plan.docx", ".hidden.txt"):
         (tmp_path / name).write_text("Text.")
+    (tmp_path / "more").symlink_to(tmp_path)
     sections = read_documents(tmp_path, notes := Notes())
     assert [section.source for section in sections] == ["pump.txt"]
     assert "plan.docx" in notes.said[0]
-    assert "No text in scan.pdf" in notes.said[1]
+    assert notes.said[1].endswith("/more.")
+    assert "No text in scan.pdf" in notes.said[2]
 
 
 def test_documents_that_cannot_be_read_are_errors(tmp_path):
