@@ -2,17 +2,16 @@
 
 import os
 from dataclasses import fields, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from edgectx.api import measure
 from edgectx.ask_options import AskOptions
 from edgectx.cases.case import Case, make_case
-from edgectx.cases.files import find_case, locate, read_cases, write_cases
+from edgectx.cases.files import find_case, locate, read_cases
 from edgectx.cases.flags import fields_of
 from edgectx.errors import InputError
 from edgectx.options import Options
 from edgectx.progress import Progress
+from edgectx.rag.exams import Searched
 from edgectx.rag.library import Library
 from edgectx.report.ask import Inquiry
 
@@ -38,11 +37,9 @@ def ask(options: AskOptions, question: str | None, progress: Progress) -> Inquir
     inquiry = Inquiry(case, library.search(case), library.facts(case), library.settings.top_k)
     if not options.model:
         return inquiry
-    with TemporaryDirectory(prefix="edgectx-") as folder:
-        write_cases(cases := Path(folder, "ask.jsonl"), [case])
-        of_a_run = Options(**{each.name: getattr(options, each.name) for each in fields(Options)})
-        only_the_case = replace(of_a_run, cases=cases, case=(case.id,), question=None, checks="none")
-        lengths = options.lengths or _DEFAULT_LENGTH
-        return replace(
-            inquiry, result=measure(replace(only_the_case, lengths=lengths, no_refine=True), progress)
-        )
+    of_a_run = Searched(
+        **{each.name: getattr(options, each.name) for each in fields(Options)}, library=library
+    )
+    only_the_case = replace(of_a_run, cases=case.id, case=(case.id,), question=None, checks="none")
+    lengths = options.lengths or _DEFAULT_LENGTH
+    return replace(inquiry, result=measure(replace(only_the_case, lengths=lengths, no_refine=True), progress))

@@ -147,12 +147,19 @@ class Case(Part):
         return self.expect == "answer"
 
     @property
+    def has_points(self) -> bool:
+        """Or a reference to draw them from."""
+        return bool(self.points or self.reference or any(self.alternatives))
+
+    @property
     def gradable(self) -> bool:
-        return not self.answerable or bool(self.keywords or self.points or self.reference)
+        return not self.answerable or bool(self.keywords) or self.has_points
 
     def fields(self) -> Json:
         """As a file holds it: without defaults, and in the shortest form that reads back the same."""
         fields = self.model_dump(mode="json", exclude_defaults=True, exclude={"other"})
+        if self.ability == "refusal" and self.answerable:
+            fields["expect"] = self.expect
         if self.keywords:
             fields["keywords"] = [group[0] if len(group) == 1 else group for group in fields["keywords"]]
         for name, kind, key in _SHORT_FORMS:

@@ -114,7 +114,10 @@ def _save(path: Path, text: str) -> None:
 def write_cases(path: Path, cases: Sequence[Case], layout: Layout | None = None) -> None:
     kind, entries = _format(path), [case.fields() for case in cases]
     if kind == "csv":
-        _save(path, write_sheet(cases, layout or Layout(delimiter="\t" if path.suffix == ".tsv" else ",")))
+        _save(
+            path,
+            write_sheet(cases, layout or Layout(delimiter="\t" if path.suffix.lower() == ".tsv" else ",")),
+        )
     elif kind == "yaml":
         _save(path, "".join(map(write_entry, entries)))
     elif kind == "json":

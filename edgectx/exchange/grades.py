@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+from edgectx.cases.wording import language_of
 from edgectx.errors import InputError
 from edgectx.exchange.answers import Answered, read_answers
 from edgectx.exchange.options import ScoreOptions
@@ -19,7 +20,8 @@ from edgectx.scoring.answers.keywords import match_keywords
 from edgectx.scoring.answers.refusal import REFUSAL_VERSION, is_refusal
 from edgectx.scoring.answers.superclue import rate_answer, rubric_json
 from edgectx.scoring.answers.superclue_totals import Rated, summarise
-from edgectx.scoring.answers.text import is_chinese, plain, sentences
+from edgectx.scoring.answers.text import plain, sentences
+from edgectx.units import counted
 
 _NO_ANSWER = Unmeasured("it has no answer")
 _CHECKS = ("keywords_pass", "behaviour_pass", "gses")
@@ -101,10 +103,7 @@ def _mean(values: Sequence[float | None], asked: int | None = None) -> Json:
 
 def _summary(lines: Sequence[Answered], rows: Sequence[Json]) -> Json:
     grades = [row["gses"] for row in rows if row["gses"]]
-    with_points = sum(
-        bool(each.case.points or each.case.reference or each.case.alternatives or each.reply.checklist)
-        for each in lines
-    )
+    with_points = sum(each.case.has_points or bool(each.reply.checklist) for each in lines)
 
     def behaviour(answerable: bool) -> Json:
         pairs = zip(lines, rows, strict=True)
@@ -145,12 +144,11 @@ def grade_files(paths: Sequence[Path], options: ScoreOptions, progress: Progress
     if options.dataset or options.control or options.threshold is not None or options.mode != "compatible":
         raise InputError("--dataset, --mode, --threshold and --control are not for cases.", "Leave them out.")
     lines = [line for path in dict.fromkeys(paths) for line in read_answers(path)]
-    judged = (line.case for line in lines if line.case.points or line.case.reference)
-    languages = sorted({"zh" if is_chinese(case.question) else "en" for case in judged})
+    languages = sorted({language_of(line.case.question) for line in lines if line.case.has_points})
     judge = open_judge(options.judge, options.judge_model, progress, languages=languages)
     rows, began = [], time.monotonic()
     if judge.semantic:
-        progress.stage(f"Grading {len(lines)} answers with {judge.describe()['name']}")
+        progress.stage(f"Grading {counted(len(lines), 'answer')} with {judge.describe()['name']}")
     for done, line in enumerate(lines, 1):
         rows.append(_grade(line, judge, options.online))
         if judge.semantic:

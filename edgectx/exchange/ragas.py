@@ -13,10 +13,11 @@ from edgectx.errors import InputError
 from edgectx.progress import Progress
 from edgectx.rag.library import Library, content_hash, has_evidence
 from edgectx.rag.relevance import satisfies
-from edgectx.results import LengthResult, Result
+from edgectx.results import Result
 from edgectx.retrieval.chunks import Chunk
 from edgectx.run.records import load_result
 from edgectx.samples import Json
+from edgectx.scoring.answers.layers import stored_cases
 from edgectx.textfile import write_file
 from edgectx.units import parse_length
 
@@ -37,8 +38,8 @@ def _row(case: Case, library: Library | None = None, contexts: Sequence[Chunk] =
     return row
 
 
-def _length(result: Result, length: str | None) -> LengthResult:
-    rows = {row.context: row for row in result.lengths if any(exam["each"] for exam in row.exams.values())}
+def _asked_at(result: Result, length: str | None) -> list[Json]:
+    rows = {row.context: each for row in result.lengths if (each := stored_cases(row.exams))}
     if not rows:
         raise InputError(f"the run {result.run_id} asked no cases.", "Name a run that had --cases.")
     with suppress(ValueError, KeyError):
@@ -50,12 +51,11 @@ def _rows_of_a_run(
     located: Located, options: RetrievalOptions, result: Result, length: str | None, progress: Progress
 ) -> Iterator[Json]:
     """A run keeps the contexts' ids and hash. Their text is looked up again."""
-    exams, cases = _length(result, length).exams, read_cases(located.path)
-    each = [one for name in ("cases", "refusal") for one in exams.get(name, {}).get("each", ())]
+    each, cases = _asked_at(result, length), read_cases(located.path)
     if not (answered := [one for one in each if one.get("answer") is not None]):
         raise InputError(f"the run {result.run_id} has no answers to cases.", "Name another run or length.")
     if len(answered) < len(each):
-        progress.note(f"{len(each) - len(answered)} of {len(each)} cases got no answer, and are left out.")
+        progress.note(f"Left out, for want of an answer: {len(each) - len(answered)} of {len(each)} cases.")
     stored = next(exam["retrieval"] for exam in result.prompts["exams"].values() if "retrieval" in exam)
     chunking = {name: stored.get(name) for name in ("chunk_size", "chunk_overlap")}
     asked = [find_case(cases, one["id"]) for one in answered]

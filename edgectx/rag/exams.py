@@ -13,6 +13,7 @@ from edgectx.errors import BoardError, InputError
 from edgectx.judges import open_judge
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
+from edgectx.options import Options
 from edgectx.paths import user_path
 from edgectx.progress import Progress
 from edgectx.rag.grading import GRADING_VERSION, Asked, Grader
@@ -20,7 +21,6 @@ from edgectx.rag.library import Library, fingerprint
 from edgectx.rag.packing import Packed, arranged, pack
 from edgectx.rag.padding import Padding
 from edgectx.rag.prompt import Prompter, read_template
-from edgectx.rag.relevance import figures
 from edgectx.rag.settings import AskingSettings, checked
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.gses import Point, key_points
@@ -29,9 +29,17 @@ from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL
 from edgectx.scoring.answers.refusal import REFUSAL_VERSION
 from edgectx.tasks.chat import Chats
 from edgectx.tasks.exam import Exam, Grade, Item
+from edgectx.units import counted
 
 # A judge of the answer without documents sees the best candidates, up to this much of them.
 _JUDGED_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searched(Options):
+    """A run of the library's cases, so that nothing is indexed twice. `cases` names no file."""
+
+    library: Library
 
 
 @dataclass(frozen=True)
@@ -79,7 +87,7 @@ class CaseExam:
             "packed": len(packed.evidence),
             "trimmed_to": packed.trimmed_to,
             "padding_share": round(1 - evidence / whole, 3) if whole else 0.0,
-            "figures": figures(case, packed.evidence, bench.library.settings.top_k),
+            "figures": bench.library.figures(case, packed.evidence),
         }
         message = bench.prompter.with_evidence(case, packed.passages)
         key = bench.facts[case.id] | {"packing": packing}
@@ -114,16 +122,19 @@ class CaseExam:
         return own | self._bench.description
 
 
-def _chosen(cases: list[Case], options: CaseOptions, most: int | None, progress: Progress) -> list[Case]:
+def _chosen(cases: Sequence[Case], options: CaseOptions, most: int | None, progress: Progress) -> list[Case]:
     named = [options.case] if isinstance(options.case, str) else list(dict.fromkeys(options.case))
     chosen = [find_case(cases, name) for name in named] or cases
     if timely := sum(case.ability == "timeliness" for case in chosen):
         why = "timeliness needs the web, and is not applicable to an offline board"
         if timely == len(chosen):
             raise InputError(f"no case can be asked: {why}.", "Add cases of another ability.")
-        progress.note(f"{timely} of the cases are left out: {why}.")
+        progress.note(f"Left out {counted(timely, 'case')}: {why}.")
     chosen = [case for case in chosen if case.ability != "timeliness"]
     chosen = [case for kind in (True, False) for case in [c for c in chosen if c.answerable == kind][:most]]
+    if unasked := len(cases) - timely - len(chosen):
+        flags = " and ".join(flag for flag, given in (("--case", named), ("--max-cases", most)) if given)
+        progress.note(f"Asking {len(chosen)} of {len(cases)} cases: {flags} left out {unasked}.")
     # One that is asked for by name may be there only to see its answer.
     if not named and (blind := [case.id for case in chosen if not case.gradable]):
         raise InputError(
@@ -156,18 +167,24 @@ def open_exams(
 ) -> Sequence[Exam]:
     """Reads, retrieves and checks all that it can, so that no fault of the input costs board time."""
     progress, settings = progress or Progress(), checked(AskingSettings, options)
-    located = locate(os.fspath(options.cases or ""), language)
-    listed = read_cases(located.path)
+    if isinstance(options, Searched):
+        library, listed, own_docs = options.library, options.library.cases, None
+    else:
+        located = locate(os.fspath(options.cases or ""), language)
+        library, listed, own_docs = None, read_cases(located.path), located.docs
     cases = _chosen(listed, options, settings.max_cases, progress)
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     languages = {language_of(case.question) for case in cases}
     judge = open_judge(options.judge, options.judge_model, progress, languages=languages, probe=True)
-    library = Library(options, cases, located.docs, progress)
+    library = library or Library(options, cases, own_docs, progress)
     library.search_all()
-    facts = {case.id: library.facts(case) for case in cases}
+    # Kept with each answer, and not with the settings: cases that were not asked may change under a baseline.
+    left_out: Json = {"cases_left_out": len(listed) - len(cases)} if len(cases) < len(listed) else {}
+    facts = {case.id: library.facts(case) | left_out for case in cases}
     points = {case.id: _frozen_points(case, judge) for case in cases}
     if absent := sorted({name for key in facts.values() for name in key["retrieval"].get("not_indexed", ())}):
-        progress.note(f"Cases expect sources that are not among the documents: {', '.join(absent[:5])}.")
+        names = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
+        progress.note(f"The documents lack {counted(len(absent), 'expected source')}: {names}.")
     description = settings.model_dump(exclude={"max_cases"}) | {
         "retrieval": library.describe(),
         "judge": judge.describe(),

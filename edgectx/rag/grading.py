@@ -117,7 +117,7 @@ class Grader:
             missing = [" | ".join(group) for group, found in groups if found is None]
             detail["keywords"] = {"passed": match.passed, "recall": match.recall, "missing": missing}
             checks["keywords"] = match.passed
-        if asked.points:
+        if asked.case.has_points:
             detail["gses"] = self._gses(asked, text, checks)
         if asked.packed and asked.case.sources:
             checks["source"] = asked.key["packing"]["figures"]["source_check"]

@@ -23,6 +23,7 @@ from edgectx.retrieval.lexical import TERMS_VERSION
 from edgectx.retrieval.neural import EMBEDDERS, RERANKERS, Embedder, Reranker
 from edgectx.retrieval.retriever import Found, Retriever
 from edgectx.samples import Json
+from edgectx.units import counted
 
 
 def fingerprint(values: Iterable[Any]) -> str:
@@ -65,7 +66,7 @@ class Library:
     ) -> None:
         """`own_docs` stands in where the options name neither documents nor traces."""
         self.settings = settings = checked(RetrievalSettings, options)
-        self._cases, self._progress, self._found = cases, progress, dict[str, Found]()
+        self.cases, self._progress, self._found = cases, progress, dict[str, Found]()
         docs = user_path(options.docs) if options.docs else None if options.traces else own_docs
         if options.traces and (docs or settings.hybrid or settings.rerank or settings.parents):
             raise InputError(
@@ -90,7 +91,7 @@ class Library:
 
     @cached_property
     def _retriever(self) -> Retriever:
-        self._progress.stage(f"Indexing {len(self.chunks)} chunks")
+        self._progress.stage(f"Indexing {counted(len(self.chunks), 'chunk')}")
         parents = self._chunking.parents if self.settings.parents else None
         return Retriever(self.chunks, self._progress, self._embedder, self._reranker, parents)
 
@@ -114,11 +115,11 @@ class Library:
     def search_all(self) -> None:
         """With a reranker this is the slow part."""
         if self._reranker:
-            self._progress.stage(f"Retrieving for {len(self._cases)} cases")
-        for done, case in enumerate(self._cases, 1):
+            self._progress.stage(f"Retrieving for {counted(len(self.cases), 'case')}")
+        for done, case in enumerate(self.cases, 1):
             self.search(case)
             if self._reranker:
-                self._progress.advance(done / len(self._cases), case.id, None)
+                self._progress.advance(done / len(self.cases), case.id, None)
 
     def pool(self, case: Case) -> Sequence[Chunk] | None:
         """All that a search for this case could find. None where another pipeline searched."""
@@ -138,24 +139,32 @@ class Library:
         named = _by_name(_own_chunks(case)) if case.passages else self._named
         return {one.source: named.get(spelling(one.source), []) for one in case.sources}
 
+    def figures(self, case: Case, chunks: Sequence[Chunk]) -> Json:
+        """Keywords count only in a case's sources, so where none of those exists they can't be looked for."""
+        found, expected = figures(case, chunks, self.settings.top_k), self.expected_chunks(case)
+        if expected and not any(expected.values()):
+            found.pop("terms", None)
+        return found
+
     def facts(self, case: Case) -> Json:
         """The part of an item's key that is the same at every length."""
-        found, k = self.search(case), self.settings.top_k
+        found = self.search(case)
         retrieval: Json = {
             "candidates": [chunk.id for chunk in found.candidates],
             "sha256": content_hash(found.candidates)[:16],
-            "figures": figures(case, found.candidates, k),
+            "figures": self.figures(case, found.candidates),
         }
         if expected := self.expected_chunks(case):
             if absent := [source for source, chunks in expected.items() if not chunks]:
                 retrieval["not_indexed"] = absent
-            if (terms := term_recall(case, [c for chunks in expected.values() for c in chunks])) is not None:
+            in_sources = [chunk for chunks in expected.values() for chunk in chunks]
+            if in_sources and (terms := term_recall(case, in_sources)) is not None:
                 retrieval["terms_in_sources"] = round(terms, 6)
         facts: Json = {"question": case.question, "expect": case.expect, "retrieval": retrieval}
         facts |= case.model_dump(mode="json", include={"ability", "tags"}, exclude_defaults=True)
         if found.before_rerank is not None:
-            first = [chunk.id for chunk in found.before_rerank[:k]]
-            facts["before_rerank"] = {"first": first, "figures": figures(case, found.before_rerank, k)}
+            first = [chunk.id for chunk in found.before_rerank[: self.settings.top_k]]
+            facts["before_rerank"] = {"first": first, "figures": self.figures(case, found.before_rerank)}
         if case.id in self.traces:
             facts["orchestration"] = self.traces[case.id].orchestration
         return facts
@@ -163,7 +172,7 @@ class Library:
     def describe(self) -> Json:
         """By content: the same documents in another folder are the same."""
         if self.traces:
-            contexts = (content_hash(self.traces[case.id].found.candidates) for case in self._cases)
+            contexts = (content_hash(self.traces[case.id].found.candidates) for case in self.cases)
             return {"retriever": "traces", "top_k": self.settings.top_k, "sha256": fingerprint(contexts)}
         return self.settings.model_dump() | {
             "embedding_model": self._embedder.describe() if self._embedder else None,

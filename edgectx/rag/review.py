@@ -1,5 +1,6 @@
 """Finds what is wrong with a set of cases, and scores its retrieval, with no model and no board."""
 
+import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,10 +9,14 @@ from edgectx.cases.case import Case
 from edgectx.cases.files import Located, read_cases
 from edgectx.progress import Progress
 from edgectx.rag.library import Library, has_evidence
-from edgectx.rag.relevance import satisfies, term_recall
+from edgectx.rag.relevance import satisfies, spelling, term_recall
+from edgectx.retrieval.chunks import Chunk
 from edgectx.samples import Json
 from edgectx.scoring.answers.keywords import match_keywords
 from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL
+
+# Among more documents than this, looking for a similar name takes too long.
+_MOST_COMPARED = 1000
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,13 @@ def _by_itself(case: Case) -> Iterator[str]:
         yield "timeliness needs the web, so a board is not asked it"
 
 
+def _not_found(source: str, pool: Sequence[Chunk]) -> str:
+    names = {spelling(name): name for name in {chunk.source for chunk in pool}}
+    nearest = difflib.get_close_matches(spelling(source), names, n=1) if len(names) <= _MOST_COMPARED else []
+    hint = f" (the nearest is {names[nearest[0]]})" if nearest else ""
+    return f"the source {source} is not found among the documents{hint}"
+
+
 def _of_the_labels(case: Case, library: Library) -> Iterator[Remark]:
     expected, pool = library.expected_chunks(case), library.pool(case)
     if expected is None or pool is None or not case.answerable:
@@ -49,7 +61,7 @@ def _of_the_labels(case: Case, library: Library) -> Iterator[Remark]:
     for one in case.sources:
         chunks = expected[one.source]
         if not chunks:
-            yield Remark(case.id, True, f"the source {one.source} is not among the documents")
+            yield Remark(case.id, True, _not_found(one.source, pool))
         elif absent := sorted(set(one.pages) - {chunk.page for chunk in chunks}):
             yield Remark(case.id, True, f"{one.source} has no text on a page {absent[0]}")
         if len(files := sorted({chunk.source for chunk in chunks})) > 1:
@@ -59,7 +71,7 @@ def _of_the_labels(case: Case, library: Library) -> Iterator[Remark]:
         if not any(satisfies(chunk, label) for chunks in (in_sources, pool) for chunk in chunks):
             named = label.model_dump_json(exclude_defaults=True)
             yield Remark(case.id, True, f"no chunk fits the label {named}")
-    if in_sources and term_recall(case, in_sources) not in (None, 1):
+    if in_sources and all(expected.values()) and term_recall(case, in_sources) not in (None, 1):
         yield Remark(case.id, False, "not all of its keywords are in its sources")
 
 

@@ -17,6 +17,8 @@ from edgectx.retrieval.chunks import Chunk
 from edgectx.retrieval.retriever import Found
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES, missing_evidence
+from edgectx.scoring.answers.layers import stored_cases
+from edgectx.units import counted
 
 _SHOWN = 10
 
@@ -34,7 +36,7 @@ class Inquiry:
     def lengths(self) -> list[tuple[LengthResult, Json | None]]:
         """Each with the stored case, if it was asked there."""
         return [
-            (row, next((one for exam in row.exams.values() for one in exam["each"]), None))
+            (row, next(iter(stored_cases(row.exams)), None))
             for row in (self.result.lengths if self.result else ())
         ]
 
@@ -82,7 +84,7 @@ def _candidates(inquiry: Inquiry) -> str:
     used = [name for name in rows[0] if any(row[name] for row in rows)]
     shown = table([{name: row[name] for name in used} for row in rows], ["chunk", "expected", "text", *fates])
     hidden = len(found.candidates) - len(rows)
-    return shown + (f"\n{hidden} more candidates are in --json." if hidden else "")
+    return shown + (f"\n--json has {counted(hidden, 'more candidate')}." if hidden else "")
 
 
 def _at_a_length(row: LengthResult, one: Json | None) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES
+from edgectx.units import counted
 
 _CHECKS = {
     "behaviour": "behaviour",
@@ -42,7 +43,7 @@ def packing_sentence(key: Json) -> str:
     packing, each = key["packing"], fates(key)
     counts = ", ".join(f"{each.count(fate)} {fate}" for fate in dict.fromkeys(each)) or "none found"
     padding = f"; {packing['padding_share']:.0%} of their text is padding" if packing["padding_share"] else ""
-    size = f"{packing['tokens']} tokens and {packing['passages']} passages"
+    size = f"{packing['tokens']} tokens and {counted(packing['passages'], 'passage')}"
     return f"Candidates: {counts}. The prompt has {size}{padding}."
 
 

@@ -13,8 +13,9 @@ from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.results import Result
 from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES
-from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL, score_layers
+from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL, score_layers, stored_cases
 from edgectx.scoring.answers.superclue_totals import summarise
+from edgectx.units import counted
 
 LEGEND = "In brackets: how many cases a mean is of."
 _MOST_NAMED = 12
@@ -101,12 +102,13 @@ def _failures(by_length: Mapping[int, Sequence[Json]]) -> list[tuple[str, str]]:
 
 def retrieval_words(retrieval: Json) -> str:
     if retrieval["retriever"] == "traces":
-        return "evidence from traces"
+        return "contexts from traces"
     steps = {"hybrid": "with vectors", "rerank": "reranked", "parents": "widened to sections"}
     how = ", ".join(["BM25", *(words for name, words in steps.items() if retrieval[name])])
     if not retrieval["chunks"]:
         return f"each case's own passages, ranked by {how}"
-    return f"{retrieval['chunks']} chunks of {retrieval['documents']} documents, searched by {how}"
+    chunks, documents = counted(retrieval["chunks"], "chunk"), counted(retrieval["documents"], "document")
+    return f"{chunks} of {documents}, searched by {how}"
 
 
 def _superclue(result: Result) -> LayerTable | None:
@@ -125,30 +127,22 @@ def _superclue(result: Result) -> LayerTable | None:
 
 def case_sections(result: Result) -> CaseSections | None:
     """None for a run that asked no cases."""
-    asked = {
-        row.context: (row.exams, cases)
-        for row in result.lengths
-        if (
-            cases := [
-                one for name in (ANSWERABLE, REFUSAL) for one in row.exams.get(name, {}).get("each", ())
-            ]
-        )
-    }
-    if not asked:
+    by_length = {row.context: cases for row in result.lengths if (cases := stored_cases(row.exams))}
+    if not by_length:
         return None
     described = {
         name: exam for name, exam in result.prompts["exams"].items() if name in (ANSWERABLE, REFUSAL)
     }
     common = next(iter(described.values()))
     to_answer, to_refuse = (described.get(name, {}).get("cases", 0) for name in (ANSWERABLE, REFUSAL))
-    layers = {str(length): score_layers(exams) for length, (exams, _) in asked.items()}
-    setting = (
-        f"{to_answer} cases to answer and {to_refuse} to refuse; {retrieval_words(common['retrieval'])}; "
-        f"judged by {common['judge']['name']}."
-    )
+    layers = {str(row.context): score_layers(row.exams) for row in result.lengths if row.context in by_length}
+    keys = (case.get("key") or {} for cases in by_length.values() for case in cases)
+    left_out = max(key.get("cases_left_out", 0) for key in keys)
+    setting = f"{counted(to_answer, 'case')} to answer and {to_refuse} to refuse"
+    setting += f", with {left_out} more left out" if left_out else ""
+    setting += f"; {retrieval_words(common['retrieval'])}; judged by {common['judge']['name']}."
     if not any(each.semantic_support_evaluated for each in layers.values()):
         setting += " Semantic support was not evaluated."
-    by_length = {length: cases for length, (_, cases) in asked.items()}
     tables = layer_tables(layers, common["retrieval"]["top_k"])
     tables += filter(None, [_superclue(result)])
     return CaseSections(setting, tables, _failures(by_length), by_length)

@@ -56,6 +56,11 @@ def test_files_of_the_first_format_still_open(ending):
     assert (cases[1].id, cases[1].keywords, cases[2].answerable) == ("007", (("-20",), ("no",)), False)
 
 
+def test_a_case_to_answer_stays_one_whatever_its_ability():
+    case = make_case({"question": "Why?", "ability": "refusal", "expect": "answer"}, "")
+    assert make_case(case.fields(), "").answerable
+
+
 AWKWARD = st.text("a7 ;|,:#='\"[]{}-\n\\中~\x85\u2028", min_size=1, max_size=6).filter(str.strip)
 
 

@@ -5,9 +5,14 @@ import json
 import pytest
 
 import edgectx
+from edgectx.case_options import RetrievalOptions
+from edgectx.cases.files import Located
+from edgectx.rag.review import review_cases
+from edgectx.report.case_review import review_json, review_text
 from edgectx.report.formats import render_result
 from edgectx.report.text import render
 from edgectx.run.records import find_record
+from tests.retrieval.test_documents import Notes
 from tests.support.cli import edgectx as command
 from tests.support.cli import run
 from tests.support.pdf import write_pdf
@@ -66,7 +71,9 @@ def test_ask_without_a_model_shows_the_candidates(docs):
 @pytest.mark.slow
 def test_ask_follows_a_case_through_the_engine_and_its_run_exports(tiny, docs, cases, tmp_path):
     flags = ["--model", tiny, "--lengths", "512", "--docs", docs, "--case-answer-tokens", "16"]
-    shown = command("ask", "--cases", cases, "--case", "pump", *flags, code=1).stdout
+    asked = command("ask", "--cases", cases, "--case", "pump", *flags, code=1)
+    shown = asked.stdout
+    assert asked.stderr.count("Indexing") == 1
     assert all(words in shown for words in ("At 512: FAIL", "2 packed", "missing: 70", "Support: "))
     export = ["cases", "export", cases, "--format", "ragas", "--run", "latest", "--docs", docs, "--force"]
     command(*export, "--out", out := tmp_path / "ragas.jsonl")
@@ -83,14 +90,14 @@ def measure(tiny, docs, cases, write_profile):
     server = StandIn(tiny, window=10**6)
     usual = server.faults.answer
 
-    def measure(fan, **options):
+    def measure(fan, progress=None, **options):
         answers = {"pump stop?": "At 70 degrees [1].", "fan draw?": fan, "it cost?": "I do not know."}
         server.faults.answer = lambda text, cue: next(
             (a for q, a in answers.items() if q in text), usual(text, cue)
         )
         profile = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
         flags = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
-        return edgectx.measure(edgectx.Options(model=tiny, board=profile, **flags | options))
+        return edgectx.measure(edgectx.Options(model=tiny, board=profile, **flags | options), progress)
 
     yield measure
     server.close()
@@ -112,6 +119,23 @@ def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure
         assert "\x1b" not in text
     assert "<img" not in page
     assert r"\<img src=x\> \|" in summary
+
+
+def test_cases_that_are_left_out_are_counted(measure):
+    result = measure("170 watts", notes := Notes(), max_cases=1)
+    assert "Asking 2 of 3 cases: --max-cases left out 1." in notes.said
+    assert "1 case to answer and 1 to refuse, with 1 more left out;" in render(result)
+
+
+def test_a_misnamed_source_is_said_to_be_so_and_its_keywords_are_not_scored(cases, docs):
+    cases.write_text(
+        json.dumps({"question": "When does the pump stop?", "keywords": "70", "source": "pomp.pdf"})
+    )
+    review = review_cases(Located(cases), RetrievalOptions(docs=docs), Notes())
+    assert review_json(review)["retrieval"]["candidates"]["terms"]["value"] is None
+    shown = review_text(review)
+    assert "source is not found among the documents: keywords in evidence." in shown
+    assert "pomp.pdf is not found among the documents (the nearest is pump.pdf)" in shown
 
 
 def test_a_failed_call_stays_in_the_count_and_its_length_does_not_pass(measure, monkeypatch):

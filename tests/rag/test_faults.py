@@ -181,3 +181,9 @@ def test_a_keyword_in_the_wrong_unit_does_not_pass(exams):
     exam = exams(case)["cases"]
     answers = ["The fan draws 170 W.", "170", "The fan draws 170 volts.", "170 V"]
     assert [sit(exam, answer)["score"] for answer in answers] == [1, 1, 0, 0]
+
+
+def test_alternatives_are_key_points_too(exams):
+    exam = exams(PUMP | {"alternatives": ["The pump stops at 70 degrees."]})["cases"]
+    answers = ["The pump stops at 70 degrees.", "The pump never stops at 70 degrees."]
+    assert [sit(exam, answer)["score"] for answer in answers] == [1, 0]

@@ -38,6 +38,7 @@ class Metric:
     reasons: dict[str, str] = field(default_factory=dict)
 
 
+_SOURCE_NOT_FOUND = Absent("skipped", "the case's source is not found among the documents")
 Metrics = dict[str, Metric]
 Reading = Callable[[Json], float | Absent]
 
@@ -73,10 +74,17 @@ def _of_the_answer(read: Reading) -> Reading:
 
 def retrieval_metrics(cases: Sequence[Json], part: str = "retrieval") -> Metrics:
     """`part` is the list that is scored: `retrieval`, `before_rerank`, or `packing`, the final context."""
-    return {
-        name: _mean(cases, _of_the_key(part, name, Absent("unlabelled", f"it needs {labels}")))
+    readings = {
+        name: _of_the_key(part, name, Absent("unlabelled", f"it needs {labels}"))
         for name, labels in _LABELS.items()
     }
+
+    def terms(case: Json) -> float | Absent:
+        value = readings["terms"](case)
+        lost = (case.get("key") or {}).get("retrieval", {}).get("not_indexed")
+        return _SOURCE_NOT_FOUND if lost and isinstance(value, Absent) else value
+
+    return {name: _mean(cases, read) for name, read in (readings | {"terms": terms}).items()}
 
 
 def _grounded(detail: Json) -> float | Absent:
@@ -163,6 +171,11 @@ class Layers:
     support: Metrics
     # False where only deterministic checks were made, which show nothing about meaning.
     semantic_support_evaluated: bool
+
+
+def stored_cases(exams: Json) -> list[Json]:
+    """Of a length's `exams`: those to answer, then those to refuse."""
+    return [one for name in (ANSWERABLE, REFUSAL) for one in exams.get(name, {}).get("each", ())]
 
 
 def score_layers(exams: Json) -> Layers:
