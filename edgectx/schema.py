@@ -28,10 +28,11 @@ Model = TypeVar("Model", bound=BaseModel)
 Location = tuple[str, ...]
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], otherwise: str | None = None) -> str:
+    """`otherwise` stands in for a list of choices that would be too long."""
     choices = list(known)
     nearest = difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.5)
-    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from {', '.join(choices)}."
+    return f"Did you mean {nearest[0]}?" if nearest else otherwise or f"Choose from {', '.join(choices)}."
 
 
 def _keys(model: type[BaseModel], prefix: str = "") -> Iterable[str]:

@@ -1,7 +1,9 @@
 """Users' files: the one place that turns them into text, however they were saved, and that writes them."""
 
 import codecs
+import errno
 import re
+import tempfile
 import unicodedata
 from pathlib import Path
 
@@ -105,6 +107,10 @@ def as_typed(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
+def _cannot_write(path: Path, error: OSError) -> InputError:
+    return InputError(f"cannot write {path}: {error.strerror}.", "Choose another place.")
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Whole or not at all: the file may be the only copy of a baseline."""
     try:
@@ -116,4 +122,16 @@ def write_file(path: Path, content: bytes) -> None:
         (partial := target.with_name(target.name + ".part")).write_bytes(content)
         partial.replace(target)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}.", "Choose another place.") from error
+        raise _cannot_write(path, error) from error
+
+
+def require_writable(path: Path) -> None:
+    """Before long work whose result goes there. It leaves the file as it is."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise _cannot_write(path, error) from error

@@ -47,7 +47,9 @@ def _last(pattern: str, log: str) -> str | None:
 def buffers(log: str) -> dict[str, dict[str, int]]:
     """Bytes by kind of buffer, then by device."""
     sizes: dict[str, dict[str, int]] = {}
-    for device, kind, mib in _BUFFER.findall(log):
+    # The pattern is slow, and a load logs thousands of other lines.
+    lines = "\n".join(line for line in log.splitlines() if " buffer size = " in line)
+    for device, kind, mib in _BUFFER.findall(lines):
         devices = sizes.setdefault(kind, {})
         # The compute buffer is logged again each time it is reserved.
         earlier = 0 if kind == "compute" else devices.get(device, 0)

@@ -14,7 +14,7 @@ from .supervisor import TICK_S, Supervisor
 _IDLE_TICK_S = 0.01
 
 
-def work_through(job: Path, lock: int, lease_s: float) -> None:
+def work_through(job: Path, lock: int, lease_s: float, bell: Bell) -> None:
     """Until the inbox is removed, or stays silent for the length of the lease."""
 
     def dismissed() -> bool:
@@ -29,7 +29,6 @@ def work_through(job: Path, lock: int, lease_s: float) -> None:
         if event["event"] == "ended":
             bell.ring()
 
-    bell = Bell(job / "bell")
     # Holding the lock too, an orphaned engine keeps the next job from timing beside it.
     supervisor = Supervisor([sys.executable, sys.argv[0]], job, write, dismissed, inherited=[lock])
     decoder, taken, idle_since = Decoder(), set(), time.monotonic()

@@ -22,11 +22,13 @@ def main() -> None:
 
         serve()
     elif command == "start":
+        from .bell import Bell
         from .daemon import detach
         from .inbox import work_through
 
         job, owner, lease_s = arguments
-        detach(Path(job), owner, lambda lock: work_through(Path(job), lock, float(lease_s)))
+        bell = Bell(Path(job, "bell"))
+        detach(Path(job), owner, lambda lock: work_through(Path(job), lock, float(lease_s), bell))
     else:
         from . import provision
         from .daemon import detach

@@ -19,9 +19,9 @@ def doctor(
 ) -> None:
     """Find in seconds what would make a run on this board fail."""
     with exit_codes(as_json):
-        from edgectx.api import examine_board
         from edgectx.cli.display import shown_progress
         from edgectx.report.cells import printable
+        from edgectx.upkeep.visits import examine_board
 
         with shown_progress() as progress:
             findings = examine_board(options, model, progress)

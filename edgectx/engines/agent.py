@@ -136,10 +136,6 @@ class AgentEngine:
         how = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
         return self._ask(step, "generate", lambda: {"prompt": self._quote(trial.prompt), **how})
 
-    def witness(self, step: Step, trial: Trial) -> Json:
-        """Never asked for: the agent checks its cache after every batch."""
-        raise NotImplementedError
-
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
         how = {"start": probe.start, "targets": probe.targets, "anchor": anchor, "rows": rows}
         return self._ask(step, "score", lambda: {"prompt": self._quote(probe.prompt), **how})

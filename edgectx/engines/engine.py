@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from edgectx.samples import Json, Sample
 from edgectx.tasks.exam import Item
@@ -41,9 +41,6 @@ class Engine(Protocol):
 
     def generate(self, step: Step, trial: Trial) -> Json: ...
 
-    def witness(self, step: Step, trial: Trial) -> Json:
-        """Evidence that the whole prompt was read."""
-
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json: ...
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
@@ -51,3 +48,11 @@ class Engine(Protocol):
 
         The answer is `tokens` or `text`. `invalid` says why it may rest on less than the whole prompt.
         """
+
+
+@runtime_checkable
+class Witnessed(Protocol):
+    """An engine whose cache can't be seen. The agent checks its own after every batch."""
+
+    def witness(self, step: Step, trial: Trial) -> Json:
+        """Evidence that the whole prompt was read."""

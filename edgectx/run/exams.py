@@ -45,10 +45,9 @@ def split_checks(given: str | Sequence[str]) -> tuple[list[str], list[str]]:
     others = [name for name in names if name not in (*CHECKS, "none")]
     for name in others:
         if name not in known and not any(name in task.split("/") for task in known):
-            remedy = suggestion(name, (*CHECKS, *known)).partition("Choose")[0]
+            advice = f"Give {', '.join(CHECKS)}, a task such as ruler, or none alone."
             raise InputError(
-                f"--checks: {name!r} is not a check.",
-                remedy or f"Give {', '.join(CHECKS)}, a task such as ruler, or none alone.",
+                f"--checks: {name!r} is not a check.", suggestion(name, (*CHECKS, *known), advice)
             )
     if "none" in names and len(names) > 1:
         raise InputError("--checks: none stands beside another check.", "Give checks, or none alone.")

@@ -27,19 +27,9 @@ from edgectx.settings import Patience, Runtime, Settings, Thresholds, Tolerances
 
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (
-    *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens"),
-    *(
-        "budget",
-        "language",
-        "seed",
-        "allow_swap",
-        "cool_to",
-        "heat_soak",
-        "fresh_boot",
-        "require",
-        "expect_firmware",
-        "allow_change",
-    ),
+    *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens", "budget", "language"),
+    *("seed", "allow_swap", "cool_to", "heat_soak", "fresh_boot", "require", "expect_firmware"),
+    "allow_change",
 )
 _LIMIT_FLAGS = {
     "ttft": "max_ttft",
@@ -127,15 +117,10 @@ def _settings(options: Options, profile: Profile) -> Settings:
     if options.threads is not None:
         runtime["threads_batch"] = None
     named = profile.runtime.model_fields_set | _given(options, Runtime.model_fields).keys()
-    values = {
+    values: dict[str, Any] = {
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **_given(options, _PLAIN_FLAGS),
         "refine": not options.no_refine and not options.prompt,
-        **dict(
-            zip(("checks", "tasks"), split_checks(options.checks), strict=True)
-            if options.checks is not None
-            else {}
-        ),
         "checks_named": options.checks is not None,
         "runtime": runtime | _given(options, Runtime.model_fields),
         "runtime_named": sorted(named) if profile.server else (),
@@ -143,6 +128,8 @@ def _settings(options: Options, profile: Profile) -> Settings:
         "tolerances": _given(options, Tolerances.model_fields),
         "thresholds": _given(options, Thresholds.model_fields),
     }
+    if options.checks is not None:
+        values["checks"], values["tasks"] = split_checks(options.checks)
     settings = validate(Settings, values, _flag)
     if settings.runtime.cache_type_v not in ("f32", "f16", "bf16") and not settings.runtime.flash_attn:
         raise InputError(
@@ -181,9 +168,7 @@ def _refuse_what_the_engine_lacks(options: Options, profile: Profile) -> None:
             "--cool-to and hooks.load need a shell, and this board is a bare URL.",
             "Leave them out, or give the board's own address.",
         )
-    if options.mmproj is None and "mmproj" in placeholders(profile.server.start) | placeholders(
-        profile.server.prepare
-    ):
+    if options.mmproj is None and "mmproj" in placeholders(profile.server.start, profile.server.prepare):
         raise InputError("the profile's [server] needs a vision projector.", "Give --mmproj.")
 
 

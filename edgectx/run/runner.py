@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from edgectx.engines.engine import Engine, Step
+from edgectx.engines.engine import Engine, Step, Witnessed
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials
 from edgectx.run.narrator import Narrator
@@ -16,6 +16,7 @@ from edgectx.scoring.paging import paging
 from edgectx.search.actions import Action, Ask, Examine, Load, MoreNeedles, Pass, Read
 from edgectx.search.evidence import Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
+from edgectx.search.marginal import settled_failure
 from edgectx.search.planner import next_action
 from edgectx.settings import Settings
 from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Trial
@@ -169,6 +170,18 @@ class Runner:
         else:
             self._steps.score(target, kind, probe, min(anchor, probe.start))
 
+    def _was_read_whole(self, trial: Trial) -> bool:
+        engine = self._engine
+        assert isinstance(engine, Witnessed)
+        evidence = self._steps.step(trial.target, Kind.WITNESS, lambda step: engine.witness(step, trial)).data
+        return not ("truncated" in evidence or "unproven" in evidence)
+
+    def _gate_is_lost(self, target: Target) -> bool:
+        """Of a server, whose checks take minutes. The agent's are cheap, and tell more of the failure."""
+        evidence = self._evidence
+        gate_on_a_server = evidence.plan.server and evidence.settings.require is not None
+        return gate_on_a_server and settled_failure(evidence, judge(evidence, target))
+
     def _put_checks(self, trial: Trial, kinds: list[Kind]) -> None:
         for kind in kinds:
             if self._process is None:
@@ -176,11 +189,8 @@ class Runner:
             if kind is Kind.ANSWER:
                 self._steps.step(trial.target, kind, lambda step: self._answer(step, trial))
             elif kind is Kind.WITNESS:
-                evidence = self._steps.step(
-                    trial.target, kind, lambda step: self._engine.witness(step, trial)
-                ).data
-                if "truncated" in evidence or "unproven" in evidence:
+                if not self._was_read_whole(trial):
                     return
-            else:
+            elif not self._gate_is_lost(trial.target):
                 probe = self._decoding_probe(trial) if kind is Kind.DECODING else trial.probes[kind]
                 self._probe(trial.target, kind, probe, trial.anchor)

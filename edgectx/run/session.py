@@ -97,6 +97,7 @@ class _Session:
         board.log_console_with(self._log_console)
         # Until the board is known to be the same, a stored run is left exactly as it was.
         self._owned = not run.runtime
+        self._finished = not self._owned and run.status is Status.COMPLETED
 
     def _log_console(self, line: bytes) -> None:
         path = data_dir("consoles") / f"{self._run.job_key}.log"
@@ -130,8 +131,10 @@ class _Session:
         _require_firmware(board, run.settings.expect_firmware)
         if self._baseline:
             require_same_kind_of_board(self._baseline, board.facts.identity, run.settings.allow_change)
+        # A finished run is only printed, which another edgectx can do as well.
+        agent = run.runtime["agent_sha256"] if self._finished else engine.code_sha256
         if run.runtime:
-            now = board.describe() | {"agent": engine.code_sha256}
+            now = board.describe() | {"agent": agent}
             stored = run.board | {"agent": run.runtime["agent_sha256"]}
             names = ("identity", "firmware", "agent")
             require_same(
@@ -146,17 +149,18 @@ class _Session:
         if run.settings.fresh_boot and not run.runtime:
             board.boot_afresh()
             engine.describe_runtime()
-        require_same(run.run_id, {"runtime": run.runtime or engine.runtime}, {"runtime": engine.runtime})
-        run.board, run.runtime = board.describe() | run.board, engine.runtime
+        runtime = engine.runtime | {"agent_sha256": agent}
+        require_same(run.run_id, {"runtime": run.runtime or runtime}, {"runtime": runtime})
+        run.board, run.runtime = board.describe() | run.board, runtime
         return False
 
     def _measure(self) -> Result:
         run = self._run
         self._record(Status.RUNNING)
         running = self._identify()
-        if not self._owned and run.status is Status.COMPLETED:
+        if self._finished:
             self._progress.note(f"It was completed before, from {run.started_at}, and is not measured again.")
-            return self._result(run)
+            return replace(self._result(run), replayed=True)
         self._owned = True
         if not self._board.profile.tried_on_hardware:
             self._note(f"The profile {self._board.name} has not yet been tried on hardware.")

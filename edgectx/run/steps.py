@@ -61,7 +61,10 @@ class Steps:
             return
         self._lost_jobs += 1
         if self._lost_jobs > _MOST_LOST_JOBS:
-            raise BoardError("the board's job keeps ending between steps.", "Give a longer --lease.")
+            raise BoardError(
+                f"the board's job keeps being cut short: {sample.data['detail']}.",
+                "Give a longer --lease, or check the link.",
+            )
 
     def load(self, target: Target, purpose: type[Action | Control]) -> bool:
         """A process that has only looked at memory is used again. Anything timed gets a fresh one."""

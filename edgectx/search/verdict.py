@@ -38,9 +38,8 @@ def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: in
     for check in (*evidence.checks, *(exam.name for exam in evidence.plan.exams)):
         if lacking := [row for row in passed if check in row.unmeasured]:
             where = ", ".join(str(row.prompt or row.context) for row in lacking)
-            unchecked[check] = (f"at {where}: " if len(lacking) < len(passed) else "") + lacking[
-                -1
-            ].unmeasured[check]
+            reason = lacking[-1].unmeasured[check]
+            unchecked[check] = f"at {where}: {reason}" if len(lacking) < len(passed) else reason
     for name, exam in passed[-1].exams.items() if passed else ():
         if exam["unmeasured"]:
             unchecked[name] = exam["unmeasured"]

@@ -20,7 +20,7 @@ from edgectx.samples import Json
 from edgectx.settings import Settings
 from edgectx.tune import outlook
 from edgectx.tune.search import Attempt, Search
-from edgectx.tune.space import Candidate, ModelChoice, items, make_space
+from edgectx.tune.space import Candidate, ModelChoice, distinct_items, make_space
 from edgectx.units import round_down_length
 
 # Two batches show how a token's cost grows with depth; a quarter of the length costs a tenth of its time.
@@ -114,7 +114,7 @@ class _Board:
 def _models(options: TuneOptions, progress: Progress) -> dict[ModelChoice, Model]:
     if options.quant and options.quants:
         raise InputError("--quant and --quants contradict each other.", "Give one of them.")
-    quants: Sequence[str | None] = items(options.quants) or [options.quant]
+    quants: Sequence[str | None] = distinct_items(options.quants) or [options.quant]
     named = [(os.fspath(options.model), quant) for quant in quants]
     named += [(os.fspath(other), None) for other in options.other_model]
     models = {(spec, quant): load_model(spec, quant, progress) for spec, quant in named}

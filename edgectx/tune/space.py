@@ -7,7 +7,7 @@ from typing import Any
 from edgectx.errors import InputError
 from edgectx.options import TuneOptions
 from edgectx.schema import validate
-from edgectx.settings import Runtime
+from edgectx.settings import Runtime, items
 
 _USUAL_CACHE_TYPES = ("f16", "q8_0", "q4_0")
 _USUAL_UBATCHES = (512, 128)
@@ -50,9 +50,8 @@ class Space:
                 yield model, {"cache_type_k": type_k, "cache_type_v": type_v}
 
 
-def items(text: str | Sequence[str | int] | None) -> list[str]:
-    words = text.split(",") if isinstance(text, str) else map(str, text or ())
-    return list(dict.fromkeys(word.strip() for word in words if word.strip()))
+def distinct_items(text: str | Sequence[str | int] | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str, items(text or ())))))
 
 
 def _checked(flag: str, **values: Any) -> Runtime:
@@ -63,7 +62,7 @@ def _caches(options: TuneOptions, base: Runtime) -> list[tuple[str, str]]:
     own = (base.cache_type_k, base.cache_type_v)
     if options.cache_type_k or options.cache_type_v:
         return [own]
-    if names := items(options.cache_types):
+    if names := distinct_items(options.cache_types):
         pairs = [(name.partition("/")[0], name.rpartition("/")[2]) for name in names]
         checked = [_checked("--cache-types", cache_type_k=k, cache_type_v=v) for k, v in pairs]
         return [(each.cache_type_k, each.cache_type_v) for each in checked]
@@ -80,12 +79,13 @@ def make_space(options: TuneOptions, base: Runtime, models: Sequence[ModelChoice
             raise InputError(
                 f"{flags} contradict each other.", "The first holds a setting, and the second varies it."
             )
-    ubatches = [_checked("--ubatches", ubatch=size).ubatch for size in items(options.ubatches)]
+    ubatches = [_checked("--ubatches", ubatch=size).ubatch for size in distinct_items(options.ubatches)]
     threads = [
-        _checked("--thread-counts", threads=count).threads or 1 for count in items(options.thread_counts)
+        _checked("--thread-counts", threads=count).threads or 1
+        for count in distinct_items(options.thread_counts)
     ]
-    start = {"ubatch": ubatches[0]} if ubatches else {}
-    start |= {"threads": threads[0], "threads_batch": None} if threads else {}  # type: ignore[dict-item]
+    start: dict[str, int | None] = {"ubatch": ubatches[0]} if ubatches else {}
+    start |= {"threads": threads[0], "threads_batch": None} if threads else {}
     return Space(
         base=base.model_copy(update=start),
         models=models,

@@ -64,6 +64,16 @@ def test_scoring_holds_few_rows_of_logits_whatever_the_length(tiny, score, monke
     assert max(held) == 64
 
 
+def test_scoring_leaves_no_batch_too_small_for_the_fast_kernel(tiny, score, monkeypatch):
+    steps, sizes = loaded(tiny, 256), []
+    decode = steps._llama.decode
+    monkeypatch.setattr(
+        steps._llama, "decode", lambda ids, outputs: (sizes.append(len(ids)), decode(ids, outputs))
+    )
+    assert len(score(steps, [9] * 141, 0, rows=128)["logprobs"]) == 140
+    assert sizes == [76, 64]
+
+
 def test_a_damaged_prompt_file_is_never_evaluated(tmp_path):
     (file := tmp_path / ("0" * 64)).write_bytes(prompts.pack([1, 2, 3]))
     with pytest.raises(prompts.DamagedPromptError):

@@ -3,6 +3,7 @@ import signal
 import pytest
 from junitparser import Error, Failure, JUnitXml
 
+from edgectx import GateOptions, InputError, list_runs, measure
 from tests.support.cli import edgectx, finish, start
 from tests.support.faults import faulty_python
 from tests.support.system import free_port, wait_until
@@ -143,3 +144,11 @@ def test_a_gate_on_the_user_s_own_prompts_signs_only_for_a_length_that_one_fills
     assert gate(*files, "--require", "768", code=0).verdict["max_context"] == 1024
     failed = gate(*files, "--require", "768", "--max-kv", f"{1000 * KV_BYTES_A_TOKEN}B", code=1)
     assert (failed.verdict["limited_by"], gate.cases["1024 long.txt kv"]) == (["kv"], Failure)
+
+
+@pytest.mark.parametrize("place", ["", "file/baseline.json"], ids=["a folder", "under a file"])
+def test_an_export_that_can_t_be_written_costs_no_board_time(tiny, tmp_path, place):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=r"cannot (write|use)"):
+        measure(GateOptions(model=tiny, board="local", require=256, max_ttft="none", export=tmp_path / place))
+    assert not list_runs()

@@ -2,9 +2,13 @@
 
 import shutil
 import signal
+from dataclasses import replace
 
 import pytest
 
+from edgectx import InputError, Options, measure
+from edgectx.samples import Status
+from edgectx.store.store import open_store
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.faults import faulty_python
 from tests.support.system import agent_processes, wait_until
@@ -226,3 +230,15 @@ def test_a_complete_run_is_printed_again_only_if_nothing_has_changed(tiny, tmp_p
     firmware.write_text("1.5")
     assert "firmware was 1.4, and is now 1.5" in run(tiny, "256", *flags, code=2).stderr
     assert edgectx("show", "a", "--json").json == first
+
+
+def test_after_an_upgrade_a_complete_run_is_printed_and_an_unfinished_one_is_not_continued(tiny, monkeypatch):
+    options = Options(model=tiny, lengths="256", checks="none", run_id="a")
+    first = measure(options)
+    monkeypatch.setattr("edgectx.engines.agent.agent_sha256", lambda: "a later agent")
+    again = measure(options)
+    assert (again.to_json(), again.replayed, first.replayed) == (first.to_json(), True, False)
+    with open_store() as store:
+        store.save(replace(store.find("a"), status=Status.CANCELLED), first)
+    with pytest.raises(InputError, match="and is now a later agent"):
+        measure(options)

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from edgectx import Options, measure
+from edgectx import Options, load_result, measure
+from edgectx.report.text import render
 from tests.support.cli import edgectx, run
 from tests.support.faults import faulty_python
 from tests.support.system import agent_processes
@@ -37,6 +38,10 @@ def test_shared_pass_measures_every_length_and_the_verdict_cold(tiny, home):
     assert 1984 < outcome.json["cost"]["prefill_tokens"] < 1984 + 400
     assert not agent_processes(home)
     assert not list(home.glob("edgectx/board/jobs/*"))
+    assert [row["forecast"]["kv_bytes"] for row in outcome.rows.values()] == [
+        row["kv_bytes"] for row in outcome.rows.values()
+    ]
+    assert "KV, forecast" in render(load_result("latest"))
 
 
 @pytest.mark.slow
@@ -70,6 +75,7 @@ def test_ttft_limit_stops_the_pass_and_binds(tiny, tmp_path):
     assert outcome.rows[8192]["ttft_s"] is None
     assert "stopped" in outcome.rows[8192]["unmeasured"]["ttft_s"]
     assert outcome.json["cost"]["prefill_tokens"] < 8192
+    assert outcome.stderr.index("The pass ahead should take about") < outcome.stderr.index("answering")
 
 
 def test_memory_limit_binds_and_is_broken_down(tmp_path):

@@ -152,6 +152,13 @@ def test_without_a_prompt_cache_the_needles_are_asked_for_in_one_question(gate):
     assert sum(len(request["messages"][0]["content"]) > 2500 for request in gate.requests) == 2
 
 
+def test_a_gate_that_is_lost_asks_no_needles(gate, monkeypatch):
+    monkeypatch.setattr("edgectx.engines.server.timing.decode_tps", lambda *_: 2.0)
+    result = gate(options={"lengths": "2k", "checks": "needle", "min_decode": 10})
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["decode"])
+    assert result.lengths[0].unmeasured["needle"] == "the length had failed by decode"
+
+
 def test_the_user_s_own_prompt_is_sent_whole_and_checked_by_its_logits(gate, tmp_path):
     (tmp_path / "a.txt").write_text(text := " ".join(f"the visitor {n} was in the web" for n in range(70)))
     options = {"prompt": [tmp_path / "a.txt"], "lengths": None, "require": 512, "question": "Well?"}

@@ -56,6 +56,16 @@ def test_a_tunnel_whose_link_breaks_fails_as_a_socket_does(link, server):
             tunnel.sendall(b"hello")
 
 
+def test_ctrl_c_is_not_lost_when_the_link_breaks_with_it(link, monkeypatch):
+    def interrupted(channel, timeout_s):
+        channel.transport.sock.shutdown(socket.SHUT_WR)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(link, "_finish", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        link.run("sleep 1", timeout_s=30)
+
+
 def test_a_full_disk_is_named(link):
     with pytest.raises(BoardError, match="disk is full"):
         link.append(io.BytesIO(bytes(2**23)), PurePosixPath("/dev/full"), lambda _: None)

@@ -4,10 +4,10 @@ import tempfile
 import pytest
 
 from edgectx import Progress
-from edgectx.api import examine_board
 from edgectx.board import facts
 from edgectx.options import BoardOptions
 from edgectx.upkeep.doctor import unused_features
+from edgectx.upkeep.visits import examine_board
 from tests.support.cli import edgectx, run
 from tests.support.faults import faulty_python
 from tests.support.system import free_port

@@ -125,8 +125,12 @@ class SshLink(Link):
             channel = self._transport.open_session(timeout=CONNECT_TIMEOUT_S)
             with self._watchdog(CONNECT_TIMEOUT_S):
                 channel.exec_command(f"sh -c {quote(script)}")
-            with channel:
+            try:
                 yield channel
+            finally:
+                # On a link that has just broken this raises, which must not take the place of a Ctrl-C.
+                with contextlib.suppress(*LINK_FAULTS):
+                    channel.close()
         except LINK_FAULTS as error:
             raise self._lost(str(error) or "it hung up") from error
 
