@@ -37,7 +37,7 @@ from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
 THREADS = psutil.cpu_count(logical=False)
 LENGTHS, BOUND = (2048, 4096, 8192), 5120
-RUNS, REPEATS = 3, 5
+REPEATS = 5
 AGREEING_LENGTHS = "1k,2k,3k"
 
 
@@ -113,7 +113,7 @@ def watching_share():
 def default_runs():
     """Each with the mean of the floors just before and after it, since a machine's speed drifts."""
     floors, runs = [floor_s(8192)], []
-    for _ in range(RUNS):
+    for _ in range(REPEATS):
         runs.append(command())
         floors.append(floor_s(8192))
         print(f"floor {floors[-2]:.1f} s, run {runs[-1][0]:.1f} s, floor {floors[-1]:.1f} s", file=sys.stderr)
