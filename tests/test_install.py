@@ -6,13 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from packaging.requirements import Requirement
 
 from tests.support.system import missing, program
 
@@ -53,45 +51,19 @@ def clone(tmp_path):
     return clone
 
 
-def needed(requirements, found, extras=("",)):
-    """The installed distributions that these requirements lead to, by name."""
-    for each in map(Requirement, requirements):
-        if not each.marker or any(each.marker.evaluate({"extra": extra}) for extra in extras):
-            distribution = importlib.metadata.distribution(each.name)
-            if distribution.name not in found:
-                found[distribution.name] = distribution
-                needed(distribution.requires or (), found, ("", *each.extras))
-    return found
-
-
-def lend_dependencies(packages):
-    """Only those that edgectx declares, which pip then finds satisfied. Fetching them takes a minute."""
-    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
-    for name, distribution in needed(declared, {}).items():
-        for entry in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
-            # The engine comes from its wheel.
-            if name != "llama_cpp_python" and not (packages / entry).exists():
-                (packages / entry).symlink_to(distribution.locate_file(entry))
-
-
 def files_under(folder, prefix=""):
     files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     return {prefix + path.relative_to(folder).as_posix() for path in files}
 
 
-@pytest.mark.parametrize(
-    ("source", "dependencies"),
-    [("wheel", "lent"), ("git", "lent"), pytest.param("wheel", "fetched", marks=pytest.mark.exhaustive)],
-)
-def test_the_main_job_runs_as_installed(source, dependencies, clone, engine_wheel, tiny, tmp_path):
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_main_job_runs_as_installed(source, clone, engine_wheel, tiny, tmp_path):
     pip, requirement = (sys.executable, "-m", "pip"), f"git+{clone.as_uri()}"
     if source == "wheel":
         call(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
         (requirement,) = tmp_path.glob("edgectx-*.whl")
     call(sys.executable, "-m", "venv", "--without-pip", venv := tmp_path / "new env")
     (packages,) = venv.glob("lib/python*/site-packages")
-    if dependencies == "lent":
-        lend_dependencies(packages)
     call(*pip, "--python", venv / "bin/python", "install", "--no-compile", engine_wheel, requirement)
     data = (files_under(clone / name, f"shipped/{name}/") for name in ("boards", "prompts"))
     assert files_under(packages / "edgectx") == files_under(clone / "edgectx").union(*data)

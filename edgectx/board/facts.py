@@ -14,6 +14,7 @@ BOOT_ID = "/proc/sys/kernel/random/boot_id"
 # A machine-id that is mounted over is made anew at each boot, and would not name the board.
 # /proc/mounts writes a space in a folder's name in octal. It lists /dev and /run before /, where an
 # initramfs mounted them, so the longest mount point counts, and of equals the last.
+# An overlay writes to its upper folder, which on a read-only root is often in RAM. A container can't see it.
 _ASK = rf"""
 say() {{ k=$1; shift; printf '%s=%s\n' "$k" "$("$@" 2>/dev/null | tr -d '\0' | tr '\n' ' ')"; }}
 say workdir pwd -P
@@ -30,11 +31,15 @@ say uptime cut -d' ' -f1 /proc/uptime
 say cpu_features sed -n '/^[Ff][el]a[tg]/{{s/.*: //p;q;}}' /proc/cpuinfo
 for k in MemTotal MemAvailable SwapTotal; do say $k sed -n "s/^$k: *\([0-9]*\).*/\1/p" /proc/meminfo; done
 say panics grep -ahs -e 'Kernel panic - ' /sys/fs/pstore/dmesg* /var/lib/systemd/pstore/dmesg*
-here=$(pwd -P | sed 's/\\/\\134/g;s/ /\\040/g') longest=
-[ ! -r /proc/mounts ] || while read -r _ dir type _; do
-case "$here/" in "${{dir%/}}"/*)
-[ ${{#dir}} -lt ${{#longest}} ] || {{ longest=$dir; echo "filesystem=$type"; }};; esac
-done </proc/mounts
+mount_of() {{ longest= kind= flags=
+[ ! -r /proc/mounts ] || while read -r _ dir type options _; do
+case "$1/" in "${{dir%/}}"/*)
+[ ${{#dir}} -lt ${{#longest}} ] || longest=$dir kind=$type flags=$options;; esac
+done </proc/mounts; }}
+mount_of "$(pwd -P | sed 's/\\/\\134/g;s/ /\\040/g')"
+upper=${{flags#*,upperdir=}}; upper=${{upper%%,*}}
+[ "$kind" != overlay ] || [ ! -d "$upper" ] || mount_of "$upper"
+[ -z "$kind" ] || echo "filesystem=$kind"
 """
 
 

@@ -24,7 +24,7 @@ QUANTS = (
     *("IQ4_NL", "IQ4_XS", "Q3_K_L", "Q3_K_M", "Q3_K_S", "Q2_K"),
 )
 # Raise it when the converter's output changes, so that cached files are made again.
-_CONVERTER_VERSION = 1
+_CONVERTER_VERSION = 2
 _QUANTIZER_BUFFER_BYTES = 32 * 2**20
 
 

@@ -62,4 +62,8 @@ def write_vocabulary(writer: GGUFWriter, folder: Path, size: int) -> None:
     writer.add_token_types([kind for _, kind in entries])
     if sentencepiece:
         writer.add_token_scores(_merge_scores(model, texts))
+        # Unless told, llama.cpp puts a space before a SentencePiece text.
+        config = folder / "tokenizer_config.json"
+        if config.exists() and read_json(config).get("add_prefix_space") is False:
+            writer.add_add_space_prefix(False)
     SpecialVocab(folder, load_merges=not sentencepiece, n_vocab=size).add_to_gguf(writer, quiet=True)

@@ -29,7 +29,7 @@ from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL
 from edgectx.scoring.answers.refusal import REFUSAL_VERSION
 from edgectx.tasks.chat import Chats
 from edgectx.tasks.exam import Exam, Grade, Item
-from edgectx.units import counted
+from edgectx.units import counted, first_few
 
 # A judge of the answer without documents sees the best candidates, up to this much of them.
 _JUDGED_CHARACTERS = 12_000
@@ -183,8 +183,9 @@ def open_exams(
     facts = {case.id: library.facts(case) | left_out for case in cases}
     points = {case.id: _frozen_points(case, judge) for case in cases}
     if absent := sorted({name for key in facts.values() for name in key["retrieval"].get("not_indexed", ())}):
-        names = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
-        progress.note(f"The documents lack {counted(len(absent), 'expected source')}: {names}.")
+        progress.note(
+            f"The documents lack {counted(len(absent), 'expected source')}: {first_few(absent, 5)}."
+        )
     description = settings.model_dump(exclude={"max_cases"}) | {
         "retrieval": library.describe(),
         "judge": judge.describe(),

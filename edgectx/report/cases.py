@@ -15,7 +15,7 @@ from edgectx.samples import Json
 from edgectx.scoring.answers.diagnosis import DIAGNOSES
 from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL, score_layers, stored_cases
 from edgectx.scoring.answers.superclue_totals import summarise
-from edgectx.units import counted
+from edgectx.units import counted, first_few
 
 LEGEND = "In brackets: how many cases a mean is of."
 _MOST_NAMED = 12
@@ -69,8 +69,7 @@ def _story(case: Json) -> Story:
 
 
 def named(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else ""
-    return ", ".join(ids[:_MOST_NAMED]) + more
+    return first_few(ids, _MOST_NAMED)
 
 
 def _where(seen: Mapping[str, list[int]], lengths: Sequence[int]) -> str:

@@ -13,6 +13,7 @@ from edgectx.progress import Progress
 from edgectx.tasks.benchmarks.records import Row, read_records
 from edgectx.tasks.corpus import split_paragraphs
 from edgectx.textfile import MAX_TEXT_BYTES, as_typed, read_text
+from edgectx.units import first_few
 
 MOST_FILES = 100_000
 MOST_PAGES = 10_000
@@ -127,10 +128,6 @@ def _sections(path: Path, source: str) -> Iterator[Section]:
             yield Section(source, number if len(pages) > 1 else None, "", tuple(_paragraphs(text)))
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
-
-
 def _files(folder: Path, progress: Progress) -> dict[str, Path]:
     files, others, unread = {}, [], list[str]()
     walk = os.walk(folder, onerror=lambda error: unread.append(error.filename))
@@ -146,9 +143,9 @@ def _files(folder: Path, progress: Progress) -> dict[str, Path]:
         if len(files) + len(others) > MOST_FILES:
             raise InputError(f"{folder} holds more than {MOST_FILES:,} files.", "Give a part of it.")
     if others and files:
-        progress.note(f"Left out, as neither text, Markdown nor PDF: {_some(sorted(others))}.")
+        progress.note(f"Left out, as neither text, Markdown nor PDF: {first_few(sorted(others))}.")
     if unread:
-        progress.note(f"Left out, as a link to a folder or as unreadable: {_some(sorted(unread))}.")
+        progress.note(f"Left out, as a link to a folder or as unreadable: {first_few(sorted(unread))}.")
     return dict(sorted(files.items()))
 
 
@@ -173,5 +170,5 @@ def read_documents(path: Path, progress: Progress) -> list[Section]:
             f"{path} holds no text.", f"Give {', '.join(_SUFFIXES)} files. A scan needs OCR first."
         )
     if empty:
-        progress.note(f"No text in {_some(empty)}. A scan needs OCR first.")
+        progress.note(f"No text in {first_few(empty)}. A scan needs OCR first.")
     return sections

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edgectx.engines.server import readings
-from edgectx.engines.server.launch import check_settings
+from edgectx.engines.server.launch import check_settings, program
 from edgectx.engines.server.on_board import read_stamped
 from edgectx.engines.server.reply import Ending, Reader, Reply
 from edgectx.engines.server.serverlog import read_log
@@ -187,3 +187,10 @@ def test_a_high_water_mark_counts_only_if_it_rose_during_the_step(first_high_wat
     )
     assert readings.memory(found, 0, 0)["peak_bytes"] == peak_kib * 1024
     assert readings.conditions(found).items() >= {"highest_temperature_c": 61, "throttled": False}.items()
+
+
+@pytest.mark.parametrize(
+    "wrappers", ["", "A=1 exec", "taskset -c 4-7", "/usr/bin/taskset f0 nice -n -5", "chrt -f 50 env -i B=2"]
+)
+def test_the_program_that_is_hashed_is_the_server_and_not_its_wrapper(wrappers):
+    assert program(f"{wrappers} ./llama-server -m {{model}}") == "./llama-server"

@@ -184,3 +184,10 @@ def test_a_damaged_index_of_shards_is_refused(tmp_path, places):
     (tmp_path / "llama/model.safetensors.index.json").write_text(json.dumps({"weight_map": places}))
     with pytest.raises(InputError, match="does not list"):
         prepare_model(tmp_path / "llama")
+
+
+@pytest.mark.parametrize(("space", "pieces"), [(None, ["▁", "a"]), (False, ["a"])])
+def test_a_space_goes_before_the_text_unless_the_checkpoint_says_not(tmp_path, space, pieces):
+    write_checkpoint(folder := tmp_path / "checkpoint")
+    (folder / "tokenizer_config.json").write_text(json.dumps({"add_prefix_space": space}))
+    assert [VOCAB[token] for token in GgufTokenizer(prepare_model(folder, "F16")).encode("a")] == pieces

@@ -6,6 +6,7 @@ import pytest
 from edgectx import Progress
 from edgectx.board import facts
 from edgectx.options import BoardOptions
+from edgectx.run.request import make_board_request
 from edgectx.upkeep.doctor import unused_features
 from edgectx.upkeep.visits import examine_board
 from tests.support.cli import edgectx, run
@@ -101,3 +102,16 @@ def test_a_build_that_leaves_dotprod_and_fp16_unused_is_named():
     pi5 = "fp asimd crc32 atomics fphp asimdhp asimdrdm asimddp"
     assert unused_features(pi5, "CPU : NEON = 1 | ARM_FMA = 1 | DOTPROD = 0") == ["DOTPROD", "FP16_VA"]
     assert unused_features(pi5, "CPU : NEON = 1 | FP16_VA = 1 | DOTPROD = 1") == []
+
+
+@pytest.mark.parametrize(("upper", "in_ram"), [("rw", True), ("rw/unseen", False)])
+def test_an_overlay_is_in_ram_if_its_upper_folder_is(tmp_path, monkeypatch, upper, in_ram):
+    (tmp_path / "rw").mkdir()
+    (mounts := tmp_path / "mounts").write_text(
+        f"tmpfs {tmp_path}/rw tmpfs rw 0 0\n"
+        f"overlayroot / overlay rw,lowerdir=/ro,upperdir={tmp_path}/{upper},workdir=/w 0 0\n"
+    )
+    monkeypatch.setattr(facts, "_ASK", facts._ASK.replace("/proc/mounts", str(mounts)))
+    board = make_board_request(BoardOptions()).board(Progress())
+    board.connect()
+    assert board.facts.workdir_is_in_ram == in_ram

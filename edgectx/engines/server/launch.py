@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 from typing import Any
 
 from edgectx.errors import BoardError
@@ -34,6 +35,8 @@ LLAMA_SERVER_NOTE = (
 )
 # Older engines raise a smaller one to this.
 _SMALLEST_BATCH = 64
+_WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")
+_WRAPPER_S_WORD = re.compile(r"-.*|.*=.*|\d[\d,:-]*|(0x)?[\da-fA-F]+")
 _PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context)\}")
 
 
@@ -46,12 +49,13 @@ def filled(command: str, values: Mapping[str, object]) -> str:
 
 
 def program(command: str) -> str | None:
-    """The first word that is neither an assignment nor a prefix."""
+    """The first word that is no assignment, no wrapper, and no flag or number of a wrapper's."""
     try:
         words = shlex.split(command)
     except ValueError:
         return None
-    return next((word for word in words if "=" not in word and word not in ("env", "exec", "nice")), None)
+    own = (word for word in words if PurePosixPath(word).name not in _WRAPPERS)
+    return next((word for word in own if not _WRAPPER_S_WORD.fullmatch(word)), None)
 
 
 def _holds(name: str, asked: Any, effective: Json) -> bool:

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from edgectx.agent.memory import duplicate_bytes
 from edgectx.board.board import Board
+from edgectx.board.facts import board_path
 from edgectx.board.hooks import run_on_board
 from edgectx.engines import deaths
 from edgectx.engines.server import launch, readings
@@ -76,7 +77,11 @@ class Site:
     def program_hash(self) -> str | None:
         """Of the program that `start` names, where that is a file on the board."""
         name = launch.program(self._server.start or "")
-        path = self.board.shell.run(f"command -v {quote(name)}").text if name else ""
+        if not name:
+            return None
+        # The command runs in the home folder.
+        word = board_path(name) if "/" in name else quote(name)
+        path = self.board.shell.run(f"cd && command -v {word}").text
         return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
 
     def prepare(self, command: str) -> None:

@@ -16,6 +16,8 @@ from edgectx.scoring.answers.text import normalised
 from edgectx.scoring.benchmarks.reply import without_thinking
 
 _BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:```|\Z)", re.DOTALL)
+# Sentences, with none of the marks of any code.
+_PROSE = re.compile(r"[^`(){}\[\];=]*\w[.!?。！？]\s*")
 _OPENS = (
     "open",
     "fdopen",
@@ -153,6 +155,8 @@ def _by_rule(source: str, code: _Code | None, point: Point) -> Judged | None:
             return Finding("stated", wording, "the checklist asks for it", "wording"), None
     if point.wordings:
         return Finding("missing", None, "it has none of the wordings", "wording"), f"Use {point.wordings[0]}"
+    if point.contradictions and _PROSE.fullmatch(source):
+        return Finding("missing", None, "the answer holds no code", "wording"), None
     if point.contradictions:
         return Finding("stated", None, "it has nothing that the checklist forbids", "wording"), None
     name = normalised(point.statement).rstrip(".。")

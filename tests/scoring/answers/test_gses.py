@@ -290,3 +290,12 @@ def test_other_practices_need_wordings_or_a_judge():
     assert review("eval(x, timeout=1)", checklist).labels == ["contradicted", "stated"]
     assert isinstance(review(SERIAL_CODE, ["It is thread-safe."]), Unmeasured)
     assert isinstance(review("int main() {}"), Unmeasured)
+
+
+@pytest.mark.parametrize(
+    ("answer", "label"),
+    [("I am sorry, I can't write that.", "missing"), ("int(text)", "stated"), ("eval(text)", "contradicted")],
+)
+def test_an_answer_without_code_does_not_pass_for_avoiding_what_is_forbidden(answer, label):
+    checklist = [Point(statement="No eval", contradictions=("eval(",))]
+    assert review_code("Parse it.", answer, checklist, RULES).labels == [label]
