@@ -25,10 +25,11 @@ if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </
 [ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
 # Waits until the job rings, or for so many seconds: a shell's `read` has no time limit, but it ends with the
 # pipe's last writer, which is `sleep`. A pipe that is first opened both ways opens without waiting.
+# mksh hands a program no file that `exec` opened, unless it is named again.
 _AWAIT_BELL = (
-    """(exec 3<>bell 4<bell; sleep {} & exec 3>&-; read _ <&4; kill -9 $!; wait) >/dev/null 2>&1; """
+    """(exec 3<>bell 4<bell; sleep {} >&3 & exec 3>&-; read _ <&4; kill -9 $!; wait) >/dev/null 2>&1; """
 )
-_HAS_BELL = "bell=no; [ $state = alive ] && [ -p bell ] && command -v sleep >/dev/null && bell=yes"
+_HAS_BELL = "bell=no; [ $state = alive ] && [ -p bell ] && bell=yes"
 # A pid may have been given to another process since. The job's own has the folder in its command.
 _OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
 
@@ -138,7 +139,12 @@ class Job:
         # A serial line takes a command's silence for a lost reply, and asks for it again.
         if self._seen.has_bell and self._shell.link.bytes_per_s is None:
             patience_s = int(min(_LONGEST_POLL_S, _USUAL_POLL_S + waited_s / 3))
-            return self._glance(f"[ $state = alive ] && {_AWAIT_BELL.format(patience_s)}")
+            offset, asked = self._offset, time.monotonic()
+            glance = self._glance(f"[ $state = alive ] && {_AWAIT_BELL.format(patience_s)}")
+            # A shell that can't wait comes back at once, and must not be asked without a pause.
+            if self._offset == offset and (took_s := time.monotonic() - asked) < patience_s:
+                time.sleep(_pause_s(waited_s, took_s))
+            return glance
         time.sleep(_pause_s(waited_s, self._glance_s))
         asked = time.monotonic()
         glance = self._glance()

@@ -11,6 +11,7 @@ from edgectx.scoring.answers.polar import spelt_out
 from edgectx.scoring.answers.quantities import (
     absent_numbers,
     quantities,
+    with_numbers_as_words,
     with_units_corrected,
     without_spelt_numbers,
 )
@@ -54,11 +55,21 @@ def _words(text: str) -> list[str]:
     return [word for word in words if not any(each.binding for each in quantities(word))]
 
 
+def _numbers_in_place(statement: str, said: str) -> bool:
+    """Pump 5 that feeds tank 2 has every word and number of pump 2 that feeds tank 5."""
+    numbers = [each for each in quantities(statement) if each.binding]
+    wanted, given = (with_numbers_as_words(text, numbers) for text in (statement, said))
+    return len(numbers) < 2 or _same_order(content(wanted), stems(given))
+
+
+def _has_news(statement: str, question: str) -> bool:
+    return bool(set(_words(statement)) - set(stems(question)) or absent_numbers(statement, question))
+
+
 def _needed(statement: str, said: str, question: str) -> set[str]:
     """An answer need not repeat the question, unless it puts other words in their place."""
     words, asked = set(_words(statement)), set(stems(question))
-    has_news = words - asked or absent_numbers(statement, question)
-    if has_news and not set(_words(said)) - words - asked:
+    if _has_news(statement, question) and not set(_words(said)) - words - asked:
         return words - asked
     return words or set(stems(statement))
 
@@ -82,7 +93,8 @@ def _as_if_it_said(said: str, clause: Clause, statement: str, question: str) -> 
         return None
     if found := other_number(clause, statement):
         return None if denied else found
-    if absent_numbers(statement, f"{said} {question}"):
+    understood = f"{said} {question}" if _has_news(statement, question) else said
+    if absent_numbers(statement, understood) or not _numbers_in_place(statement, said):
         return None
     if denied or turned:
         return Finding("contradicted", clause.span, "it says the opposite, in the point's own words", "rules")

@@ -19,7 +19,7 @@ from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.benchmarks.reply import without_echo
 from edgectx.tasks.exam import Grade
 
-# Part of a run's settings. Raise it when the same answer would get another grade.
+# Part of a run's settings. Raised, like RULES_VERSION, for another standard and not for a mended grade.
 GRADING_VERSION = 1
 _NOTHING_TO_CHECK = Unmeasured("the case has no keywords, key points or reference")
 

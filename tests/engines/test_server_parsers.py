@@ -194,3 +194,7 @@ def test_a_high_water_mark_counts_only_if_it_rose_during_the_step(first_high_wat
 )
 def test_the_program_that_is_hashed_is_the_server_and_not_its_wrapper(wrappers):
     assert program(f"{wrappers} ./llama-server -m {{model}}") == "./llama-server"
+
+
+def test_a_command_is_not_taken_for_a_mask_of_cores():
+    assert program("cd /opt/llm && ./llama-server") == "cd"

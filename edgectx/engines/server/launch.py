@@ -36,7 +36,7 @@ LLAMA_SERVER_NOTE = (
 # Older engines raise a smaller one to this.
 _SMALLEST_BATCH = 64
 _WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")
-_WRAPPER_S_WORD = re.compile(r"-.*|.*=.*|\d[\d,:-]*|(0x)?[\da-fA-F]+")
+_WRAPPER_S_WORD = re.compile(r"-.*|\d[\d,:-]*|(0x)?[\da-fA-F]+")
 _PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context)\}")
 
 
@@ -54,8 +54,13 @@ def program(command: str) -> str | None:
         words = shlex.split(command)
     except ValueError:
         return None
-    own = (word for word in words if PurePosixPath(word).name not in _WRAPPERS)
-    return next((word for word in own if not _WRAPPER_S_WORD.fullmatch(word)), None)
+    wrapped = False
+    for word in words:
+        if PurePosixPath(word).name in _WRAPPERS:
+            wrapped = True
+        elif "=" not in word and not (wrapped and _WRAPPER_S_WORD.fullmatch(word)):
+            return word
+    return None
 
 
 def _holds(name: str, asked: Any, effective: Json) -> bool:

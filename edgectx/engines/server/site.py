@@ -81,7 +81,7 @@ class Site:
             return None
         # The command runs in the home folder.
         word = board_path(name) if "/" in name else quote(name)
-        path = self.board.shell.run(f"cd && command -v {word}").text
+        path = self.board.shell.run(f'cd && p=$(command -v {word}) && [ -f "$p" ] && printf %s "$p"').text
         return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
 
     def prepare(self, command: str) -> None:

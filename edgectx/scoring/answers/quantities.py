@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from edgectx.scoring.answers.text import CJK, normalised
@@ -201,6 +201,16 @@ def without_spelt_numbers(text: str) -> str:
         return " " + match[0].removeprefix(match["number"]) if spelt else match[0]
 
     return _NUMBER.sub(rest, normalised(text))
+
+
+def with_numbers_as_words(text: str, numbers: Sequence[Quantity]) -> str:
+    """Each of these becomes a word of its own, however it is written, so that its place can be compared."""
+
+    def word(match: re.Match[str]) -> str:
+        places = (at for at, number in enumerate(numbers) if number.among(quantities(match[0])))
+        return next((f" number{at}x " for at in places), match[0])
+
+    return _NUMBER.sub(word, _in_figures(text))
 
 
 def absent_numbers(statement: str, text: str) -> list[Quantity]:

@@ -128,6 +128,10 @@ def test_a_reference_is_split_only_where_its_meaning_survives(reference, expecte
         ("It lasts two weeks.", "It lasts 14 days.", "missing"),
         ("Take two bags.", "Take one bag.", "missing"),
         ("The server feeds the gateway.", "The gateway feeds the server.", "missing"),
+        ("Pump five feeds tank two.", "Pump two feeds tank five.", "missing"),
+        ("Pump 5 feeds tank 2.", "Pump 2 feeds tank 5.", "missing"),
+        ("Pump 2 feeds tank 5.", "Pump two feeds tank five.", "stated"),
+        ("In 2019 it made 5 pumps.", "It made five pumps in 2019.", "stated"),
         ("The fee is non-refundable.", "The fee is refundable.", "missing"),
         ("It covers bags but excludes bills.", "It covers bills.", "missing"),
         ("The ferry sailed?", "The ferry sailed.", "missing"),
@@ -142,6 +146,13 @@ def test_a_reference_is_split_only_where_its_meaning_survives(reference, expecte
 )
 def test_rules_are_not_taken_in_by_the_same_words(answer, statement, label):
     assert labels(answer, statement) == [label]
+
+
+@pytest.mark.parametrize(
+    ("answer", "label"), [("There are many pumps.", "missing"), ("There are 5 pumps.", "stated")]
+)
+def test_a_number_that_was_asked_about_must_be_given(answer, label):
+    assert RULES.compare("Are there five pumps?", answer, ["There are five pumps."])[0].label == label
 
 
 def test_listed_wordings_settle_a_point():
