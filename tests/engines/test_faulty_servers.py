@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import psutil
 import pytest
 
 import edgectx
@@ -138,7 +139,8 @@ def test_a_limit_that_a_bare_url_can_t_show_is_exit_3(gate, limit):
 def test_memory_is_that_of_what_listens_on_the_port_only_if_that_holds_the_model(gate, tiny, tmp_path):
     options = {"max_memory": "1TiB", "require": 512}
     assert gate(address="local", options=options).lengths[-1].peak_memory_bytes > 2**20
-    os.truncate(large := shutil.copy(tiny, tmp_path / "large.rkllm"), 2**31)
+    # The stand-in listens in this process, whose size depends on the tests before.
+    os.truncate(large := shutil.copy(tiny, tmp_path / "large.rkllm"), 3 * psutil.Process().memory_info().rss)
     os.write(os.open(large, os.O_WRONLY), b"RKLL")
     assert (
         "it may be a proxy"
