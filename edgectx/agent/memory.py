@@ -63,7 +63,7 @@ class Meter:
         status = _own_status()
         self._agent_bytes = status["VmRSS"]
         self._libraries_bytes = _file_backed(status) or 0
-        self._model_bytes = self._repacked = self._high_water = 0
+        self._model_bytes = self._repacked = self._high_water = self._duplicate = 0
         self._peak: Json = {}
         # Reserved, and counted: the product's first image will fill it.
         self.image_buffer_bytes = 0
@@ -91,7 +91,11 @@ class Meter:
     def _note(self, status: dict[str, int], duplicate: int) -> None:
         # A new high-water mark is a peak between two readings.
         high_water = status.get("VmHWM", 0)
-        resident = max(status["VmRSS"], high_water if high_water > self._high_water else 0)
+        resident = status["VmRSS"]
+        # The kernel may have dropped the duplicate since then, which was part of that mark.
+        duplicate_then = max(duplicate, self._duplicate)
+        if high_water > self._high_water and high_water - duplicate_then > resident - duplicate:
+            resident, duplicate = high_water, duplicate_then
         self._high_water = high_water
         counted = resident - duplicate + status.get("VmSwap", 0) + self.image_buffer_bytes
         if counted > self._peak.get("peak_bytes", 0):
@@ -110,5 +114,7 @@ class Meter:
         """The breakdown at the highest point so far."""
         status = _own_status()
         mapped = (_file_backed(status) or 0) - self._libraries_bytes
-        self._note(status, duplicate_bytes(mapped, self._model_bytes, self._repacked))
+        duplicate = duplicate_bytes(mapped, self._model_bytes, self._repacked)
+        self._note(status, duplicate)
+        self._duplicate = duplicate
         return self._peak

@@ -1,3 +1,4 @@
+import mmap
 import os
 
 import pytest
@@ -19,3 +20,18 @@ def test_a_peak_between_two_readings_is_seen():
     spike = b"x" * (before + 64 * MIB)
     del spike
     assert meter.read()["peak_bytes"] > before + 32 * MIB
+
+
+@pytest.mark.skipif(not process_status(os.getpid()), reason="needs /proc")
+def test_a_duplicate_that_the_kernel_drops_does_not_raise_the_peak(tmp_path):
+    (weights := tmp_path / "weights").write_bytes(bytes(64 * MIB))
+    meter = Meter()
+    with weights.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as mapped:
+        assert not any(mapped[:: mmap.PAGESIZE])
+        meter.model_loaded(64 * MIB, 64 * MIB)
+        with meter.looking_away():
+            meter.forget_peak()
+        before = meter.read()["peak_bytes"]
+        grown = b"x" * (16 * MIB)
+        mapped.madvise(mmap.MADV_DONTNEED)
+        assert meter.read()["peak_bytes"] - before == pytest.approx(len(grown), abs=8 * MIB)
