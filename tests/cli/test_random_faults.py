@@ -44,7 +44,8 @@ def undisturbed(tiny, tmp_path_factory):
 def reach_a_random_moment(process, seed):
     """A random stage, and a random way into it: unlike a time, that falls inside the run on any machine."""
     choices = random.Random(seed)
-    for _ in range(choices.randrange(2, 20)):
+    # The last stages are left out, since they may be over before the fault comes.
+    for _ in range(choices.randrange(2, 17)):
         process.stderr.readline()
     time.sleep(choices.random() * 0.1)
     assert process.poll() is None
