@@ -58,18 +58,15 @@ def _words(text: str) -> list[str]:
 def _numbers_in_place(statement: str, said: str) -> bool:
     """Pump 5 that feeds tank 2 has every word and number of pump 2 that feeds tank 5."""
     numbers = [each for each in quantities(statement) if each.binding]
+    if len(numbers) < 2:
+        return True
     wanted, given = (with_numbers_as_words(text, numbers) for text in (statement, said))
-    return len(numbers) < 2 or _same_order(content(wanted), stems(given))
+    return _same_order(content(wanted), stems(given))
 
 
-def _has_news(statement: str, question: str) -> bool:
-    return bool(set(_words(statement)) - set(stems(question)) or absent_numbers(statement, question))
-
-
-def _needed(statement: str, said: str, question: str) -> set[str]:
+def _needed(statement: str, words: set[str], said: str, asked: set[str], has_news: bool) -> set[str]:
     """An answer need not repeat the question, unless it puts other words in their place."""
-    words, asked = set(_words(statement)), set(stems(question))
-    if _has_news(statement, question) and not set(_words(said)) - words - asked:
+    if has_news and not set(_words(said)) - words - asked:
         return words - asked
     return words or set(stems(statement))
 
@@ -86,14 +83,17 @@ def other_number(clause: Clause, statement: str) -> Finding | None:
 def _as_if_it_said(said: str, clause: Clause, statement: str, question: str) -> Finding | None:
     given, own = stems(said), set(stems(statement))
     turned = {word for word in own - set(given) if opposites(word) & (set(given) - own)}
-    if _needed(statement, said, question) - set(given) - turned or not _same_order(_words(statement), given):
+    words, asked = _words(statement), set(stems(question))
+    has_news = bool(set(words) - asked or absent_numbers(statement, question))
+    needed = _needed(statement, set(words), said, asked, has_news)
+    if needed - set(given) - turned or not _same_order(words, given):
         return None
     denied = is_negative(said) != is_negative(statement)
     if (_DOUBT.search(said) and not _DOUBT.search(statement)) or (denied and turned):
         return None
     if found := other_number(clause, statement):
         return None if denied else found
-    understood = f"{said} {question}" if _has_news(statement, question) else said
+    understood = f"{said} {question}" if has_news else said
     if absent_numbers(statement, understood) or not _numbers_in_place(statement, said):
         return None
     if denied or turned:

@@ -9,6 +9,7 @@ from typing import Any
 from edgectx.errors import BoardError
 from edgectx.links.link import quote
 from edgectx.samples import Json
+from edgectx.units import LENGTH_STEP
 
 # llama-server reads these, and its own flags win over them. Other servers pass them by.
 _ALWAYS = {
@@ -67,7 +68,9 @@ def _holds(name: str, asked: Any, effective: Json) -> bool:
     now = effective[name]
     if name in ("batch", "ubatch"):
         # The engine lowers a batch to the context before it rounds that up, and a ubatch to the batch.
-        ceiling = (name == "ubatch" and effective.get("batch")) or (effective.get("context") or 0) - 256
+        ceiling = (name == "ubatch" and effective.get("batch")) or (
+            effective.get("context") or 0
+        ) - LENGTH_STEP
         return bool(min(asked, ceiling) <= now <= max(asked, _SMALLEST_BATCH))
     return bool(asked) == bool(now) if name == "gpu_layers" else bool(asked == now)
 
