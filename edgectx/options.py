@@ -147,6 +147,7 @@ class GateOptions(Options):
     allow_change: str | Sequence[str] | None = flag(_GATE, "LIST", "What may differ from it: model, board.")
     context_tolerance: float | None = flag(_GATE, "SHARE", "Less context than the baseline. Default: 0.1.")
     ttft_tolerance: float | None = flag(_GATE, "SHARE", "More TTFT. Default: 0.3.")
+    decode_tolerance: float | None = flag(_GATE, "SHARE", "Fewer tokens a second. Default: 0.3.")
     memory_tolerance: str | int | None = flag(_GATE, "SIZE", "More memory. Default: 32MiB.")
     perplexity_tolerance: float | None = flag(_GATE, "SHARE", "More perplexity. Default: 0.05.")
     needle_tolerance: float | None = flag(_GATE, "SCORE", "A lower needle score. Default: 0.1.")

@@ -62,7 +62,11 @@ class LengthResult:
         exams = {name: score for name, score in self.scores.items() if name != "needle" and score is not None}
         tasks = tuple(name for name, exam in self.exams.items() if exam["score"] is not None)
         measured = (self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity)
-        return Figures(*measured, needle, exams, tasks)
+        return Figures(*measured, needle, exams, tasks, self.decode_tps, self.disturbance)
+
+    @property
+    def disturbance(self) -> str | None:
+        return (self.conditions or {}).get("disturbance")
 
     def fail(self, name: str, reason: str) -> None:
         if name not in self.failed:

@@ -101,6 +101,9 @@ class Figures:
     exams: dict[str, float] = field(default_factory=dict)
     # Those that were scored, the tasks of a suite included.
     tasks: tuple[str, ...] = ()
+    decode_tps: float | None = None
+    # What other processes took of the engine's processors during the timing, in words, if it was much.
+    disturbance: str | None = None
 
 
 @dataclass(frozen=True)

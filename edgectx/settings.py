@@ -83,6 +83,7 @@ class Tolerances(Checked):
 
     context_tolerance: float = Field(default=0.1, ge=0, le=1)
     ttft_tolerance: float = Field(default=0.3, ge=0)
+    decode_tolerance: float = Field(default=0.3, ge=0, le=1)
     memory_tolerance: Annotated[int, BeforeValidator(units.parse_size)] = 32 * units.MIB
     perplexity_tolerance: float = Field(default=0.05, ge=0)
     needle_tolerance: float = Field(default=0.1, ge=0, le=1)
