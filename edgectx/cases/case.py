@@ -16,6 +16,7 @@ from edgectx.schema import Checked, Lowered, validate
 from edgectx.scoring.answers.gses import Point
 from edgectx.scoring.answers.judge import Ability
 from edgectx.textfile import as_typed
+from edgectx.textflags import MOST_TEXT_CHARACTERS
 
 _PAGES = r"\d+(?:\s*[-–]\s*\d+)?"
 _SOURCE_WITH_PAGES = re.compile(rf"(.+?)\s*:\s*({_PAGES}(?:\s*,\s*{_PAGES})*)")
@@ -58,8 +59,16 @@ def _behaviour(value: Any) -> Any:
     return _BEHAVIOURS.get(str(value), value)
 
 
+def _within_limit(text: str) -> str:
+    if len(text) > MOST_TEXT_CHARACTERS:
+        raise ValueError(f"it is longer than {MOST_TEXT_CHARACTERS:,} characters")
+    return text
+
+
 Many = BeforeValidator(_listed)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(as_typed)]
+# What goes into a prompt whole. Passages are trimmed before they are tokenized.
+Asked = Annotated[Text, AfterValidator(_within_limit)]
 Page = Annotated[int, Field(ge=1)]
 
 
@@ -123,7 +132,7 @@ class Passage(Part):
 
 class Case(Part):
     id: Annotated[Text, Field(max_length=200)]
-    question: Text
+    question: Asked
     expect: Annotated[Literal["answer", "refuse"], BeforeValidator(_behaviour), Lowered] = "answer"
     sources: Annotated[tuple[Source, ...], Many] = ()
     # Every group must match, through any one of its members.
@@ -137,7 +146,7 @@ class Case(Part):
     ability: Annotated[Ability | None, Lowered] = None
     tags: Annotated[tuple[Text, ...], Many] = ()
     # Added to the prompt's instructions for this case alone.
-    instruction: Text | None = None
+    instruction: Asked | None = None
     passages: Annotated[tuple[Passage, ...], Many] = ()
     # The user's own fields, such as an owner or a note. They are kept, and decide nothing.
     other: Json = {}
@@ -181,7 +190,7 @@ def field_name(written: str) -> str:
     return name if name in (*FIELDS, "pages") else written.strip()
 
 
-def _is_given(value: Any) -> bool:
+def is_given(value: Any) -> bool:
     # pandas writes an empty cell as NaN.
     if isinstance(value, float) and math.isnan(value):
         return False
@@ -196,9 +205,9 @@ def _sorted_out(written: Mapping[str, Any], place: str) -> Json:
             # A misspelt field would quietly take its check away.
             if meant := difflib.get_close_matches(name.lower(), FIELDS, n=1, cutoff=0.82):
                 raise InputError(f"{place}: {name} is not a known field.", f"Did you mean {meant[0]}?")
-            if _is_given(value):
+            if is_given(value):
                 fields["other"][name] = value
-        elif _is_given(value):
+        elif is_given(value):
             if name in fields:
                 raise InputError(f"{place}: {name} is given twice, once as {key!r}.", "Keep one of them.")
             fields[name] = value

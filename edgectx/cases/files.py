@@ -9,6 +9,7 @@ from typing import Any
 
 from edgectx.cases.case import Case, make_case
 from edgectx.cases.sheet import Layout, read_sheet, write_sheet
+from edgectx.cases.unsupported import refuse_unsupported
 from edgectx.cases.yaml_list import MOST_DEPTH, lines_of, read_list, write_entry
 from edgectx.errors import InputError
 from edgectx.paths import shipped_dir, user_path
@@ -77,6 +78,7 @@ def checked_cases(entries: Iterable[tuple[str, Json]]) -> list[Case]:
             raise InputError(f"{place}: more than {MOST_CASES:,} cases.", "Give a part of them.")
         if _too_deep(fields):
             raise InputError(f"{place}: nested more than {MOST_DEPTH} deep.", "Flatten it.")
+        refuse_unsupported(fields, place)
         case = make_case(fields, place)
         if case.id in places:
             raise InputError(
@@ -155,6 +157,7 @@ def _put(path: Path, cases: Sequence[Case], index: int, case: Case | None) -> No
 
 
 def add_case(path: Path, fields: Json) -> Case:
+    refuse_unsupported(fields, "the new case")
     cases = checked_cases(_entries(path)) if path.exists() else []
     _put(path, cases, len(cases), case := make_case(fields, "the new case"))
     return case

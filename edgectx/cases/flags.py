@@ -3,12 +3,14 @@
 from edgectx.case_options import CaseFields
 from edgectx.cases.sheet import any_of
 from edgectx.samples import Json
+from edgectx.textflags import check_text_flags
 
 _REPEATED = {"keyword": "keywords", "source": "sources", "point": "points", "chunk": "chunks", "tag": "tags"}
 
 
 def fields_of(flags: CaseFields) -> Json:
     """Only those that were given. One that was given empty comes back empty."""
+    check_text_flags(flags)
     fields = {name: getattr(flags, name) for name in ("expect", "reference", "ability")}
     fields = {name: value for name, value in fields.items() if value is not None}
     for flag, name in _REPEATED.items():

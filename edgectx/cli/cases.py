@@ -8,6 +8,7 @@ from edgectx.case_options import CaseFields, RetrievalOptions
 from edgectx.cli.flags import JsonFlag, switch, takes
 from edgectx.cli.output import exit_codes, print_document
 from edgectx.errors import InputError
+from edgectx.textflags import check_text
 
 if TYPE_CHECKING:
     from edgectx.cases.files import Located
@@ -49,6 +50,7 @@ def add(
         from edgectx.cases.files import add_case
         from edgectx.cases.flags import fields_of
 
+        check_text("QUESTION", question)
         print(add_case(file, {"id": case_id, "question": question} | fields_of(fields)).id)
 
 
@@ -66,6 +68,7 @@ def edit(
         from edgectx.cases.files import edit_case
         from edgectx.cases.flags import fields_of
 
+        check_text("--question", question or "")
         changes = fields_of(fields) | ({} if question is None else {"question": question})
         if bool(changes) == remove:
             raise InputError(

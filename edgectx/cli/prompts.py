@@ -11,7 +11,9 @@ def prompts(options: PromptOptions, as_json: JsonFlag = False) -> None:
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.exchange.prompts import write_prompts
+        from edgectx.textflags import check_text_flags
 
+        check_text_flags(options)
         with shown_progress() as progress:
             count = write_prompts(options, progress)
         if as_json:

@@ -24,6 +24,8 @@ from edgectx.run.baseline import load_baseline, with_baseline_lengths
 from edgectx.run.exams import ExamRequest, check_exam_options, split_checks
 from edgectx.schema import Location, validate
 from edgectx.settings import Patience, Runtime, Settings, Thresholds, Tolerances
+from edgectx.tasks.files import check_prompts
+from edgectx.textflags import check_text_flags
 
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (
@@ -193,6 +195,8 @@ def make_board_request(options: BoardOptions) -> BoardRequest:
 
 def make_request(options: Options) -> Request:
     _refuse_conflicts(options)
+    check_text_flags(options)
+    check_prompts(_paths(options.prompt))
     board = make_board_request(options)
     if options.fresh_boot and not (board.profile.hooks.power_cycle or is_labgrid(board.profile.address)):
         raise InputError(

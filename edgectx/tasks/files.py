@@ -11,12 +11,45 @@ from edgectx.samples import Json, Kind, Target, Unmeasured
 from edgectx.settings import Settings
 from edgectx.tasks import perplexity
 from edgectx.tasks.trial import Control, Probe, Prompt, Trial
+from edgectx.tasks.unsupported import is_conversation, names_an_image
 from edgectx.tasks.wording import detect_language, load_wording
 from edgectx.textfile import read_text
 from edgectx.units import round_down_length, round_up_length
 
 # To stay within the model's claimed length, the answer's room may shrink to this.
 _LEAST_ANSWER_TOKENS = 64
+# About a million tokens. A prompt is tokenized whole, which takes a hundred times its size in memory.
+MOST_PROMPT_BYTES = 4 * 2**20
+MOST_BYTES_OF_ALL_PROMPTS = 16 * 2**20
+
+
+def read_prompt(path: Path) -> str:
+    if names_an_image(path.name):
+        raise InputError(
+            f"the prompt {path} is an image, and edgectx measures only text.", "Give a text file."
+        )
+    text = read_text(path, MOST_PROMPT_BYTES).strip()
+    if not text:
+        raise InputError(f"the prompt {path} is empty.", "Give a file with some text in it.")
+    if is_conversation(text):
+        raise InputError(
+            f"the prompt {path} is a list of chat messages, and --prompt sends a file as one message.",
+            "Save the user's message as plain text, and give the system message as --system. "
+            "If the model is to read this file as data, put a line that says so at its top.",
+        )
+    return text
+
+
+def check_prompts(paths: Sequence[Path]) -> None:
+    """Refuses a wrong file before a model is fetched. A pipe can be read only once, so it is left alone."""
+    files = [path for path in dict.fromkeys(paths) if path.is_file()]
+    for path in files:
+        read_prompt(path)
+    if sum(path.stat().st_size for path in files) > MOST_BYTES_OF_ALL_PROMPTS:
+        raise InputError(
+            f"the --prompt files are larger than {MOST_BYTES_OF_ALL_PROMPTS >> 20} MiB together.",
+            "Give fewer of them to one run.",
+        )
 
 
 def _names(paths: Sequence[Path]) -> dict[str, Path]:
@@ -49,9 +82,7 @@ class Files:
         return claimed if prompt_tokens + _LEAST_ANSWER_TOKENS <= claimed < length else length
 
     def _read(self, name: str, path: Path) -> Trial:
-        text = read_text(path).strip()
-        if not text:
-            raise InputError(f"the prompt {path} is empty.", "Give a file with some text in it.")
+        text = read_prompt(path)
         question = self._settings.question
         if question is None:
             question = load_wording(self._settings.language or detect_language(text)).file_question
