@@ -14,6 +14,7 @@ from edgectx.progress import Progress
 from edgectx.rag.exams import Searched
 from edgectx.rag.library import Library
 from edgectx.report.ask import Inquiry
+from edgectx.textflags import check_text
 
 _DEFAULT_LENGTH = "2k"
 
@@ -23,6 +24,7 @@ def _case(options: AskOptions, question: str | None, listed: list[Case]) -> Case
     named = [options.case] if isinstance(options.case, str) else options.case
     if bool(question) + len(named) != 1 or (named and not listed):
         raise InputError("ask takes one question.", "Type it, or name it with --cases FILE --case ID.")
+    check_text("QUESTION", question or "")
     own = find_case(listed, named[0]).fields() if named else {"id": "ask", "question": question}
     return make_case(own | fields_of(options), "the question")
 

@@ -16,6 +16,7 @@ from edgectx.options import GateOptions
 from edgectx.paths import user_path
 from edgectx.profile import Text
 from edgectx.schema import Checked, suggestion, validate
+from edgectx.textflags import check_text_field
 from edgectx.tomlfile import Table, fold_keys, read_toml
 
 _Patterns = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -105,6 +106,7 @@ def _checked(table: Table, where: str, path: Path) -> Table:
             TypeAdapter(kind).validate_python(value, strict=True)
         except ValidationError as error:
             raise InputError(f"{name} can't be {value!r}.", _KEYS[key].metadata["help"]) from error
+        check_text_field(_KEYS[key], value, str(path.parent))
         checked[key] = _beside(path.absolute().parent, key, value)
     return checked
 
