@@ -12,7 +12,7 @@ from edgectx.scoring.answers.keywords import match_keywords
 from edgectx.scoring.answers.ranking import score_ranking
 from edgectx.scoring.answers.text import normalised
 
-_ENDING = re.compile(r"\.(?:txt|text|rst|md|markdown|pdf)(?=$|#)")
+_ENDING = re.compile(r"\.(?:txt|text|rst|md|markdown|pdf|docx|x?html?)(?=$|#)")
 
 
 def spelling(name: str) -> str:

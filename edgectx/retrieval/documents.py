@@ -1,10 +1,9 @@
-"""Reads text, Markdown and PDF into sections of paragraphs, each with its source and page."""
+"""Reads text, Markdown, HTML, Word and PDF files into sections of paragraphs, with source and page."""
 
-import logging
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,20 +15,20 @@ from edgectx.textfile import MAX_TEXT_BYTES, as_typed, read_text
 from edgectx.units import first_few
 
 MOST_FILES = 100_000
-MOST_PAGES = 10_000
-MOST_PDF_BYTES = 256 * 2**20
 MOST_CHARACTERS = 2 * MAX_TEXT_BYTES
 _MANY_FILES = 200
 _MARKDOWN, _TEXT = (".md", ".markdown"), (".txt", ".text", ".rst")
-_SUFFIXES = (*_TEXT, *_MARKDOWN, ".pdf")
+_HTML = (".html", ".htm", ".xhtml")
+_SUFFIXES = (*_TEXT, *_MARKDOWN, *_HTML, ".docx", ".pdf")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,50}?---\n")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-{2,})\s*")
 _FENCE = re.compile(r"\s*(```|~~~)")
 # A line that stands by itself: an item of a list, or a row of a table.
 _OWN_LINE = re.compile(r"\n(?=[ \t]*(?:[-*+•][ \t]|\d{1,2}[.)][ \t]|\|))")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_INVISIBLE = re.compile("[\u00ad\u200b\ufeff\x1a]")
+_BROKEN_WORD = re.compile(r"\b(\w++)[-\u2010] *\n[ \t]*(?=(\w+))")
+_COMPOUND = re.compile(r"\b(?=(\w++-\w+))")
+_INVISIBLE = re.compile(r"\u00ad(?: *\n[ \t]*(?=\w))?|[\u200b\ufeff\x1a]")
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def _markdown(source: str, text: str) -> Iterator[Section]:
             end_block()
             fence = "" if fence else marker[1]
         elif not fence and (heading := _HEADING.match(line)):
-            level, title = len(heading[1]), heading[2].rstrip("# \t")
+            level, title = len(heading[1]), heading[2].rstrip("# \t").replace("\u200b", "")
         elif not fence and _UNDERLINE.fullmatch(line) and lines and lines[-1].strip():
             level, title = 1 if "=" in line else 2, lines.pop().strip()
         else:
@@ -77,26 +76,31 @@ def _markdown(source: str, text: str) -> Iterator[Section]:
     yield section()
 
 
-def _pdf_pages(path: Path) -> Iterator[str]:
-    import pypdf
+def _limited(pages: Iterable[str], path: Path) -> list[str]:
+    kept, characters = [], 0
+    for page in pages:
+        if (characters := characters + len(page)) > MOST_CHARACTERS:
+            raise _too_long(path)
+        kept.append(page)
+    return kept
 
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    try:
-        if path.stat().st_size > MOST_PDF_BYTES:
-            raise InputError(f"{path} is larger than {MOST_PDF_BYTES >> 20} MiB.", "Give a part of it.")
-        pages = pypdf.PdfReader(path).pages
-        if len(pages) > MOST_PAGES:
-            raise InputError(f"{path} has more than {MOST_PAGES:,} pages.", "Give a part of it.")
-        for page in pages:
-            # A font's table can name half a surrogate pair.
-            text = page.extract_text().encode(errors="replace").decode().replace("\0", "")
-            yield _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    except InputError:
-        raise
-    except pypdf.errors.FileNotDecryptedError:
-        raise InputError(f"{path} needs a password.", "Save a copy without one.") from None
-    except Exception as error:  # A damaged file makes pypdf raise anything.
-        raise InputError(f"cannot read {path} as a PDF: {error}.", "Export it again, or as text.") from error
+
+def _too_long(path: Path) -> InputError:
+    return InputError(f"{path} holds over {MOST_CHARACTERS:,} characters.", "Give a part of it.")
+
+
+def _rejoined(pages: Sequence[str]) -> list[str]:
+    """Joins words that a line end broke. A hyphen stays where the document also has it within a line."""
+    if not any(_BROKEN_WORD.search(page) for page in pages):
+        return list(pages)
+    compounds = {word.lower() for page in pages for word in _COMPOUND.findall(page)}
+
+    def joined(broken: re.Match[str]) -> str:
+        head, tail = broken.groups()
+        is_one_word = head[-1].islower() and tail[0].islower() and f"{head}-{tail}".lower() not in compounds
+        return head if is_one_word else f"{head}-"
+
+    return [_BROKEN_WORD.sub(joined, page) for page in pages]
 
 
 class _CorpusRow(Row):
@@ -119,11 +123,18 @@ def _sections(path: Path, source: str) -> Iterator[Section]:
         yield from _corpus_rows(path)
     elif suffix in _MARKDOWN:
         yield from _markdown(source, as_typed(read_text(path)))
+    elif suffix in (*_HTML, ".docx"):
+        from edgectx.retrieval.markup import docx_as_markdown, html_as_markdown
+
+        convert = html_as_markdown if suffix in _HTML else docx_as_markdown
+        yield from _markdown(source, as_typed(convert(path)))
     elif suffix == ".pdf":
-        for number, text in enumerate(_pdf_pages(path), 1):
+        from edgectx.retrieval.pdf import pdf_pages
+
+        for number, text in enumerate(_rejoined(_limited(pdf_pages(path), path)), 1):
             yield Section(source, number, "", tuple(_paragraphs(text)))
     else:
-        pages = read_text(path).split("\f")
+        pages = _rejoined(read_text(path).split("\f"))
         for number, text in enumerate(pages, 1):
             yield Section(source, number if len(pages) > 1 else None, "", tuple(_paragraphs(text)))
 
@@ -143,7 +154,7 @@ def _files(folder: Path, progress: Progress) -> dict[str, Path]:
         if len(files) + len(others) > MOST_FILES:
             raise InputError(f"{folder} holds more than {MOST_FILES:,} files.", "Give a part of it.")
     if others and files:
-        progress.note(f"Left out, as neither text, Markdown nor PDF: {first_few(sorted(others))}.")
+        progress.note(f"Left out, as not text, Markdown, HTML, DOCX or PDF: {first_few(sorted(others))}.")
     if unread:
         progress.note(f"Left out, as a link to a folder or as unreadable: {first_few(sorted(unread))}.")
     return dict(sorted(files.items()))
@@ -162,7 +173,7 @@ def read_documents(path: Path, progress: Progress) -> list[Section]:
         for section in _sections(file, source):
             characters += sum(map(len, section.paragraphs))
             if characters > MOST_CHARACTERS:
-                raise InputError(f"{path} holds over {MOST_CHARACTERS:,} characters.", "Give a part of it.")
+                raise _too_long(path)
             sections += [section] if section.paragraphs else []
         empty += [source] if len(sections) == before else []
     if not sections:

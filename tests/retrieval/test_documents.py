@@ -77,12 +77,12 @@ def test_a_pdfs_chunks_keep_their_pages(tmp_path):
 
 def test_what_is_left_out_is_named(tmp_path):
     write_pdf(tmp_path / "scan.pdf", [""])
-    for name in ("pump.txt", "plan.docx", ".hidden.txt"):
+    for name in ("pump.txt", "plan.xlsx", ".hidden.txt"):
         (tmp_path / name).write_text("Text.")
     (tmp_path / "more").symlink_to(tmp_path)
     sections = read_documents(tmp_path, notes := Notes())
     assert [section.source for section in sections] == ["pump.txt"]
-    assert "plan.docx" in notes.said[0]
+    assert "plan.xlsx" in notes.said[0]
     assert notes.said[1].endswith("/more.")
     assert "No text in scan.pdf" in notes.said[2]
 
