@@ -1,78 +1,67 @@
 """Users' files: the one place that turns them into text, however they were saved, and that writes them."""
 
-import codecs
 import errno
+import math
 import re
+import secrets
+import shutil
 import tempfile
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from edgectx.errors import InputError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MAX_TEXT_BYTES = 64 * 2**20
 LFS_POINTER = b"version https://git-lfs"
 # PDF; Word and Excel, new and old; TextEdit's and WordPad's rich text.
 _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = {"utf_8": "UTF-8", "utf_32": "UTF-32", "gb18030": "GB18030", "cp1252": "Windows-1252"}
+_ENCODINGS |= dict.fromkeys(("utf_16", "utf_16_le", "utf_16_be"), "UTF-16")
+# charset-normalizer rates a reading by its "chaos": about 0 for plain text, and above 1 for nonsense.
+_MOST_CHAOS = 0.5
+_ALIKE_WITHIN_CHAOS = 0.1
+_SAVE_AS_UTF8 = 'Save it as UTF-8: "CSV UTF-8" in Excel, or the encoding in an editor\'s Save As.'
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_PAUSE = re.compile("[ \r\n,.，。]")
-_WESTERN_WORD = re.compile(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z ]")
-_HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 
 
-def _is_utf8(head: bytes) -> bool:
-    return "\ufffd" not in head.decode(errors="replace")[:-1]
-
-
-def _likely_encodings(raw: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return [encoding]
-    head = raw[:65536]
-    # A stray NUL among many lines of another encoding must not turn them all into UTF-16's nonsense.
-    if 2 * head.count(0) > head.count(b"\n") and (4 * head.count(0) > len(head) or not _is_utf8(head)):
-        # Not by where the NULs stand: the commonest Chinese character, 一, has its own on the other side.
-        return [
-            max(
-                ("utf-16-le", "utf-16-be"),
-                key=lambda order: len(_PAUSE.findall(head.decode(order, "ignore"))),
-            )
-        ]
-    # Western text often decodes as GB18030 too. Its high bytes stand alone among letters; Chinese runs on.
-    western = len(_WESTERN_WORD.findall(head)) > 0.6 * len(_HIGH_BYTE.findall(head))
-    return ["utf-8", "cp1252" if western else "gb18030"]
-
-
-def _decode(raw: bytes, path: Path) -> str:
-    first_fault = None
-    for encoding in _likely_encodings(raw):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError as fault:
-            first_fault = first_fault or fault
-            # Much valid UTF-8 around the fault means damage, which another encoding would turn to nonsense.
-            if encoding == "utf-8" and _is_damaged_utf8(raw):
-                break
-    line = raw.count(b"\n", 0, first_fault.start if first_fault else 0) + 1
-    raise InputError(
-        f"{path}, line {line}: not text in UTF-8, UTF-16, GB18030 or Windows-1252.",
-        "Save it as plain UTF-8 text.",
+def _ambiguous(path: Path, readings: "Sequence[CharsetMatch]") -> InputError:
+    one, other = map(str, readings)
+    start = next((at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), 0)
+    line = one.count("\n", 0, start) + 1
+    # Only a few characters are shown: the line may hold a secret.
+    both = [f"{str(each)[start : start + 3]!r} in {_ENCODINGS[each.encoding]}" for each in readings]
+    return InputError(
+        f"{path}: its encoding is ambiguous. Line {line} has {' or '.join(both)}.", _SAVE_AS_UTF8
     )
 
 
-def _is_damaged_utf8(raw: bytes) -> bool:
-    text = raw.decode("utf-8", errors="replace")
-    broken = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", errors="ignore")) - broken
-    return sound > 2 * broken
+def _decode(raw: bytes, path: Path) -> str:
+    import charset_normalizer
+
+    # With no threshold every valid reading comes back, also of text that is mostly signs and digits.
+    readings = charset_normalizer.from_bytes(
+        raw, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+    )
+    for reading in readings:
+        # UTF-16 is often valid UTF-8 too, but then it holds NULs.
+        if reading.bom or ("utf_8" in reading.could_be_from_charset and b"\0" not in raw):
+            return str(reading)
+    ranked = sorted(readings, key=lambda reading: reading.chaos)
+    if not ranked or ranked[0].chaos >= _MOST_CHAOS:
+        line = raw.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(
+            f"{path} is not a text file: line {line} is not text in UTF-8, UTF-16, GB18030 or Windows-1252.",
+            _SAVE_AS_UTF8,
+        )
+    if len(ranked) > 1 and ranked[1].chaos - ranked[0].chaos < _ALIKE_WITHIN_CHAOS:
+        raise _ambiguous(path, ranked[:2])
+    return str(ranked[0])
 
 
 def refuse_lfs_pointer(path: Path, head: bytes) -> None:
@@ -111,16 +100,27 @@ def _cannot_write(path: Path, error: OSError) -> InputError:
     return InputError(f"cannot write {path}: {error.strerror}.", "Choose another place.")
 
 
+def _replace(target: Path, content: bytes) -> None:
+    # Each writer has a name of its own, so that two at once can't mix their bytes.
+    partial = target.with_name(f".edgectx-{secrets.token_hex(8)}.part")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)
+            file.write(content)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def write_file(path: Path, content: bytes) -> None:
-    """Whole or not at all: the file may be the only copy of a baseline."""
+    """Writes all or nothing, since the file may be the only copy of a baseline. It keeps the file's mode."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not path.is_file():
             path.write_bytes(content)
             return
-        target = path.resolve()
-        (partial := target.with_name(target.name + ".part")).write_bytes(content)
-        partial.replace(target)
+        _replace(path.resolve(), content)
     except OSError as error:
         raise _cannot_write(path, error) from error
 

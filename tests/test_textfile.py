@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from edgectx.errors import InputError
-from edgectx.textfile import read_text
+from edgectx.textfile import read_text, write_file
 
 ENGLISH = "The café’s “naïve” owner paid £5 — twice.\nThen she left.\n"
 CHINESE = "话说天下大势，分久必合。\n合久必分 in 220 AD。\n"
@@ -49,3 +51,35 @@ def test_an_lfs_pointer_is_not_taken_for_the_text(tmp_path):
     (tmp_path / "text").write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n")
     with pytest.raises(InputError, match="Git LFS pointer"):
         read_text(tmp_path / "text")
+
+
+@pytest.mark.parametrize("value", ["45°", "Lüfter für Geräte", "“off”"])
+def test_a_short_sheet_from_windows_is_read_as_typed(tmp_path, value):
+    (tmp_path / "text").write_bytes((text := f"question,keywords\nWhich angle?,{value}\n").encode("cp1252"))
+    assert read_text(tmp_path / "text") == text
+
+
+@pytest.mark.parametrize(("value", "shown"), [("85\xa0°F", r"\xa0°F"), ("±¼", "±¼")])
+def test_two_readings_that_are_rated_alike_are_both_shown(tmp_path, value, shown):
+    (tmp_path / "text").write_bytes(f"question,keywords\nHow far may it drift?,{value}\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"ambiguous\. Line 2 has .* in GB18030") as error:
+        read_text(tmp_path / "text")
+    assert re.search(f"'{re.escape(shown)}.*' in Windows-1252", str(error.value))
+    assert "Save it as UTF-8" in str(error.value)
+
+
+@pytest.mark.parametrize("text", ["", "±½ ©®¶§ {}[]\x1b[0m", "[[1,2],[3,4]];;", "# coding: cp1252\né"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_read_however_little_it_resembles_prose(tmp_path, text, encoding):
+    (tmp_path / "text").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "text") == text
+
+
+def test_a_file_that_is_written_again_keeps_its_mode_and_its_links(tmp_path):
+    (path := tmp_path / "folder" / "file").parent.mkdir()
+    path.touch()
+    path.chmod(0o660)
+    (link := path.with_name("link")).symlink_to(path)
+    write_file(link, b"new")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o660)
+    assert sorted(path.parent.iterdir()) == [path, link]
