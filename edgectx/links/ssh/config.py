@@ -13,7 +13,10 @@ from edgectx.host import user_name
 from edgectx.paths import user_path
 
 _DIRECTIVE = re.compile(r"\s*(\w+)(?:\s*=\s*|\s+)(.*?)\s*")
-_UNKNOWN_CONDITION = re.compile(r"(^|\s)!?(tagged|localnetwork|command|sessiontype|version)\s")
+_CONDITION = re.compile(
+    r"""#.*|(!?)(?:(all|canonical|final)\b|(\w+)[\s=]*((?:"[^"]*"|'[^']*'|\S)*))""", re.IGNORECASE
+)
+_KNOWN_CONDITIONS = ("all", "canonical", "final", "exec", "host", "originalhost", "user", "localuser")
 _MOST_NESTED = 16
 _POLICIES = {"accept-new": "accept-new", "no": "any", "off": "any"}
 
@@ -42,6 +45,19 @@ def _file_names(text: str) -> list[str]:
     return [name.replace("\\ ", " ") for name in map("".join, words) if name]
 
 
+def _match_line(text: str) -> str:
+    """Rewrites a Match's conditions in the one form that paramiko reads."""
+    conditions = []
+    for sign, alone, named, argument in _CONDITION.findall(text):
+        name = (alone or named).lower()
+        # paramiko takes a condition that it doesn't know as met, and would use another host's settings.
+        if (name and name not in _KNOWN_CONDITIONS) or (name == "all" and sign):
+            return "Host !*"
+        if name not in ("", "all"):
+            conditions.append(f"{sign}{name} {argument}")
+    return f"Match {' '.join(conditions) or 'all'}"
+
+
 def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
     """The file's lines, with each Include that applies to `alias` replaced by what it includes."""
     if depth > _MOST_NESTED:
@@ -51,9 +67,8 @@ def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
         if not (match := _DIRECTIVE.fullmatch(line)):
             continue
         keyword = match[1].lower()
-        # paramiko takes a condition that it doesn't know as met, and would use another host's settings.
-        if keyword == "match" and _UNKNOWN_CONDITION.search(re.sub(r'"[^"]*"', "", match[2])):
-            line = "Host !*"
+        if keyword == "match":
+            line = _match_line(match[2])
         if keyword in ("host", "match"):
             section = line
         if keyword == "userknownhostsfile":
