@@ -214,6 +214,16 @@ def _sorted_out(written: Mapping[str, Any], place: str) -> Json:
     return fields
 
 
+def automatic_id(question: str, *, long: bool = False) -> str:
+    """Made from the question, so that it stays the same when cases are added or moved."""
+    words = " ".join(as_typed(question).split()).encode(errors="replace")
+    return "q-" + hashlib.sha256(words).hexdigest()[: 24 if long else 8]
+
+
+def has_own_id(written: Mapping[str, Any]) -> bool:
+    return any(field_name(key) == "id" and is_given(value) for key, value in written.items())
+
+
 def make_case(written: Mapping[str, Any], place: str) -> Case:
     """`place` is the file and the line, for messages."""
     fields = _sorted_out(written, place)
@@ -226,7 +236,5 @@ def make_case(written: Mapping[str, Any], place: str) -> Case:
         fields["sources"] = [{"source": sources[0], "pages": fields.pop("pages")}]
     if str(fields.get("ability", "")).strip().lower() == "refusal":
         fields.setdefault("expect", "refuse")
-    # Made from the question, so that it stays the same when cases are added or moved.
-    question = " ".join(as_typed(str(fields.get("question"))).split()).encode(errors="replace")
-    fields.setdefault("id", "q-" + hashlib.sha256(question).hexdigest()[:8])
+    fields.setdefault("id", automatic_id(str(fields.get("question"))))
     return validate(Case, fields, lambda location: f"{place}: {'.'.join(location[:2])}")

@@ -1,7 +1,7 @@
 """A case's fields from the command line, where each flag is one item."""
 
 from edgectx.case_options import CaseFields
-from edgectx.cases.sheet import any_of
+from edgectx.cases.cells import any_of
 from edgectx.samples import Json
 from edgectx.textflags import check_text_flags
 

@@ -47,7 +47,7 @@ def add(
 ) -> None:
     """Add a case to a file, which is made if need be, and print its id."""
     with exit_codes():
-        from edgectx.cases.files import add_case
+        from edgectx.cases.editing import add_case
         from edgectx.cases.flags import fields_of
 
         check_text("QUESTION", question)
@@ -65,7 +65,7 @@ def edit(
 ) -> None:
     """Replace the fields that are given. An empty value takes a field away."""
     with exit_codes():
-        from edgectx.cases.files import edit_case
+        from edgectx.cases.editing import edit_case
         from edgectx.cases.flags import fields_of
 
         check_text("--question", question or "")

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from edgectx.cases.case import Case, Many, field_name, make_case
-from edgectx.cases.sheet import parse_cell, read_sheet
+from edgectx.cases.cells import parse_cell
+from edgectx.cases.sheet import read_sheet
 from edgectx.cases.yaml_list import read_list
 from edgectx.errors import InputError
 from edgectx.scoring.answers.gses import Point

@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from edgectx.cases.case import make_case
-from edgectx.cases.files import add_case, edit_case, read_cases, write_cases
+from edgectx.cases.editing import add_case, edit_case
+from edgectx.cases.files import read_cases, write_cases
 from edgectx.errors import InputError
 
 ENDINGS = ["jsonl", "csv", "yaml"]

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -61,15 +62,40 @@ def _chunks(path: Path) -> Iterator[str]:
         raise InputError(f"{path} is not UTF-8 text.", "Save it as plain UTF-8 text.") from error
 
 
-def _values(path: Path) -> Iterator[tuple[int, Any]]:
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _table(pairs: list[tuple[str, Any]]) -> Json:
+    if len(table := dict(pairs)) < len(pairs):
+        raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return table
+
+
+def _number_as_written(text: str) -> float | str:
+    """Keeps a number such as 1.10 as text, since as a float it would be printed 1.1."""
+    return number if repr(number := float(text)) == text else text
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_table, parse_float=_number_as_written)
+
+
+def decode_value(text: str, start: int, place: str) -> tuple[Any, int]:
+    """Reads one JSON value, and says where it ends. It drops no repeated key and changes no number."""
+    try:
+        return _DECODER.raw_decode(text, start)
+    except _RepeatedKeyError as key:
+        raise InputError(f"{place}: {key} is given twice.", "Keep one, with all of its values.") from None
+
+
+def _values(chunks: Iterator[str], path: Path) -> Iterator[tuple[int, Any]]:
     """Each with the line that it starts on."""
-    chunks, decoder = _chunks(path), json.JSONDecoder()
     text, counted, end, line = "", 0, 0, 1
     while True:
         start = between.end() if (between := _BETWEEN_RECORDS.match(text, end)) else end
         line, counted = line + text.count("\n", counted, start), start
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = decode_value(text, start, f"{path}, line {line}")
         except (ValueError, RecursionError) as error:
             if len(text) - start < _LONGEST_RECORD and (more := next(chunks, "")):
                 text, counted, end = text[start:] + more, 0, 0
@@ -86,8 +112,12 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
 
 
 def read_records(path: Path) -> Iterator[Record]:
+    return parse_records(_chunks(path), path)
+
+
+def parse_records(chunks: Iterable[str], path: Path) -> Iterator[Record]:
     line = 0
-    for line, value in _values(path):
+    for line, value in _values(iter(chunks), path):
         if not isinstance(value, dict):
             raise InputError(f"{path}, line {line}: not a JSON object.", "Give one {...} for each sample.")
         yield Record(f"{path}, line {line}", value)
