@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from edgectx.exchange.predictions import Prediction
+from edgectx.model.turns import turn_marker_in
 from edgectx.scoring.benchmarks.interval import Estimate, mean_of_means, mean_with_interval
-from edgectx.scoring.benchmarks.metrics import Mode, score_answer
+from edgectx.scoring.benchmarks.metrics import Mode, runaway_answer, score_answer
 from edgectx.scoring.benchmarks.reply import began_in_thinking, cut_off_in_thinking, without_echo
 
 NO_REPLY = "no reply"
@@ -25,7 +26,7 @@ class Mark:
     # By metric. Empty where the line is unscored.
     scores: dict[str, float]
     unscored: str | None = None
-    # Any of "empty", "echoed", "cut_off_in_thinking" and "began_in_thinking".
+    # Any of "empty", "echoed", "cut_off_in_thinking", "began_in_thinking", "past_its_turn" and "looped".
     flags: tuple[str, ...] = ()
 
 
@@ -47,7 +48,10 @@ def mark(line: Prediction, mode: Mode, starts_in_thinking: bool) -> Mark:
     }
     metrics = ROUGE_METRICS if line.metric == "rouge_l" else (line.metric,)
     scores = {metric: score_answer(metric, line.expected, reply, mode) for metric in metrics}
-    return Mark(kept, scores, None, tuple(flag for flag, raised in flags.items() if raised))
+    fault = runaway_answer(line.expected, reply, turn_marker_in(said))
+    if fault and mode is Mode.STRICT:
+        scores = dict.fromkeys(metrics, 0.0)
+    return Mark(kept, scores, None, tuple(flag for flag, raised in (flags | fault).items() if raised))
 
 
 def grouped(marks: Iterable[Mark], key: Callable[[Prediction], Key | None]) -> dict[Key, list[Mark]]:

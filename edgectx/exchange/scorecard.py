@@ -10,6 +10,8 @@ _FLAGS = {
     "empty": "empty",
     "echoed": "scored without their echo of the prompt",
     "cut_off_in_thinking": "cut off while thinking",
+    "past_its_turn": "went on past a turn marker",
+    "looped": "looped",
 }
 
 

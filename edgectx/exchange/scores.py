@@ -19,7 +19,7 @@ from edgectx.tasks.benchmarks.catalog import DATA_SET_TASKS, STAND_IN, SUITES
 from edgectx.units import round_up_length
 
 _GROUPS = ("0-4k", "4-8k", "8k+", "short", "medium", "long")
-_FLAGS = ("empty", "echoed", "cut_off_in_thinking")
+_FLAGS = ("empty", "echoed", "cut_off_in_thinking", "past_its_turn", "looped")
 
 
 def length_order(length: int | str) -> tuple[int, int]:

@@ -9,6 +9,8 @@ from edgectx.samples import Json
 _FLAGS = {
     "cut_off_in_thinking": "was cut off while the model was still thinking; --answer-tokens gives more room",
     "echoed": "began with an echo of the prompt, which was not scored",
+    "past_its_turn": "went on past the end of its turn; check the model's end-of-turn token and template",
+    "looped": "repeated itself in a loop",
 }
 
 

@@ -127,7 +127,9 @@ def _task_checks(
             task = open_named(name, corpus, chats.frame, chats.tokenizer, request.options, progress)
             each = max(_FEWEST_OF_A_TASK, ceil(_QUESTIONS / len(names)))
             samples = request.samples or (ceil(each / len(task.grid)) if task.grid else each)
-            exam = TaskExam(GRID if name == "needle" else task.name, task, samples, settings.lengths[0])
+            exam = TaskExam(
+                GRID if name == "needle" else task.name, task, samples, settings.lengths[0], chats
+            )
             most = task.available(samples * _ROUNDS) if settings.require else exam.count
             control_length = exam.control_length if exam.has_control else None
             opened[name] = exam, ExamPart(exam.name, exam.count, most, control_length, depths=len(task.grid))

@@ -21,9 +21,22 @@ class Questioner:
         is_open = process and process.purpose is Ask and process.allocated == length
         return bool(is_open) or self._steps.load(Target(length, EXAMS), Ask)
 
+    def _answer(self, item: Item, reply: Json) -> str:
+        """The reply as text. It begins with the template's thinking tag if that was still open."""
+        tokens, text, ended_at = reply.pop("tokens", None), reply.pop("text", None), reply["ended_at"]
+        if tokens is not None:
+            return self._chats.open_thought(item.answer_prefix) + self._chats.tokenizer.decode(
+                tokens[:ended_at]
+            )
+        # A server's count includes a thought that it sent apart from the text.
+        if (ended_at or 0) > len(self._chats.tokenizer.encode(text)):
+            return str(text)
+        # A server that can't continue a begun answer never saw the prefix close the thought.
+        prefix = "" if reply.get("prefix_in") == "question" else item.answer_prefix
+        return self._chats.open_thought(prefix) + str(text)
+
     def _graded(self, exam: Exam, item: Item, reply: Json) -> Json:
-        tokens, text, cut = reply.pop("tokens", None), reply.pop("text", None), reply["ended_at"] is None
-        answer = text if tokens is None else self._chats.tokenizer.decode(tokens[: reply["ended_at"]])
+        answer, cut = self._answer(item, reply), reply["ended_at"] is None
         grade = Grade(Unmeasured(reply["invalid"])) if reply.get("invalid") else exam.grade(item, answer, cut)
         score = grade.score
         marks: Json = {"unscored": score.reason} if isinstance(score, Unmeasured) else {"score": score}

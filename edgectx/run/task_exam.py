@@ -5,10 +5,11 @@ from functools import lru_cache
 
 from edgectx.errors import InputError
 from edgectx.samples import Json, Unmeasured
-from edgectx.scoring.benchmarks.metrics import METRICS, Mode, score_answer
+from edgectx.scoring.benchmarks.metrics import METRICS, Mode, runaway_answer, score_answer
 from edgectx.scoring.benchmarks.reply import cut_off_in_thinking, without_echo
 from edgectx.tasks.benchmarks.question import Question
 from edgectx.tasks.benchmarks.task import Task
+from edgectx.tasks.chat import Chats
 from edgectx.tasks.exam import Grade, Item
 from edgectx.units import LENGTH_STEP, round_down_length
 
@@ -20,8 +21,8 @@ _TRIED_FOR_SIZE = 3
 
 
 class TaskExam:
-    def __init__(self, name: str, task: Task, samples: int, shortest: int) -> None:
-        self.name, self._task = name, task
+    def __init__(self, name: str, task: Task, samples: int, shortest: int, chats: Chats) -> None:
+        self.name, self._task, self._chats = name, task, chats
         self.count = task.available(samples)
         if not self.count:
             raise InputError(f"{name} has no question that a formula can score.", "Choose another data set.")
@@ -60,7 +61,9 @@ class TaskExam:
             for mode in (Mode.STRICT, Mode.COMPATIBLE)
         )
         flags = {"echoed": own != answer, "cut_off_in_thinking": cut_off_in_thinking(own)}
-        return Grade(strict, {"compatible": compatible} | {name: True for name, on in flags.items() if on})
+        detail = {"compatible": compatible} | {name: True for name, on in flags.items() if on}
+        fault = runaway_answer(item.key["expected"], own, self._chats.turn_marker_in(own), cut)
+        return Grade(0.0, detail | fault) if fault and self._chats.has_turns else Grade(strict, detail)
 
     def describe(self) -> Json:
         """The first question stands for the wording, the seed and the user's own needles and files."""

@@ -1,9 +1,12 @@
 """A prompt as the text of a chat message, for a server that applies its own template and tokenizer."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.model.turns import THOUGHT_TAGS, thought_opened_by, turn_marker_in
 from edgectx.tasks.benchmarks.question import Meter
 from edgectx.tasks.exam import Item
 from edgectx.tasks.trial import Prompt
@@ -12,6 +15,7 @@ from edgectx.tasks.trial import Prompt
 # dropping the middle the third, and keeping only a little of the head the second.
 PLACES = {"start": 0.0, "first quarter": 0.25, "middle": 0.5, "third quarter": 0.75}
 _NEARBY_TOKENS = 48
+_TAG = re.compile(r"<[^<>\s]+>")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,29 @@ class Chats:
 
     def count(self, text: str) -> int:
         return len(self.frame.wrap(self.tokenizer, text))
+
+    def _ending(self) -> str:
+        """What the template puts between the user's text and the answer."""
+        return self.frame.trail + self.tokenizer.decode(self.frame.tail)
+
+    def turn_marker_in(self, reply: Sequence[int] | str) -> str | None:
+        """The turn marker, of this template or a well-known one, that a reply wrote and went on past."""
+        controls = filter(self.tokenizer.is_control, self.frame.head + self.frame.tail)
+        # A GGUF that was converted badly has its template's markers as plain text.
+        tags = {*(self.tokenizer.decode([token]) for token in controls), *_TAG.findall(self._ending())}
+        of_thoughts = " ".join([*THOUGHT_TAGS, *THOUGHT_TAGS.values()])
+        text = reply if isinstance(reply, str) else self.tokenizer.decode(reply)
+        return turn_marker_in(text, (tag for tag in tags if tag.strip() and tag not in of_thoughts))
+
+    def open_thought(self, answer_prefix: str = "") -> str:
+        """The tag of a thought that the template opens and the answer's prefix does not close, or ""."""
+        tag = thought_opened_by(self._ending())
+        return tag if tag and THOUGHT_TAGS[tag] not in answer_prefix else ""
+
+    @property
+    def has_turns(self) -> bool:
+        """False without a chat template. Such a model continues a text, and has no turn to end."""
+        return bool(self._ending().strip())
 
     def prompt_for(self, item: Item) -> Prompt:
         return Prompt.whole(Meter(self.frame, self.tokenizer).tokens(item.message, item.answer_prefix))

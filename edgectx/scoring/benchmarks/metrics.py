@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from edgectx.samples import Json
 from edgectx.scoring.benchmarks import choices, leval, longbench, matching, overlap
 from edgectx.scoring.benchmarks.expected import Expected
-from edgectx.scoring.benchmarks.reply import without_thinking
+from edgectx.scoring.benchmarks.reply import runaway, without_thinking
 
 
 class Mode(StrEnum):
@@ -70,3 +71,9 @@ def score_answer(metric: str, expected: Mapping[str, Any], answer: str, mode: Mo
         reply = reply.lstrip("\n").partition("\n")[0]
     rules = METRICS[metric]
     return (rules.strict if Mode(mode) is Mode.STRICT else rules.compatible)(reply, key)
+
+
+def runaway_answer(expected: Mapping[str, Any], answer: str, marker: str | None, cut: bool = False) -> Json:
+    """How an answer fails to stop. A task that reads only the first line asks for a text to be continued."""
+    key = Expected.model_validate(expected)
+    return {} if key.first_line else runaway(answer, marker, cut, key.answers)

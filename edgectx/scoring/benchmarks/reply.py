@@ -1,15 +1,23 @@
-"""Sets apart what in a reply is no answer: thinking, and an echo of the prompt."""
+"""Sets apart what in a reply is no answer: thinking, an echo of the prompt, and a loop."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
-_OPENS = r"<(?:seed:)?think(?:ing)?>|\[THINK\]|◁think▷|<\|channel\|>analysis|<\|channel>thought"
-_CLOSES = r"</(?:seed:)?think(?:ing)?>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>|<channel\|>"
+from edgectx.model.turns import THOUGHT_TAGS
+from edgectx.samples import Json
+
+_OPENS, _CLOSES = ("|".join(map(re.escape, tags)) for tags in (THOUGHT_TAGS, THOUGHT_TAGS.values()))
 _MARK = re.compile(rf"(?P<opens>{_OPENS})|{_CLOSES}", re.IGNORECASE)
 _NOT_SPACE = re.compile(r"\S")
 # Anything shorter is a placeholder, and may turn up in a reply by chance.
 _SHORTEST_PROMPT = 16
 _SHORTEST_BEGUN_ECHO = 32
+# A Chinese character, or a Latin word or number. An address such as ff:ff:ff is one word.
+_WORD = re.compile(r"[0-9a-z]+(?:[.:-][0-9a-z]+)*|\w")
+_LIST_NUMBER = re.compile(r"(?:^|(?<=\s))\d{1,3}[.)、](?=[^\d\n])(?! *\d+[.)])", re.MULTILINE)
+# In words: the longest phrase that is looked for, and how far its repeats must stretch to be a loop.
+_LONGEST_PHRASE, _SHORT_LOOP, _LONG_LOOP = 100, 6, 16
 
 
 def _split_off_thinking(reply: str) -> tuple[str, bool]:
@@ -36,6 +44,38 @@ def began_in_thinking(reply: str) -> bool:
     """Whether the reply closes a thought that it did not open."""
     first = _MARK.search(reply)
     return first is not None and not first["opens"]
+
+
+def _repeats(words: list[str], cut: bool) -> bool:
+    for period in range(1, min(_LONGEST_PHRASE, len(words) // 2) + 1):
+        span = period
+        for at in range(period, len(words)):
+            span = span + 1 if words[at] == words[at - period] else period
+            # The last word may have been cut short.
+            at_the_end = at >= len(words) - 2
+            if span >= 3 * period and span >= (
+                _SHORT_LOOP if at_the_end else max(_LONG_LOOP, len(words) / 2)
+            ):
+                return True
+            if cut and at_the_end and span >= max(2 * period, _LONG_LOOP):
+                return True
+    return False
+
+
+def loops(reply: str, cut: bool = False) -> bool:
+    """Whether it ends in, or mostly is, one phrase three times running; or twice, if its room ran out."""
+    text = reply.casefold()
+    return any(_repeats(_WORD.findall(each), cut) for each in {text, _LIST_NUMBER.sub("", text)})
+
+
+def runaway(reply: str, marker: str | None, cut: bool = False, right: Iterable[str] = ()) -> Json:
+    """How a reply fails to stop: past the turn `marker` found in it, or in a loop. Empty if it stops.
+
+    Repetition is no fault where one of the `right` answers repeats itself too.
+    """
+    if marker:
+        return {"past_its_turn": marker}
+    return {"looped": True} if loops(without_thinking(reply), cut) and not any(map(loops, right)) else {}
 
 
 def without_echo(reply: str, prompt: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.model.turns import THOUGHT_TAGS, thought_opened_by
 from edgectx.samples import Json
 
 
@@ -56,5 +57,5 @@ class Meter:
 
     def end_of_thought(self) -> str:
         """Some templates always open a thought. Closed at once, it can't pass for an answer."""
-        ending = self.frame.trail + self.tokenizer.decode(self.frame.tail)
-        return "</think>\n\n" if ending.rstrip().endswith("<think>") else ""
+        tag = thought_opened_by(self.frame.trail + self.tokenizer.decode(self.frame.tail))
+        return f"{THOUGHT_TAGS[tag]}\n\n" if tag else ""
