@@ -105,6 +105,10 @@ def fetch_checkpoint(repo: str, progress: Progress) -> Path:
         read_config(Path(config))
         return Path(
             huggingface_hub.snapshot_download(
-                repo, allow_patterns=_CHECKPOINT_FILES, tqdm_class=progress_bar(progress)
+                repo,
+                # The commit whose config was checked. A mirror's index may name another, which it lacks.
+                revision=Path(config).parent.name,
+                allow_patterns=_CHECKPOINT_FILES,
+                tqdm_class=progress_bar(progress),
             )
         )
