@@ -1,8 +1,10 @@
 """Fetches `hf:ORG/REPO[/FILE.gguf]` through huggingface-hub, and into its cache."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -70,14 +72,38 @@ def progress_bar(progress: Progress) -> Any:
     return Bar
 
 
+def _is_intact(path: Path) -> bool:
+    """The hub's cache links each file to a blob named by its SHA-256 or, for a small file, its Git hash."""
+    name = path.readlink().name if path.is_symlink() else ""
+    if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", name):
+        return True
+    start = hashlib.sha256() if len(name) == 64 else hashlib.sha1(b"blob %d\0" % path.stat().st_size)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest() == name
+
+
 def download(
     repo: str, file: str, progress: Progress, *, revision: str | None = None, repo_type: str | None = None
 ) -> Path:
+    """The file in the hub's cache. One that no longer has its hash is fetched again."""
+    fetch = partial(
+        huggingface_hub.hf_hub_download,
+        repo,
+        file,
+        revision=revision,
+        repo_type=repo_type,
+        tqdm_class=progress_bar(progress),
+    )
     with explained(f"{repo}/{file}"):
-        path = huggingface_hub.hf_hub_download(
-            repo, file, revision=revision, repo_type=repo_type, tqdm_class=progress_bar(progress)
-        )
-    return Path(path)
+        if _is_intact(path := Path(fetch())):
+            return path
+        progress.note(f"{path} is damaged, and is fetched again.")
+        if _is_intact(path := Path(fetch(force_download=True))):
+            return path
+    raise BoardError(
+        f"{repo}/{file} does not match the hub's hash, even when fetched again.",
+        "Check this host's disk and any proxy, or give a local file.",
+    )
 
 
 def fetch_file(repo: str, file: str, progress: Progress, repo_type: str | None = None) -> Path:
@@ -94,7 +120,9 @@ def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
 def fetch_checkpoint(repo: str, progress: Progress) -> Path:
     with explained(repo):
         try:
-            config = huggingface_hub.hf_hub_download(repo, "config.json", tqdm_class=progress_bar(progress))
+            config = Path(
+                huggingface_hub.hf_hub_download(repo, "config.json", tqdm_class=progress_bar(progress))
+            )
         except errors.RemoteEntryNotFoundError:
             files = [name for name in huggingface_hub.list_repo_files(repo) if name.endswith(".gguf")]
             raise InputError(
@@ -102,8 +130,8 @@ def fetch_checkpoint(repo: str, progress: Progress) -> Path:
                 f"Name a file, as in hf:{repo}/FILE.gguf. It has: {', '.join(files) or 'no GGUF'}.",
             ) from None
         # Refuse another architecture before gigabytes of its weights are fetched.
-        read_config(Path(config))
-        return Path(
+        read_config(config if _is_intact(config) else download(repo, config.name, progress))
+        folder = Path(
             huggingface_hub.snapshot_download(
                 repo,
                 # The commit whose config was checked. A mirror's index may name another, which it lacks.
@@ -112,3 +140,7 @@ def fetch_checkpoint(repo: str, progress: Progress) -> Path:
                 tqdm_class=progress_bar(progress),
             )
         )
+        for path in (path for pattern in _CHECKPOINT_FILES for path in folder.glob(pattern)):
+            if not _is_intact(path):
+                download(repo, path.name, progress, revision=folder.name)
+    return folder

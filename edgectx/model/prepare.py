@@ -53,25 +53,46 @@ def _fingerprint(folder: Path) -> str:
     return hashlib.sha256(repr((_CONVERTER_VERSION, llama().__version__, listing)).encode()).hexdigest()[:16]
 
 
+def _hash_note(model: Path) -> Path:
+    return model.with_name(f"{model.name}.sha256")
+
+
+def _is_intact(model: Path) -> bool:
+    """True if the file has the hash that was noted when it was made."""
+    try:
+        return _hash_note(model).read_bytes() == hash_file(model).sha256.encode()
+    except OSError:
+        return False
+
+
+def _make(folder: Path, name: str, quant: str, result: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=result.parent) as scratch:
+        made = Path(scratch, "F16.gguf")
+        convert(folder, made, name)
+        if quant != "F16":
+            _quantize(made, made := Path(scratch, result.name), quant)
+        _hash_note(result).write_text(hash_file(made).sha256)
+        made.replace(result)
+
+
 def prepare(folder: Path, name: str, quant: str, progress: Progress) -> Path:
-    """The cached GGUF, found by the checkpoint's content."""
+    """The cached GGUF, found by the checkpoint's content. One that has changed since is made again."""
     read_config(folder / "config.json")
     home = cache_dir("models", _fingerprint(folder))
     result = home / f"{name}-{quant}.gguf"
-    with FileLock(home / "lock"):
-        if result.exists():
-            return result
-        progress.stage(f"Converting {name} to {quant}")
-        try:
-            with tempfile.TemporaryDirectory(dir=home) as scratch:
-                made = Path(scratch, "F16.gguf")
-                convert(folder, made, name)
-                if quant != "F16":
-                    _quantize(made, made := Path(scratch, result.name), quant)
-                made.replace(result)
-        except OSError as error:
-            raise InputError(
-                f"cannot write the converted model in {home}: {error.strerror}.",
-                "Free some space, or set EDGECTX_HOME to another folder.",
-            ) from error
+    if _is_intact(result):
+        return result
+    try:
+        with FileLock(home / "lock"):
+            # Another process may have made it while this one waited.
+            if not _is_intact(result):
+                if result.exists() and _hash_note(result).exists():
+                    progress.note(f"{result} is damaged, and is made again.")
+                progress.stage(f"Converting {name} to {quant}")
+                _make(folder, name, quant, result)
+    except OSError as error:
+        raise InputError(
+            f"cannot write the converted model in {home}: {error.strerror}.",
+            "Free some space, or set EDGECTX_HOME to another folder.",
+        ) from error
     return result

@@ -9,12 +9,14 @@ import threading
 import pytest
 from huggingface_hub import constants
 
+from edgectx import prepare_model
 from edgectx.exchange.options import PromptOptions
 from edgectx.exchange.prompts import write_prompts
-from edgectx.model.hub import progress_bar
+from edgectx.model.hub import download, fetch_checkpoint, progress_bar
 from edgectx.model.pieces import load_tokenizer
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.progress import Progress
+from tests.model.test_prepare import write_checkpoint
 from tests.support.cli import run
 from tests.support.system import free_port
 from tests.support.tiny import write_tiny
@@ -31,7 +33,7 @@ def hub(tmp_path, monkeypatch, sent):
 
     class Hub(http.server.BaseHTTPRequestHandler):
         def do_HEAD(self):
-            file = folder / self.path.removeprefix("/org/repo/resolve/main/").lstrip("/")
+            file = folder / re.sub(r"^/org/repo/resolve/(main|0+)/", "", self.path).lstrip("/")
             self.content = file.read_bytes() if file.is_file() else b""
             whole, span = self.content, re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
             self.content = whole[int(span[1]) : int(span[2]) + 1] if span else whole
@@ -118,3 +120,24 @@ def test_a_download_s_progress_counts_the_bytes_written_and_not_those_on_the_wir
     for desc, count in (("reconstructing file", 50), ("downloading bytes", 10)):
         bar(desc=f"m.gguf: {desc}", unit="B", total=100).update(count)
     assert shares == [0.5]
+
+
+@pytest.mark.planted("a downloaded model is damaged in the cache")
+def test_a_damaged_download_is_fetched_again_and_a_sound_one_is_not(hub, sent):
+    sound = write_tiny(hub / "m.gguf").read_bytes()
+    prepare_model("hf:org/repo/m.gguf").write_bytes(sound[:-64] + b"x" * 64)
+    for _ in range(2):
+        assert prepare_model("hf:org/repo/m.gguf").read_bytes() == sound
+    assert sum(sent) == 2 * len(sound)
+
+
+def test_a_checkpoint_s_damaged_files_are_fetched_again(hub, monkeypatch, tmp_path):
+    write_checkpoint(source := tmp_path / "llama")
+    shutil.copytree(source, hub, dirs_exist_ok=True)
+    (cached,) = {download("org/repo", file.name, Progress()).parent for file in source.iterdir()}
+    # The hub on loopback serves files, and no listing of them.
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: cached)
+    for file in cached.iterdir():
+        file.write_bytes(file.read_bytes()[:-4] + b"xxxx")
+    assert fetch_checkpoint("org/repo", Progress()) == cached
+    assert all(file.read_bytes() == (source / file.name).read_bytes() for file in cached.iterdir())

@@ -191,3 +191,12 @@ def test_a_space_goes_before_the_text_unless_the_checkpoint_says_not(tmp_path, s
     write_checkpoint(folder := tmp_path / "checkpoint")
     (folder / "tokenizer_config.json").write_text(json.dumps({"add_prefix_space": space}))
     assert [VOCAB[token] for token in GgufTokenizer(prepare_model(folder, "F16")).encode("a")] == pieces
+
+
+@pytest.mark.planted("a converted model is damaged in the cache")
+@pytest.mark.parametrize("damage", [lambda sound: sound[:-64] + b"x" * 64, lambda sound: sound[:100]])
+def test_a_damaged_model_in_the_cache_is_made_again(tmp_path, damage):
+    write_checkpoint(folder := tmp_path / "llama")
+    sound = (cached := prepare_model(folder, "Q8_0")).read_bytes()
+    cached.write_bytes(damage(sound))
+    assert prepare_model(folder, "Q8_0").read_bytes() == sound
