@@ -14,6 +14,7 @@ from edgectx.results import Result
 from edgectx.run.records import export_run
 from edgectx.run.request import make_request
 from edgectx.run.session import execute
+from edgectx.store.export import PassKeptError
 from edgectx.textfile import require_writable
 from edgectx.trends.bench import BenchResult
 
@@ -27,12 +28,13 @@ def measure(options: Options, progress: Progress | None = None) -> Result:
     request = make_request(options)
     if isinstance(options, GateOptions) and options.export:
         require_writable(user_path(options.export))
-    result = execute(request, progress or Progress())
+    progress = progress or Progress()
+    result = execute(request, progress)
     if isinstance(options, GateOptions) and options.export and result.run_id:
-        # A gate that did not pass can't be a baseline, and must not destroy the one there is.
-        export, baseline = (user_path(path or "").resolve() for path in (options.export, options.baseline))
-        if not (result.exit_code and export == baseline):
+        try:
             export_run(result.run_id, options.export)
+        except PassKeptError as kept:
+            progress.note(f"{kept.cause} {kept.remedy}")
     return result
 
 

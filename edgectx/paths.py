@@ -25,15 +25,20 @@ def user_path(name: str | os.PathLike[str], within: Path = Path()) -> Path:
     return path
 
 
+def unwritable_home(path: Path, reason: str | None) -> InputError:
+    """The error for one of edgectx's own files or folders that can't be written."""
+    return InputError(
+        f"cannot write {path}: {reason}.", "Set EDGECTX_HOME to a folder that you can write, with free space."
+    )
+
+
 def _folder(default: Path, *parts: str) -> Path:
     home = os.environ.get("EDGECTX_HOME")
     folder = (user_path(home).absolute() if home else default).joinpath(*parts)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(
-            f"cannot create {folder}: {error.strerror}.", "Set EDGECTX_HOME to a folder that you can write."
-        ) from error
+        raise unwritable_home(folder, error.strerror) from error
     return folder
 
 

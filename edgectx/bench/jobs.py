@@ -52,9 +52,13 @@ def _settings_of(options: Options) -> Settings:
     return request.settings
 
 
+def run_id_of(bench_id: str, job_name: str) -> str:
+    return f"{bench_id}/{job_name}"
+
+
 def make_order(job: Job, bench_id: str) -> Order:
     """A gate where a length is required; but a run where its lengths go higher, to find the bound too."""
-    values = {"queue": _QUEUE, **job.values, "board_name": job.board, "run_id": f"{bench_id}/{job.name}"}
+    values = {"queue": _QUEUE, **job.values, "board_name": job.board, "run_id": run_id_of(bench_id, job.name)}
     run = Options(**{key: value for key, value in values.items() if key in _RUN_KEYS})
     lengths = _settings_of(run).lengths
     if str(values.get("require", "none")).lower() == "none":

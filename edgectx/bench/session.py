@@ -3,13 +3,14 @@
 import math
 import os
 import re
+import shlex
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from edgectx.bench.jobs import Order, blamed_on, conclude, make_order
+from edgectx.bench.earlier import Previous, finished_jobs, has_jobs_left, is_complete, last_passes
+from edgectx.bench.jobs import Order, blamed_on, conclude, make_order, run_id_of
 from edgectx.bench.rack import Rack
 from edgectx.bench.suite import Suite, load_suite
 from edgectx.errors import InputError
@@ -22,12 +23,9 @@ from edgectx.run.request import check_id
 from edgectx.samples import Status
 from edgectx.store.store import Store, open_store
 from edgectx.trends.bench import BenchResult, JobResult
-from edgectx.trends.changes import causes, changes
 from edgectx.units import counted, parse_time
 
 LAST_PASS = "last-pass"
-# How far back a job's last result is looked for, to say what has changed since.
-_MOST_NIGHTS = 100
 
 
 class BenchCancelled(KeyboardInterrupt):
@@ -52,16 +50,39 @@ def deadline_at(text: str | float | None) -> float:
         raise InputError(f"{text!r} is not a deadline.", "Give a time such as 6h, or 07:00.") from error
 
 
-def _last(name: str, benches: Sequence[BenchResult], outcomes: Sequence[str]) -> tuple[str, JobResult] | None:
-    jobs = ((bench.bench_id, job) for bench in benches for job in bench.jobs)
-    return next(((key, job) for key, job in jobs if job.name == name and job.status in outcomes), None)
-
-
 def _bench_id(store: Store, suite: Suite, options: BenchOptions) -> str:
     check_id(options.bench_id, "--bench-id")
-    newest = store.benches(suite.name, 1) if options.resume and not options.bench_id else []
-    unfinished = [b.bench_id for b in newest if any(job.status in ("not_run", "error") for job in b.jobs)]
-    return options.bench_id or next(iter(unfinished), None) or f"bench-{new_id()}"
+    if options.bench_id:
+        return options.bench_id
+    for last in map(store.find_bench, store.bench_ids(suite.name, 1) if options.resume else []):
+        if last and has_jobs_left(last, finished_jobs(store, last)):
+            return last.bench_id
+    return f"bench-{new_id()}"
+
+
+def _finished_so_far(store: Store, stored: BenchResult, suite: Suite) -> dict[str, JobResult]:
+    """The finished jobs of a bench that is to go on. One that has nothing left to measure is refused."""
+    bench_id, finished = stored.bench_id, finished_jobs(store, stored)
+    if stored.suite != suite.name:
+        raise InputError(f"{bench_id} is a bench of the suite {stored.suite}.", "Choose another --bench-id.")
+    wanted = {job.name for job in suite.jobs if not job.excluded}
+    left = has_jobs_left(stored, finished)
+    # This call holds the bench's claim, so the one that left it running has died.
+    if not left and stored.status is Status.RUNNING:
+        jobs = [finished.get(job.name, job) for job in stored.jobs]
+        store.save_bench(replace(stored, status=Status.COMPLETED, jobs=jobs))
+    if not left or wanted <= finished.keys():
+        raise InputError(
+            f"bench {bench_id} is finished, and its result says nothing of the boards as they are now.",
+            f"To see it: edgectx show {shlex.quote(bench_id)}\n"
+            "To measure again, choose another --bench-id, or leave it out.",
+        )
+    if dropped := sorted(finished.keys() - wanted):
+        raise InputError(
+            f"bench {bench_id} has finished the job {dropped[0]}, which the suite now leaves out.",
+            "Put the job back, or start a new bench: leave out --bench-id and --resume.",
+        )
+    return finished
 
 
 def _orders(suite: Suite, bench_id: str, progress: Progress) -> dict[str, Order]:
@@ -80,12 +101,15 @@ class _Bench:
     def __init__(self, store: Store, suite: Suite, bench_id: str, progress: Progress) -> None:
         self._store, self._progress = store, progress
         stored = store.find_bench(bench_id)
-        if stored and stored.suite != suite.name:
-            raise InputError(
-                f"{bench_id} is a bench of the suite {stored.suite}.", "Choose another --bench-id."
-            )
-        self._earlier = store.benches(suite.name, _MOST_NIGHTS, before=bench_id)
+        # These stay in the stored record as they are, whatever this call finds.
+        self._finished = _finished_so_far(store, stored, suite) if stored else {}
+        self._previous = Previous(store, suite.name, bench_id)
         self._orders = _orders(suite, bench_id, progress)
+        for name in self._orders.keys() - self._finished.keys():
+            if is_complete(store, run_id := run_id_of(bench_id, name)):
+                raise InputError(
+                    f"run {run_id} exists, and this bench did not measure it.", "Choose another --bench-id."
+                )
         self._entries = {
             job.name: JobResult(
                 board=job.board,
@@ -97,34 +121,41 @@ class _Bench:
             )
             for job in suite.jobs
         }
+        # An earlier pass counts only once its board and settings are seen to be the same. A failure stands.
+        self._entries |= {
+            name: replace(job, replayed=True) for name, job in self._finished.items() if job.status != "pass"
+        }
         started_at = stored.started_at if stored else timestamp()
         self._record = BenchResult(
             bench_id=bench_id, suite=suite.name, started_at=started_at, status=Status.RUNNING, jobs=[]
         )
 
     def hold_against(self, baseline: str) -> None:
+        store, own = self._store, self._record
         if baseline == LAST_PASS:
             # However long ago: a regression must not come to pass by lasting.
-            benches = self._store.benches(self._record.suite, None, before=self._record.bench_id)
-        elif (named := self._store.find_bench(baseline)) and baseline != self._record.bench_id:
-            benches = [named]
+            bench_ids = store.bench_ids(own.suite, None, before=own.bench_id)
+        elif baseline != own.bench_id and store.find_bench(baseline):
+            bench_ids = [baseline]
         else:
             raise InputError(
                 f"there is no earlier bench {baseline!r}.", f"Give a bench's id, or {LAST_PASS}."
             )
+        passes = last_passes(map(store.find_bench, bench_ids), self._orders)
         for name, order in self._orders.items():
             if not isinstance(order.options, GateOptions):
                 raise InputError(
                     f"{name} is no gate, so it can't be held against a baseline.",
                     "Give it a `require`, and no `lengths` above that.",
                 )
-            if found := _last(name, benches, ["pass"]):
-                run_id = found[1].run_id
+            if self._entries[name].replayed:
+                continue
+            if run_id := passes.get(name):
                 self._orders[name] = replace(order, options=replace(order.options, baseline=run_id))
                 self._entries[name] = replace(self._entries[name], baseline=run_id)
             else:
                 self._progress.note(f"{name}: there is no earlier pass to hold it against.")
-        if baseline != LAST_PASS and not any(entry.baseline for entry in self._entries.values()):
+        if baseline != LAST_PASS and passes.keys().isdisjoint(self._orders):
             raise InputError(
                 f"no job of this suite passed in the bench {baseline}, so it is no baseline.",
                 "Give a bench in which jobs of the same names passed.",
@@ -132,11 +163,12 @@ class _Bench:
 
     def _enter(self, name: str, result: Result) -> None:
         entry = conclude(self._entries[name], result)
-        last = _last(name, self._earlier, ["pass", "fail"]) if entry.status in ("pass", "fail") else None
-        if last and (then := last[1].figures) and (now := entry.figures):
-            entry = replace(
-                entry, previous_bench=last[0], changes=changes(then, now), causes=causes(then, now)
-            )
+        if name not in self._finished:
+            entry = self._previous.compared(entry)
+        elif entry.status == "pass":
+            entry = replace(self._finished[name], replayed=True)
+        else:
+            entry = replace(entry, reason=f"it passed earlier, but that does not count now: {entry.reason}")
         self._entries[name] = entry
         self._progress.note(f"{name}: {entry.status.replace('_', ' ')}")
         left = sum(each.status == "not_run" for each in self._entries.values())
@@ -144,7 +176,14 @@ class _Bench:
 
     def _save(self, status: Status) -> BenchResult:
         self._record = replace(self._record, status=status, jobs=list(self._entries.values()))
-        self._store.save_bench(self._record)
+        unconfirmed = any(self._entries[name].status != job.status for name, job in self._finished.items())
+        self._store.save_bench(
+            replace(
+                self._record,
+                status=Status.ERROR if unconfirmed and status is Status.COMPLETED else status,
+                jobs=list((self._entries | self._finished).values()),
+            )
+        )
         return self._record
 
     def _follow(self, rack: Rack, deadline: float) -> None:
@@ -159,7 +198,8 @@ class _Bench:
         self._save(Status.RUNNING)
         queues: dict[str, list[tuple[str, Options]]] = {}
         for name, order in self._orders.items():
-            queues.setdefault(self._entries[name].board, []).append((name, order.options))
+            if not (entry := self._entries[name]).replayed:
+                queues.setdefault(entry.board, []).append((name, order.options))
         boards = counted(len(queues), "board")
         self._progress.stage(
             f"Bench {self._record.bench_id}: {counted(len(self._orders), 'job')} on {boards}"

@@ -1,4 +1,5 @@
 import dataclasses
+import sys
 from typing import Annotated
 
 import typer
@@ -21,10 +22,14 @@ def history(
 ) -> None:
     """Show how each board and model has fared over time, and the firmware at which a step happened."""
     with exit_codes(as_json):
+        from edgectx.report.cells import printable
         from edgectx.report.history import render_history
         from edgectx.run.history import load_history
 
-        found = load_history(board, model, limit)
+        def tell_of_damage(run_id: str) -> None:
+            print(printable(f"Run {run_id} is damaged in the store, and is left out."), file=sys.stderr)
+
+        found = load_history(board, model, limit, tell_of_damage)
         if as_json:
             print_document({"series": [dataclasses.asdict(series) for series in found]})
         else:

@@ -2,17 +2,29 @@
 
 from collections import Counter
 
-from edgectx.report.cells import ABSENT, cell, mib, printable, table
+from edgectx.report.cells import ABSENT, cell, mib, printable, rate, table
+from edgectx.samples import Status
 from edgectx.trends.bench import BenchResult, JobResult
 from edgectx.trends.points import Point
-from edgectx.units import format_time
+from edgectx.units import counted, format_time
 
 _WORDS = {"pass": "pass", "fail": "FAIL", "error": "ERROR", "not_run": "not run", "excluded": "excluded"}
-_NO_FIGURES = {"context": ABSENT, "limited by": "", "at": ABSENT, "TTFT": ABSENT, "peak MiB": ABSENT}
+_NO_FIGURES = {"context": ABSENT, "limited by": ""} | dict.fromkeys(
+    ("at", "TTFT", "tok/s", "peak MiB"), ABSENT
+)
 
 
 def outcome_word(status: str) -> str:
     return _WORDS[status]
+
+
+def got_worse(bench: BenchResult) -> str:
+    """The words that follow a bench's outcome where a job got worse since the last bench."""
+    return (
+        f", {'but' if bench.exit_code == 0 else 'and'} {counted(bench.worse_jobs, 'job')} got worse"
+        if bench.worse_jobs
+        else ""
+    )
 
 
 def bench_sentence(bench: BenchResult) -> str:
@@ -20,17 +32,23 @@ def bench_sentence(bench: BenchResult) -> str:
     tally = ", ".join(f"{counts[status]} {word.lower()}" for status, word in _WORDS.items() if counts[status])
     worst, *others = bench.boards
     reach = f", context {worst.max_context}" if worst.max_context else ""
+    reach += f", {worst.worst_change.detail}" if worst.worst_change else ""
     opening = {0: "PASS", 1: "FAIL", 3: "INCOMPLETE"}[bench.exit_code]
     state = f"{_WORDS[worst.status].lower()}{reach}"
     boards = f"the worst board is {worst.board} ({state})" if others else f"on {worst.board}{reach}"
     unheld = sum(job.status == "pass" and not job.baseline for job in bench.jobs)
     gap = f"; {unheld} passed with no baseline" if unheld and any(job.baseline for job in bench.jobs) else ""
-    return f"Bench: {opening}: {tally}; {boards}{gap}."
+    gap += "; an earlier pass could not be confirmed on resuming" if bench.status is Status.ERROR else ""
+    return f"Bench: {opening}: {tally}{got_worse(bench)}; {boards}{gap}."
+
+
+def _shown_length(job: JobResult, point: Point) -> int | None:
+    """The length that failed the job; or else the longest that works."""
+    return (point.fails_at if job.status == "fail" else None) or point.max_context
 
 
 def _figures(job: JobResult, point: Point) -> dict[str, str]:
-    """Of the length that failed the job; or else of the longest that works."""
-    length = (point.fails_at if job.status == "fail" else None) or point.max_context
+    length = _shown_length(job, point)
     found = point.lengths.get(length or 0)
 
     def absent(limit: str) -> str:
@@ -42,6 +60,7 @@ def _figures(job: JobResult, point: Point) -> dict[str, str]:
         "limited by": ", ".join(point.limited_by),
         "at": cell(length),
         "TTFT": format_time(found.ttft_s) if found and found.ttft_s else absent("ttft"),
+        "tok/s": rate(found.decode_tps if found else None),
         "peak MiB": mib(found.peak_memory_bytes) if found and found.peak_memory_bytes else absent("memory"),
     }
 
@@ -60,16 +79,23 @@ def _job_row(job: JobResult, with_settings: bool) -> dict[str, str]:
 
 def job_rows(bench: BenchResult) -> list[dict[str, str]]:
     with_settings = any(job.settings for job in bench.jobs)
-    return [_job_row(job, with_settings) for job in bench.jobs]
+    return [_job_row(job, with_settings) for job in bench.jobs_worst_first]
 
 
 def problems(bench: BenchResult) -> list[str]:
-    return [f"{job.name}: {' '.join(job.reason.split())}" for job in bench.jobs if job.reason]
+    """Why jobs did not pass, and which of the table's timings were disturbed."""
+    lines = []
+    for job in bench.jobs_worst_first:
+        if job.reason:
+            lines.append(f"{job.name}: {' '.join(job.reason.split())}")
+        if (point := job.figures) and (disturbance := point.disturbance_at(_shown_length(job, point))):
+            lines.append(f"{job.name}: the timing was disturbed: {disturbance}.")
+    return lines
 
 
 def since_last_time(bench: BenchResult) -> list[str]:
     lines = []
-    for job in bench.jobs:
+    for job in bench.jobs_worst_first:
         moves = [f"{change.detail} ({'worse' if change.worse else 'better'})" for change in job.changes]
         if moves or job.causes:
             why = f", with {', '.join(job.causes)}" if job.causes else ""

@@ -25,6 +25,10 @@ def mib(size_bytes: int | None) -> str:
     return cell(size_bytes, lambda size: f"{size / MIB:.1f}")
 
 
+def rate(tokens_per_s: float | None) -> str:
+    return cell(tokens_per_s, "{:.1f}".format)
+
+
 def when(timestamp: str) -> str:
     return timestamp[:16].replace("T", " ")
 

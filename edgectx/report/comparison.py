@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from edgectx.report.cells import printable, table
+from edgectx.report.cells import printable, rate, table
 from edgectx.results import LengthResult, Result
 from edgectx.samples import Json, model_hashes
 from edgectx.units import MIB
@@ -90,6 +90,12 @@ def compare(a: Result, b: Result) -> Json:
             }
             for key in sorted(rows_a | rows_b)
         ],
+        "disturbed": [
+            {"run": side, "context": row.context, "prompt": row.prompt, "disturbance": row.disturbance}
+            for side, result in (("a", a), ("b", b))
+            for row in result.lengths
+            if row.disturbance
+        ],
         "flipped": [
             flip for key in sorted(rows_a.keys() & rows_b) for flip in _flips(rows_a[key], rows_b[key])
         ],
@@ -101,6 +107,8 @@ def _shown(name: str, value: Any) -> str:
         return "-"
     if name.endswith("_bytes"):
         return f"{value / MIB:.1f}"
+    if name == "decode_tps":
+        return rate(value)
     return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
@@ -130,10 +138,14 @@ def render_comparison(comparison: Json) -> str:
         f"    A: {_shown('', flip['a'])}\n    B: {_shown('', flip['b'])}"
         for flip in comparison["flipped"]
     ]
+    disturbed = [
+        f"Disturbed in {each['run'].upper()} at {each['prompt'] or each['context']}: {each['disturbance']}."
+        for each in comparison["disturbed"]
+    ]
     parts = [
         "\n".join(runs),
         "\n".join(["Changed, from A to B:", *changes]) if changes else "The set-up is the same.",
-        table(rows),
+        "\n".join([table(rows), *disturbed]),
         "\n".join(["Flipped:", *flips]) if flips else "No question flipped.",
     ]
     return printable("\n\n".join(parts))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from edgectx.report.cells import cell, mib, printable, table, when
+from edgectx.report.cells import cell, mib, printable, rate, table, when
 from edgectx.samples import Figures
 from edgectx.trends.history import Series, Step
 from edgectx.trends.points import Point
@@ -43,6 +43,7 @@ def _rows(points: Sequence[Point], numbers: Mapping[str, str]) -> Iterator[dict[
             "firmware": cell(point.firmware, lambda name: numbers.get(name, name)),
             "context": point.context,
             f"TTFT at {length}" if length else "TTFT": cell(figures.ttft_s, format_time),
+            "tok/s": rate(figures.decode_tps),
             "peak MiB": mib(figures.peak_memory_bytes),
             "perplexity": cell(figures.perplexity, "{:.4g}".format),
             "needle": cell(figures.needle, "{:.2f}".format),
@@ -53,11 +54,16 @@ def _rows(points: Sequence[Point], numbers: Mapping[str, str]) -> Iterator[dict[
 def _series(series: Series) -> str:
     place = series.board if series.board == series.address else f"{series.board} ({series.address})"
     title = f"{series.model} on {place}" + (f", {series.setup}" if series.setup else "")
-    numbers = _firmware_numbers(series.points)
+    numbers, length = _firmware_numbers(series.points), usual_length(series.points)
     lines = [
         f"{title}: {counted(series.runs, 'run')}",
         table(list(_rows(series.points, numbers)), ("started (UTC)", "run", "firmware")),
         *(f"Firmware {number}: {name}" for name, number in numbers.items()),
+        *(
+            f"Disturbed in run {point.run_id}: {disturbance}."
+            for point in series.points
+            if (disturbance := point.disturbance_at(length))
+        ),
     ]
     if (hidden := len(series.steps) - _MOST_STEPS) > 0:
         lines.append(f"--json has {counted(hidden, 'earlier step')}.")

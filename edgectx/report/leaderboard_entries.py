@@ -1,6 +1,7 @@
 """What a leaderboard ranks: runs, and the JSON of `score --format cases`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Self
@@ -13,7 +14,7 @@ from edgectx.run.records import load_result
 from edgectx.samples import Json
 from edgectx.scoring.answers.judge import Ability, Dimension
 from edgectx.scoring.answers.superclue_totals import Rated
-from edgectx.store.store import open_store
+from edgectx.store.store import DamagedRowError, open_store
 from edgectx.tasks.benchmarks.records import Row, read_records
 
 
@@ -114,8 +115,11 @@ def from_result(result: Result) -> Entry:
 def load_entries(sources: Sequence[str]) -> list[Entry]:
     """With none named, every stored run that has ratings, newest first."""
     if not sources:
+        runs = []
         with open_store() as store:
-            runs = [store.find(summary.run_id) for summary in store.summaries(None)]
+            for run_id in store.summaries():
+                with suppress(DamagedRowError):
+                    runs.append(store.find(run_id))
         stored = (from_result(load_result(run.run_id)) for run in runs if run and _case_exams(run.prompts))
         return [entry for entry in stored if entry.rated]
     entries = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from edgectx.report import bench as words
-from edgectx.report.cells import when
+from edgectx.report.cells import rate, when
 from edgectx.report.history import step_sentence, usual_length
 from edgectx.report.html import render_page, result_early
 from edgectx.report.rows import length_rows
@@ -12,7 +12,8 @@ from edgectx.report.sentence import sentence
 from edgectx.results import Result
 from edgectx.samples import Json, Status
 from edgectx.trends.bench import BenchResult, JobResult
-from edgectx.trends.history import Series
+from edgectx.trends.history import Series, Step
+from edgectx.trends.points import Point
 from edgectx.units import format_size, format_time
 
 _TREND_RUNS = 30
@@ -27,8 +28,14 @@ class _Trend:
     last: str
 
 
-def _trends(series: Series, run_id: str | None) -> Iterator[_Trend]:
+def _up_to(series: Series, run_id: str | None) -> tuple[list[Point], list[Step]]:
+    """The series as it was when this run had been measured."""
     points = series.points[: [point.run_id for point in series.points].index(str(run_id)) + 1]
+    run_ids = {point.run_id for point in points}
+    return points, [step for step in series.steps if step.run_id in run_ids]
+
+
+def _trends(points: Sequence[Point]) -> Iterator[_Trend]:
     points = [point for point in points if point.status is Status.COMPLETED][-_TREND_RUNS:]
     length = usual_length(points)
     figures = [point.lengths[length] for point in points if length in point.lengths]
@@ -36,6 +43,9 @@ def _trends(series: Series, run_id: str | None) -> Iterator[_Trend]:
     lines: dict[str, Sequence[tuple[float, str]]] = {
         "context": [(point.max_context or 0, point.context) for point in points],
         f"TTFT at {length}": [(each.ttft_s, format_time(each.ttft_s)) for each in figures if each.ttft_s],
+        f"decode at {length}": [
+            (each.decode_tps, f"{rate(each.decode_tps)} tokens/s") for each in figures if each.decode_tps
+        ],
         f"peak memory at {length}": [
             (size, format_size(size)) for each in figures if (size := each.peak_memory_bytes)
         ],
@@ -52,14 +62,13 @@ def _trends(series: Series, run_id: str | None) -> Iterator[_Trend]:
 
 def _job_details(job: JobResult, result: Result | None, history: Sequence[Series]) -> Json:
     series = next((each for each in history if any(p.run_id == job.run_id for p in each.points)), None)
-    until = job.figures.started_at if job.figures else ""
-    steps = [step for step in series.steps if step.started_at <= until] if series else []
+    points, steps = _up_to(series, job.run_id) if series else ([], [])
     return {
         "job": job,
         "outcome": words.outcome_word(job.status),
         "sentence": sentence(result) if result else job.reason,
         "lengths": result_early(length_rows(result)) if result else [],
-        "trends": list(_trends(series, job.run_id)) if series else [],
+        "trends": list(_trends(points)),
         "steps": [f"{when(step.started_at)}: {step_sentence(step)}." for step in steps[-5:]],
     }
 
@@ -71,13 +80,14 @@ def render_overview(bench: BenchResult, results: Mapping[str, Result], history: 
             "board": each.board,
             "least context": str(each.max_context or "-"),
             "result": words.outcome_word(each.status),
+            "got worse": each.worst_change.detail if each.worst_change else "",
         }
         for each in bench.boards
     ]
     return render_page(
         "bench.html",
         bench=bench,
-        headline=f"{headline}: {bench.suite}",
+        headline=f"{headline}{words.got_worse(bench)}: {bench.suite}",
         kind=kind,
         sentence=words.bench_sentence(bench),
         started=when(bench.started_at),
@@ -87,7 +97,7 @@ def render_overview(bench: BenchResult, results: Mapping[str, Result], history: 
         changes=words.since_last_time(bench),
         jobs=[
             _job_details(job, results.get(job.name), history)
-            for job in bench.jobs
+            for job in bench.jobs_worst_first
             if job.status != "excluded"
         ],
     )

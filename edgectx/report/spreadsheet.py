@@ -41,6 +41,7 @@ def _rows(result: Result) -> Iterator[Json]:
             **row.scores,
             "reasons": "; ".join(f"{name}: {why}" for name, why in row.reasons.items()),
             "unmeasured": "; ".join(f"{name}: {why}" for name, why in row.unmeasured.items()),
+            "disturbance": row.disturbance,
         }
 
 
@@ -63,6 +64,7 @@ def render_bench_csv(bench: BenchResult, results: Mapping[str, Result]) -> bytes
         [
             {"job": job.name, "job_status": job.status, "job_reason": job.reason, "required": job.required}
             | row
+            | {"got_worse": "; ".join(change.detail for change in job.changes if change.worse)}
             for job in bench.jobs
             for row in (_rows(results[job.name]) if job.name in results else [{}])
         ]

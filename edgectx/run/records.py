@@ -1,6 +1,8 @@
 """Finds a run by what a user calls it: its id, the start of one, `latest`, or an exported file."""
 
 import secrets
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,10 +10,16 @@ from edgectx.errors import InputError
 from edgectx.flag import FilePath
 from edgectx.paths import user_path
 from edgectx.results import Result, RunSummary
+from edgectx.run.agreement import disagreements
+from edgectx.samples import Status
 from edgectx.search.verdict import derive
 from edgectx.store.export import Record, read_export, write_export
-from edgectx.store.store import Store, open_store
+from edgectx.store.store import DamagedRowError, Store, damaged, open_store, summarize
 from edgectx.trends.bench import BenchResult
+from edgectx.trends.points import Point
+
+# What deriving a result raises on samples that lack a field, or have one of another type.
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 
 
 def timestamp() -> str:
@@ -23,7 +31,7 @@ def new_id() -> str:
 
 
 def _run_id(store: Store, name: str) -> str:
-    matches = [each.run_id for each in store.summaries(1)] if name == "latest" else store.ids_from(name)
+    matches = list(store.summaries(1)) if name == "latest" else store.ids_from(name)
     if len(matches) != 1:
         cause = (
             f"{len(matches)} runs begin with {name!r}."
@@ -35,12 +43,37 @@ def _run_id(store: Store, name: str) -> str:
 
 
 def record_in_file(path: Path) -> Record:
-    record = read_export(path)
+    export = read_export(path)
+    remedy = "Use the file as it was written, or export the run again."
     try:
-        result_of(record)
-    except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
-        raise InputError(f"{path} is damaged in its samples ({error!r}).", "Export the run again.") from error
-    return record
+        result = derive(export.record.run, export.record.samples)
+    except _MALFORMED as error:
+        raise InputError(f"{path} is damaged in its samples ({error!r}).", remedy) from error
+    try:
+        difference = next(disagreements(export, result), None)
+    except _MALFORMED as error:
+        raise InputError(f"{path} is damaged in its result ({error!r}).", remedy) from error
+    if difference:
+        raise InputError(f"{path} was changed after it was exported: {difference}.", remedy)
+    return export.record
+
+
+def stored_result(store: Store, run_id: str) -> Result | None:
+    """The result of the run with exactly this id, if there is one."""
+    run = store.find(run_id)
+    return result_of(Record(run, store.samples(run_id))) if run else None
+
+
+def derive_again(store: Store, run_ids: Iterable[str]) -> dict[str, tuple[RunSummary, Point]]:
+    """Makes and stores the summaries and points of these runs, leaving out any run that is damaged."""
+    derived = {}
+    for run_id in run_ids:
+        with suppress(DamagedRowError):
+            if result := stored_result(store, run_id):
+                derived[run_id] = summarize(result), Point.of(result)
+    if derived:
+        store.save_derived(derived.values())
+    return derived
 
 
 def find_record(name: str, *, exactly: bool = False) -> Record:
@@ -63,7 +96,10 @@ def find_bench(name: str) -> BenchResult | None:
 
 
 def result_of(record: Record) -> Result:
-    return derive(record.run, record.samples)
+    try:
+        return derive(record.run, record.samples)
+    except _MALFORMED as error:
+        raise damaged(record.run.run_id, f"samples ({error!r})") from error
 
 
 def load_result(run_id: str) -> Result:
@@ -71,10 +107,26 @@ def load_result(run_id: str) -> Result:
     return result_of(find_record(run_id))
 
 
+def _summary_of_damaged(run_id: str) -> RunSummary:
+    return RunSummary(
+        run_id=run_id,
+        started_at="",
+        status=Status.ERROR,
+        model="(damaged in the store)",
+        board="",
+        max_context=None,
+        at_least=False,
+        limited_by=[],
+    )
+
+
 def list_runs(most: int | None = None) -> list[RunSummary]:
-    """Newest first."""
+    """Newest first, in the store's own order, whatever the host's clock said."""
     with open_store() as store:
-        return store.summaries(most)
+        summaries = store.summaries(most)
+        derived = derive_again(store, [run_id for run_id, summary in summaries.items() if summary is None])
+    summaries |= {run_id: summary for run_id, (summary, _) in derived.items()}
+    return [summary or _summary_of_damaged(run_id) for run_id, summary in summaries.items()]
 
 
 def export_run(run_id: str, path: FilePath) -> None:
@@ -87,7 +139,7 @@ def import_record(path: Path) -> Result:
     run_id, result = record.run.run_id, result_of(record)
     with open_store() as store:
         if (stored := store.find(run_id)) is None:
-            store.add_whole(record, result)
+            store.add_whole(record, result, imported=True)
         elif (stored.job_key, store.samples(run_id)) != (record.run.job_key, record.samples):
             raise InputError(
                 f"another run is stored as {run_id}.", "Use the file itself wherever a run is named."

@@ -1,6 +1,8 @@
-"""A whole run as one JSON file. Its `result` is there for readers without edgectx, which derives it anew."""
+"""A whole run as one JSON file: its evidence, the `result` that was derived from it, and their digest."""
 
+import hashlib
 import json
+import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,10 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from edgectx.errors import InputError
 from edgectx.results import Result
-from edgectx.samples import Run, Sample
+from edgectx.samples import Json, Run, Sample
 from edgectx.textfile import read_text, write_file
 
-_FORMAT, FORMAT_VERSION = "edgectx run", 1
+_FORMAT, FORMAT_VERSION = "edgectx run", 2
 # It holds the prompt of every question, and so may outgrow any text that a user gives.
 _MOST_BYTES = 2**30
 
@@ -24,28 +26,79 @@ class Record:
     texts: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Export:
+    record: Record
+    # As the edgectx that wrote the file derived it.
+    result: Json
+    # False if the file differs from its digest. Format 1 has none.
+    digest_matches: bool
+
+
+class PassKeptError(InputError):
+    """A run that did not pass was not exported over one that did."""
+
+
 _RECORD = TypeAdapter(Record)
+_REMEDY = "Give a file that `edgectx export` or `gate --export` wrote."
 
 
-def write_export(path: Path, record: Record, result: Result) -> None:
-    document = {"format": _FORMAT, "version": FORMAT_VERSION, "result": result.to_json()}
-    write_file(path, json.dumps(document | _RECORD.dump_python(record, mode="json"), indent=1).encode())
+def _digest(document: Json) -> str:
+    """Of the values, since a formatter may reorder keys or write 30.0 as 30. Prompts may be taken out."""
+    parts = json.dumps([document.get(name) for name in ("result", "run", "samples")])
+    return hashlib.sha256(json.dumps(json.loads(parts, parse_int=float), sort_keys=True).encode()).hexdigest()
 
 
-def read_export(path: Path) -> Record:
-    remedy = "Give a file that `edgectx export` or `gate --export` wrote."
+def _read_document(path: Path) -> Json:
     try:
         document = json.loads(read_text(path, _MOST_BYTES))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not whole JSON: {error}.", remedy) from error
+        raise InputError(f"{path} is not whole JSON: {error}.", _REMEDY) from error
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
-        raise InputError(f"{path} is not an exported run.", remedy)
+        raise InputError(f"{path} is not an exported run.", _REMEDY)
+    return document
+
+
+def says_it_passed(result: Json) -> bool:
+    """True if an export's own result is that of a run with exit code 0."""
+    verdict = result["verdict"]
+    reached = (verdict["max_context"] or 0) >= (verdict.get("required") or 1)
+    return bool(result["status"] == "completed" and reached and not verdict["regressions"])
+
+
+def _passing_run_in(path: Path) -> str | None:
+    try:
+        # Reading a pipe or a terminal would wait.
+        result = _read_document(path)["result"] if path.is_file() else None
+        return str(result["run_id"]) if result and says_it_passed(result) else None
+    except (InputError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def write_export(path: Path, record: Record, result: Result) -> None:
+    """Writes the file whole or not at all. A pass may be the only baseline, so only a pass replaces it."""
+    if result.exit_code and (kept := _passing_run_in(path)) is not None:
+        raise PassKeptError(
+            f"{path} is kept as it was: it holds run {kept}, which passed, and run {result.run_id} did not.",
+            "That run is in this host's store. To have it as a file: "
+            f"edgectx export {shlex.quote(str(result.run_id))} --out ANOTHER_FILE",
+        )
+    content = {"result": result.to_json()} | _RECORD.dump_python(record, mode="json")
+    document = {"format": _FORMAT, "version": FORMAT_VERSION, "sha256": _digest(content)} | content
+    write_file(path, json.dumps(document, indent=1).encode())
+
+
+def read_export(path: Path) -> Export:
+    document = _read_document(path)
     if (version := document.get("version")) not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"{path} has format {version}; this edgectx reads up to {FORMAT_VERSION}.", "Upgrade edgectx."
         )
+    if not isinstance(result := document.get("result"), dict):
+        raise InputError(f"{path} is damaged at result.", _REMEDY)
     try:
-        return _RECORD.validate_python(document)
+        record = _RECORD.validate_python(document)
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))
-        raise InputError(f"{path} is damaged at {where}.", remedy) from error
+        raise InputError(f"{path} is damaged at {where}.", _REMEDY) from error
+    return Export(record, result, version == 1 or document.get("sha256") == _digest(document))

@@ -41,6 +41,19 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             record TEXT NOT NULL
         )""",
     ),
+    (
+        # The order of the runs, oldest first; see order.py.
+        """CREATE TABLE places (
+            run_id TEXT PRIMARY KEY REFERENCES runs,
+            place INTEGER NOT NULL,
+            imported INTEGER NOT NULL
+        )""",
+        "CREATE INDEX places_in_order ON places (place)",
+        "INSERT INTO places SELECT run_id, row_number() OVER (ORDER BY started_at, rowid), 0 FROM runs",
+        # Points have gained the decode speed, and the verdict's rules have changed. A run without a point
+        # has its point and its summary derived again when they are first asked for.
+        "DELETE FROM points",
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 

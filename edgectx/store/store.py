@@ -4,27 +4,62 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from edgectx.errors import BoardError, InputError
-from edgectx.paths import data_dir
+from edgectx.errors import InputError
+from edgectx.paths import data_dir, unwritable_home
 from edgectx.results import Result, RunSummary
 from edgectx.samples import Kind, Run, Sample, Status, Target
+from edgectx.store.connection import connect
 from edgectx.store.export import Record
-from edgectx.store.schema import upgrade
+from edgectx.store.order import put_by_date, put_last
 from edgectx.trends.bench import BenchResult
 from edgectx.trends.points import Point
 
 _RUN, _SUMMARY = TypeAdapter(Run), TypeAdapter(RunSummary)
 _POINT, _BENCH = TypeAdapter(Point), TypeAdapter(BenchResult)
-_BUSY_TIMEOUT_S = 60
 _CLAIM_PATIENCE_S = 1
+Value = TypeVar("Value")
+Derived = TypeVar("Derived", Point, RunSummary)
+
+
+class DamagedRowError(InputError):
+    """One run or bench in the store can't be read. The others can."""
+
+
+def damaged(name: str, part: str, what: str = "run") -> DamagedRowError:
+    return DamagedRowError(
+        f"{what} {name} is damaged in the store, in its {part}.",
+        f"Name another {what}, or measure again under a new id. The rest of the store can still be used.",
+    )
+
+
+def _parsed(form: TypeAdapter[Value], text: Any) -> Value | None:
+    try:
+        return form.validate_json(text)
+    except ValidationError:
+        return None
+
+
+def summarize(result: Result) -> RunSummary:
+    assert result.run_id is not None
+    assert result.started_at is not None
+    return RunSummary(
+        run_id=result.run_id,
+        started_at=result.started_at,
+        status=result.status,
+        model=result.model["name"],
+        board=result.board["name"],
+        max_context=result.verdict.max_context,
+        at_least=result.verdict.at_least,
+        limited_by=result.verdict.limited_by,
+    )
 
 
 class Store:
@@ -33,6 +68,12 @@ class Store:
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
         return self._connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._connection:
+            self._rows("BEGIN IMMEDIATE")
+            yield
 
     @staticmethod
     def _lock(run_id: str, what: str) -> FileLock:
@@ -48,6 +89,8 @@ class Store:
                 f"{what} {run_id} is being measured by another process.",
                 f"Wait for it, or choose another --{what}-id.",
             ) from error
+        except OSError as error:
+            raise unwritable_home(data_dir("locks"), error.strerror) from error
         with held:
             yield
 
@@ -57,52 +100,60 @@ class Store:
         try:
             with self._lock(run_id, what).acquire(timeout=0):
                 return Status.INTERRUPTED
-        except Timeout:
+        # A reader who can't write here can't tell.
+        except (Timeout, OSError, InputError):
             return stored
 
-    def save(self, run: Run, result: Result) -> None:
-        summary = RunSummary(
-            run_id=run.run_id,
-            started_at=run.started_at,
-            status=result.status,
-            model=run.model["name"],
-            board=run.board["name"],
-            max_context=result.verdict.max_context,
-            at_least=result.verdict.at_least,
-            limited_by=result.verdict.limited_by,
-        )
+    def _write_run(self, run: Run, result: Result) -> None:
         self._rows(
             # SQLite before 3.35, as in RHEL 9 and Debian 11, needs the conflict's column named.
-            "INSERT INTO runs VALUES (?, ?, ?, ?, ?) ON CONFLICT (run_id) DO UPDATE SET "
-            "started_at = excluded.started_at, status = excluded.status, "
-            "record = excluded.record, summary = excluded.summary",
-            *(run.run_id, run.started_at, result.status.value),
-            *(_RUN.dump_json(run).decode(), _SUMMARY.dump_json(summary).decode()),
+            "INSERT INTO runs VALUES (?, ?, ?, ?, '') ON CONFLICT (run_id) DO UPDATE SET "
+            "started_at = excluded.started_at, status = excluded.status, record = excluded.record",
+            *(run.run_id, run.started_at, result.status.value, _RUN.dump_json(run).decode()),
         )
-        self.save_point(Point.of(result))
+        self._write_derived(summarize(result), Point.of(result))
 
-    def save_point(self, point: Point) -> None:
+    def _write_derived(self, summary: RunSummary, point: Point) -> None:
+        self._rows(
+            "UPDATE runs SET summary = ? WHERE run_id = ?", _SUMMARY.dump_json(summary).decode(), point.run_id
+        )
         self._rows(
             "INSERT OR REPLACE INTO points VALUES (?, ?)", point.run_id, _POINT.dump_json(point).decode()
         )
 
-    def points(self) -> list[Point]:
-        """Oldest first."""
-        rows = self._rows("SELECT point FROM points JOIN runs USING (run_id) ORDER BY started_at, runs.rowid")
-        points = (_POINT.validate_json(point) for (point,) in rows)
-        return [
-            replace(each, status=self._status(each.run_id, each.status))
-            if each.status is Status.RUNNING
-            else each
-            for each in points
-        ]
+    def save(self, run: Run, result: Result) -> None:
+        """Stores a run that this host is measuring, as the newest."""
+        with self._transaction():
+            self._write_run(run, result)
+            put_last(self._connection, run)
 
-    def ids_without_a_point(self) -> list[str]:
-        """A point that does not name its checks counts as none, since it may stand in the wrong series."""
+    def save_derived(self, derived: Iterable[tuple[RunSummary, Point]]) -> None:
+        """Keeps what was derived again, to save the time. A full or read-only store goes without."""
+        with suppress(sqlite3.OperationalError), self._transaction():
+            for summary, point in derived:
+                # Its own process may have stored a later one meanwhile.
+                if point.status not in (Status.RUNNING, Status.INTERRUPTED):
+                    self._write_derived(summary, point)
+
+    def _derived(self, form: TypeAdapter[Derived], text: Any) -> Derived | None:
+        found = _parsed(form, text)
+        if found and found.status is Status.RUNNING:
+            return replace(found, status=self._status(found.run_id, found.status))
+        return found
+
+    def points(self) -> dict[str, Point | None]:
+        """By run id, oldest first. None stands for one that must be derived again."""
+        rows = self._rows("SELECT run_id, point FROM places LEFT JOIN points USING (run_id) ORDER BY place")
+        return {run_id: self._derived(_POINT, point) for run_id, point in rows}
+
+    def summaries(self, most: int | None = None) -> dict[str, RunSummary | None]:
+        """By run id, newest first. None stands for one that must be derived again."""
         rows = self._rows(
-            "SELECT run_id FROM runs EXCEPT SELECT run_id FROM points WHERE instr(point, ?)", '"checks":['
+            "SELECT run_id, CASE WHEN point IS NOT NULL THEN summary END FROM places "
+            "LEFT JOIN runs USING (run_id) LEFT JOIN points USING (run_id) ORDER BY place DESC LIMIT ?",
+            most or -1,
         )
-        return [run_id for (run_id,) in rows]
+        return {run_id: self._derived(_SUMMARY, summary) for run_id, summary in rows}
 
     def ids_from(self, start: str) -> list[str]:
         rows = self._rows("SELECT run_id FROM runs WHERE run_id BETWEEN ? AND ?", start, start + "\U0010ffff")
@@ -110,15 +161,10 @@ class Store:
 
     def find(self, run_id: str) -> Run | None:
         for (record,) in self._rows("SELECT record FROM runs WHERE run_id = ?", run_id):
-            run = _RUN.validate_json(record)
+            if (run := _parsed(_RUN, record)) is None:
+                raise damaged(run_id, "record")
             return replace(run, status=self._status(run_id, run.status))
         return None
-
-    def summaries(self, most: int | None = None) -> list[RunSummary]:
-        """Newest first."""
-        rows = self._rows("SELECT summary FROM runs ORDER BY started_at DESC, rowid DESC LIMIT ?", most or -1)
-        summaries = (_SUMMARY.validate_json(summary) for (summary,) in rows)
-        return [replace(each, status=self._status(each.run_id, each.status)) for each in summaries]
 
     def add_sample(self, run_id: str, position: int, sample: Sample) -> None:
         self._rows(
@@ -136,10 +182,10 @@ class Store:
             row for each in hashes for row in self._rows("SELECT * FROM texts WHERE sha256 = ?", each)
         )
 
-    def add_whole(self, record: Record, result: Result) -> None:
-        with self._connection:
-            self._rows("BEGIN IMMEDIATE")
-            self.save(record.run, result)
+    def add_whole(self, record: Record, result: Result, *, imported: bool = False) -> None:
+        with self._transaction():
+            self._write_run(record.run, result)
+            (put_by_date if imported else put_last)(self._connection, record.run)
             for position, sample in enumerate(record.samples):
                 self.add_sample(record.run.run_id, position, sample)
             for sha256, text in record.texts.items():
@@ -147,14 +193,19 @@ class Store:
 
     def samples(self, run_id: str) -> list[Sample]:
         rows = self._rows(
-            "SELECT length, case_name, kind, attempt, allocated, data FROM samples WHERE run_id = ? "
-            "ORDER BY position",
+            "SELECT position, length, case_name, kind, attempt, allocated, data FROM samples "
+            "WHERE run_id = ? ORDER BY position",
             run_id,
         )
-        return [
-            Sample(Target(length, case), Kind(kind), attempt, allocated, json.loads(data))
-            for length, case, kind, attempt, allocated, data in rows
-        ]
+        samples: list[Sample] = []
+        for position, length, case, kind, attempt, allocated, text in rows:
+            with suppress(TypeError, ValueError):
+                # After a gap in the positions, the sample that is lost may be the one that failed.
+                if position == len(samples) and isinstance(data := json.loads(text), dict):
+                    samples.append(Sample(Target(length, case), Kind(kind), attempt, allocated, data))
+                    continue
+            raise damaged(run_id, f"sample {len(samples)}")
+        return samples
 
     def save_bench(self, bench: BenchResult) -> None:
         self._rows(
@@ -165,34 +216,23 @@ class Store:
 
     def find_bench(self, bench_id: str) -> BenchResult | None:
         for (record,) in self._rows("SELECT record FROM benches WHERE bench_id = ?", bench_id):
-            bench = _BENCH.validate_json(record)
+            if (bench := _parsed(_BENCH, record)) is None:
+                raise damaged(bench_id, "record", "bench")
             return replace(bench, status=self._status(bench_id, bench.status, "bench"))
         return None
 
-    def benches(self, suite: str, most: int | None, before: str | None = None) -> list[BenchResult]:
-        """Newest first."""
+    def bench_ids(self, suite: str, most: int | None, before: str | None = None) -> list[str]:
+        """Newest first, in the order in which they were begun."""
         rows = self._rows(
-            "SELECT record FROM benches WHERE suite = ? "
+            "SELECT bench_id FROM benches WHERE suite = ? "
             "AND coalesce(rowid < (SELECT rowid FROM benches WHERE bench_id = ?), 1) "
             "ORDER BY rowid DESC LIMIT ?",
             *(suite, before, most or -1),
         )
-        return [_BENCH.validate_json(record) for (record,) in rows]
+        return [bench_id for (bench_id,) in rows]
 
 
 @contextmanager
 def open_store(path: Path | None = None) -> Iterator[Store]:
-    path = path or data_dir() / "runs.sqlite"
-    try:
-        with closing(sqlite3.connect(path, timeout=_BUSY_TIMEOUT_S, isolation_level=None)) as connection:
-            upgrade(connection, path)
-            yield Store(connection)
-    except sqlite3.OperationalError as error:
-        raise BoardError(
-            f"cannot use the store {path}: {error}.",
-            "Free some space or check its permissions; the finished samples are kept.",
-        ) from error
-    except sqlite3.DatabaseError as error:
-        raise InputError(
-            f"the store {path} is damaged: {error}.", "Move it away, or set EDGECTX_HOME."
-        ) from error
+    with connect(path or data_dir() / "runs.sqlite") as connection:
+        yield Store(connection)

@@ -27,7 +27,7 @@ class JobResult:
     run_id: str | None = None
     figures: Point | None = None
     baseline: str | None = None
-    # Whether its run was already complete, as when a bench is repeated or resumed.
+    # Whether its run was already complete, as when a bench is resumed.
     replayed: bool = False
     # Since the last bench of this suite that measured the job.
     previous_bench: str | None = None
@@ -38,6 +38,11 @@ class JobResult:
     def name(self) -> str:
         return "/".join(filter(None, (self.board, self.model, self.settings)))
 
+    @property
+    def worst_change(self) -> Change | None:
+        """Of what got worse since the last bench, the figure that moved the furthest."""
+        return max((each for each in self.changes if each.worse), key=lambda each: each.share, default=None)
+
 
 @dataclass(frozen=True)
 class BoardResult:
@@ -45,12 +50,21 @@ class BoardResult:
     status: Outcome
     # The least that its measured jobs reached; 0 where one found no length that works.
     max_context: int | None
+    worst_change: Change | None = None
+
+    @property
+    def trouble(self) -> tuple[int, float]:
+        """Sorts the worst first: by outcome, then by how much worse it got since the last bench."""
+        return _WORST_FIRST.index(self.status), -self.worst_change.share if self.worst_change else 1
 
 
 def _board(name: str, jobs: list[JobResult]) -> BoardResult:
     reached = [job.figures.max_context or 0 for job in jobs if job.figures and job.status in ("pass", "fail")]
     return BoardResult(
-        name, min((job.status for job in jobs), key=_WORST_FIRST.index), min(reached, default=None)
+        name,
+        min((job.status for job in jobs), key=_WORST_FIRST.index),
+        min(reached, default=None),
+        max(filter(None, (job.worst_change for job in jobs)), key=lambda each: each.share, default=None),
     )
 
 
@@ -68,22 +82,35 @@ class BenchResult:
 
     @property
     def boards(self) -> list[BoardResult]:
-        """Worst first: by outcome, then by context, then the slowest."""
+        """Worst first: by outcome, then by what got worse, then by context, then the slowest."""
         names = dict.fromkeys(job.board for job in self.jobs if job.status != "excluded")
         return sorted(
             (_board(name, [job for job in self.jobs if job.board == name]) for name in names),
             key=lambda each: (
-                _WORST_FIRST.index(each.status),
+                each.trouble,
                 each.max_context or 0,
                 -self._seconds_at_the_top(each.board),
             ),
         )
 
     @property
+    def jobs_worst_first(self) -> list[JobResult]:
+        """The boards in trouble first. The others keep the suite's order, so that nights look alike."""
+        trouble = {board.board: board.trouble for board in self.boards}
+        return sorted(self.jobs, key=lambda job: trouble.get(job.board, (len(_WORST_FIRST), 0)))
+
+    @property
+    def worse_jobs(self) -> int:
+        """How many jobs have a figure that got worse since the last bench."""
+        return sum(job.worst_change is not None for job in self.jobs)
+
+    @property
     def exit_code(self) -> int:
-        """0 if every job passes, 1 if any fails, and else 3."""
+        """0 if the bench was completed and every job passes, 1 if any fails, and else 3."""
         outcomes = {job.status for job in self.jobs} - {"excluded"}
-        return 1 if "fail" in outcomes else 0 if outcomes == {"pass"} else 3
+        if "fail" in outcomes:
+            return 1
+        return 0 if outcomes == {"pass"} and self.status is Status.COMPLETED else 3
 
     def to_json(self) -> Json:
         boards = self.boards
@@ -92,4 +119,5 @@ class BenchResult:
             **asdict(self),
             "boards": [asdict(board) for board in boards],
             "worst_board": boards[0].board if boards else None,
+            "worse_jobs": self.worse_jobs,
         }

@@ -18,6 +18,22 @@ class Change:
     name: str
     worse: bool
     detail: str
+    # The difference over the larger of the two values: 0.5 for a figure that doubled, or halved.
+    share: float = 0.0
+    # What disturbed a timing on either side. The detail says it too.
+    disturbance: str | None = None
+
+
+def _change(
+    name: str, worse: bool, detail: str, values: tuple[float, float], disturbance: str | None
+) -> Change:
+    share = 1 - min(values) / max(values) if max(values) else 0.0
+    return Change(name, worse, f"{detail} ({disturbance})" if disturbance else detail, share, disturbance)
+
+
+def _disturbances(then: str | None, now: str | None) -> str | None:
+    sides = (("the earlier timing", then), ("the timing", now))
+    return "; ".join(f"{side} was disturbed: {what}" for side, what in sides if what) or None
 
 
 @dataclass(frozen=True)
@@ -27,11 +43,23 @@ class _Figure:
     # How far the larger of two values may lie above the smaller.
     slack: Callable[[float], float]
     more_is_worse: bool = True
+    timed: bool = False
 
 
 _FIGURES = {
     "TTFT": _Figure(
-        attrgetter("ttft_s"), format_time, lambda low: max(LEAST_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance)
+        attrgetter("ttft_s"),
+        format_time,
+        lambda low: max(LEAST_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance),
+        timed=True,
+    ),
+    "decode": _Figure(
+        attrgetter("decode_tps"),
+        "{:.1f} tokens/s".format,
+        # The tolerance is a share of the higher rate.
+        lambda low: low * _USUAL.decode_tolerance / (1 - _USUAL.decode_tolerance),
+        more_is_worse=False,
+        timed=True,
     ),
     "memory": _Figure(attrgetter("peak_memory_bytes"), format_size, lambda _: _USUAL.memory_tolerance),
     "perplexity": _Figure(
@@ -50,7 +78,10 @@ def _context(then: Point, now: Point) -> Change | None:
             # Two searches that a limit bound differ by a step from noise alone.
             least = (works.max_context or 0) * (1 - _USUAL.context_tolerance)
             if works.at_least or (fails.max_context or 0) < least:
-                return Change("context", worse, f"context went from {then.context} to {now.context}")
+                detail = f"context went from {then.context} to {now.context}"
+                values = (then.max_context or 0, now.max_context or 0)
+                sides = (None, now.disturbance) if worse else (then.disturbance, None)
+                return _change("context", worse, detail, values, _disturbances(*sides))
     return None
 
 
@@ -61,14 +92,18 @@ def _figure(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
     )
     for length in sorted(now.lengths, reverse=True):
         value = figure.value(now.lengths[length])
-        values = [figure.value(point.lengths[length]) for point in earlier if length in point.lengths]
-        if value is None or not (known := [each for each in values if each is not None]):
+        there = (point.lengths[length] for point in earlier if length in point.lengths)
+        known = [(each, at.disturbance) for at in there if (each := figure.value(at)) is not None]
+        if value is None or not known:
             continue
-        usual = median(known)
+        if figure.timed:
+            known = [(each, None) for each, disturbance in known if not disturbance] or known
+        usual = median(each for each, _ in known)
         if abs(value - usual) <= figure.slack(min(value, usual)):
             return None
         detail = f"{name} at {length} went from {figure.show(usual)} to {figure.show(value)}"
-        return Change(name, (value > usual) == figure.more_is_worse, detail)
+        disturbance = _disturbances(known[-1][1], now.lengths[length].disturbance) if figure.timed else None
+        return _change(name, (value > usual) == figure.more_is_worse, detail, (usual, value), disturbance)
     return None
 
 

@@ -1,7 +1,7 @@
 """Runs of one board, model and set-up in order of time, and the steps in their figures."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from edgectx.samples import Status
 from edgectx.trends.changes import Change, causes, change_in, names_in
@@ -17,7 +17,7 @@ class Step:
     firmware: str | None
     change: Change
     causes: list[str]
-    # False for the newest run, which no later one has borne out.
+    # False where the next run has not borne it out: there is none yet, or its timing was disturbed.
     confirmed: bool
 
 
@@ -44,7 +44,11 @@ def _steps_in(name: str, points: Sequence[Point]) -> Iterator[tuple[int, Step]]:
         # One odd night is no step.
         if newest or (again and again.worse == change.worse):
             why = causes(points[at - 1], point)
-            yield at, Step(point.run_id, point.started_at, point.firmware, change, why, not newest)
+            # A disturbed timing does not bear out a quiet one: it may be slow for its own reason.
+            confirmed = bool(again and (change.disturbance or not again.disturbance))
+            if again and not confirmed:
+                change = replace(change, detail=f"{change.detail} (in the next run, {again.disturbance})")
+            yield at, Step(point.run_id, point.started_at, point.firmware, change, why, confirmed)
             level = [point]
 
 

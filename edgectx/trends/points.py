@@ -54,13 +54,20 @@ class Point:
     limited_by: list[str]
     lengths: dict[int, Figures]
     rescored: bool = False
-    # None in a point stored before the checks were a part of the set-up.
+    # None in a bench's record from before the checks were a part of the set-up.
     checks: tuple[str, ...] | None = None
+    # What disturbed the timing that failed at `fails_at`. A prompt that was stopped is not among `lengths`.
+    disturbance: str | None = None
 
     @property
     def series(self) -> tuple[str, str, str, str]:
         """Runs that share this can be set in one line."""
         return self.board, self.address, self.model, self.setup
+
+    def disturbance_at(self, length: int | None) -> str | None:
+        """What disturbed the timing at this length, or else the one that bound the context."""
+        figures = self.lengths.get(length or 0)
+        return (figures.disturbance if figures else None) or self.disturbance
 
     @property
     def context(self) -> str:
@@ -82,6 +89,11 @@ class Point:
             "limits": [settings[name] for name in ("limits", "thresholds", "checks", "allow_swap")],
         }
         versions |= {"questions": result.prompts["exams"]} if "exams" in result.prompts else {}
+        too_slow = (
+            row
+            for row in result.lengths
+            if row.context == verdict.fails_at and {"ttft", "decode"} & set(row.failed)
+        )
         return cls(
             run_id=result.run_id,
             started_at=result.started_at,
@@ -99,4 +111,5 @@ class Point:
             lengths={row.context: row.figures for row in result.lengths if row.ttft_s is not None},
             rescored=result.rescored_from is not None,
             checks=_checks(result),
+            disturbance=next(filter(None, (row.disturbance for row in too_slow)), None),
         )

@@ -3,11 +3,17 @@ from dataclasses import replace
 import pytest
 
 import edgectx
-from edgectx.bench.jobs import conclude
+from edgectx.bench.jobs import conclude, make_order
+from edgectx.bench.suite import load_suite
 from edgectx.report.bench import bench_sentence, job_rows
+from edgectx.report.overview import render_overview
+from edgectx.run.request import make_request
 from edgectx.samples import Status
 from edgectx.store.store import open_store
 from edgectx.trends.bench import BenchResult, JobResult
+from edgectx.trends.changes import changes
+from edgectx.trends.history import arrange
+from edgectx.trends.points import Point
 from tests.support.simulated import Simulated, seconds
 
 JOB = JobResult(board="a", model="m", settings="", required=2048)
@@ -52,3 +58,34 @@ def test_a_bench_in_which_none_of_the_jobs_passed_is_no_baseline(tiny, write_pro
     )
     with pytest.raises(edgectx.InputError, match="no job of this suite passed in the bench b"):
         edgectx.run_bench(suite, edgectx.BenchOptions(baseline="b"))
+
+
+def test_the_board_whose_figure_moved_furthest_comes_first_after_those_that_did_not_pass(tiny):
+    def job(board, status="pass", **fault):
+        then, now = (Simulated(**each).measure(tiny, "r", checks="none", **GATE) for each in ({}, fault))
+        moved = changes(Point.of(then), Point.of(now))
+        return replace(conclude(JOB, now), board=board, changes=moved, status=status)
+
+    jobs = [job("same"), job("faster", slowdowns=(0.1,)), job("slower", slowdowns=(1.4,))]
+    bench = bench_of(*jobs, job("tripled", extra_bytes=1200 * 2**20))
+    assert [row["board"] for row in job_rows(bench)] == ["tripled", "slower", "same", "faster"]
+    assert bench_sentence(bench).startswith(
+        "Bench: PASS: 4 pass, but 2 jobs got worse; the worst board is tripled (pass, context 2048, memory at"
+    )
+    assert bench_of(*bench.jobs, job("dead", "error")).boards[0].board == "dead"
+
+
+def test_a_bench_shows_decode_speed_with_its_trend_and_names_a_disturbed_timing(tiny):
+    results = [Simulated().measure(tiny, run_id, checks="none", **GATE) for run_id in ("then", "now")]
+    results[1].lengths[0].decode_tps, results[1].lengths[0].conditions["disturbance"] = 2.5, "ffmpeg took 60%"
+    bench = bench_of(conclude(JOB, results[1]))
+    assert job_rows(bench)[0]["tok/s"] == "2.5"
+    page = render_overview(bench, {}, arrange(map(Point.of, results), None))
+    assert "10.0 tokens/s to 2.5 tokens/s, over 2 runs" in page
+    assert "a/m: the timing was disturbed: ffmpeg took 60%." in page
+
+
+def test_a_suite_sets_the_decode_tolerance(tiny, write_profile):
+    keys = 'board = "local"\nrequire = 512\nmax_ttft = "none"\ndecode_tolerance = 0.5'
+    (job,) = load_suite(write_profile(f'[boards.a]\n{keys}\n[models.m]\nmodel = "{tiny}"')).jobs
+    assert make_request(make_order(job, "b").options).settings.tolerances.decode_tolerance == 0.5

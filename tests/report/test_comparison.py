@@ -1,6 +1,8 @@
+import csv
 from dataclasses import replace
 
 from edgectx.report.comparison import compare, render_comparison
+from edgectx.report.spreadsheet import render_csv
 from tests.support.simulated import Simulated
 
 
@@ -34,3 +36,13 @@ def test_another_hook_projector_or_server_version_is_another_set_up(tiny):
         "model.other_files_sha256",
         "engine.server_version",
     }
+
+
+def test_decode_speed_and_a_disturbed_timing_are_in_the_comparison_and_the_csv(tiny):
+    a, b = (Simulated().measure(tiny, "r", lengths="512", checks="none") for _ in "ab")
+    b.lengths[0].decode_tps, b.lengths[0].conditions["disturbance"] = 1234.5, "ffmpeg took 60%"
+    text = render_comparison(compare(a, b))
+    assert "10.0 -> 1234.5" in text
+    assert "Disturbed in B at 512: ffmpeg took 60%." in text
+    (row,) = csv.DictReader(render_csv(b).decode("utf-8-sig").splitlines())
+    assert (row["decode_tps"], row["disturbance"]) == ("1234.5", "ffmpeg took 60%")

@@ -55,6 +55,15 @@ def test_a_store_of_format_2_keeps_its_bench_its_history_and_its_prompts():
     }
 
 
+def test_an_older_store_s_points_and_summaries_are_derived_again_and_gain_the_decode_speed():
+    write_store((HERE / "format-2.sql").read_text())
+    write_store("""UPDATE runs SET summary = replace(summary, '"max_context":1024', '"max_context":9999')""")
+    assert [run.max_context for run in edgectx.list_runs()] == [1024]
+    with open_store() as store:
+        (point,) = store.points().values()
+    assert point.lengths[1024].decode_tps == pytest.approx(663.86, abs=0.01)
+
+
 def test_a_store_of_a_later_format_is_left_alone():
     write_store(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     with pytest.raises(edgectx.InputError, match="Upgrade edgectx"):

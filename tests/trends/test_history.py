@@ -102,3 +102,54 @@ def test_long_firmware_names_and_run_ids_can_be_told_apart():
     lines = render_history(arrange(points, None)).splitlines()
     assert [line.split()[2:4] for line in lines[3:5]] == [["release/1.4", "#1"], ["night-2", "#2"]]
     assert lines[5:] == [f"Firmware #1: {name.format(31)}", f"Firmware #2: {name.format(51)}"]
+
+
+BUSY = "ffmpeg took 60% of the engine's processors"
+
+
+def timed(night, ttft_s=10.0, decode_tps=600.0, disturbance=None):
+    figures = Figures(ttft_s, 2**20, 2**30, 20.0, 0.9, decode_tps=decode_tps, disturbance=disturbance)
+    return point(night, lengths={4096: figures})
+
+
+def test_decode_speed_has_a_column_and_a_step():
+    points = [timed(night, decode_tps=tps) for night, tps in enumerate((599, 610, 450, 590, 32, 32))]
+    (step,) = find_steps(points)
+    assert (step.run_id, step.change.name, step.change.worse) == ("r4", "decode", True)
+    lines = render_history(arrange(points, None)).splitlines()
+    assert ("tok/s" in lines[1], "599.0" in lines[3]) == (True, True)
+    assert "decode at 4096 went from 594.5 tokens/s to 32.0 tokens/s" in lines[-1]
+
+
+@pytest.mark.parametrize(("now", "worse"), [(71, []), (69, [True]), (142, []), (144, [False])])
+def test_decode_speed_has_changed_where_a_gate_would_say_so(now, worse):
+    assert [change.worse for change in changes(timed(0, decode_tps=100), timed(1, decode_tps=now))] == worse
+
+
+def test_a_disturbed_timing_is_named_in_its_row_and_in_a_step_on_either_side():
+    busy = [timed(night, 50, 100, BUSY) for night in (2, 3)]
+    points = [timed(0), timed(1), *busy, timed(4), timed(5)]
+    steps = [(step.change.name, step.change.disturbance) for step in find_steps(points)]
+    assert steps == [
+        (name, f"{side} was disturbed: {BUSY}")
+        for side in ("the timing", "the earlier timing")
+        for name in ("TTFT", "decode")
+    ]
+    text = render_history(arrange(points, None))
+    assert f"Disturbed in run r2: {BUSY}." in text
+    assert f"to 50.0 s (the timing was disturbed: {BUSY})" in text
+
+
+def test_a_disturbed_timing_neither_confirms_a_step_nor_moves_the_level():
+    (step,) = find_steps([timed(0), timed(1, 20), timed(2, 20, disturbance=BUSY)])
+    assert (step.confirmed, BUSY in step.change.detail) == (False, True)
+    crept = [timed(0), *(timed(night, 12.9, disturbance=BUSY) for night in (1, 2, 3)), timed(4, 14)]
+    assert [step.change.detail for step in find_steps(crept)] == ["TTFT at 4096 went from 10.0 s to 14.0 s"]
+
+
+def test_a_context_that_a_disturbed_timing_cut_short_names_the_process(tiny):
+    flags = {"lengths": "1k,2k", "checks": "none", "no_refine": True}
+    then, now = (Simulated().measure(tiny, "r", max_ttft=limit, **flags) for limit in ("none", "12s"))
+    now.lengths[-1].conditions["disturbance"] = BUSY
+    (change,) = changes(Point.of(then), Point.of(now))
+    assert change.detail == f"context went from at least 2048 to 1024 (the timing was disturbed: {BUSY})"
