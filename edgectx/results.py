@@ -73,6 +73,12 @@ class LengthResult:
             self.failed.append(name)
             self.reasons[name] = reason
 
+    def leave_unmeasured(self, figure: str, reason: str, needed_by: str | None) -> None:
+        """`needed_by` names the limit that the user has set on the figure, which makes this an error."""
+        self.unmeasured[figure] = reason
+        if needed_by:
+            self.reasons["error"] = f"{needed_by} is set, and {reason}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
@@ -83,6 +89,8 @@ class Verdict:
     limits: dict[str, float] = field(default_factory=dict)
     unchecked: dict[str, str] = field(default_factory=dict)
     regressions: list[Json] = field(default_factory=list)
+    # What fails nothing and yet bears on the verdict: the engine's doubts, and a disturbed baseline.
+    warnings: list[str] = field(default_factory=list)
     # The shortest length that fails, where `limited_by` was seen.
     fails_at: int | None = None
     text_only: bool = False

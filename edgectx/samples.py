@@ -166,6 +166,10 @@ class Plan:
     exams: tuple[ExamCheck, ...] = ()
     # How many passages the perplexity curve reads.
     passages: int = 0
+    # What llama.cpp on the host said of the model's quality while it loaded the tokenizer.
+    warnings: tuple[str, ...] = ()
+    # The token with which the chat template ends an answer, if llama.cpp would not stop at it.
+    unheeded_end_of_turn: str | None = None
 
     @property
     def own_prompts(self) -> bool:

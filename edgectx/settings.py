@@ -15,6 +15,7 @@ CURVE = "perplexity_curve"
 FEWEST_ANSWERS = 12
 # Below this, a difference is the scheduler's doing.
 LEAST_TTFT_CHANGE_S = 0.05
+LEAST_TOKEN_CHANGE_S = 0.001
 
 CacheType = Annotated[
     Literal["f32", "f16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"], Lowered
@@ -67,6 +68,7 @@ class Limits(Checked):
 
 class Thresholds(Checked):
     ttft_margin: float = Field(default=0.15, ge=0, lt=1)
+    max_other_cpu: float = Field(default=0.1, ge=0, le=1)
     max_perplexity_ratio: float = Field(default=1.5, gt=0)
     max_control_perplexity: float = Field(default=0.01, gt=0)
     min_needle_ratio: float = Field(default=0.85, gt=0, le=1)
@@ -115,6 +117,8 @@ class Settings(Checked):
     expect_firmware: Annotated[str, Field(pattern=r"\S")] | None = None
     # Set for a gate.
     require: Annotated[int, BeforeValidator(units.parse_length)] | None = None
+    # Whether the run is to be exported, and so may become a baseline.
+    exported: bool = False
     runtime: Runtime = Runtime()
     # Of a server, which has defaults of its own: the names of those that the user gave.
     runtime_named: tuple[str, ...] = ()

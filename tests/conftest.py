@@ -30,6 +30,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("EDGECTX_HOME", str(home / "edgectx"))
     monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
+    # Tests run side by side, and would disturb each other's timings. With no /proc/stat none is retaken.
+    monkeypatch.setenv("EDGECTX_SYSTEM_ROOT", str(home))
     yield home
     for process in agent_processes(tmp_path):
         with contextlib.suppress(psutil.NoSuchProcess):

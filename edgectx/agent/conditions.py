@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import time
 from collections.abc import Callable
 from functools import cache
@@ -10,6 +12,7 @@ from typing import Any
 
 import psutil
 
+from .census import cpu_usage, take_census
 from .lines import Json
 from .memory import process_status
 from .sensors import Sensors
@@ -28,12 +31,14 @@ def _major_faults(pid: int) -> int | None:
 
 
 class Watch:
-    def __init__(self, pid: int, available_before_bytes: int) -> None:
-        self._pid, self._available_before_bytes = pid, available_before_bytes
+    def __init__(self, pid: int, available_before_bytes: int, timed: bool = False) -> None:
+        """For a `timed` step it also finds out who else used the engine's processors."""
+        self._pid, self._available_before_bytes, self._timed = pid, available_before_bytes, timed
         self.begin()
 
     def begin(self) -> None:
         """Again after cooling or soaking, which are no part of the sample."""
+        self._census = take_census() if self._timed else None
         self._began = self._sampled = time.monotonic()
         self._sensed = self._began - _SENSORS_EVERY_S
         self._faults_before = self._faults = _major_faults(self._pid)
@@ -89,12 +94,21 @@ class Watch:
         return {
             "swap": "without /proc, the engine's swapped or compressed pages are neither seen nor counted",
             "throttling": "without /sys, no temperature or clock is read",
+            "other load": "without /proc, the processor time of other processes is not read",
         }
 
     @property
     def trace(self) -> list[list[Any]]:
         """Each point is seconds, the engine's resident MiB, the board's available MiB, and degrees C."""
         return self._trace
+
+    def _cpu_usage(self) -> Json | None:
+        if self._census and self._census.cpus:
+            # The engine may have died. The load hook is this process's child, and so is excused with it.
+            with contextlib.suppress(OSError):
+                allowed = os.sched_getaffinity(self._pid)
+                return cpu_usage(self._census, take_census(), [self._pid], [os.getpid()], allowed)
+        return None
 
     def summary(self) -> Json:
         self._sense(loaded=self._seen["lowest_clock_mhz"] is None)
@@ -107,4 +121,5 @@ class Watch:
             "governor": _sensors().governor(),
             "power_mode": _sensors().power_mode(),
             "supervisor_bytes": psutil.Process().memory_info().rss,
+            "cpu": self._cpu_usage(),
         }

@@ -24,6 +24,20 @@ _BLOCK_BYTES = {
     "q4_0": 18,
     "iq4_nl": 18,
 }
+# What llama.cpp logs when it doubts the quality of its own output, and what that means to a user.
+QUALITY_WARNINGS = {
+    "missing pre-tokenizer type": (
+        "llama.cpp warns that the GGUF names no pre-tokenizer, so generation quality will be degraded; "
+        "convert the model again"
+    ),
+    "special_eo[stm]_id is not in special_eog_ids": (
+        "llama.cpp warns that the GGUF's end token is not one that it knows, so the tokenizer's "
+        "configuration may be wrong"
+    ),
+    "bad special token|out of vocab range": "llama.cpp warns that a special token is outside the vocabulary",
+    "possible training context overflow": "llama.cpp warns that a context exceeds the model's training",
+    "the output is not valid": "llama.cpp warns that with these settings its output is not valid",
+}
 _CACHE_KINDS = ("KV", "RS", "state")
 _LOG_ROUNDING_BYTES = 0.00501 * _MIB
 
@@ -99,6 +113,10 @@ def settings(log: str) -> Json:
         "mmap": any(name.endswith("_Mapped") for name in weights),
         "window_cells": None if window_cells is None else int(window_cells),
     }
+
+
+def quality_warnings(log: str) -> list[str]:
+    return [warning for pattern, warning in QUALITY_WARNINGS.items() if re.search(pattern, log)]
 
 
 def split_off_projector(log: str) -> tuple[str, str]:

@@ -140,6 +140,7 @@ class Llama:
             "effective": effective,
             "kv_bytes": enginelog.kv_bytes(log),
             "buffers": enginelog.buffers(log),
+            "warnings": enginelog.quality_warnings(log),
         }
 
     def decode(self, tokens: Sequence[int], outputs: Sequence[int] = ()) -> None:

@@ -104,6 +104,7 @@ class Meter:
                 "resident_bytes": resident,
                 "anonymous_bytes": status.get("RssAnon"),
                 "file_backed_bytes": _file_backed(status),
+                "unreclaimable_bytes": status.get("RssShmem", 0) + status.get("VmLck", 0),
                 "swap_bytes": status.get("VmSwap"),
                 "repacked_twice_bytes": duplicate,
                 "image_buffer_bytes": self.image_buffer_bytes,

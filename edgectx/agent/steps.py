@@ -161,7 +161,10 @@ class Steps:
         }
 
     def generate(self, step: Json) -> Json:
-        """Greedy decoding. It goes on past the answer's end until `least` tokens have been timed."""
+        """Greedy decoding. It goes on past the answer's end until `least` tokens have been timed.
+
+        A quick board goes on for `timed_s`, as far as `room` tokens. Those are timed, and not kept.
+        """
         prompt = prompts.resolve(step["prompt"])
         self._begin()
         if self._cache.tokens != prompt:
@@ -180,8 +183,12 @@ class Steps:
             if len(tokens) >= (step["most"] if ended_at is None else step["least"]):
                 break
             self._cache.append(tokens[-1:], [0])
+        timed, token = len(tokens) - 1, tokens[-1]
+        while timed + 1 < step.get("room", 0) and time.perf_counter() - began < step["timed_s"]:
+            self._cache.append([token], [0])
+            timed, token = timed + 1, int(self._llama.logits().argmax())
         return {
-            "decode_tps": (len(tokens) - 1) / (time.perf_counter() - began),
+            "decode_tps": timed / (time.perf_counter() - began),
             "tokens": tokens,
             "ended_at": ended_at,
             "finite": finite,

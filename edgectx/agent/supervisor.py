@@ -60,7 +60,7 @@ class Supervisor:
             self._write(step, "ended", {"failure": {"how": "gone"}})
             return
         self._write(step, "begun", {"pid": child.pid})
-        watch = Watch(child.pid, child.available_before_bytes)
+        watch = Watch(child.pid, child.available_before_bytes, timed=step["op"] in ("prefill", "generate"))
         child.send(step)
         outcome = self._follow(step, child, watch)
         if "failure" in outcome:

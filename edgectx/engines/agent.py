@@ -19,6 +19,8 @@ from edgectx.tasks.trial import Probe, Prompt, Trial
 
 TESTED_LLAMA_CPP_PYTHON = "0.3.38"
 _TIMED_TOKENS = 32
+# Over less time than this, a steady board's decode speed varies by more than a baseline allows.
+_TIMED_S = 2.0
 
 
 class AgentEngine:
@@ -133,7 +135,9 @@ class AgentEngine:
 
     def generate(self, step: Step, trial: Trial) -> Json:
         most = trial.most_answer_tokens
-        how = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
+        how: Json = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
+        if most >= _TIMED_TOKENS:
+            how |= {"room": trial.target.length - len(trial.prompt), "timed_s": _TIMED_S}
         return self._ask(step, "generate", lambda: {"prompt": self._quote(trial.prompt), **how})
 
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:

@@ -14,6 +14,8 @@ _ALLOCATION_FAILED = re.compile(
 )
 # The engine warns of these, and carries on.
 _SURVIVED = re.compile(r"pinned memory|mlock|retrying|using host copies")
+# Another process asked the engine to end. It did not crash.
+SENT_FROM_OUTSIDE = ("SIGTERM", "SIGINT", "SIGHUP")
 
 
 def telling_line(log: str) -> str:
@@ -79,6 +81,8 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
         if failure.get("kernel_oom"):
             return died(Death.OOM, "the kernel killed the engine for want of memory", failure)
         return died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
+    if failure.get("signal") in SENT_FROM_OUTSIDE:
+        return died(Death.KILLED, f"killed by {failure['signal']}", failure)
     if line := failed_allocation(
         f"{failure.get('log', '')}\n{failure.get('type')}: {failure.get('message')}"
     ):

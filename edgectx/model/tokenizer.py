@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
+from edgectx.agent import logtap
+from edgectx.agent.enginelog import quality_warnings
 from edgectx.errors import InputError
 from edgectx.model.native import last_error, llama
 
@@ -19,6 +21,8 @@ class Tokenizer(ABC):
     bos: int | None = None
     eos: int | None = None
     adds_bos = False
+    # What llama.cpp said of the model's quality while it loaded this.
+    warnings: tuple[str, ...] = ()
 
     @abstractmethod
     def encode(self, text: str, *, special: bool = False) -> Tokens:
@@ -63,6 +67,7 @@ class GgufTokenizer(Tokenizer):
                 f"llama.cpp cannot load {path.name}: {last_error()}.",
                 "Check that the file is whole, and that this llama-cpp-python knows its architecture.",
             )
+        self.warnings = tuple(quality_warnings(logtap.take()))
         weakref.finalize(self, self._llama.llama_model_free, model)
         self._vocab = self._llama.llama_model_get_vocab(model)
         if self._llama.llama_vocab_type(self._vocab) == self._llama.LLAMA_VOCAB_TYPE_NONE:
@@ -91,6 +96,9 @@ class GgufTokenizer(Tokenizer):
             self._llama.llama_token_to_piece(self._vocab, token, buffer, size, 0, True)
             self._pieces[token] = buffer.raw
         return self._pieces[token]
+
+    def ends_answer(self, token: int) -> bool:
+        return bool(self._llama.llama_vocab_is_eog(self._vocab, token))
 
     def is_control(self, token: int) -> bool:
         return bool(self._llama.llama_vocab_is_control(self._vocab, token))

@@ -48,6 +48,7 @@ def footnotes(result: Result) -> str:
         lines += [
             f"{name}: {death['cause']} during {death['during']}: {death['detail']}" for death in row.deaths
         ]
+        lines += [f"{name}: timed while {row.disturbance}."] if row.disturbance else []
         if row.server:
             lines += [f"{name}: a timing was voided: {reason}." for reason in row.server["voided"]]
             lines += [f"{name}: the answer ran past its room, and edgectx hung up."] * row.server["endless"]

@@ -15,7 +15,7 @@ _MEMORY_COLUMNS = {
     "repacked_twice_bytes": "duplicate",
     "swap_bytes": "swap",
     "agent_bytes": "agent",
-    "lowest_available_bytes": "free",
+    "free_bytes": "free",
 }
 _CONDITION_COLUMNS = {
     "start_temperature_c": "start, C",
@@ -36,6 +36,7 @@ def _outcome(row: LengthResult) -> str:
     on_what = "" if row.marginal == row.failed else f" on {', '.join(row.marginal)}"
     remarks = [f"marginal{on_what}"] if row.marginal else []
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
+    remarks += ["disturbed"] if row.disturbance else []
     return outcome + (f" ({', '.join(remarks)})" if remarks else "")
 
 
@@ -107,5 +108,7 @@ def condition_rows(result: Result) -> list[dict[str, str]]:
         {"conditions": str(row.prompt or row.context)}
         | {title: _condition(row.conditions[name]) for name, title in _CONDITION_COLUMNS.items()}
         for row in result.lengths
-        if row.cold and row.conditions and any(value is not None for value in row.conditions.values())
+        if row.cold
+        and row.conditions
+        and any(row.conditions[name] is not None for name in _CONDITION_COLUMNS)
     ]

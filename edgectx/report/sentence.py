@@ -20,6 +20,7 @@ def _remarks(result: Result, row: LengthResult) -> str:
     few = {name: exam["asked"] for name, exam in row.exams.items() if name in row.scores}
     remarks += [f"{name} on only {counted(n, 'question')}" for name, n in few.items() if n < FEWEST_ANSWERS]
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
+    remarks += [f"timed while {row.disturbance}"] if row.disturbance else []
     remarks += ["text-only"] if verdict.text_only else []
     return ", ".join(remarks)
 
@@ -57,6 +58,10 @@ def _not_checked(result: Result) -> str:
     return "; ".join(clauses + ([f"no limit was set on {_listed(unset, 'or')}"] if unset else []))
 
 
+def _warnings(result: Result) -> str:
+    return "".join(f" Warning: {warning}." for warning in result.verdict.warnings)
+
+
 def _gate(result: Result) -> str:
     required, board = result.verdict.required, result.board["name"]
     if result.status is not Status.COMPLETED:
@@ -79,6 +84,10 @@ def _gate(result: Result) -> str:
     return f"Gate: {'; '.join(filter(None, (opening, claim, _not_checked(result))))}."
 
 
+def _rule(timings: int) -> str:
+    return "the worse" if timings == 2 else "the median"
+
+
 def decisions(result: Result) -> list[str]:
     """For each result that was measured again: the spread, and the rule that decided."""
     lines = []
@@ -87,11 +96,11 @@ def decisions(result: Result) -> list[str]:
             timings = ", ".join(
                 "stopped" if each is None else format_time(each) for each in row.ttft_samples_s
             )
-            rule = "the worse" if len(row.ttft_samples_s) == 2 else "the median"
-            lines.append(f"{row.context}: TTFT was {timings}; {rule} decides.")
-        if len(row.decode_samples_tps) > 1 and "decode" in result.verdict.limits:
+            lines.append(f"{row.context}: TTFT was {timings}; {_rule(len(row.ttft_samples_s))} decides.")
+        if len(row.decode_samples_tps) > 1 and ("decode" in result.verdict.limits or result.verdict.baseline):
             rates = ", ".join(f"{each:.1f}" for each in row.decode_samples_tps)
-            lines.append(f"{row.context}: decoding ran at {rates} tokens/s; the median decides.")
+            rule = _rule(len(row.decode_samples_tps))
+            lines.append(f"{row.context}: decoding ran at {rates} tokens/s; {rule} decides.")
         if row.needles and ("needle" in row.marginal or row.needles["rounds"] > 1):
             low, high = row.needles["interval"]
             lines.append(
@@ -101,10 +110,8 @@ def decisions(result: Result) -> list[str]:
     return lines
 
 
-def sentence(result: Result) -> str:
+def _run(result: Result) -> str:
     verdict, complete = result.verdict, result.status is Status.COMPLETED
-    if verdict.required:
-        return _gate(result)
     passing = [row for row in result.lengths if row.context == verdict.max_context]
     if not complete and not passing:
         state = "could not measure" if result.status is Status.ERROR else f"is {result.status}"
@@ -114,3 +121,7 @@ def sentence(result: Result) -> str:
     claim = f"the model claims {verdict.claimed_context or 'no length'}"
     clauses = "; ".join(filter(None, (opening, _binding(result), claim, _not_checked(result))))
     return f"Verdict: {clauses}." if complete else f"No verdict ({result.status}), but so far {clauses}."
+
+
+def sentence(result: Result) -> str:
+    return (_gate(result) if result.verdict.required else _run(result)) + _warnings(result)

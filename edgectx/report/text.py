@@ -17,8 +17,10 @@ from edgectx.report.rows import (
 )
 from edgectx.report.sentence import sentence
 from edgectx.results import Result
+from edgectx.settings import CHECKS
 
 _SHADES = 4
+_FAILURES_OF_QUALITY = frozenset({*CHECKS, "decoding", "end_of_turn"})
 
 
 def _lengths(result: Result) -> str:
@@ -86,6 +88,14 @@ def _answers(result: Result) -> Iterable[str]:
             yield f"Answer to {row.prompt}:\n{row.answer or '(nothing)'}{cut}"
 
 
+def _broken_answer(result: Result) -> str:
+    """What the model says where its quality first fails tells more than any score."""
+    for row in result.lengths:
+        if row.answer is not None and not row.prompt and _FAILURES_OF_QUALITY & set(row.failed):
+            return f"The model's answer at {row.context}:\n{row.answer or '(nothing)'}"
+    return ""
+
+
 def render(result: Result) -> str:
     measured = any(row.kv_bytes or row.status != "not_run" or row.deaths for row in result.lengths)
     body = (
@@ -97,6 +107,7 @@ def render(result: Result) -> str:
             _forecasts(result),
             _conditions(result),
             footnotes(result),
+            _broken_answer(result),
         ]
         if measured
         else []

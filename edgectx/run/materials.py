@@ -8,6 +8,7 @@ from edgectx.board.board import Board
 from edgectx.engines.server.connect import servers_tokenizer
 from edgectx.errors import InputError
 from edgectx.hashing import hash_file
+from edgectx.model.end_of_turn import unheeded_end_of_turn
 from edgectx.model.facts import Model
 from edgectx.model.memory import memory_forecast
 from edgectx.model.pieces import load_tokenizer
@@ -162,10 +163,12 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
         floor=floor,
         shared_pass=corpus is not None and model.can_share_a_pass and not settings.cold and not server,
         impossible=workload.impossible,
-        text_only=model.may_take_images and not model.projector,
+        text_only=model.may_take_images or model.projector is not None,
         baseline=summarize(request.baseline) if request.baseline else None,
         server=server is not None,
         exams=papers.checks,
         passages=request.exams.passages,
+        warnings=tokenizer.warnings if own_tokenizer else (),
+        unheeded_end_of_turn=unheeded_end_of_turn(template, frame, tokenizer),
     )
     return Materials(model, chats, workload, papers, plan)

@@ -123,6 +123,7 @@ def _settings(options: Options, profile: Profile) -> Settings:
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **_given(options, _PLAIN_FLAGS),
         "refine": not options.no_refine and not options.prompt,
+        "exported": isinstance(options, GateOptions) and options.export is not None,
         "checks_named": options.checks is not None,
         "runtime": runtime | _given(options, Runtime.model_fields),
         "runtime_named": sorted(named) if profile.server else (),

@@ -18,6 +18,7 @@ from edgectx.search.evidence import Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.marginal import settled_failure
 from edgectx.search.planner import next_action
+from edgectx.search.regressions import decode_line_tps
 from edgectx.settings import Settings
 from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Trial
 from edgectx.units import LENGTH_STEP
@@ -115,7 +116,8 @@ class Runner:
             self._process.prefill = prefill
             self._read_off(prefill, [*action.shared, *self._first_too_slow(prefill, target)])
         if self._process and not prefill["stopped"]:
-            self._put_checks(trial, [Kind.ANSWER] if action.repeat else still_to_do(self._evidence, target))
+            again = [Kind.ANSWER] if action.repeat else []
+            self._put_checks(trial, list(dict.fromkeys(again + still_to_do(self._evidence, target))))
 
     def _first_too_slow(self, prefill: Json, top: Target) -> list[Target]:
         """With this length on record, the one below it needs only a confirming pass."""
@@ -142,17 +144,19 @@ class Runner:
         if Kind.PREFILL in still_to_do(self._evidence, target):
             self._read_off(self._process.prefill, [target])
         trial = self._trial(target)
-        # Decoding is slow, and with no limit on it this figure decides nothing.
-        if not self._evidence.settings.limits.decode:
+        # Decoding is slow, and with no limit and no baseline for it this figure decides nothing.
+        if not (self._evidence.settings.limits.decode or decode_line_tps(self._evidence, target.length)):
             trial = replace(trial, most_answer_tokens=_BRIEF_ANSWER_TOKENS)
         self._put_checks(trial, still_to_do(self._evidence, target))
 
     def _answer(self, step: Step, trial: Trial) -> Json:
-        answer = self._engine.generate(step, trial)
+        answer, chats = self._engine.generate(step, trial), self._materials.chats
         if "tokens" in answer:
-            answer["text"] = self._materials.chats.tokenizer.decode(
-                answer["tokens"][: answer["ended_at"]]
-            ).strip()
+            answer["text"] = chats.tokenizer.decode(answer["tokens"][: answer["ended_at"]]).strip()
+        marker = "text" in answer and answer.get("may_end", True) and chats.turn_marker_in(answer["text"])
+        # The user's own file may be a transcript, which a sound answer can quote.
+        if marker and not (trial.target.case and marker in chats.document(trial.prompt)):
+            answer["turn_marker"] = marker
         return answer
 
     def _decoding_probe(self, trial: Trial) -> Probe:

@@ -18,7 +18,7 @@ class Pass:
 
     target: Target
     shared: tuple[Target, ...] = ()
-    # The length has been measured, and only its timings are wanted again.
+    # The length has been measured. Its timings are wanted again, and of its checks only those still to do.
     repeat: bool = False
 
 

@@ -23,6 +23,11 @@ class Evidence:
     plan: Plan
     samples: Sequence[Sample]
 
+    @property
+    def product_kinds(self) -> tuple[Kind, ...]:
+        """A server is asked for needles and proofs by plain chat requests, as the product could be."""
+        return (*PRODUCT_KINDS, Kind.WITNESS, Kind.NEEDLE) if self.plan.server else PRODUCT_KINDS
+
     def of(self, target: Target, *kinds: Kind) -> list[Sample]:
         """Deaths included; controls left out."""
         return [
@@ -103,6 +108,20 @@ class Evidence:
         return None
 
     @property
+    def wrong_end_of_turn(self) -> str | None:
+        """Of the engines that stop where llama.cpp does. Other servers have stop words of their own."""
+        if not (token := self.plan.unheeded_end_of_turn) or not self.has_quality_checks:
+            return None
+        servers = {s.data.get("effective", {}).get("server") for s in self.samples if s.kind is Kind.LOAD}
+        if self.plan.server and "llama-server" not in servers:
+            return None
+        return f"the chat template ends an answer with {token}, which the model's header does not stop at"
+
+    @property
+    def has_quality_checks(self) -> bool:
+        return bool(self.settings.checks or self.settings.tasks or self.plan.exams)
+
+    @property
     def controls_died(self) -> str | None:
         deaths = [
             sample
@@ -117,8 +136,7 @@ class Evidence:
 
     @property
     def hopeless(self) -> bool:
-        """Whether the controls already show that no built prompt of any length can pass."""
-        named_needle = self.settings.checks_named and "needle" in self.checks
+        """Whether the model or the controls already show that no built prompt of any length can pass."""
         return not self.plan.own_prompts and bool(
-            self.insane_control(Target(0)) or (named_needle and self.weak_needle_control())
+            self.insane_control(Target(0)) or self.weak_needle_control() or self.wrong_end_of_turn
         )

@@ -33,7 +33,7 @@ def _by_memory(evidence: Evidence, row: LengthResult) -> Fits | None:
         return None
     excess = max(
         row.memory["peak_bytes"] - limits.memory if limits.memory else 0,
-        limits.free - row.memory["lowest_available_bytes"] if limits.free else 0,
+        limits.free - (row.memory["free_bytes"] or 0) if limits.free else 0,
     )
     curve, bytes_a_token = prefill["curve"], row.kv_bytes / row.context
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from edgectx.results import LengthResult
-from edgectx.samples import CHECK_KINDS, Death, Kind, Sample, Target
-from edgectx.search import quality, resources
-from edgectx.search.evidence import FINAL_DEATHS, OUT_OF_MEMORY, PRODUCT_KINDS, TRIES, Evidence
+from edgectx.samples import CHECK_KINDS, Kind, Target
+from edgectx.search import quality
+from edgectx.search.deaths import judge_deaths
+from edgectx.search.evidence import Evidence
+from edgectx.search.memory import judge_memory
+from edgectx.search.speed import judge_speed
 from edgectx.search.wholeness import judge_wholeness
 
 _FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
@@ -24,37 +27,6 @@ def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
     if evidence.weak_needle_control():
         kinds.remove(Kind.NEEDLE)
     return [kind for kind in kinds if not evidence.results(target, kind)]
-
-
-def _own_deaths(evidence: Evidence, target: Target) -> list[Sample]:
-    """A death on a shared pass happened with a longer length's memory, and is not held against this one."""
-    return [
-        sample for sample in evidence.of(target) if sample.death not in (None, Death.GONE) and sample.cold
-    ]
-
-
-def recurring_crash(evidence: Evidence, target: Target) -> Sample | None:
-    deaths = _own_deaths(evidence, target)
-    crashes = [death for death in deaths if death.kind in PRODUCT_KINDS and death.death not in FINAL_DEATHS]
-    return crashes[-1] if len(crashes) >= TRIES else None
-
-
-def _judge_deaths(row: LengthResult, evidence: Evidence, target: Target) -> None:
-    row.deaths = [s.described_death for s in evidence.of(target) if s.death not in (None, Death.GONE)]
-    deaths = _own_deaths(evidence, target)
-    for death in deaths:
-        if death.kind in PRODUCT_KINDS and death.death in OUT_OF_MEMORY:
-            row.fail(death.data["death"], death.data["detail"])
-    if crash := recurring_crash(evidence, target):
-        detail = f"{crash.data['detail']}, on the second try too"
-        shorter = (other for other in evidence.targets if other.length < target.length)
-        if any(evidence.results(other, Kind.ANSWER) for other in shorter):
-            row.fail("timeout" if crash.death is Death.TIMEOUT else "crash", detail)
-        else:
-            row.reasons["error"] = f"{detail}, and no shorter length has worked"
-    scoring = [death for death in deaths if death.kind not in PRODUCT_KINDS]
-    if len(scoring) >= TRIES:
-        row.reasons["error"] = f"twice while scoring {scoring[-1].kind}: {scoring[-1].data['detail']}"
 
 
 def _fails_where_last_measured(evidence: Evidence, target: Target, check: str) -> int | None:
@@ -112,13 +84,14 @@ def judge(
     examined = False
     row = LengthResult(context=target.length, prompt=target.case or None, cold=evidence.is_cold(target))
     if evidence.plan.own_prompts or not evidence.beyond_claim(target):
-        resources.judge_speed(row, evidence, target)
-        resources.judge_memory(row, evidence, target)
-        _judge_deaths(row, evidence, target)
+        judge_speed(row, evidence, target)
+        judge_memory(row, evidence, target)
+        judge_deaths(row, evidence, target)
         if evidence.plan.server:
             judge_wholeness(row, evidence, target)
         quality.judge_decoding(row, evidence, target)
         _judge_checks(row, evidence, target)
+        quality.judge_end_of_turn(row, evidence, target)
         examined = examine(row)
     if row.failed:
         row.status = "fail"

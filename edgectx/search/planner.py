@@ -3,11 +3,13 @@
 from edgectx.results import LengthResult
 from edgectx.samples import Death, Kind, Target
 from edgectx.search.actions import Action, Examine, Load, Pass
+from edgectx.search.deaths import recurring_crash
 from edgectx.search.evidence import Evidence
 from edgectx.search.exams.planner import next_exam
 from edgectx.search.forecast import likely_bound
-from edgectx.search.judge import FAILS_AT_LOAD, judge, recurring_crash, still_to_do
+from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.marginal import second_look, settled_failure
+from edgectx.search.retakes import retake, retake_for_export
 from edgectx.units import LENGTH_STEP, middle_length
 
 # Failures that a shared pass shows as well as a cold one.
@@ -57,6 +59,9 @@ class _Ladder:
                 return Examine(Target(length))
         return None
 
+    def retake(self) -> Action | None:
+        return retake(self._evidence, list(self._rows.values()))
+
     def _refinement(self, low: int) -> Action | None:
         row = self._ceiling_to_refine()
         if row is None or row.context - low <= LENGTH_STEP:
@@ -85,7 +90,7 @@ class _Ladder:
 
     def gate(self) -> Action | None:
         """Board time goes to one question, and none is spent once it has been answered."""
-        rows = self._rows.values()
+        rows = list(self._rows.values())
         # The rest of an open pass is cheap, and shows where the trouble begins.
         if action := self.way_down():
             return action
@@ -96,7 +101,8 @@ class _Ladder:
             crashed = recurring_crash(self._evidence, Target(self._ceiling.context))
             return self.survey() or self.climb() if crashed else None
         looks = (second_look(self._evidence, row) for row in reversed(rows))
-        return self.survey() or next(filter(None, looks), None) or self.climb()
+        action = self.survey() or self.retake() or next(filter(None, looks), None) or self.climb()
+        return action or retake_for_export(self._evidence, rows)
 
     def fill_in(self) -> Action | None:
         """The cache size of lengths that only a shared pass has been through."""
@@ -108,7 +114,7 @@ class _Ladder:
 
 
 def _only_the_shortest(evidence: Evidence) -> Action | None:
-    """No length can pass, so the board's time goes to one row of figures and no more."""
+    """No length can pass, so the board's time goes to one row of figures, and an answer to show."""
     target = evidence.plan.targets[0]
     tried = any(sample.kind is Kind.PREFILL or sample.death for sample in evidence.of(target))
     return None if tried or FAILS_AT_LOAD & set(judge(evidence, target).failed) else Pass(target)
@@ -116,13 +122,15 @@ def _only_the_shortest(evidence: Evidence) -> Action | None:
 
 def _next_own_prompt(evidence: Evidence) -> Action | None:
     """Except in a gate, every file is run, even above a failure: its answer is wanted."""
-    rows = [judge(evidence, target) for target in evidence.plan.targets] if evidence.settings.require else []
-    if any(settled_failure(evidence, row) or row.status == "error" for row in rows):
+    rows = [judge(evidence, target) for target in evidence.plan.targets]
+    gated = rows if evidence.settings.require else []
+    if any(settled_failure(evidence, row) or row.status == "error" for row in gated):
         return None
-    for target in evidence.plan.targets:
-        if not evidence.of(target) or judge(evidence, target).status == "not_run":
-            return Pass(target)
-    return next(filter(None, (second_look(evidence, row) for row in rows)), None)
+    for row in rows:
+        if not evidence.of(row.target) or row.status == "not_run":
+            return Pass(row.target)
+    looks = (second_look(evidence, row) for row in gated)
+    return retake(evidence, rows) or next(filter(None, looks), None)
 
 
 def next_action(evidence: Evidence, reach: int = 0) -> Action | None:
@@ -132,8 +140,9 @@ def next_action(evidence: Evidence, reach: int = 0) -> Action | None:
     if evidence.plan.own_prompts:
         return _next_own_prompt(evidence)
     if evidence.hopeless:
-        return None if evidence.settings.require else _only_the_shortest(evidence)
+        return _only_the_shortest(evidence)
     ladder = _Ladder(evidence, reach)
     if evidence.settings.require:
         return ladder.gate() or next_exam(evidence)
-    return ladder.survey() or ladder.way_down() or ladder.climb() or ladder.fill_in() or next_exam(evidence)
+    action = ladder.survey() or ladder.way_down() or ladder.retake() or ladder.climb() or ladder.fill_in()
+    return action or next_exam(evidence)

@@ -1,5 +1,7 @@
 """Judges one length's quality against the controls."""
 
+from statistics import fmean
+
 from edgectx.results import LengthResult
 from edgectx.samples import Kind, Target
 from edgectx.scoring import needles
@@ -20,6 +22,15 @@ def judge_decoding(row: LengthResult, evidence: Evidence, target: Target) -> Non
             row.fail(
                 "decoding", f"single tokens and a batch disagree by {gap:.2f} nats a token, over {most:g}"
             )
+
+
+def judge_end_of_turn(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    """A model that can't end its turn goes on to write the user's next message."""
+    if reason := evidence.wrong_end_of_turn:
+        row.fail("end_of_turn", reason)
+    for answer in evidence.results(target, Kind.ANSWER) if evidence.has_quality_checks else ():
+        if marker := answer.get("turn_marker"):
+            row.fail("end_of_turn", f"the answer went on through the turn marker {marker}")
 
 
 def judge_perplexity(row: LengthResult, evidence: Evidence, target: Target) -> None:
@@ -46,11 +57,23 @@ def judge_perplexity(row: LengthResult, evidence: Evidence, target: Target) -> N
         row.fail("perplexity", f"{ratio:.2f} times the control is over the limit of {most:g}")
 
 
+def _fail_for_a_weak_control(row: LengthResult, evidence: Evidence, reason: str) -> None:
+    others = [*(check for check in evidence.checks if check != "needle"), *evidence.settings.tasks]
+    row.unmeasured["needle"] = reason
+    way_out = f"if this model never could, leave needles out with --checks {','.join(others) or 'none'}"
+    row.fail("needle", f"{reason}; {way_out}")
+
+
 def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None:
+    if reason := evidence.weak_needle_control():
+        row.controls["needle"] = fmean(evidence.needle_controls.values())
+        _fail_for_a_weak_control(row, evidence, reason)
+        return
     rounds = evidence.results(target, Kind.NEEDLE)
-    if not rounds or "unmeasured" in rounds[0]:
-        if reason := rounds[0]["unmeasured"] if rounds else evidence.weak_needle_control():
-            row.unmeasured["needle"] = reason
+    if not rounds:
+        return
+    if "unmeasured" in rounds[0]:
+        row.unmeasured["needle"] = rounds[0]["unmeasured"]
         return
     scored = {
         name: [item for each in rounds for item in each.get(name, ())]
@@ -60,7 +83,7 @@ def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None
     retrieval = needles.compare(scores, controls)
     row.controls["needle"] = retrieval.control
     if reason := evidence.weak_needle_control(retrieval.control):
-        row.unmeasured["needle"] = reason
+        _fail_for_a_weak_control(row, evidence, reason)
         return
     row.scores["needle"] = retrieval.score
     answers = {n["number"]: answer for n, answer in zip(scored["needles"], scored["answers"], strict=False)}

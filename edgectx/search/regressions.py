@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from edgectx.results import LengthResult
-from edgectx.samples import Baseline, Figures, Json
+from edgectx.samples import Baseline, Figures, Json, Kind
 from edgectx.search.evidence import Evidence
-from edgectx.settings import LEAST_TTFT_CHANGE_S, Tolerances
+from edgectx.settings import LEAST_TOKEN_CHANGE_S, LEAST_TTFT_CHANGE_S, Tolerances
 from edgectx.units import format_size, format_time
 
 
@@ -13,13 +13,50 @@ def _regression(name: str, length: int, then: float | None, now: float | None, d
     return {"name": name, "context": length, "baseline": then, "now": now, "detail": detail}
 
 
-def ttft_line_s(evidence: Evidence, length: int) -> float | None:
-    """The TTFT above which this length has regressed. Only the longest in common has one: it is steadiest."""
+def _timed_figures(evidence: Evidence, length: int) -> Figures | None:
+    """The baseline's, if speed is compared at this length: the longest in common, which is steadiest."""
     figures = evidence.plan.baseline.figures if evidence.plan.baseline else {}
     common = [target.length for target in evidence.plan.targets if target.length in figures]
-    if common[-1:] != [length] or not (then_s := figures[length].ttft_s):
+    return figures[length] if common[-1:] == [length] else None
+
+
+def ttft_line_s(evidence: Evidence, length: int) -> float | None:
+    """The TTFT above which this length has regressed."""
+    if not ((then := _timed_figures(evidence, length)) and then.ttft_s):
         return None
-    return then_s + max(LEAST_TTFT_CHANGE_S, then_s * evidence.settings.tolerances.ttft_tolerance)
+    return then.ttft_s + max(LEAST_TTFT_CHANGE_S, then.ttft_s * evidence.settings.tolerances.ttft_tolerance)
+
+
+def decode_line_tps(evidence: Evidence, length: int) -> float | None:
+    """The decode speed under which this length has regressed."""
+    if not ((then := _timed_figures(evidence, length)) and then.decode_tps):
+        return None
+    tolerated = then.decode_tps * (1 - evidence.settings.tolerances.decode_tolerance)
+    return min(tolerated, 1 / (1 / then.decode_tps + LEAST_TOKEN_CHANGE_S))
+
+
+def slower(evidence: Evidence, row: LengthResult) -> Iterator[Json]:
+    """The row's regressions in TTFT and decode speed."""
+    if not (then := _timed_figures(evidence, row.context)):
+        return
+    length, cause = row.context, f", while {row.disturbance}" if row.disturbance else ""
+    line_s, line_tps = ttft_line_s(evidence, length), decode_line_tps(evidence, length)
+    if row.ttft_s and line_s and then.ttft_s and row.ttft_s > line_s:
+        detail = f"TTFT at {length} went from {format_time(then.ttft_s)} to {format_time(row.ttft_s)}"
+        yield _regression("ttft", length, then.ttft_s, row.ttft_s, detail + cause)
+    if line_tps and row.decode_tps and row.decode_tps < line_tps:
+        detail = f"decoding at {length} went from {then.decode_tps:.1f} to {row.decode_tps:.1f} tokens/s"
+        yield _regression("decode", length, then.decode_tps, row.decode_tps, detail + cause)
+    too_quick = any(answer.get("too_quick") for answer in evidence.results(row.target, Kind.ANSWER))
+    if line_tps and row.decode_tps is None and row.status == "pass" and not too_quick:
+        yield _lost("decode", length, then.decode_tps, row.unmeasured["decode_tps"])
+
+
+def disturbed_baseline(evidence: Evidence) -> Iterator[str]:
+    """A baseline that was slowed by other processes would hide a regression."""
+    for target in evidence.plan.targets:
+        if (then := _timed_figures(evidence, target.length)) and then.disturbance:
+            yield f"the baseline was timed at {target.length} while {then.disturbance}, so it may be too slow"
 
 
 def _fell(name: str, length: int, before: float, now: float) -> Json:
@@ -99,11 +136,9 @@ def find_regressions(
         detail = f"the baseline reached {baseline.max_context}, and {failing.context} now fails"
         found.append(_regression("context", failing.context, baseline.max_context, None, detail))
     common = [row for row in passes if row.context in baseline.figures]
-    for row in common:
-        line_s, then_s = ttft_line_s(evidence, row.context), baseline.figures[row.context].ttft_s
-        if row.ttft_s and line_s and then_s and row.ttft_s > line_s:
-            detail = f"TTFT at {row.context} went from {format_time(then_s)} to {format_time(row.ttft_s)}"
-            found.append(_regression("ttft", row.context, then_s, row.ttft_s, detail))
-    found += _memory(passes[-1], baseline, tolerances)
+    found += [each for row in common for each in slower(evidence, row)]
+    top = next(row for row in rows if row.target == passes[-1].target)
+    # The baseline's peak may include its questions, so it is held against the peak with today's.
+    found += _memory(top, baseline, tolerances)
     found += [each for row in common for each in _quality(row, baseline.figures[row.context], tolerances)]
     return found + [each for row in rows for each in lower_scores(evidence, row)]

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from edgectx.results import Cost, LengthResult, Result, Verdict
-from edgectx.samples import CONTROLS, Json, Kind, Run, Sample, Status, Target
+from edgectx.samples import CONTROLS, Json, Kind, Run, Sample, Status
 from edgectx.search.evidence import Evidence
 from edgectx.search.exams.exams import Exams
 from edgectx.search.exams.summary import summarize
 from edgectx.search.judge import largest_passing
 from edgectx.search.planner import next_action
-from edgectx.search.regressions import find_regressions
+from edgectx.search.regressions import disturbed_baseline, find_regressions
 from edgectx.settings import CURVE, Settings
+from edgectx.units import LENGTH_STEP
 
 _READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
 
@@ -51,9 +52,21 @@ def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: in
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if evidence.plan.server and (unknown := [row for row in passed if row.peak_memory_bytes is None]):
         unchecked["memory"] = unknown[-1].unmeasured["peak_memory_bytes"]
-    if evidence.plan.text_only:
+    if any(_has_projector(sample) for sample in evidence.samples):
+        unchecked["images"] = "text-only: the vision projector counts in memory, but no image was evaluated"
+    elif evidence.plan.text_only:
         unchecked["images"] = "text-only: no vision projector was loaded or counted in memory"
     return unchecked
+
+
+def _has_projector(sample: Sample) -> bool:
+    data = sample.data
+    return bool(data.get("effective", {}).get("vision") or data.get("memory", {}).get("image_buffer_bytes"))
+
+
+def _warnings(evidence: Evidence) -> list[str]:
+    said = (warning for sample in evidence.samples for warning in sample.data.get("warnings", ()))
+    return [*dict.fromkeys([*evidence.plan.warnings, *said]), *disturbed_baseline(evidence)]
 
 
 def _effective(evidence: Evidence, length: int | None) -> Json:
@@ -103,9 +116,6 @@ def _could_not_measure(
         return f"at {blocked[0].context} tokens, {blocked[0].reasons['error']}.{remedy if weak else ''}"
     if died := evidence.controls_died:
         return f"{died}."
-    if evidence.hopeless and not evidence.insane_control(Target(0)):
-        # The search stopped for want of this check, so a failure at its one length is no verdict.
-        return f"needle was asked for and can't be measured: {evidence.weak_needle_control()}."
     cause = without_any_check(settings, rows[-1]) if settings.require else None
     if cause and not _scored_against_a_baseline(evidence, rows[-1]):
         return f"{cause}.\nTo gate without one, say --checks none."
@@ -130,6 +140,15 @@ def _unsettled_by_old_samples(evidence: Evidence, verdict: Verdict) -> str | Non
     return None
 
 
+def _may_reach_further(evidence: Evidence, verdict: Verdict) -> bool:
+    """Of a rescored run: the search that other limits led may have left lengths under the failure untried."""
+    if verdict.max_context is None or verdict.fails_at is None:
+        return False
+    if evidence.settings.refine:
+        return verdict.fails_at - verdict.max_context > LENGTH_STEP
+    return any(verdict.max_context < target.length < verdict.fails_at for target in evidence.plan.targets)
+
+
 def derive(run: Run, samples: Sequence[Sample]) -> Result:
     evidence = Evidence(run.settings, run.plan, samples)
     exams = Exams(evidence)
@@ -145,22 +164,28 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
     if status is Status.COMPLETED and not regressions:
         error = _could_not_measure(evidence, rows, blocked, failing)
         status = Status.ERROR if error else status
+    unchecked = _unchecked(evidence, rows, max_context)
     verdict = Verdict(
         max_context=max_context,
         at_least=max_context is not None and not failing,
         limited_by=list(dict.fromkeys(name for row in failing for name in row.failed)),
         claimed_context=run.plan.claimed_context,
         limits=run.settings.limits.model_dump(exclude_none=True),
-        unchecked=_unchecked(evidence, rows, max_context),
+        unchecked=unchecked,
         fails_at=failing[0].context if failing else None,
-        text_only=run.plan.text_only,
+        text_only="images" in unchecked,
         required=run.settings.require,
         baseline=run.plan.baseline.run_id if run.plan.baseline else None,
         regressions=regressions,
+        warnings=_warnings(evidence),
     )
     if run.rescored_from and status is Status.COMPLETED:
         reached = largest_passing(evidence, rows, cold=False)
-        verdict = replace(verdict, unconfirmed=None if reached == max_context else reached)
+        verdict = replace(
+            verdict,
+            at_least=verdict.at_least or _may_reach_further(evidence, verdict),
+            unconfirmed=None if reached == max_context else reached,
+        )
         error = _unsettled_by_old_samples(evidence, verdict)
         status = Status.ERROR if error else status
     effective = _effective(evidence, max_context)

@@ -12,6 +12,7 @@ from edgectx.model.memory import memory_forecast
 from edgectx.results import LengthResult
 from edgectx.run.pace import Pace
 from edgectx.samples import Unmeasured
+from edgectx.search.deaths import OWN_FAULTS
 from edgectx.settings import Limits, Runtime
 from edgectx.units import format_size, format_time
 
@@ -84,10 +85,13 @@ def from_a_probe(
         peak = probe.peak_memory_bytes + growth
         outlook.note("memory", peak / limits.memory, f"memory about {format_size(peak)}")
     if limits.free and probe.memory:
-        left = max(1, probe.memory["lowest_available_bytes"] - growth)
+        left = max(1, probe.memory["free_bytes"] - growth)
         outlook.note("free", limits.free / left, f"about {format_size(left)} free")
     for name in set(probe.failed) - {"ttft"}:
         outlook.note(name, math.inf, f"{name} at {probe.context}: {probe.reasons[name]}")
+    # The probe's second try may have worked, but the gate that these settings go on to allows no crash.
+    for death in (death for death in probe.deaths if death["cause"] in OWN_FAULTS):
+        outlook.note("crash", math.inf, f"crash at {probe.context}: {death['detail']}")
     return outlook
 
 

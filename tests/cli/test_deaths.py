@@ -20,6 +20,20 @@ def test_one_kill_is_tried_again_and_stays_visible(tiny, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("number", "code", "limited_by"),
+    [
+        pytest.param("SIGSEGV", 1, ["crash"], marks=pytest.mark.planted("the engine crashes once in a gate")),
+        ("SIGTERM", 0, []),
+    ],
+)
+def test_a_gate_forgives_one_kill_from_outside_and_no_crash(tiny, tmp_path, number, code, limited_by):
+    python = faulty_python(tmp_path, f"if at > 500 and once(): die(signal.{number})", shell="ulimit -c 0")
+    flags = ("--board", "local", "--require", "2k", "--max-ttft", "none", "--checks", "none", "--json")
+    outcome = edgectx("gate", "--model", tiny, "--python", python, *flags, code=code)
+    assert (outcome.verdict["limited_by"], len(outcome.rows[2048]["deaths"])) == (limited_by, 1)
+
+
+@pytest.mark.parametrize(
     ("fault", "cause", "name"),
     [
         ("die()", "killed", "crash"),

@@ -5,7 +5,7 @@ import pytest
 
 import edgectx
 from edgectx.engines.server import client
-from tests.support.standin import StandIn
+from tests.support.standin import StandIn, start_command
 from tests.support.system import conda_program, free_port, listening, wait_until
 
 
@@ -35,6 +35,19 @@ def gate(tiny, write_profile, stand_in):
 @pytest.fixture
 def port():
     return free_port()
+
+
+@pytest.fixture
+def started_gate(tiny, write_profile, port):
+    """A gate on a stand-in that edgectx starts itself."""
+
+    def measure(options, board="", **faults):
+        server = f"url = \"http://127.0.0.1:{port}/v1\"\nstart = '''{start_command(port, **faults)} '''"
+        profile = write_profile(f'address = "local"\n{board}\n[server]\n{server}\n')
+        usual = {"model": tiny, "require": "1k", "max_ttft": "none", "checks": "none"}
+        return edgectx.measure(edgectx.GateOptions(board=profile, **usual | options))
+
+    return measure
 
 
 @pytest.fixture

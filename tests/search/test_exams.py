@@ -318,7 +318,7 @@ def test_needles_that_are_lost_since_the_baseline_are_reported_though_no_questio
     cases = {"answers": lambda *_: "no idea"}
     Simulated(**cases).measure(smol, **flags, min_case_pass=0, export=tmp_path / "base.json")
     result = Simulated(**cases, finds_needles=False).measure(smol, **flags, baseline=tmp_path / "base.json")
-    assert [each["name"] for each in result.verdict.regressions] == ["needle"]
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["needle"])
 
 
 def test_rescore_keeps_the_curve(tiny, tmp_path):

@@ -3,15 +3,7 @@ import pytest
 from edgectx.errors import InputError
 from edgectx.report.sentence import sentence
 from edgectx.samples import Kind
-from tests.support.simulated import Simulated, kv_bytes, seconds
-
-
-def gate(board, model, **flags):
-    return board.measure(model, **{"require": "4k", "board": "local", "max_ttft": "none", **flags})
-
-
-def prefills(board):
-    return [sample.target.length for sample in board.samples if sample.kind is Kind.PREFILL and sample.cold]
+from tests.support.simulated import Simulated, gate, kv_bytes, prefills, seconds
 
 
 def test_a_clear_pass_costs_one_prefill_and_checks_the_default_lengths_below(smol):
@@ -69,10 +61,23 @@ def test_marginal_needles_are_asked_up_to_sixty_and_the_observed_ratio_decides(s
 
 
 def test_a_gate_in_which_no_quality_check_was_measured_is_exit_3_unless_none_was_asked(smol):
-    flags = {"require": "2k", "language": "zh"}
-    assert gate(Simulated(finds_needles=False), smol, **flags).exit_code == 3
-    assert gate(Simulated(finds_needles=False), smol, **flags, checks="none").exit_code == 0
-    assert gate(Simulated(finds_needles=False), smol, require="2k").exit_code == 0
+    # Generated Chinese is no text for perplexity, and this length can't hold twelve needles.
+    flags = {"require": "512", "language": "zh"}
+    assert gate(Simulated(), smol, **flags).exit_code == 3
+    assert gate(Simulated(), smol, **flags, checks="none").exit_code == 0
+
+
+@pytest.mark.planted("a model that can't find needles even at 512 tokens")
+@pytest.mark.parametrize("checks", [None, "needle", "perplexity,needle"])
+def test_a_weak_needle_control_fails_every_length_for_the_price_of_the_shortest(smol, checks):
+    result = gate(board := Simulated(finds_needles=False), smol, checks=checks)
+    assert (result.exit_code, [row.failed for row in result.lengths]) == (1, [["needle"]] * 2)
+    assert prefills(board) == [2048]
+    assert f"--checks {'none' if checks == 'needle' else 'perplexity'}" in sentence(result)
+
+
+def test_a_model_that_never_found_needles_passes_once_they_are_left_out(smol):
+    assert gate(Simulated(finds_needles=False), smol, checks="perplexity").exit_code == 0
 
 
 @pytest.mark.parametrize(("missed_every", "code"), [(8, 3), (6, 1)])
@@ -100,7 +105,7 @@ def baseline(smol, tmp_path):
         ({"extra_bytes": 100 * 2**20}, {"memory"}),
         ({"loss": 1.1}, {"perplexity"}),
         ({"misses_every": 8}, {"needle"}),
-        ({"finds_needles": False}, {"needle"}),
+        ({"finds_needles": False}, {"context"}),
         ({"oom": 4000}, {"context"}),
     ],
 )
@@ -130,9 +135,36 @@ def test_a_gate_that_regressed_is_no_baseline(smol, baseline, tmp_path):
         gate(Simulated(slowdowns=(2,)), smol, baseline=tmp_path / "slow.json")
 
 
+@pytest.mark.planted("decoding slows down against the baseline")
+@pytest.mark.parametrize(("rates", "timings"), [((0.5,), 1), ((5.0,), 1), ((6.5,), 3), ((7.5, 6, 6), 3)])
+def test_slower_decoding_is_a_regression_and_only_a_close_one_is_timed_again(smol, baseline, rates, timings):
+    result = gate(board := Simulated(decode_tps=rates), smol, baseline=baseline)
+    assert (result.exit_code, [each["name"] for each in result.verdict.regressions]) == (1, ["decode"])
+    assert len(prefills(board)) == timings
+
+
+@pytest.mark.parametrize("rates", [(9.0,), (6.5, 10, 10), (20.0,)])
+def test_decoding_that_is_steady_or_had_one_hiccup_is_no_regression(smol, baseline, rates):
+    assert gate(Simulated(decode_tps=rates), smol, baseline=baseline).exit_code == 0
+
+
+def test_on_a_quick_board_one_hiccup_or_a_millisecond_a_token_is_no_regression(smol, tmp_path):
+    gate(Simulated(decode_tps=(2000,)), smol, export=(quick := tmp_path / "quick.json"))
+    assert gate(Simulated(decode_tps=(100, 2000)), smol, baseline=quick).exit_code == 0
+    assert gate(Simulated(decode_tps=(900,)), smol, baseline=quick).exit_code == 0
+    assert gate(Simulated(decode_tps=(100,)), smol, baseline=quick).exit_code == 1
+
+
+@pytest.mark.planted("decode speed can no longer be timed")
+def test_a_decode_speed_that_was_measured_and_now_is_not_is_a_regression(smol, baseline):
+    (lost,) = gate(Simulated(decode_tps=(None,)), smol, baseline=baseline).verdict.regressions
+    assert (lost["name"], lost["now"]) == ("decode", None)
+
+
 def test_tolerances_can_be_set(smol, baseline):
-    board = Simulated(slowdowns=(2,), extra_bytes=100 * 2**20)
-    assert gate(board, smol, baseline=baseline, ttft_tolerance=2, memory_tolerance="101MiB").exit_code == 0
+    board = Simulated(slowdowns=(2,), extra_bytes=100 * 2**20, decode_tps=(3,))
+    wide = {"ttft_tolerance": 2, "memory_tolerance": "101MiB", "decode_tolerance": 0.8}
+    assert gate(board, smol, baseline=baseline, **wide).exit_code == 0
 
 
 @pytest.mark.parametrize(("bound", "code"), [(7000, 0), (6400, 0), (6000, 1)])

@@ -110,8 +110,9 @@ def test_the_search_does_not_escape_a_check_by_going_where_it_cannot_be_made(tin
     assert (result.exit_code, result.verdict.limited_by) == (1, ["needle"])
 
 
-def test_a_named_check_that_cannot_be_made_is_exit_3_though_the_one_length_tried_fails(smol):
-    assert Simulated(finds_needles=False).measure(smol, checks="needle", max_ttft=15).exit_code == 3
+def test_with_a_weak_needle_control_no_context_works(smol):
+    result = Simulated(finds_needles=False).measure(smol)
+    assert (result.exit_code, result.verdict.max_context, result.verdict.limited_by) == (1, None, ["needle"])
 
 
 def test_a_length_that_only_a_shared_pass_went_through_fails_if_it_cannot_be_loaded(smol):

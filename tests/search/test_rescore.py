@@ -2,6 +2,7 @@ import pytest
 
 import edgectx
 from edgectx.options import LimitOptions
+from edgectx.report.sentence import sentence
 from edgectx.run.rescore import rescore
 from tests.support.cli import edgectx as command
 from tests.support.simulated import MIB, Simulated, kv_bytes, peak_bytes, seconds
@@ -34,6 +35,20 @@ def test_a_prompt_that_the_old_limit_stopped_neither_passes_nor_fails(rescored):
     result = rescored({"max_ttft": seconds(5000), "cold": True, "no_refine": True}, max_ttft=seconds(7000))
     assert [row.status for row in result.lengths] == ["pass", "pass", "not_run"]
     assert (result.verdict.max_context, result.verdict.at_least) == (4096, True)
+
+
+@pytest.mark.planted("a looser limit is applied to lengths that were never tried")
+@pytest.mark.parametrize("figure", ["kv", "memory"])
+def test_under_a_looser_limit_the_old_verdict_is_only_a_lower_bound(rescored, figure):
+    size = {"kv": kv_bytes, "memory": lambda length: peak_bytes(length, length)}[figure]
+    result = rescored({f"max_{figure}": size(1600)}, **{f"max_{figure}": size(2600)})
+    assert (result.verdict.max_context, result.verdict.at_least) == (1536, True)
+    assert "at least 1536" in sentence(result)
+
+
+def test_under_the_same_limit_a_refined_verdict_stays_exact(rescored):
+    verdict = rescored({"max_kv": kv_bytes(1600)}, max_kv=kv_bytes(1600)).verdict
+    assert (verdict.max_context, verdict.at_least) == (1536, False)
 
 
 GATE = {"board": "local", "require": "4k", "max_ttft": "none"}

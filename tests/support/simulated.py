@@ -1,6 +1,6 @@
 """A board on paper, for testing the search over many boards. The prompts and the runner are the real ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from edgectx.options import GateOptions, Options
@@ -12,7 +12,7 @@ from edgectx.run.narrator import Narrator
 from edgectx.run.request import make_request
 from edgectx.run.runner import Runner
 from edgectx.run.session import new_run
-from edgectx.samples import Status
+from edgectx.samples import Kind, Status
 from edgectx.search.verdict import derive
 from edgectx.settings import Limits, Runtime
 from edgectx.store.export import Record, write_export
@@ -20,7 +20,7 @@ from edgectx.store.store import open_store
 
 MIB = 2**20
 NEVER = 2**30
-_NO_PART_IN_PROMPTS = {"limits": Limits(), "runtime": Runtime(), "budget": None}
+_NO_PART_IN_PROMPTS = {"limits": Limits(), "runtime": Runtime(), "budget": None, "exported": False}
 
 
 def seconds(tokens):
@@ -33,6 +33,10 @@ def kv_bytes(length):
 
 def peak_bytes(length, tokens):
     return 500 * MIB + kv_bytes(length) + (20 * MIB + tokens * 2**13 if tokens else 0)
+
+
+def _in_turn(values, turn):
+    return values[max(0, min(turn, len(values) - 1))]
 
 
 @dataclass
@@ -54,7 +58,18 @@ class Simulated:
     dies_after_needles: int = NEVER
     # Of each prefill in turn; the last holds for the rest.
     slowdowns: tuple[float, ...] = (1.0,)
+    # Of each answer in turn, likewise.
+    decode_tps: tuple[float | None, ...] = (10.0,)
+    # Of each pass in turn: the share of the engine's processors that another process takes.
+    rivalry: tuple[float, ...] = (0.0,)
+    # Each kind of step, with its length, that ends in this death the first time.
+    dies_once: dict = field(default_factory=dict)
+    mapped_bytes: int = 0
+    # What the engine keeps of each question.
+    leak_bytes: int = 0
     gpu_bytes: int = 0
+    # The tokens of the answer to the timed prompt.
+    says: tuple[int, ...] = ()
     # Raises KeyboardInterrupt at this step.
     stop_at: str = ""
     task: int = NEVER
@@ -65,14 +80,24 @@ class Simulated:
         if step.id == self.stop_at:
             raise KeyboardInterrupt
         self.asked.append(step.id)
-        peak = peak_bytes(self.length, tokens) + self.extra_bytes
+        peak = peak_bytes(self.length, tokens) + self.extra_bytes + self.leaked
         conditions = {"available_before_bytes": 4096 * MIB, "supervisor_bytes": MIB, "elapsed_s": 1.0}
-        conditions["lowest_available_bytes"] = 4096 * MIB - peak - self.gpu_bytes
+        conditions["lowest_available_bytes"] = 4096 * MIB - peak - self.gpu_bytes + self.mapped_bytes
         conditions["swap_bytes"] = 100 * MIB if tokens and self.length >= self.swap else 0
-        return {"memory": {"peak_bytes": peak}, "conditions": conditions, **result}
+        share = _in_turn(self.rivalry, self.passes - 1)
+        conditions["cpu"] = {"processors": 2, "elapsed_s": 10, "busy_s": 20, "engine_s": 20 * (1 - share)}
+        conditions["cpu"] |= {"steal_s": 0, "excused_s": 0, "rival": "updater", "rival_s": 20 * share}
+        memory = {"peak_bytes": peak, "file_backed_bytes": self.mapped_bytes}
+        return {"memory": memory, "conditions": conditions, **result}
+
+    def _death(self, kind):
+        death = self.dies_once.pop((kind, self.length), None)
+        return death and {"death": death, "detail": death}
 
     def load(self, step, context):
-        self.length = context
+        self.length, self.leaked = context, 0
+        if death := self._death("load"):
+            return death
         if context == self.crashes_loading:
             return {"death": "crash", "detail": "crash"}
         if context >= self.alloc:
@@ -84,11 +109,13 @@ class Simulated:
 
     def prefill(self, step, trial, shared):
         prompt, marks = trial.prompt, [len(other.prompt) for other in shared]
+        if death := self._death("prefill"):
+            return death
         for death in ("oom", "crash"):
             if self.length >= getattr(self, death):
                 return {"death": death, "detail": death}
         limits, curve, stopped = self.settings.limits, [[0, 0.0, peak_bytes(self.length, 0)]], None
-        slowdown = self.slowdowns[min(self.passes, len(self.slowdowns) - 1)]
+        slowdown = _in_turn(self.slowdowns, self.passes)
         self.passes += 1
         for tokens in sorted({*range(512, len(prompt), 512), *marks, len(prompt)}):
             if limits.memory and curve[-1][2] > limits.memory:
@@ -102,13 +129,14 @@ class Simulated:
         )
 
     def generate(self, step, trial):
-        return self._result(
-            step, len(trial.prompt), tokens=[9] * 32, ended_at=None, finite=True, decode_tps=10.0
-        )
+        answer = {"tokens": list(self.says or [300] * 32), "ended_at": None, "finite": True}
+        rate = _in_turn(self.decode_tps, self.passes - 1)
+        return self._death("answer") or self._result(step, len(trial.prompt), **answer, decode_tps=rate)
 
     def ask(self, step, item, prompt):
         assert len(prompt) + item.answer_tokens <= self.length
-        reply = self.answers(item, self.length) if self.answers else None
+        self.leaked += self.leak_bytes
+        reply = self._death("question") or (self.answers(item, self.length) if self.answers else None)
         if isinstance(reply, dict):
             return reply
         if reply is None:
@@ -118,6 +146,8 @@ class Simulated:
 
     def score(self, step, probe, anchor, rows):
         length, count = len(probe.prompt) + 16, len(probe.targets)
+        if death := self._death("needle" if "needles" in probe.key else "perplexity" if probe.key else ""):
+            return death
         if (length >= self.scoring_oom and rows > 2) or (
             probe.start and self.needles_asked >= self.dies_after_needles
         ):
@@ -142,12 +172,9 @@ class Simulated:
         return scored | {"evaluated": 0}
 
     def measure(self, model, run_id="", store_path=":memory:", **flags):
-        request = make_request(
-            (GateOptions if "require" in flags else Options)(
-                model=model, **{k: v for k, v in flags.items() if k != "export"}
-            )
-        )
-        self.needles_asked = 0
+        given = {name: value for name, value in flags.items() if name != "export" or "require" in flags}
+        request = make_request((GateOptions if "require" in flags else Options)(model=model, **given))
+        self.needles_asked = self.leaked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
         materials = _materials(
             str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS), request.exams
@@ -163,6 +190,14 @@ class Simulated:
         if "export" in flags:
             write_export(flags["export"], Record(replace(run, run_id="earlier"), ledger.samples), result)
         return result
+
+
+def gate(board, model, **flags):
+    return board.measure(model, **{"require": "4k", "board": "local", "max_ttft": "none", **flags})
+
+
+def prefills(board):
+    return [sample.target.length for sample in board.samples if sample.kind is Kind.PREFILL and sample.cold]
 
 
 @cache

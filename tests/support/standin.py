@@ -4,10 +4,13 @@ import contextlib
 import http.server
 import json
 import re
+import shlex
+import sys
 import threading
 import time
 import zlib
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
@@ -43,6 +46,11 @@ class Faults:
     samples: bool = False
     # What it says that a long prompt took.
     prompt_ms: float | None = None
+    # Of each request, for good.
+    keeps_bytes: int = 0
+    # Processor time that each character of a prompt costs.
+    work_s_a_character: float = 0.0
+    seconds_a_word: float = 0.0
     requests: list = field(default_factory=list)
 
     def kept(self, text):
@@ -118,6 +126,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         sent, cue = system + said.get("user", ""), said.get("assistant", "")
         then, kept = faults.then if len(sent) > faults.window else "", faults.kept(sent)
         faults.requests.append(request)
+        self.server.kept.append(b"x" * faults.keeps_bytes)
+        done_at = time.thread_time() + faults.work_s_a_character * len(kept)
+        while time.thread_time() < done_at:
+            pass
         if refusal := self._refusal(faults, request, then):
             return self._reply(refusal[0], {"error": {"message": refusal[1]}}, **{"Retry-After": "0"})
         begun = cue if faults.takes_cue else ""
@@ -143,6 +155,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         scored = faults.logprobs and request.get("logprobs")
         logprobs = {"content": [{"logprob": -zlib.crc32(kept.encode()) / 2**32}]} if scored else None
         for word in re.findall(r"\s*\S+", answer):
+            time.sleep(faults.seconds_a_word)
             for piece in word if faults.rkllm else [word]:
                 self._event({"choices": [{"delta": {"content": piece}, "logprobs": logprobs}]})
         if then not in ("cut", "close"):
@@ -155,12 +168,12 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 
 class StandIn(http.server.ThreadingHTTPServer):
-    def __init__(self, model, **faults):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, model, port=0, **faults):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.faults, self.closed, tokenizer = Faults(**faults), threading.Event(), GgufTokenizer(model)
         frame = chat_frame(CHATML, tokenizer)
         self.count = lambda text: len(frame.wrap(tokenizer, text))
-        self.turn = threading.Lock()
+        self.turn, self.kept = threading.Lock(), []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -168,3 +181,15 @@ class StandIn(http.server.ThreadingHTTPServer):
         self.closed.set()
         self.shutdown()
         self.server_close()
+
+
+def start_command(port, **faults):
+    """For a profile's `start`: the stand-in as a process of its own, whose memory and work can be seen."""
+    words = [sys.executable, "-m", "tests.support.standin", "{model}", str(port), json.dumps(faults)]
+    return f"cd {shlex.quote(str(Path(__file__).parents[2]))} && exec {shlex.join(words)}".replace(
+        "'{model}'", "{model}"
+    )
+
+
+if __name__ == "__main__":
+    StandIn(Path(sys.argv[1]), int(sys.argv[2]), **json.loads(sys.argv[3])).closed.wait()

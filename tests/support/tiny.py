@@ -27,10 +27,11 @@ def _sentencepiece(writer):
     return len(tokens)
 
 
-def _byte_pairs(writer):
+def _byte_pairs(writer, pre_tokenizer):
     tokens = ["<|endoftext|>", *CONTROLS, *gguf.vocab.bytes_to_unicode().values(), *SYLLABLES]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("qwen2")
+    if pre_tokenizer:
+        writer.add_tokenizer_pre(pre_tokenizer)
     writer.add_token_list(tokens)
     writer.add_token_merges([" ".join(syllable) for syllable in SYLLABLES])
     writer.add_token_types([3] * (1 + len(CONTROLS)) + [1] * (256 + len(SYLLABLES)))
@@ -83,6 +84,7 @@ def write_tiny(
     head_size=32,
     template=CHATML,
     add_bos=True,
+    pre_tokenizer="qwen2",
     shard_tensors=0,
     padding_rows=0,
     fill=None,
@@ -111,7 +113,7 @@ def write_tiny(
         writer.add_sliding_window_pattern(2)
     if arch == "lfm2":
         writer.add_shortconv_l_cache(3)
-    vocabulary = _byte_pairs(writer) if arch.startswith("qwen") else _sentencepiece(writer)
+    vocabulary = _byte_pairs(writer, pre_tokenizer) if arch.startswith("qwen") else _sentencepiece(writer)
     writer.add_bos_token_id(1)
     writer.add_eos_token_id(4)
     writer.add_add_bos_token(add_bos)

@@ -228,7 +228,12 @@ class ServerEngine:
         def work() -> Json:
             self._reach_temperature(step, trial)
             mark, self._fresh = self._first_mark(step), False
-            return time_cold(self._talk, trial, self._settings, mark, f"{step.id}-timed", self._calibrate)
+            # The work of a server whose process can't be seen would be taken for another's.
+            keeper = self._site.keeper if self._site and not self._loaded["memory_unknown"] else None
+            if keeper:
+                keeper.begin_census(step.id)
+            timed = time_cold(self._talk, trial, self._settings, mark, f"{step.id}-timed", self._calibrate)
+            return timed | ({"conditions": {"cpu": keeper.end_census()}} if keeper else {})
 
         return self._do(step, work)
 

@@ -13,7 +13,8 @@ from edgectx.samples import Death, Json
 
 _BY_A_SIGNAL = 128
 # As Linux numbers them, whatever the host is.
-_SIGNALS = {4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 15: "SIGTERM"}
+_SIGNALS = {1: "SIGHUP", 2: "SIGINT", 4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL"}
+_SIGNALS |= {11: "SIGSEGV", 15: "SIGTERM"}
 
 
 def _process_death(look: Look, log: str, loading: bool, board: str) -> Json | None:
@@ -31,6 +32,8 @@ def _process_death(look: Look, log: str, loading: bool, board: str) -> Json | No
         )
     if name == "SIGKILL":
         return deaths.died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
+    if name in deaths.SENT_FROM_OUTSIDE:
+        return deaths.died(Death.KILLED, f"killed by {name}", failure)
     if line := deaths.failed_allocation(log):
         return deaths.died(Death.ALLOC, line, failure)
     if loading and not name:

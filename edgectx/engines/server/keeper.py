@@ -11,6 +11,7 @@ from pathlib import Path
 
 from edgectx.board.board import Board
 from edgectx.board.facts import board_path
+from edgectx.engines.server.census import server_cpu_usage
 from edgectx.engines.server.readings import Reading, parse_readings
 from edgectx.engines.server.serverlog import LINES_OF_INTEREST
 from edgectx.links.link import quote
@@ -113,6 +114,15 @@ class Keeper:
             *(seen["engine"], seen["status"], seen["tree"].split(), seen["lost"], seen["ooms"]),
             *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None, seen["unburdened"]),
         )
+
+    def begin_census(self, step_id: str) -> None:
+        """Named, so that a host which picks a timing up again does not count from its middle."""
+        self.step("census", "census-before", name=f"{step_id}-census")
+
+    def end_census(self) -> Json | None:
+        pids = self.step("census", "census-after")["tree"].split()
+        masks = "grep Cpus_allowed: /dev/null " + " ".join(f"/proc/{pid}/status" for pid in pids)
+        return server_cpu_usage(self._in_folder(f"cat census-before census-after; {masks}"), pids)
 
     def find_processes(self, name: str | None, port: int) -> list[str]:
         """By name, which the kernel cuts to 15 bytes; or else whatever listens on the port."""

@@ -11,14 +11,12 @@ from edgectx.links.link import quote
 from edgectx.samples import Json
 from edgectx.units import LENGTH_STEP
 
-# llama-server reads these, and its own flags win over them. Other servers pass them by.
+# llama-server reads these, and its own flags win over them. Other servers pass them by. Nothing that bears
+# on a limit is set unless the user names it: the server is measured as it ships.
 _ALWAYS = {
     # Below 4, the log has no cache size. The variable was renamed.
     "LLAMA_LOG_VERBOSITY": 4,
     "LLAMA_ARG_LOG_VERBOSITY": 4,
-    # By default it keeps up to 8 GiB of earlier prompts in RAM, and four slots.
-    "LLAMA_ARG_CACHE_RAM": 0,
-    "LLAMA_ARG_N_PARALLEL": 1,
 }
 _VARIABLES = {
     "threads": "LLAMA_ARG_THREADS",
@@ -31,9 +29,6 @@ _VARIABLES = {
     "rope_freq_base": "LLAMA_ARG_ROPE_FREQ_BASE",
     "swa_full": "LLAMA_ARG_SWA_FULL",
 }
-LLAMA_SERVER_NOTE = (
-    "Unless `start` says otherwise, llama-server ran with one slot and without its cache of prompts in RAM."
-)
 # Older engines raise a smaller one to this.
 _SMALLEST_BATCH = 64
 _WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")

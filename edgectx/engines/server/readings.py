@@ -16,9 +16,11 @@ class Reading:
     high_water: int
     anonymous: int
     file_backed: int
+    unreclaimable: int
     swap: int
     major_faults: int
     available: int | None
+    system_mapped: int | None
     millidegrees: int | None
     throttled: int | None
     clock_khz: int | None
@@ -35,7 +37,7 @@ def parse_readings(text: str) -> list[Reading]:
         numbers = [
             int(word) if word.isascii() and word.isdigit() and len(word) < 19 else None for word in words
         ]
-        if len(numbers) == len(Reading.__dataclass_fields__) and None not in numbers[:7]:
+        if len(numbers) == len(Reading.__dataclass_fields__) and None not in numbers[:8]:
             readings.append(Reading(*numbers))  # type: ignore[arg-type]
     return readings
 
@@ -51,6 +53,7 @@ def memory(readings: list[Reading], duplicate_bytes: int, image_buffer_bytes: in
         "resident_bytes": resident,
         "anonymous_bytes": highest.anonymous * KIB,
         "file_backed_bytes": highest.file_backed * KIB,
+        "unreclaimable_bytes": highest.unreclaimable * KIB,
         "swap_bytes": highest.swap * KIB,
         "repacked_twice_bytes": duplicate_bytes,
         "agent_bytes": 0,
@@ -68,6 +71,7 @@ def conditions(readings: list[Reading]) -> Json:
     return {
         "available_before_bytes": first.available and first.available * KIB,
         "lowest_available_bytes": min(available) * KIB if available else None,
+        "system_mapped_bytes": max(known("system_mapped")) * KIB if known("system_mapped") else None,
         "swap_bytes": max(known("swap")) * KIB,
         "start_temperature_c": first.temperature_c,
         "highest_temperature_c": max(known("millidegrees"), default=0) / 1000 or None,

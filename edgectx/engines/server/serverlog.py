@@ -4,13 +4,14 @@ import re
 
 from edgectx.agent import enginelog
 from edgectx.samples import Json
-from edgectx.units import GIB, KIB, MIB
+from edgectx.units import GIB, KIB, MIB, format_size
 
 _LOADS = "loaded meta data"
 # For grep on the board: the whole log may be megabytes.
 LINES_OF_INTEREST = (
     f"{_LOADS}|buffer size|: size = |flash_attn|freq_base +=|offloaded|SWA KV cache|n_threads =|n_u?batch +="
-    '|msg="(kv cache|starting runner)'
+    '|msg="(kv cache|starting runner)|prompt cache (is )?(en|dis)abled|'
+    + "|".join(enginelog.QUALITY_WARNINGS)
 )
 _OLLAMA_CACHE = re.compile(r'msg="kv cache" device=(\S+) size="(\d{1,9}(?:[.,]\d+)?) (KiB|MiB|GiB)"')
 _UNITS = {"KiB": KIB, "MiB": MIB, "GiB": GIB}
@@ -36,6 +37,14 @@ def _number(pattern: str, log: str) -> int | None:
     return int(found[-1]) if found else None
 
 
+def prompt_cache_limit(log: str) -> str | None:
+    """How far llama-server's cache of prompts may grow. "" if it is off, None if the log is silent."""
+    said = re.findall(r"prompt cache (?:is )?(?:disabled|enabled, size limit: (no limit|\d{1,9} MiB))", log)
+    if not said or said[-1] in ("", "no limit"):
+        return said[-1] and "without limit" if said else None
+    return f"to {format_size(int(said[-1].split()[0]) * MIB)}"
+
+
 def read_log(log: str, fresh: bool) -> Json:
     """In a `fresh` log every load belongs to this start, as a draft model's does. None where it is silent."""
     loads, projector = enginelog.split_off_projector(_real_loads(log, only_the_last=not fresh))
@@ -51,5 +60,6 @@ def read_log(log: str, fresh: bool) -> Json:
         "kv_bytes": enginelog.kv_bytes(loads) or _ollama_kv_bytes(log),
         "image_buffer_bytes": enginelog.image_buffer_bytes(projector),
         "buffers": enginelog.buffers(loads),
+        "warnings": enginelog.quality_warnings(log),
         "repacked_bytes": enginelog.repacked_bytes(loads) if effective["mmap"] else 0,
     }

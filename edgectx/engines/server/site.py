@@ -138,7 +138,8 @@ class Site:
             return deaths.died(Death.CRASH, "the server's processes ended, and others took their place", {})
         if not look.readings:
             raise BoardError(f"{self.board.name} kept no readings.", "Check that its disk is not full.")
-        conditions = readings.conditions(look.readings) | {"governor": look.governor}
+        conditions = data.get("conditions", {}) | readings.conditions(look.readings)
+        conditions["governor"] = look.governor
         model_bytes = sum(file.size for file in model.files)
         if loading:
             data["memory_unknown"] = self._why_memory_is_unknown(

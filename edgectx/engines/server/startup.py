@@ -10,7 +10,7 @@ from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.request import Endpoint
-from edgectx.engines.server.serverlog import read_log
+from edgectx.engines.server.serverlog import prompt_cache_limit, read_log
 from edgectx.engines.server.site import Site
 from edgectx.errors import BoardError
 from edgectx.hashing import HashedFile
@@ -19,6 +19,7 @@ from edgectx.samples import Json
 
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
 _WARM_UP_TOKENS = 2
+_DEFAULT_PROMPT_CACHE = "to 8 GiB by default"
 
 
 def _why_too_short(effective: Json, context: int, claimed: int | None, started: bool) -> str | None:
@@ -101,7 +102,7 @@ class Startup:
             self._checked_model = path if same else None
         return path == self._checked_model
 
-    def _caveats(self, effective: Json, context: int, values: Mapping[str, object]) -> Json:
+    def _caveats(self, effective: Json, context: int, values: Mapping[str, object], log: str) -> Json:
         server, unchecked = self.server, {}
         llama_server, held = self.client.kind == LLAMA_SERVER, effective.get("context")
         handed = launch.placeholders(server.start, server.prepare)
@@ -118,8 +119,13 @@ class Startup:
             raise BoardError(
                 "the server has not loaded the vision projector.", "Pass {mmproj} in server.start."
             )
-        notes = [launch.LLAMA_SERVER_NOTE] if llama_server and server.start else []
-        return {"unchecked": unchecked, "notes": notes}
+        limit = prompt_cache_limit(log)
+        if growth := _DEFAULT_PROMPT_CACHE if limit is None and llama_server else limit:
+            unchecked["prompt cache"] = (
+                f"the server keeps earlier prompts in RAM, and that cache may grow {growth}, beyond the peak "
+                "measured; llama-server's --cache-ram bounds it"
+            )
+        return {"unchecked": unchecked}
 
     def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
         server, site, values = self.server, self.site, {**staged, "context": context}
@@ -144,4 +150,4 @@ class Startup:
         loaded["effective"] |= effective
         if reason := _why_too_short(effective, context, self.claimed, bool(server.start)):
             loaded["truncated"] = reason
-        return loaded | self._caveats(loaded["effective"], context, values) | {"load_s": load_s}
+        return loaded | self._caveats(loaded["effective"], context, values, log) | {"load_s": load_s}

@@ -117,7 +117,7 @@ sense() {
 sample() {
     sampled=$t
     if [ $lister = children ] || [ $((t - scanned)) -ge 500 ]; then scanned=$t && find_tree; fi
-    resident=0 high=0 anonymous=0 mapped=0 swap=0 major=0
+    resident=0 high=0 anonymous=0 mapped=0 pinned=0 swap=0 major=0
     for p in $tree; do
         about $p || continue
         major=$((major + faults))
@@ -126,25 +126,28 @@ sample() {
                 VmHWM:) high=$((high + value)) ;;
                 VmRSS:) resident=$((resident + value)) ;;
                 RssAnon:) anonymous=$((anonymous + value)) ;;
-                RssFile: | RssShmem:) mapped=$((mapped + value)) ;;
+                RssFile:) mapped=$((mapped + value)) ;;
+                RssShmem:) mapped=$((mapped + value)) pinned=$((pinned + value)) ;;
+                VmLck:) pinned=$((pinned + value)) ;;
                 VmSwap:) swap=$((swap + value)) && break ;;
             esac
         done <"/proc/$p/status"
     done 2>/dev/null
-    [ $((resident + swap)) -lt "${peak:-0}" ] || peak=$((resident + swap)) held=$resident parts="$anonymous $mapped $swap"
+    [ $((resident + swap)) -lt "${peak:-0}" ] || peak=$((resident + swap)) held=$resident parts="$anonymous $mapped $pinned $swap"
     # Apart from the rest: a peak between two samples raises it, though the second is the lower.
     [ $high -lt "${highest:-0}" ] || highest=$high
     while read -r name value _; do
-        [ "$name" = MemAvailable: ] || continue
-        [ "$value" -ge "${lowest:-999999999999}" ] || lowest=$value
-        break
+        case $name in
+            MemAvailable:) [ "$value" -ge "${lowest:-999999999999}" ] || lowest=$value ;;
+            Mapped:) all_mapped=$value && break ;;
+        esac
     done </proc/meminfo
     sense
 }
 
 # Further apart as a step goes on, since they may have to cross a serial line.
 write_reading() {
-    echo "$((t - watching)) $held $highest $parts $major ${lowest:--} ${hottest:--} ${throttled:--} ${slowest:--}" >>readings
+    echo "$((t - watching)) $held $highest $parts $major ${lowest:--} ${all_mapped:--} ${hottest:--} ${throttled:--} ${slowest:--}" >>readings
     written=$t peak= highest= lowest= hottest= throttled= slowest=
 }
 
@@ -206,6 +209,24 @@ look() {
     count_ooms
     result="\"engine\":\"$engine\",\"status\":${status:-null},\"tree\":\"$tree\",\"lost\":$lost,\"ooms\":$((counted - ooms))"
     result="$result,\"unburdened\":$unburdened"
+}
+
+# Writes each processor's time and each process's to the file $1, for the host to compare with a later one.
+census() {
+    {
+        echo "job $$"
+        while read -r line; do
+            case $line in cpu[0-9]*) echo "$line" ;; cpu*) ;; *) break ;; esac
+        done <"$system/proc/stat"
+        for each in /proc/[0-9]*/stat; do
+            read -r line <"$each" || continue
+            name=${line#*\(} && set -- ${line##*) }
+            # Most processes are kernel threads that have never worked, and the file may cross a serial line.
+            [ "$2:${12}:${13}" = 2:0:0 ] ||
+                printf '%s\n' "process ${line%% *} $2 $((${12} + ${13})) $((${14} + ${15})) ${37} ${name%)*}"
+        done
+    } >"$1" 2>/dev/null
+    result="\"tree\":\"$tree\""
 }
 
 renew() { :; }

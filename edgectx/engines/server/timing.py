@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from edgectx.engines.server.calibration import Calibration, new_mark
+from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.errors import BoardError
@@ -64,8 +65,12 @@ def decode_tps(reply: Reply, tokenizer: Tokenizer) -> float | None:
     return tokens_a_chunk * (len(times) - 1 - first) / (times[-1] - times[first])
 
 
-def _answer(reply: Reply, talk: Conversation, room: int) -> Json:
+def _answer(reply: Reply, talk: Conversation, room: int, to_the_end: bool) -> Json:
+    times = reply.decoding_times_s
     return {
+        # Kept from ending its answer, a healthy model writes on into the next turn too.
+        "may_end": not (to_the_end and talk.client.kind == LLAMA_SERVER),
+        "too_quick": len(times) >= _FEWEST_TIMED_TOKENS and times[-1] - times[0] < _SHORTEST_TIMED_ANSWER_S,
         "text": talk.within_room(reply.text, room).strip(),
         "ended_at": reply.chunks if reply.finish_reason == "stop" else None,
         "endless": reply.ending is Ending.ENDLESS,
@@ -107,6 +112,8 @@ def time_cold(
 ) -> Json:
     document, question = talk.document(trial.prompt), talk.chats.question(trial.prompt)
     limit_s, voided = settings.limits.ttft, []
+    # An answer of a few tokens gives no decoding speed. That to the user's own file is wanted.
+    to_the_end = not trial.target.case
     for mark in (first_mark, *(new_mark() for _ in range(_COLD_TRIES - 1))):
         sent = talk.size(Text(document, question, mark))
         room = max(1, min(trial.most_answer_tokens, trial.target.length - sent - 1))
@@ -116,8 +123,7 @@ def time_cold(
             room,
             mark=mark,
             cold=True,
-            # An answer of a few tokens gives no decoding speed. That to the user's own file is wanted.
-            to_the_end=not trial.target.case,
+            to_the_end=to_the_end,
             first_token_s=limit_s and limit_s * (1 + settings.thresholds.ttft_margin),
             name=f"{name}-{mark.rstrip('. ')}",
         )
@@ -128,7 +134,7 @@ def time_cold(
         if reason := _why_not_cold(reply, sent, talk.calibration, talk.chats):
             voided.append(reason)
             continue
-        how = {"answer": _answer(reply, talk, room), "mark": mark, "voided": voided}
+        how = {"answer": _answer(reply, talk, room, to_the_end), "mark": mark, "voided": voided}
         return _sample(reply, sent, talk.calibration) | how | talk.client.transport.describe()
     raise BoardError(
         f"the server gave no cold timing in {_COLD_TRIES} tries: {voided[-1]}.",

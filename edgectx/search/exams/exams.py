@@ -11,6 +11,7 @@ from edgectx.search.exams.answers import WINDOWS, Answers
 from edgectx.search.exams.curve import Curve
 from edgectx.search.exams.marking import Marking
 from edgectx.search.judge import judge, largest_passing
+from edgectx.search.memory import judge_memory_of_questions
 from edgectx.settings import CHECKS, CURVE
 from edgectx.units import LENGTH_STEP
 
@@ -59,6 +60,7 @@ class Exams:
         row.deaths += [sample.described_death for sample in self.answers.deaths(row.context)]
         if self.evidence.plan.exams and (death := self.answers.fatal(row.context)):
             row.fail(_FAILS_AS.get(death["death"], "crash"), f"{death['detail']}, on a question")
+        judge_memory_of_questions(row, self.evidence)
         judged = [marking.enter(row) for marking in self.markings(row.context)]
         if self.evidence.plan.passages:
             if self.curve is None:

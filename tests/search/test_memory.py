@@ -1,0 +1,39 @@
+import pytest
+
+from tests.support.simulated import MIB, Simulated, gate, peak_bytes
+
+QUESTIONS = {"checks": "niah_single_1", "samples": 22}
+PEAK = peak_bytes(2048, 2048)
+
+
+@pytest.mark.planted("memory grows with each question")
+@pytest.mark.parametrize(
+    ("limit", "name"),
+    [({"max_memory": PEAK + 50 * MIB}, "memory"), ({"min_free": 4096 * MIB - PEAK - 50 * MIB}, "free")],
+)
+def test_the_last_question_counts_in_the_peak_as_well_as_the_first(smol, limit, name):
+    assert gate(Simulated(), smol, require="2k", **QUESTIONS, **limit).exit_code == 0
+    result = gate(Simulated(leak_bytes=6 * MIB), smol, require="2k", **QUESTIONS, **limit)
+    assert (result.exit_code, result.verdict.limited_by) == (1, [name])
+    assert result.lengths[-1].peak_memory_bytes == peak_bytes(2048, 0) + 22 * 6 * MIB
+
+
+@pytest.mark.planted("memory grows with each question, against a baseline")
+def test_memory_that_the_questions_take_is_held_against_the_baseline(smol, tmp_path):
+    gate(Simulated(), smol, require="2k", **QUESTIONS, export=(baseline := tmp_path / "baseline.json"))
+    result = gate(Simulated(leak_bytes=6 * MIB), smol, require="2k", **QUESTIONS, baseline=baseline)
+    assert [each["name"] for each in result.verdict.regressions] == ["memory"]
+
+
+def test_a_search_narrows_down_to_the_length_whose_questions_fit(smol):
+    limit = peak_bytes(3000, 0) + 22 * 6 * MIB
+    result = Simulated(leak_bytes=6 * MIB).measure(smol, lengths="2k,4k", **QUESTIONS, max_memory=limit)
+    assert (result.verdict.max_context, result.verdict.limited_by) == (2816, ["memory"])
+
+
+@pytest.mark.planted("mapped weights count as free memory")
+def test_free_memory_leaves_out_the_mapped_weights(smol):
+    flags = {"require": "2k", "min_free": 4096 * MIB - PEAK + 200 * MIB}
+    result = gate(Simulated(mapped_bytes=400 * MIB), smol, **flags)
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["free"])
+    assert "400.0 MiB of mapped weights" in result.lengths[-1].reasons["free"]
