@@ -19,7 +19,7 @@ from edgectx.textfile import as_typed
 from edgectx.textflags import MOST_TEXT_CHARACTERS
 
 _PAGES = r"\d+(?:\s*[-–]\s*\d+)?"
-_SOURCE_WITH_PAGES = re.compile(rf"(.+?)\s*:\s*({_PAGES}(?:\s*,\s*{_PAGES})*)")
+_SOURCE_WITH_PAGES = re.compile(rf"(.+?)\s*[:：]\s*({_PAGES}(?:\s*[,，、]\s*{_PAGES})*)")
 _CHUNK_WITH_GRADE = re.compile(r"(.+?)\s*=\s*(\d+)")
 _MOST_PAGES = 10_000
 # What other tools and people's own spreadsheets call the same things.
@@ -45,7 +45,9 @@ def _listed(value: Any) -> Any:
 
 def _page_numbers(value: Any) -> list[Any]:
     pages: list[Any] = []
-    for part in re.split(r"[,;]", ",".join(map(str, _listed(value)))) if value else ():
+    # A Chinese keyboard types full-width digits and commas.
+    typed = unicodedata.normalize("NFKC", ",".join(map(str, _listed(value))))
+    for part in re.split(r"[,;、]", typed) if value else ():
         if span := re.fullmatch(r"\s*(\d+)\s*[-–]\s*(\d+)\s*", part):
             if not 0 <= int(span[2]) - int(span[1]) < _MOST_PAGES:
                 raise ValueError(f"{part.strip()} is not a range of pages")
@@ -56,7 +58,8 @@ def _page_numbers(value: Any) -> list[Any]:
 
 
 def _behaviour(value: Any) -> Any:
-    return _BEHAVIOURS.get(str(value), value)
+    word = unicodedata.normalize("NFKC", str(value)).strip(" .。").lower()
+    return _BEHAVIOURS.get(word, word)
 
 
 def _within_limit(text: str) -> str:

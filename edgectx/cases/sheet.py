@@ -50,9 +50,12 @@ def _layout(text: str, path: Path) -> Layout:
 
 def _fields(layout: Layout, cells: list[str], place: str) -> Json:
     titles = [*layout.columns, *[""] * len(cells)]
-    fields = {}
+    # The end of a Markdown code block, as pasted from a chat. Its start counts as the sheet's title.
+    if cells == ["```"]:
+        return {}
     if cells and layout.is_row_number(cells[0]):
         cells = ["", *cells[1:]]
+    fields = {}
     for title, cell in zip(titles, map(str.strip, cells), strict=False):
         if cell and not title.strip():
             raise InputError(

@@ -84,12 +84,25 @@ def test_any_case_reads_back_as_it_was_written(tmp_path, ending, text, words):
         "Lid questions, draft 2\n\n" + ROWS.replace("\n", "\n,,,,\n\n"),
         ROWS.replace("; ", "\0").replace(",", ";").replace("12 | twelve\0Nm", '"12 | twelve; Nm"'),
         ROWS.replace(",", "\t"),
+        f"```csv\n{ROWS}```\n",
+        ROWS.replace(":3", "：３").replace("refuse", "ｒｅｆｕｓｅ。"),
         ROWS.replace("id,question,keywords,sources,expect", "ID, Query ,Keyword,Expected Sources,Behaviour"),
         ROWS.replace("refuse", " Refuse")
         .replace("manual.pdf:3,", "manual.pdf,,3")
         .replace("ct\n", "ct,page\n"),
     ],
-    ids=["bom", "utf-16", "gb18030", "title", "semicolons", "tabs", "titles", "pages"],
+    ids=[
+        "bom",
+        "utf-16",
+        "gb18030",
+        "title",
+        "semicolons",
+        "tabs",
+        "fenced",
+        "full-width",
+        "titles",
+        "pages",
+    ],
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(read, saved):
     plain = read("plain.csv", ROWS)
