@@ -6,6 +6,7 @@ import contextlib
 import fcntl
 import os
 import signal
+import subprocess
 import sys
 import time
 import traceback
@@ -40,6 +41,16 @@ def _leave_the_link(log: Path) -> None:
     os.dup2(output, 2)
 
 
+def _begin_after_hook(job: Path) -> None:
+    """Starts the profile's `after` hook if it is still owed. It holds the board on from here."""
+    folder = job.with_name(job.name + ".after")
+    if (folder / "hook").exists():
+        # What the hook starts would inherit an ignored signal, but not a handler.
+        signal.signal(signal.SIGTERM, lambda *_: None)
+        with contextlib.suppress(OSError):
+            subprocess.call(["sh", str(folder / "run")], start_new_session=True)
+
+
 def _end_the_job(job: Path) -> None:
     """Whatever the job started is in its process group, and must not outlive it."""
     sys.stderr.flush()
@@ -50,6 +61,7 @@ def _end_the_job(job: Path) -> None:
         while time.monotonic() < give_up:
             if not os.waitpid(-1, os.WNOHANG)[0]:
                 time.sleep(0.02)
+    _begin_after_hook(job)
     # In time the number goes to another process, which must not be taken for this job.
     with contextlib.suppress(OSError):
         (job / "pid").unlink()

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from edgectx.board.after import AfterHook, run_hooks_left_behind
 from edgectx.board.bundle import agent_zip
 from edgectx.board.digest import find_digest, python_digest
 from edgectx.board.facts import Facts, ask_facts, can_execute, find_python, free_bytes
-from edgectx.board.hooks import run_on_board, run_on_host
+from edgectx.board.hooks import run_on_board, run_on_host, silenced
 from edgectx.board.job import Job
-from edgectx.board.shell import Shell, keep_trying
+from edgectx.board.shell import Script, Shell, keep_trying
 from edgectx.board.staging import Stager
 from edgectx.errors import BoardError, BusyError, LinkLostError
 from edgectx.hashing import HashedFile
@@ -34,7 +35,8 @@ class Board:
         self.shell = Shell(make_link(profile), name, patience.reconnect, progress, self._power_cycle)
         self._job: Job | None = None
         self.owner = ""
-        self._power_cycled = self._needs_after_hook = False
+        self._launch: Script | None = None
+        self._power_cycled = self._measuring = False
 
     def connect(self) -> None:
         self._queue_for(lambda: self.shell.connect(self.patience.wait or 0))
@@ -157,7 +159,7 @@ class Board:
 
     def explain_reboot(self) -> Json:
         """Call it once the board is back."""
-        record = self.facts.panic_record
+        record, self._measuring = self.facts.panic_record, False
         self.look_again()
         panic = self.shell.link.take_panic()
         if not panic and self.facts.panic_record != record:
@@ -165,14 +167,29 @@ class Board:
         power_cycled, self._power_cycled = self._power_cycled, False
         return {"panic": panic, "power_cycled": power_cycled}
 
-    def _run_hook(self, name: str) -> None:
-        if command := getattr(self.profile.hooks, name):
-            run_on_board(self.shell, command, f"the {name} hook")
+    @property
+    def _after_hook(self) -> AfterHook:
+        return AfterHook(self.shell, self.job.folder, self.progress)
+
+    def _after_hook_has_run(self) -> bool:
+        return bool(self.profile.hooks.after) and not self._after_hook.wait()
 
     def begin_measuring(self, already_begun: bool = False) -> None:
-        self._needs_after_hook = True
-        if not already_begun:
-            self._run_hook("before")
+        """Runs the `before` hook, unless it is in force. From here on the board is owed the `after` hook."""
+        if not already_begun or self._after_hook_has_run():
+            # Sending the model may have outlasted the lease, and a hook must not run beside another's job.
+            if self._launch and not self.job.is_alive():
+                self._take_board(self._launch)
+            self._run_before_hook()
+        self._measuring = True
+
+    def _run_before_hook(self) -> None:
+        hooks, folder = self.profile.hooks, self.job.folder
+        run_hooks_left_behind(self.shell, folder.parent, folder, self.progress)
+        if hooks.after:
+            self._after_hook.owe(hooks.after, self.owner)
+        if hooks.before:
+            run_on_board(self.shell, Script(silenced(hooks.before)), "the before hook")
 
     def _make_job(self, folder: PurePosixPath) -> Job:
         return Job(self.shell, folder)
@@ -188,10 +205,20 @@ class Board:
         assert self._job, "attach comes first"
         return self._job
 
-    def agent_command(self, command: str, argument: str) -> str:
-        return f"{self.agent} {command} {quote(self.job.folder)} {quote(self.owner)} {quote(argument)}"
+    def agent_command(self, command: str, argument: str) -> Script:
+        words = " ".join(map(quote, (self.job.folder, self.owner, argument)))
+        return Script(f"{self.agent} {command} {words}")
 
-    def start_job(self, launch: str) -> None:
+    def start_job(self, launch: Script) -> None:
+        self._take_board(launch)
+        # The job had ended, as it does while a host sleeps past its lease, and `after` has undone `before`.
+        if self._measuring and self._after_hook_has_run():
+            self._run_before_hook()
+
+    def _take_board(self, launch: Script) -> None:
+        self._launch = launch
+        if self.profile.hooks.after:
+            self._after_hook.wait()
         try:
             self.job.start(launch)
         except BusyError:
@@ -200,7 +227,7 @@ class Board:
             self.look_again()
 
     def ask(
-        self, step_id: str, line: str, launch: Callable[[], str], on_progress: Callable[[Json], None]
+        self, step_id: str, line: str, launch: Callable[[], Script], on_progress: Callable[[Json], None]
     ) -> Json:
         """Puts the line in the job's inbox, starting the job if need be, and waits for the step's outcome."""
         if not self.job.send(step_id, line, self.facts.boot_id):
@@ -211,17 +238,20 @@ class Board:
         self._power_cycled &= outcome.get("failure", {}).get("how") == "reboot"
         return outcome
 
+    def _end_job(self) -> None:
+        self.job.stop()
+        if self.profile.hooks.after:
+            self._after_hook.wait()
+
     def finish(self) -> None:
         """Stops the job, with one quick try at the link: a job that can't be reached ends with its lease."""
         try:
             with self.shell.briefly(), contextlib.suppress(LinkLostError):
                 if self._job:
-                    self._job.stop()
-                if self._needs_after_hook:
-                    self._run_hook("after")
+                    self._end_job()
         except BoardError as error:
             self.progress.note(f"Warning: {error.cause}")
-        self._job, self._needs_after_hook = None, False
+        self._job, self._launch, self._measuring = None, None, False
 
     def close(self) -> None:
         self.shell.link.close()

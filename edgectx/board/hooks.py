@@ -3,11 +3,11 @@
 import subprocess
 import tempfile
 
-from edgectx.board.shell import Shell
+from edgectx.board.shell import Script, Shell
 from edgectx.errors import BoardError
 from edgectx.links.link import quote
 
-_TIMEOUT_S = 300
+HOOK_TIMEOUT_S = 300
 
 
 def run_on_host(command: str, what: str) -> str:
@@ -21,7 +21,7 @@ def run_on_host(command: str, what: str) -> str:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.DEVNULL,
-                timeout=_TIMEOUT_S,
+                timeout=HOOK_TIMEOUT_S,
             )
         except subprocess.TimeoutExpired:
             raise BoardError(f"{what} failed (no end).", "Try it by hand on this host.") from None
@@ -31,14 +31,15 @@ def run_on_host(command: str, what: str) -> str:
         return output.read().decode(errors="replace")
 
 
-def run_on_board(
-    shell: Shell, command: str, what: str, prelude: str = "", timeout_s: float = _TIMEOUT_S
-) -> None:
-    """`prelude` is shell text that goes before the command."""
+def silenced(command: str) -> str:
+    """A program that the command leaves running must not hold the link's output open."""
+    return f"sh -c {quote(command)} </dev/null >/dev/null 2>&1"
+
+
+def run_on_board(shell: Shell, script: Script, what: str, timeout_s: float = HOOK_TIMEOUT_S) -> None:
     # Not through the shell's retries: a user's command may not be safe to run twice.
     shell.run(":")
-    # A program that it leaves running must not hold the link's output open.
-    done = shell.link.run(f"{prelude}sh -c {quote(command)} </dev/null >/dev/null 2>&1", timeout_s=timeout_s)
+    done = shell.link.run(script.text, timeout_s=timeout_s, secret=script.secret)
     if done.status:
         raise BoardError(
             f"{what} failed on {shell.name} (exit status {done.status}).", "Try it by hand there."

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from edgectx.agent.lines import Decoder
-from edgectx.board.facts import BOOT_ID, free_bytes
-from edgectx.board.shell import Shell
+from edgectx.board.after import BEGIN_AFTER_HOOK
+from edgectx.board.facts import free_bytes
+from edgectx.board.liveness import OWNS_PID, REAP, RIVAL, STATE
+from edgectx.board.shell import Script, Shell
 from edgectx.errors import BoardError, BusyError
 from edgectx.links.link import quote
 from edgectx.samples import Json
@@ -18,11 +20,6 @@ _SUPERVISOR_GRACE_S = 60
 _STOP_PATIENCE_S = 10
 _FULL_DISK_BYTES = 64 * 1024
 
-# Sets $state. A pid file from before a reboot names some other process, and a zombie still takes signals.
-# Built-ins only: it runs beside a timing, and each process would take its share of a core.
-_STATE = f"""boot= pid= born= how= state=absent; {{ read boot <{BOOT_ID}
-if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </proc/$pid/stat
-[ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
 # Waits until the job rings, or for so many seconds: a shell's `read` has no time limit, but it ends with the
 # pipe's last writer, which is `sleep`. A pipe that is first opened both ways opens without waiting.
 # mksh hands a program no file that `exec` opened, unless it is named again.
@@ -30,18 +27,8 @@ _AWAIT_BELL = (
     """(exec 3<>bell 4<bell; sleep {} >&3 & exec 3>&-; read _ <&4; kill -9 $!; wait) >/dev/null 2>&1; """
 )
 _HAS_BELL = "bell=no; [ $state = alive ] && [ -p bell ] && bell=yes"
-# A pid may have been given to another process since. The job's own has the folder in its command.
-_OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
-
-
 # A board with no setsid may have left the job in its starter's group.
 _TERMINATE = 'kill -TERM "-$pid" || kill -TERM "$pid"'
-# A supervisor that was killed leaves its server running, and in `reap` the way to end it.
-_REAP = """{ [ $state = dead ] && [ "$boot" = "$born" ] && [ -s reap ] && sh reap; } >/dev/null 2>&1"""
-# Prints who else has a living job here. Each job writes its pid before it looks, so of two that start
-# together at least one sees the other; and a dead job leaves nothing that must be cleared away.
-_RIVAL = f"""mine=$job; for job in "${{mine%/*}}"/*; do [ "$job" != "$mine" ] || continue; {_STATE}
-if [ $state = alive ] && {_OWNS_PID}; then read -r who <owner; echo "busy:$who"; exit; fi; done; job=$mine"""
 
 
 def _pause_s(waited_s: float, glance_s: float) -> float:
@@ -75,7 +62,7 @@ class Job:
         self.last_begun: str | None = None
 
     def _script(self, commands: str) -> str:
-        return f"job={quote(self.folder)}; {_STATE}\n{commands}"
+        return f"job={quote(self.folder)}; {STATE}\n{commands}"
 
     def _glance(self, first: str = "") -> _Glance:
         """Reads the journal's news. The state is taken first, so a dead job's last words are seen."""
@@ -110,14 +97,14 @@ class Job:
     def _oom_kills(self) -> str:
         return self._shell.run("grep '^oom_kill ' /proc/vmstat").text
 
-    def start(self, launch: str) -> None:
+    def start(self, launch: Script) -> None:
         """Does nothing if the job runs already."""
-        begin = (
-            f'rm -f "$job/started"; mkdir -p "$job" && cd / && echo "$boot" >"$job/boot" && {launch} || exit'
-        )
+        prepare = 'rm -f "$job/started"; mkdir -p "$job" && cd / && echo "$boot" >"$job/boot"'
+        begin = f"{prepare} && {launch.text} || exit"
         # The first look spares a board that is being timed the start of an agent that would be turned away.
-        script = f"look() {{ {_RIVAL}; }}; {_REAP}; [ $state = alive ] || {{ look; {begin}; }}; look"
-        _, busy, rival = self._shell.output(self._script(script), "start the agent").rpartition("busy:")
+        script = f"look() {{ {RIVAL}; }}; {REAP}; [ $state = alive ] || {{ look; {begin}; }}; look"
+        said = self._shell.output(self._script(script), "start the agent", secret=launch.secret)
+        _, busy, rival = said.rpartition("busy:")
         if busy:
             self.stop()
             raise BusyError(
@@ -191,19 +178,22 @@ class Job:
         }
 
     def reap(self) -> None:
-        self._shell.run(self._script(_REAP))
+        self._shell.run(self._script(REAP))
+
+    def is_alive(self) -> bool:
+        return self._glance().alive
 
     def owner(self) -> str | None:
         """Whose job this is, if it is running."""
         return self._shell.run(self._script("[ $state = alive ] && cat owner")).text or None
 
     def stop(self) -> None:
-        """Ends the job's processes, and removes its folder."""
-        ours = f"[ $state = alive ] && {_OWNS_PID}"
+        """Ends the job's processes, and removes its folder. It starts the `after` hook, if that is owed."""
+        ours = f"[ $state = alive ] && {OWNS_PID}"
         # The folder goes first, or a host that is watching would take this for a death. The job's first
         # process leads a group, which holds the engine and the load too.
-        end = f'{_REAP}; {ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; {_TERMINATE}; }}'
-        pid = self._shell.run(self._script(end)).text
+        end = f'{ours} || pid=; cd /; rm -rf "$job"; [ -z "$pid" ] || {{ echo $pid; {_TERMINATE}; }}'
+        pid = self._shell.run(self._script(f"{REAP}; {BEGIN_AFTER_HOOK}; {end}")).text
         give_up = time.monotonic() + _STOP_PATIENCE_S
         running = f'read _ _ how _ </proc/{pid}/stat; [ "$how" != Z ] && kill -0 {pid}'
         while pid.isdigit() and self._shell.run(running).status == 0:

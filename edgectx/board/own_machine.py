@@ -26,6 +26,7 @@ from edgectx.board.digest import python_digest
 from edgectx.board.facts import Facts
 from edgectx.board.hooks import run_on_host
 from edgectx.board.job import Job
+from edgectx.board.shell import Script
 from edgectx.board.staging import Stager
 from edgectx.errors import BoardError, BusyError
 from edgectx.hashing import HashedFile
@@ -101,7 +102,7 @@ class _OwnJob(Job):
     def attach(self) -> bool:
         return False
 
-    def start(self, launch: str = "") -> None:
+    def start(self, launch: Script | None = None) -> None:
         if self._supervisor:
             return
         try:
@@ -124,10 +125,14 @@ class _OwnJob(Job):
         self._supervisor.take(step)
         return self._outcomes[step["id"]]
 
+    def end_processes(self) -> None:
+        if self._supervisor:
+            self._supervisor.end_engine()
+            _end_with_its_children(self._supervisor.load)
+
     def stop(self) -> None:
-        if supervisor := self._supervisor:
-            supervisor.end_engine()
-            _end_with_its_children(supervisor.load)
+        if self._supervisor:
+            self.end_processes()
             shutil.rmtree(self.folder, ignore_errors=True)
             self._lock.release()
         self._supervisor = None
@@ -170,15 +175,26 @@ class OwnMachine(Board):
     def free_bytes(self) -> int:
         return shutil.disk_usage(self.facts.workdir).free
 
-    def _run_hook(self, name: str) -> None:
-        if command := getattr(self.profile.hooks, name):
-            run_on_host(command, f"the {name} hook")
+    def begin_measuring(self, already_begun: bool = False) -> None:
+        self._measuring = True
+        if command := self.profile.hooks.before:
+            run_on_host(command, "the before hook")
+
+    def _end_job(self) -> None:
+        """The lock is held until the `after` hook has ended."""
+        assert isinstance(self.job, _OwnJob)
+        try:
+            self.job.end_processes()
+            if self._measuring and (command := self.profile.hooks.after):
+                run_on_host(command, "the after hook")
+        finally:
+            self.job.stop()
 
     def _make_job(self, folder: PurePosixPath) -> Job:
         return _OwnJob(self, folder)
 
     def ask(
-        self, step_id: str, line: str, launch: Callable[[], str], on_progress: Callable[[Json], None]
+        self, step_id: str, line: str, launch: Callable[[], Script], on_progress: Callable[[Json], None]
     ) -> Json:
         assert isinstance(self.job, _OwnJob)
         self._queue_for(self.job.start)

@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from edgectx.errors import BoardError, LinkLostError
@@ -20,6 +21,14 @@ INSTALL_PACKAGES = (
 )
 _MOST_DROPS_IN_ONE_COMMAND = 5
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 3.0
+
+
+@dataclass(frozen=True)
+class Script:
+    """Shell text, and a secret that it reads as a line of its standard input."""
+
+    text: str
+    secret: str | None = field(default=None, repr=False)
 
 
 def keep_trying(
@@ -85,12 +94,14 @@ class Shell:
                 self._reconnect()
         return action()
 
-    def run(self, command: str, timeout_s: float = COMMAND_TIMEOUT_S) -> Completed:
-        return self.persist(lambda: self.link.run(command, timeout_s=timeout_s))
+    def run(self, command: str, timeout_s: float = COMMAND_TIMEOUT_S, secret: str | None = None) -> Completed:
+        return self.persist(lambda: self.link.run(command, timeout_s=timeout_s, secret=secret))
 
-    def output(self, command: str, doing: str, timeout_s: float = COMMAND_TIMEOUT_S) -> str:
+    def output(
+        self, command: str, doing: str, timeout_s: float = COMMAND_TIMEOUT_S, secret: str | None = None
+    ) -> str:
         """What the command prints. `doing` completes the sentence "cannot ..." if it fails."""
-        done = self.run(command, timeout_s)
+        done = self.run(command, timeout_s, secret)
         if done.status:
             raise self.failure(doing, done.complaint)
         return done.text

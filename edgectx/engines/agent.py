@@ -7,6 +7,7 @@ from edgectx.agent import prompts
 from edgectx.agent.lines import encode
 from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
+from edgectx.board.shell import Script
 from edgectx.engines import deaths
 from edgectx.engines.engine import Step
 from edgectx.errors import BoardError, InputError
@@ -66,7 +67,7 @@ class AgentEngine:
             "Build llama-cpp-python there with its GPU back end, or use --gpu-layers 0.",
         )
 
-    def _launch(self) -> str:
+    def _launch(self) -> Script:
         return self._board.agent_command("start", str(self._board.patience.lease))
 
     def _ask(self, step: Step, op: str, arguments: Callable[[], Json]) -> Json:

@@ -85,8 +85,11 @@ class Link(ABC):
         """Opens the link, or opens it again."""
 
     @abstractmethod
-    def run(self, command: str, *, timeout_s: float) -> Completed:
-        """For commands that print text: a console may not carry NUL bytes."""
+    def run(self, command: str, *, timeout_s: float, secret: str | None = None) -> Completed:
+        """For commands that print text: a console may not carry NUL bytes.
+
+        The command reads `secret` as a line of its standard input. It is never among a process's arguments.
+        """
 
     @abstractmethod
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:

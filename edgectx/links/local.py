@@ -27,11 +27,11 @@ class LocalLink(Link):
     def open_connection(self, host: str, port: int) -> Connection:
         return connect_directly(host, port)
 
-    def run(self, command: str, *, timeout_s: float) -> Completed:
+    def run(self, command: str, *, timeout_s: float, secret: str | None = None) -> Completed:
         try:
             done = subprocess.run(
                 ["sh", "-c", command],
-                stdin=subprocess.DEVNULL,
+                input=b"" if secret is None else f"{secret}\n".encode(),
                 capture_output=True,
                 timeout=timeout_s,
                 env={**os.environ, "LC_ALL": "C"},

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from edgectx.board.after import run_hooks_left_behind
 from edgectx.board.board import Board
 from edgectx.board.job import Job
 from edgectx.links.link import quote
@@ -42,6 +43,7 @@ def clean(board: Board, keep_models: bool, engine_too: bool) -> Cleaned:
         stopped += [owner] if (owner := job.owner()) else []
         job.stop()
         removed["jobs"] = removed.get("jobs", 0) + 1
+    run_hooks_left_behind(shell, workdir / "jobs", None, board.progress)
     for folder, pattern in _OWN_NAMES.items():
         names = [] if keep_models and folder == "models" else _own(board, folder, pattern)
         for start in range(0, len(names), 20):

@@ -306,7 +306,7 @@ def test_a_wrong_rope_base_fails_the_real_model_at_4k_and_passes_it_at_1k(smol, 
 
 
 @pytest.mark.slow
-def test_a_key_that_wget_would_show_is_warned_of_and_curl_is_preferred(
+def test_a_key_that_wget_would_show_is_refused_and_curl_is_preferred(
     tiny, stand_in, write_profile, over_ssh, monkeypatch
 ):
     monkeypatch.setenv("LAB_KEY", "s3cret-k3y")
@@ -315,7 +315,7 @@ def test_a_key_that_wget_would_show_is_warned_of_and_curl_is_preferred(
     options = Options(
         model=tiny, lengths="512", checks="none", board=write_profile(f"{board}\n[server]\n{server}")
     )
-    assert "wget shows the API key" in str(measure(options).notes)
+    refused = measure(options)
+    assert (refused.exit_code, "would show the API key" in refused.error) == (3, True)
     (Path(over_ssh.server.folder).parent / "small/curl").symlink_to(program("curl", "curl"))
-    result = measure(options)
-    assert (result.exit_code, "wget" in str(result.notes)) == (0, False)
+    assert measure(options).exit_code == 0

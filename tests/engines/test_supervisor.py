@@ -3,21 +3,22 @@
 import json
 import shlex
 import subprocess
+import sys
 
 import pytest
 
 from edgectx.engines.server import keeper, on_board, readings
 from edgectx.engines.server.reply import Ending
-from tests.support.system import program
+from tests.support.system import listening, program
 
 KEY = 's3cret "k3y" #1'
 
 
 @pytest.fixture
 def call(tmp_path):
-    def run(calls, **environment):
+    def run(calls, real_memory=False, **environment):
         functions = keeper._script().decode().partition('if [ "$lease" = reap ]')[0]
-        script = functions.replace("/proc/$p/status", "status") + calls
+        script = (functions if real_memory else functions.replace("/proc/$p/status", "status")) + calls
         command = [program("sh", "dash"), "-c", script, "sh", tmp_path, "60"]
         return subprocess.check_output(command, env=environment or None, text=True)
 
@@ -42,10 +43,11 @@ def test_a_peak_between_two_samples_is_kept_though_the_second_is_lower(call):
         ("busybox", "", 200, Ending.WHOLE, None),
     ],
 )
-def test_wget_asks_once_and_only_busybox_s_shows_the_key(
+def test_wget_asks_once_and_does_not_show_the_key(
     call, stand_in, tmp_path, wget, then, status, ending, error
 ):
-    server = stand_in(key=KEY, window=0, then=then)
+    key = KEY if wget == "gnu" else ""
+    server = stand_in(key=key, window=0, then=then)
     real = program("wget", "wget") if wget == "gnu" else f"{program('busybox', 'busybox')} wget"
     (tmp_path / "wget").write_text(f'#!/bin/sh\necho "$@" >arguments\nexec {real} "$@"\n')
     (tmp_path / "wget").chmod(0o755)
@@ -54,10 +56,28 @@ def test_wget_asks_once_and_only_busybox_s_shows_the_key(
     body = json.dumps({"messages": [{"role": "user", "content": "Hello."}]})
     url = shlex.quote(f"{server.url}/chat/completions")
     calls = f": >inbox; fetch $({on_board._FIND_CLIENT}) - - {url} - /dev/null {shlex.quote(body)} 0 6000 999"
-    call(calls, PATH=str(tmp_path), EDGECTX_API_KEY=KEY)
+    call(calls, PATH=str(tmp_path), EDGECTX_API_KEY=key)
     reply = on_board.read_stamped(
         (tmp_path / "reply").read_bytes(), (tmp_path / "complaints").read_text(), 99, 1
     )
     assert (reply.status, reply.ending, reply.error) == (status, ending, error)
     assert len(server.faults.requests) == 1
-    assert (KEY in (tmp_path / "arguments").read_text()) == (wget == "busybox")
+    assert KEY not in (tmp_path / "arguments").read_text()
+
+
+# Its main thread ends, and another thread keeps the port and the memory.
+THREADED = """
+import ctypes, socket, sys, threading, time
+listener, held = socket.create_server(("127.0.0.1", int(sys.argv[1]))), b"x" * 50_000_000
+threading.Thread(target=time.sleep, args=(30,)).start()
+ctypes.CDLL(None).pthread_exit(None)
+"""
+
+
+def test_a_server_whose_main_thread_has_ended_is_measured_and_stopped(call, port):
+    command = shlex.quote(f"exec {shlex.join([sys.executable, '-c', THREADED, str(port)])}")
+    zombie = "until read _ _ how _ </proc/$server/stat && [ $how = Z ]; do sleep 0.02; done"
+    calls = f"lister=children_by_scan short='sleep 0.02'; serve a {command}; {zombie}; watch; halt"
+    lines = call(f"{calls}; cat readings", real_memory=True)
+    assert not listening(port)
+    assert readings.memory(readings.parse_readings(lines), 0, 0)["peak_bytes"] > 50_000_000

@@ -6,6 +6,7 @@ from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
 from edgectx.engines.server.client import Client
 from edgectx.engines.server.from_host import FromHost
+from edgectx.engines.server.key import require_out_of_arguments
 from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.request import Endpoint
 from edgectx.engines.server.site import Site
@@ -21,6 +22,9 @@ def api_key(server: Server) -> str | None:
     key = (secret_from(server.api_key_env, "api_key_env", "key") or "").strip()
     if not (key.isascii() and key.isprintable()):
         raise InputError("the API key holds a character that no HTTP header can.", "Check its variable.")
+    if server.api_key_env:
+        require_out_of_arguments(server.api_key_env, "server.start", server.start)
+        require_out_of_arguments(server.api_key_env, "server.prepare", server.prepare)
     return key or None
 
 

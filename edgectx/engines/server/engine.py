@@ -99,15 +99,14 @@ class ServerEngine:
                 raise BoardError(
                     f"the job does not start on {self._board.name}: {how}.", "Run `edgectx doctor`."
                 ) from death
+            # A board that has no way to ask its server is refused before a model is sent to it.
+            self._client.transport.describe()
             self.runtime["program"] = f"sha256:{binary.sha256}" if binary else self._site.program_hash()
 
     def warnings(self) -> list[str]:
-        said = []
-        if not self.runtime["shipped"]:
-            said.append("The server is your own binary, not the engine that the firmware ships.")
-        if self._site and self._client.transport.shows_the_key:
-            said.append("wget shows the API key in the board's process list. BusyBox's nc and curl do not.")
-        return said
+        if self.runtime["shipped"]:
+            return []
+        return ["The server is your own binary, not the engine that the firmware ships."]
 
     def stage(self) -> None:
         server, model = self._server, self._model

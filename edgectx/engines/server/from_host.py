@@ -15,8 +15,6 @@ _SLICE_S = 0.1
 
 
 class FromHost:
-    shows_the_key = False
-
     def __init__(
         self,
         endpoint: Endpoint,

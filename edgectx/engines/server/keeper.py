@@ -11,7 +11,9 @@ from pathlib import Path
 
 from edgectx.board.board import Board
 from edgectx.board.facts import board_path
+from edgectx.board.shell import Script
 from edgectx.engines.server.census import server_cpu_usage
+from edgectx.engines.server.key import ApiKey
 from edgectx.engines.server.readings import Reading, parse_readings
 from edgectx.engines.server.serverlog import LINES_OF_INTEREST
 from edgectx.links.link import quote
@@ -66,9 +68,8 @@ class Look:
 
 
 class Keeper:
-    def __init__(self, board: Board, secrets_by_name: dict[str, str]) -> None:
-        """The secrets reach the job in its environment, and so are in no file."""
-        self._board, self._secrets = board, secrets_by_name
+    def __init__(self, board: Board, key: ApiKey | None) -> None:
+        self._board, self.key = board, key
         self._renewed = time.monotonic()
 
     def _in_folder(self, command: str) -> str:
@@ -78,15 +79,15 @@ class Keeper:
     def _supervisor(self) -> str:
         return quote(self._board.stager.small_file(_script(), "agent", ".sh"))
 
-    def exports(self) -> str:
-        return "".join(f"export {name}={quote(value)}; " for name, value in self._secrets.items())
+    def with_key(self, command: str) -> Script:
+        return self.key.exported_to(command) if self.key else Script(command)
 
-    def _launch(self) -> str:
+    def _launch(self) -> Script:
         detach = _DETACH.format(script=self._supervisor, lease=math.ceil(self._board.patience.lease))
         files = f': >"$job/inbox" && : >"$job/journal" && printf %s {quote(self._board.owner)} >"$job/owner"'
         reaper = f"sh {self._supervisor} . reap"
         files += f' && printf %s {quote(reaper)} >"$job/reap"'
-        return f"{files} && {{ {self.exports()}{detach}; }}"
+        return self.with_key(f"{files} && {{ {detach}; }}")
 
     def step(self, op: str, *arguments: object, name: str | None = None) -> Json:
         step_id = name or f"{op}-{secrets.token_hex(4)}"

@@ -46,7 +46,12 @@ class OnBoard:
                 f"{board.name} has no way to make a request: no nc of BusyBox, no wget and no curl.",
                 "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
             )
-        self.shows_the_key = self._client == "wget" and bool(keeper.exports())
+        if self._client == "wget" and keeper.key:
+            raise BoardError(
+                f"wget, the only HTTP client on {board.name}, would show the API key in the process list.",
+                "Put curl or BusyBox's nc in the image, or reach the board over SSH with forwarding allowed "
+                'and without requests = "board".',
+            )
 
     def describe(self) -> Json:
         return {"timed_on": "board"}

@@ -56,9 +56,6 @@ class Request:
 
 
 class Transport(Protocol):
-    # To the board's other users, in its process list.
-    shows_the_key: bool
-
     def send(self, request: Request) -> Reply:
         """Raises LinkLostError where it was the way to the board that broke."""
 

@@ -6,11 +6,12 @@ from pathlib import PurePosixPath
 from edgectx.agent.memory import duplicate_bytes
 from edgectx.board.board import Board
 from edgectx.board.facts import board_path
-from edgectx.board.hooks import run_on_board
+from edgectx.board.hooks import run_on_board, silenced
 from edgectx.engines import deaths
 from edgectx.engines.server import launch, readings
 from edgectx.engines.server.from_host import FromHost
 from edgectx.engines.server.keeper import Keeper, Look
+from edgectx.engines.server.key import ApiKey
 from edgectx.engines.server.on_board import OnBoard
 from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.request import Endpoint, Transport
@@ -39,10 +40,7 @@ class Site:
     def __init__(self, board: Board, server: Server, key: str | None) -> None:
         self.board, self._server, self._key = board, server, key
         self._endpoint = Endpoint.of(server.url)
-        secrets = (
-            dict.fromkeys(("EDGECTX_API_KEY", server.api_key_env), key) if key and server.api_key_env else {}
-        )
-        self.keeper = Keeper(board, secrets)
+        self.keeper = Keeper(board, ApiKey(server.api_key_env, key) if key and server.api_key_env else None)
         self._reconnections_at_last_tunnel: int | None = None
 
     @property
@@ -85,8 +83,8 @@ class Site:
         return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
 
     def prepare(self, command: str) -> None:
-        board, prelude = self.board, f"{self.keeper.exports()}cd && "
-        run_on_board(board.shell, command, "server.prepare", prelude, board.patience.stall_timeout)
+        script = self.keeper.with_key(f"cd && {silenced(command)}")
+        run_on_board(self.board.shell, script, "server.prepare", self.board.patience.stall_timeout)
 
     def temperature_c(self) -> float | None:
         self.keeper.step("watch")

@@ -7,6 +7,7 @@ job=$1 lease=$2 system=${EDGECTX_SYSTEM_ROOT:-} key=${EDGECTX_API_KEY:-}
 cd "$job" || exit
 nl='
 '
+cr=$(printf '\r')
 burden= server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
 
 now() { read -r t _ </proc/uptime; t=$((${t%.*} * 100 + 1${t#*.} - 100)); }
@@ -16,12 +17,13 @@ nap() {
     if [ $naps -le 15 ]; then $short; else $long; fi
 }
 
-# Sets $parent, $faults and $born. A name may hold spaces and brackets. Fails for the dead.
+# Sets $state, $parent, $faults and $born. A name may hold spaces and brackets. Fails for the dead.
+# A process shows as a zombie once its main thread has ended, though the others still hold its port and memory.
 about() {
     { read -r line <"/proc/$1/stat"; } 2>/dev/null || return
     set -- ${line##*) }
-    parent=$2 faults=${10} born=${20}
-    [ "$1" != Z ]
+    state=$1 parent=$2 faults=${10} born=${20}
+    [ "$state" != Z ] || [ "${18}" -gt 1 ]
 }
 
 children_by_scan() {
@@ -120,7 +122,9 @@ sample() {
     resident=0 high=0 anonymous=0 mapped=0 pinned=0 swap=0 major=0
     for p in $tree; do
         about $p || continue
-        major=$((major + faults))
+        major=$((major + faults)) sizes=/proc/$p/status
+        # Only a living thread shows the memory.
+        [ "$state" != Z ] || for each in /proc/$p/task/*; do [ "${each##*/}" = $p ] || sizes=$each/status; done
         while read -r name value _; do
             case $name in
                 VmHWM:) high=$((high + value)) ;;
@@ -131,7 +135,7 @@ sample() {
                 VmLck:) pinned=$((pinned + value)) ;;
                 VmSwap:) swap=$((swap + value)) && break ;;
             esac
-        done <"/proc/$p/status"
+        done <"$sizes"
     done 2>/dev/null
     [ $((resident + swap)) -lt "${peak:-0}" ] || peak=$((resident + swap)) held=$resident parts="$anonymous $mapped $pinned $swap"
     # Apart from the rest: a peak between two samples raises it, though the second is the lower.
@@ -241,10 +245,17 @@ choose_wget_flags() {
     esac
 }
 
+# Prints a line that holds the key. In some shells printf is a program, whose arguments anyone can see.
+tell() {
+    cat <<END
+$1
+END
+}
+
 # Each prints the reply. They get: the client, host, port, URL and the request's head. Its body is in `body`.
 by_nc() {
     # Its input stays open, or the server would take the client for gone.
-    { printf '%b' "$5" && { [ -z "$key" ] || printf 'Authorization: Bearer %s\r\n' "$key"; } && printf '\r\n' &&
+    { printf '%b' "$5" && { [ -z "$key" ] || tell "Authorization: Bearer $key$cr"; } && printf '\r\n' &&
         cat body && while [ ! -s ended ] && [ -e ended ]; do sleep 1; done; } | (exec $1 "$2" "$3") | stamp
 }
 
@@ -254,18 +265,19 @@ any_wget() {
         ${body:+--post-file "$body"} "$@") | stamp
 }
 
-by_wget() { any_wget ${key:+--header "Authorization: Bearer $key"} "$4"; }
+# Never with a key, which it takes only as an argument.
+by_wget() { any_wget "$4"; }
 
 # It reads settings only from a regular file. This one is in RAM, and loses its name before it gets the key.
 by_gnuwget() {
     [ -z "$key" ] || { file=$(mktemp /dev/shm/edgectx.XXXXXX) && exec 4>"$file" && rm "$file" &&
-        printf 'header=Authorization: Bearer %s\n' "$key" >&4; }
+        tell "header=Authorization: Bearer $key" >&4; }
     any_wget ${key:+--config=/proc/self/fd/4} --content-on-error "$4"
 }
 
 by_curl() {
     [ -s body ] && body=body || body=
-    printf '%s\n' Expect: "Content-Type: application/json" ${key:+"Authorization: Bearer $key"} |
+    { printf '%s\n' Expect: "Content-Type: application/json" && [ -n "$key" ] && tell "Authorization: Bearer $key"; } |
         curl -q -sgiN --raw --noproxy '*' -H @- ${body:+--data-binary "@$body"} "$4" | stamp
 }
 
@@ -334,6 +346,9 @@ finish() {
     end_fetch
     halt
     end_burden
+    # The `after` hook, if it is still owed. What it starts must not inherit an ignored signal.
+    trap : TERM
+    [ ! -e "$job.after/hook" ] || sh "$job.after/run" 3<&-
     [ ! -e "$job/pid" ] || : >"$job/pid"
     exit
 }

@@ -93,8 +93,8 @@ class LabgridLink(Link):
     def open_connection(self, host: str, port: int) -> Connection:
         return self._link.open_connection(host, port)
 
-    def run(self, command: str, *, timeout_s: float) -> Completed:
-        return self._link.run(command, timeout_s=timeout_s)
+    def run(self, command: str, *, timeout_s: float, secret: str | None = None) -> Completed:
+        return self._link.run(command, timeout_s=timeout_s, secret=secret)
 
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
         self._link.append(source, path, on_bytes)

@@ -5,6 +5,8 @@ place of the receiver, it is harmless, and says so. The verbs:
 
     b   keep COUNT characters of the buffer, and add the payload
     x   the same, then run the buffer as a command
+    s   as b, then move the buffer aside as a secret
+    i   as x, with that secret as the command's standard input
     w   append the payload to the file that the buffer names
     p   say page COUNT of the reply to NUMBER again, or all pages for `-`
     q   quit

@@ -7,7 +7,7 @@ import time
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
-from edgectx.errors import LinkLostError
+from edgectx.errors import BoardError, LinkLostError
 from edgectx.links.link import Completed, Link, OnBytes, write_failed
 from edgectx.links.serial.frames import SHELL_MARK, Dialect, Page, Parser
 from edgectx.links.serial.login import Login
@@ -140,8 +140,19 @@ class SerialLink(Link):
             raise self._lost("a command ended with no exit status")
         return Completed(int(status), stdout, stderr)
 
-    def run(self, command: str, *, timeout_s: float) -> Completed:
-        return self._completed(self._fill(command, "x", timeout_s))
+    def run(self, command: str, *, timeout_s: float, secret: str | None = None) -> Completed:
+        if secret is None:
+            return self._completed(self._fill(command, "x", timeout_s))
+        # The receiver hands every frame to printf.
+        if self.run("command -v printf", timeout_s=_FRAME_TIMEOUT_S).text.startswith("/"):
+            raise BoardError(
+                f"the shell on {self._port.name} has no printf of its own, so a key sent over the console "
+                "would show in the process list.",
+                "Reach the board over SSH, or make its sh one that has printf built in.",
+            )
+        self._fill(f"{secret}\n", "s", _FRAME_TIMEOUT_S)
+        self._buffer = b""
+        return self._completed(self._fill(command, "i", timeout_s))
 
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
         self._fill(str(path), "b", _FRAME_TIMEOUT_S)

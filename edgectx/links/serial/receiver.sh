@@ -38,6 +38,7 @@ p() {
 # Runs a command, and gives its output, the tag, its complaints and its status.
 r() { { y=$({ "$@" </dev/null >&3 3>&-; echo " $?"; } 2>&1); printf %s "$g$y"; } 3>&1 | e; }
 a() { d "$x" | cat >>"$(d "$b")"; }
+j() { d "$u" | sh -c "$(d "$b")"; }
 f "0 0 ." $c
 while read -r $w _ _ _ n v k x z; do
     [ -n "$n" ] || { echo; continue; }
@@ -53,6 +54,8 @@ while read -r $w _ _ _ n v k x z; do
             [ $v = w ] || b=$(printf %.${k}s "$b")$x
             [ $v != w ] || o=$(r a)
             [ $v != x ] || o=$(r sh -c "$(d "$b")")
+            [ $v != s ] || u=$b b=
+            [ $v != i ] || o=$(r j)
         fi
         p -
     fi

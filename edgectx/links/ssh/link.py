@@ -169,8 +169,12 @@ class SshLink(Link):
             raise self._lost(str(error) or "it hung up") from error
         return _Tunnel(channel)
 
-    def run(self, command: str, *, timeout_s: float) -> Completed:
+    def run(self, command: str, *, timeout_s: float, secret: str | None = None) -> Completed:
         with self._channel(command) as channel:
+            if secret is not None:
+                # A command that has no use for it may have ended already. A broken link shows below.
+                with contextlib.suppress(OSError), self._watchdog(timeout_s):
+                    channel.sendall(f"{secret}\n".encode())
             return self._finish(channel, timeout_s)
 
     def append(self, source: BinaryIO, path: PurePosixPath, on_bytes: OnBytes) -> None:
