@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import signal
 import subprocess
 import sys
 from typing import Any
@@ -14,6 +15,14 @@ def user_name() -> str:
         # As in a CI container that runs under a bare number. paramiko asks too, and looks here first.
         os.environ["LOGNAME"] = "unknown"
         return "unknown"
+
+
+def stop_signals() -> list[signal.Signals]:
+    """Those that ask edgectx to stop. Under nohup, a terminal that closes does not."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    return numbers
 
 
 def shielded_from_ctrl_c() -> dict[str, Any]:

@@ -20,7 +20,7 @@ from pydantic import TypeAdapter
 
 from edgectx.agent.lines import Json, encode
 from edgectx.errors import EdgectxError
-from edgectx.host import shielded_from_ctrl_c
+from edgectx.host import shielded_from_ctrl_c, stop_signals
 from edgectx.options import GateOptions, Options
 from edgectx.progress import Progress
 from edgectx.results import Result
@@ -99,7 +99,7 @@ def _cancel(*_: object) -> None:
 
 
 def _ignore_signals() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in stop_signals():
         signal.signal(number, lambda *_: None)
 
 
@@ -121,10 +121,11 @@ def _serve() -> None:
     from_bench = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in stop_signals():
             signal.signal(number, _cancel)
         threading.Thread(target=_cancel_when_input_ends, args=(from_bench,), daemon=True).start()
-        result = execute(make_request((GateOptions if "require" in values else Options)(**values)), Notes())
+        request = make_request((GateOptions if "require" in values else Options)(**values))
+        result = execute(request, Notes(), in_a_series=True)
         _ignore_signals()
     except KeyboardInterrupt as cancelled:
         result = getattr(cancelled, "result", None) or Result(run_id=None, status=Status.CANCELLED)

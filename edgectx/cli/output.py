@@ -1,7 +1,7 @@
 """What every command does with its result, its errors and its signals."""
 
+import _thread
 import errno
-import io
 import json
 import shutil
 import signal
@@ -9,12 +9,14 @@ import sys
 import textwrap
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import typer
 
+from edgectx.cli.streams import guarded_streams
 from edgectx.errors import EdgectxError, InputError, unusable_path
+from edgectx.host import stop_signals
 
 if TYPE_CHECKING:
     from edgectx.results import Result
@@ -85,49 +87,84 @@ def _unusable_names() -> Iterator[None]:
         ) from error
 
 
+class _Stop:
+    """Signals and a closed pipe all end a command as Ctrl-C does."""
+
+    # 128 and SIGPIPE, as a shell reports any other program whose reader has gone.
+    _CLOSED_PIPE = 141
+
+    def __init__(self) -> None:
+        self.exit_code, self._begun = 128 + signal.SIGINT, False
+
+    def on_signal(self, number: int, _frame: Any) -> None:
+        # A terminal that closes sends SIGHUP twice. Only a second Ctrl-C cuts the tidying short.
+        if self._begun and number != signal.SIGINT:
+            return
+        if self.exit_code != self._CLOSED_PIPE:
+            self.exit_code = 128 + number
+        self._begun = True
+        raise KeyboardInterrupt
+
+    def on_stdout_fault(self, error: OSError) -> None:
+        if self._begun:
+            return
+        self._begun = True
+        if not isinstance(error, BrokenPipeError):
+            raise EdgectxError(
+                f"cannot write the output: {error.strerror}.",
+                "Send it elsewhere. A run that was measured is kept: see `edgectx runs`.",
+            ) from error
+        self.exit_code = self._CLOSED_PIPE
+        raise Told
+
+    def on_stderr_fault(self, error: OSError) -> None:
+        """Progress that can't be logged is no reason to lose a measurement, unless its reader has gone."""
+        if isinstance(error, BrokenPipeError) and not self._begun:
+            self.exit_code = self._CLOSED_PIPE
+            # A bench writes from other threads too.
+            _thread.interrupt_main(signal.SIGTERM)
+
+    def ending(self) -> None:
+        self._begun = True
+
+
 @contextmanager
 def exit_codes(as_json: bool = False, keep: Callable[["Result"], None] = lambda _: None) -> Iterator[None]:
     """Turns faults and signals into a message, an exit code and, with --json, a document all the same.
 
     `keep` is given that document's result, to write a command's files from.
     """
-    received = [signal.SIGINT.value]
-
-    def interrupt(number: int, _frame: Any) -> None:
-        received.append(number)
-        raise KeyboardInterrupt
+    stop = _Stop()
 
     def tell(result: "Result") -> None:
+        stop.ending()
         # The fault may be that these very files can't be written.
         with suppress(EdgectxError):
             keep(result)
         print_result(result, as_json)
+        sys.stdout.flush()
 
-    earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
-    # A console's code page may lack the characters of a name or an answer.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        with _unusable_names():
-            yield
-    except EdgectxError as error:
-        tell(_without_a_run("error", str(error)))
-        raise typer.Exit(error.exit_code) from None
-    except KeyboardInterrupt as cancelled:
-        if result := getattr(cancelled, "result", None):
-            tell(result)
-            print(f"Stopped. To go on, repeat the command with --run-id {result.run_id}", file=sys.stderr)
-        elif not isinstance(cancelled, Told):
-            tell(_without_a_run("cancelled", None))
-        raise typer.Exit(128 + received[-1]) from None
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        # Left alone, Python would exit with 1, which a pipeline reads as "measured, and it fails".
-        traceback.print_exc()
-        tell(_without_a_run("error", f"a fault in edgectx itself: {error!r}.\nPlease report it."))
-        raise typer.Exit(EdgectxError.exit_code) from None
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
+    with ExitStack() as stack:
+        for number in stop_signals():
+            stack.callback(signal.signal, number, signal.signal(number, stop.on_signal))
+        stack.enter_context(guarded_streams(stop.on_stdout_fault, stop.on_stderr_fault))
+        try:
+            with _unusable_names():
+                yield
+                sys.stdout.flush()
+        except EdgectxError as error:
+            tell(_without_a_run("error", str(error)))
+            raise typer.Exit(error.exit_code) from None
+        except KeyboardInterrupt as cancelled:
+            if result := getattr(cancelled, "result", None):
+                tell(result)
+                print(f"Stopped. To go on, repeat the command with --run-id {result.run_id}", file=sys.stderr)
+            elif not isinstance(cancelled, Told):
+                tell(_without_a_run("cancelled", None))
+            raise typer.Exit(stop.exit_code) from None
+        except Exception as error:
+            # Left alone, Python would exit with 1, which a pipeline reads as "measured, and it fails".
+            stop.ending()
+            traceback.print_exc()
+            tell(_without_a_run("error", f"a fault in edgectx itself: {error!r}.\nPlease report it."))
+            raise typer.Exit(EdgectxError.exit_code) from None

@@ -1,6 +1,7 @@
 """The files that a pipeline reads. They must never be left holding an earlier pass."""
 
 import contextlib
+import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -19,6 +20,15 @@ HtmlFlag = Annotated[Path | None, typer.Option("--html", metavar="FILE", help="W
 _FLAGS = ("--junit", "--markdown", "--html")
 
 
+def _void(path: Path) -> None:
+    """Emptying a file needs no free space, and no right to write in its folder. Removing it needs none to it."""
+    if os.path.isfile(path):
+        with contextlib.suppress(OSError):
+            os.truncate(path, 0)
+        with contextlib.suppress(OSError):
+            path.unlink()
+
+
 class ReportFiles:
     # Whether a command has got as far as taking charge of its files.
     begun = False
@@ -35,6 +45,8 @@ class ReportFiles:
                     write_file(path, render(kind))
             except EdgectxError as fault:
                 faults.append(fault)
+                assert path
+                _void(path)
         if faults:
             raise faults[0]
 

@@ -16,10 +16,11 @@ class Questioner:
         self._papers, self._chats = materials.papers, materials.chats
         self._steps, self._narrator = steps, narrator
 
-    def _open(self, length: int) -> bool:
-        process = self._steps.process
-        is_open = process and process.purpose is Ask and process.allocated == length
-        return bool(is_open) or self._steps.load(Target(length, EXAMS), Ask)
+    def _open(self, action: Ask | Read) -> bool:
+        """Scoring has a process of its own: its logits would count in the questions' peak memory."""
+        process, purpose, length = self._steps.process, type(action), action.target.length
+        is_open = process and process.purpose is purpose and process.allocated == length
+        return bool(is_open) or self._steps.load(Target(length, EXAMS), purpose)
 
     def _answer(self, item: Item, reply: Json) -> str:
         """The reply as text. It begins with the template's thinking tag if that was still open."""
@@ -56,7 +57,7 @@ class Questioner:
         return asked | (reply if "death" in reply else self._graded(exam, item, reply))
 
     def ask(self, action: Ask) -> None:
-        for done, question in enumerate(action.questions if self._open(action.target.length) else ()):
+        for done, question in enumerate(action.questions if self._open(action) else ()):
             self._narrator.questions_left(question, done, len(action.questions))
             target = question.part.target(question.length, question.number)
             if self._steps.step(target, question.kind, partial(self._put, question)).death:
@@ -65,7 +66,7 @@ class Questioner:
     def read(self, action: Read) -> None:
         passages = self._papers.passages
         assert passages
-        for kind, target, *place in action.steps if self._open(action.target.length) else ():
+        for kind, target, *place in action.steps if self._open(action) else ():
             probe = passages.window(*place) if kind is Kind.WINDOW else passages.control(*place)
             if "logprobs" not in self._steps.score(target, kind, probe, 0).data:
                 return

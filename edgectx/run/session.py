@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import re
 import time
 import uuid
 from dataclasses import asdict, replace
@@ -12,11 +11,12 @@ from edgectx.board.board import Board
 from edgectx.engines.agent import AgentEngine
 from edgectx.engines.engine import Engine
 from edgectx.engines.server.engine import ServerEngine
-from edgectx.errors import BoardError, EdgectxError, LinkLostError
+from edgectx.errors import BoardError, EdgectxError, InputError, LinkLostError
 from edgectx.paths import data_dir
 from edgectx.progress import Progress
 from edgectx.results import Result
 from edgectx.run.baseline import require_alike, require_same_kind_of_board
+from edgectx.run.firmware import require_firmware
 from edgectx.run.ledger import Ledger
 from edgectx.run.materials import Materials, gather
 from edgectx.run.narrator import Narrator
@@ -71,15 +71,6 @@ def _as_asked(run: Run) -> Json:
     }
 
 
-def _require_firmware(board: Board | BareBoard, expected: str | None) -> None:
-    # 1.4 is neither 1.41 nor 11.4, and 1.4.2 is another release.
-    if expected and not re.search(rf"(?<!\d)(?<!\d\.){re.escape(expected)}(?!\.?\d)", board.facts.firmware):
-        raise BoardError(
-            f"{board.name} runs {board.facts.firmware!r}, not the {expected!r} expected.",
-            "Check that the flash worked, and that firmware_command in the profile names the image.",
-        )
-
-
 def _engine_for(board: Board | BareBoard, materials: Materials, settings: Settings) -> Engine:
     if isinstance(board, BareBoard) or board.profile.server:
         return ServerEngine(board, materials.model, materials.chats, settings)
@@ -98,6 +89,8 @@ class _Session:
         # Until the board is known to be the same, a stored run is left exactly as it was.
         self._owned = not run.runtime
         self._finished = not self._owned and run.status is Status.COMPLETED
+        # Only a lost link leaves the job running, for the same command to pick up.
+        self._job_goes_on = False
 
     def _log_console(self, line: bytes) -> None:
         path = data_dir("consoles") / f"{self._run.job_key}.log"
@@ -128,7 +121,7 @@ class _Session:
         run, board, engine = self._run, self._board, self._engine
         self._progress.stage(f"Connecting to {board.name}")
         board.connect()
-        _require_firmware(board, run.settings.expect_firmware)
+        require_firmware(board.name, board.facts.firmware, run.settings.expect_firmware)
         if self._baseline:
             require_same_kind_of_board(self._baseline, board.facts.identity, run.settings.allow_change)
         # A finished run is only printed, which another edgectx can do as well.
@@ -171,19 +164,19 @@ class _Session:
         self._board.begin_measuring(already_begun=running)
         run.board |= {"model_path": self._engine.staged["model"], "staged": self._engine.staged}
         self._record(Status.RUNNING)
-        ledger = Ledger(self._store, run.run_id)
+        ledger, known = Ledger(self._store, run.run_id), len(self._store.samples(run.run_id))
         Runner(run.settings, self._materials, self._engine, ledger, Narrator(self._progress)).run()
-        return self._record(Status.COMPLETED)
+        # It may have been stopped between its last sample and its end.
+        replayed = 0 < known == len(self._store.samples(run.run_id))
+        return replace(self._record(Status.COMPLETED), replayed=replayed)
 
     def see_through(self) -> Result:
         try:
-            result = self._measure()
+            return self._measure()
         except KeyboardInterrupt as interrupt:
-            result = self._record(Status.CANCELLED)
-            self._board.finish()
-            raise Cancelled(result) from interrupt
+            raise Cancelled(self._record(Status.CANCELLED)) from interrupt
         except LinkLostError as error:
-            # The job goes on, for the same command to pick up.
+            self._job_goes_on = True
             resume = (
                 f"\nTo go on, repeat the command with --run-id {self._run.run_id}"
                 if self._run.runtime
@@ -193,19 +186,29 @@ class _Session:
         except EdgectxError as error:
             result = self._record(Status.ERROR, str(error))
             if not isinstance(error, BoardError):
-                self._board.finish()
                 raise
-        self._board.finish()
-        return result
+            return result
+        finally:
+            if not self._job_goes_on:
+                self._board.finish()
 
 
-def execute(request: Request, progress: Progress) -> Result:
+def execute(request: Request, progress: Progress, *, in_a_series: bool = False) -> Result:
+    """A gate that measures nothing is refused, unless it is one of a series whose caller sees to that."""
     with contextlib.closing(request.board.board(progress)) as board:
-        return _execute_on(board, request, gather(request, progress, board))
+        return _execute_on(board, request, gather(request, progress, board), in_a_series)
 
 
-def _execute_on(board: Board | BareBoard, request: Request, materials: Materials) -> Result:
+def _finished_before(run: Run) -> InputError:
+    return InputError(
+        f"the gate {run.run_id} was measured before, from {run.started_at}, and says nothing of the board now.",
+        f"See it with `edgectx show {run.run_id}`. To gate the board again, give another --run-id.",
+    )
+
+
+def _execute_on(board: Board | BareBoard, request: Request, materials: Materials, in_a_series: bool) -> Result:
     run = new_run(request, materials)
+    must_measure = run.settings.require is not None and not in_a_series
     if request.baseline:
         require_alike(request.baseline, run, materials.workload, request.settings.allow_change)
     with open_store() as store, store.claim(run.run_id):
@@ -214,6 +217,8 @@ def _execute_on(board: Board | BareBoard, request: Request, materials: Materials
         if stored and stored.runtime:
             require_same(run.run_id, _as_asked(stored), _as_asked(run))
             run = stored
+            if must_measure and run.status is Status.COMPLETED:
+                raise _finished_before(run)
         elif stored:
             # Its job may have begun all the same, and would hold the board.
             run.job_key = stored.job_key
@@ -222,4 +227,7 @@ def _execute_on(board: Board | BareBoard, request: Request, materials: Materials
         )
         remote = isinstance(board, Board) and board.profile.address != "local"
         board.progress.note(f"Run {run.run_id}.{lease if remote else ''}")
-        return _Session(store, run, board, materials, request.baseline).see_through()
+        result = _Session(store, run, board, materials, request.baseline).see_through()
+    if must_measure and result.replayed:
+        raise _finished_before(run)
+    return result

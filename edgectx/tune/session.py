@@ -59,6 +59,10 @@ class _Board:
         self.wants_probes = bool(self._limits.model_dump(exclude={"kv"}, exclude_none=True))
         self._runs: list[Result] = []
 
+    @property
+    def measured_nothing(self) -> bool:
+        return bool(self._runs) and all(run.replayed for run in self._runs)
+
     def can_run(self, candidate: Candidate) -> bool:
         return refusal(self._models[candidate.model].metadata, candidate.runtime) is None
 
@@ -87,7 +91,7 @@ class _Board:
         values = _as(kind, self._options) | runtime.model_dump(include=set(_SEARCHED)) | changes
         values |= {"model": candidate.model.spec, "quant": candidate.model.quant}
         values["run_id"] = f"{self.tune_id}/{len(self._runs) + 1}-{what}"
-        self._runs.append(result := execute(make_request(kind(**values)), self._progress))
+        self._runs.append(result := execute(make_request(kind(**values)), self._progress, in_a_series=True))
         # A board that can't be reached would fail all the other candidates too.
         if result.error and not result.runtime:
             raise BoardError(*result.error.partition("\n")[::2])
@@ -138,6 +142,11 @@ def tune(options: TuneOptions, progress: Progress) -> Tuning:
     if not search.attempts:
         raise InputError(
             "the engine takes none of these settings.", "A quantized V cache needs flash attention."
+        )
+    if board.measured_nothing:
+        raise InputError(
+            f"the tuning {board.tune_id} was measured before, and says nothing of the board now.",
+            "See its runs with `edgectx runs`. To tune again, give another --run-id.",
         )
     limits = settings.limits.model_dump(exclude_none=True)
     attempts = list(search.attempts.values())
