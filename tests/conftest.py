@@ -94,3 +94,9 @@ def write_profile(tmp_path):
         return tmp_path / "lab.toml"
 
     return write
+
+
+def pytest_collection_modifyitems(items):
+    # For scripts/check_gate.py, which reads them from the JUnit file.
+    for item in items:
+        item.user_properties += [("planted", mark.args[0]) for mark in item.iter_markers("planted")]
