@@ -21,7 +21,7 @@ _FLAGS = ("--junit", "--markdown", "--html")
 
 
 def _void(path: Path) -> None:
-    """Emptying a file needs no free space, and no right to write in its folder. Removing it needs none to it."""
+    """Neither way needs free space. One needs the right to write the file, the other its folder."""
     if os.path.isfile(path):
         with contextlib.suppress(OSError):
             os.truncate(path, 0)

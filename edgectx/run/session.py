@@ -201,12 +201,14 @@ def execute(request: Request, progress: Progress, *, in_a_series: bool = False) 
 
 def _finished_before(run: Run) -> InputError:
     return InputError(
-        f"the gate {run.run_id} was measured before, from {run.started_at}, and says nothing of the board now.",
+        f"the gate {run.run_id} was measured before ({run.started_at}), and says nothing of the board now.",
         f"See it with `edgectx show {run.run_id}`. To gate the board again, give another --run-id.",
     )
 
 
-def _execute_on(board: Board | BareBoard, request: Request, materials: Materials, in_a_series: bool) -> Result:
+def _execute_on(
+    board: Board | BareBoard, request: Request, materials: Materials, in_a_series: bool
+) -> Result:
     run = new_run(request, materials)
     must_measure = run.settings.require is not None and not in_a_series
     if request.baseline:

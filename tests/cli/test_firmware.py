@@ -25,7 +25,22 @@ def test_a_whole_version_is_found(firmware, expected):
 
 @pytest.mark.parametrize(
     "suffix",
-    ["1", ".2", "-rc1", "rc1", "_rc1", "~beta", "+g12ab", "-dirty", "a", ".x", "/2", "(2)", " RC1", " (beta)"],
+    [
+        "1",
+        ".2",
+        "-rc1",
+        "rc1",
+        "_rc1",
+        "~beta",
+        "+g12ab",
+        "-dirty",
+        "a",
+        ".x",
+        "/2",
+        "(2)",
+        " RC1",
+        " (beta)",
+    ],
 )
 def test_any_suffix_makes_it_another_version(suffix):
     assert not names_version(f"Acme release-1.4{suffix}, Linux 6.1.0", "release-1.4")

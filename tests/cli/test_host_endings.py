@@ -45,7 +45,9 @@ def test_a_terminal_that_closes_ends_the_run_as_sigterm_does(tiny, held, tmp_pat
 
 
 def test_under_nohup_it_goes_on(held, tmp_path):
-    process = subprocess.Popen(["nohup", *command(*held)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        ["nohup", *command(*held)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
     wait_until((tmp_path / "fault/once").exists)
     process.send_signal(signal.SIGHUP)
     (tmp_path / "go").touch()
@@ -66,7 +68,9 @@ def test_a_pipe_that_closes_in_mid_run_is_no_failure_of_the_board(tiny, held, tm
 def test_output_that_cannot_be_written_is_told_without_a_traceback(tiny, arguments):
     run(tiny, "256")
     with open("/dev/full", "w") as full:
-        done = subprocess.run(command(*arguments), stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+        done = subprocess.run(
+            command(*arguments), stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
     assert (done.returncode, done.stderr.splitlines()[0]) == (
         3,
         "error: cannot write the output: No space left on device.",
@@ -79,7 +83,9 @@ def test_output_that_cannot_be_written_is_told_without_a_traceback(tiny, argumen
 
 def test_a_log_that_is_full_loses_no_measurement(tiny):
     with open("/dev/full", "w") as full:
-        done = subprocess.run(command(*run_flags(tiny, "256")), stdout=subprocess.PIPE, stderr=full, check=False)
+        done = subprocess.run(
+            command(*run_flags(tiny, "256")), stdout=subprocess.PIPE, stderr=full, check=False
+        )
     assert (done.returncode, b'"completed"' in done.stdout) == (0, True)
 
 
