@@ -24,12 +24,16 @@ def bench_of(*jobs):
     return BenchResult(bench_id="b", suite="s", started_at="", status=Status.COMPLETED, jobs=list(jobs))
 
 
-@pytest.mark.parametrize("flags", [GATE, {"lengths": "2k,3k"}])
-def test_a_requirement_is_not_met_with_no_quality_check_by_a_gate_or_by_a_run(tiny, flags):
-    job = conclude(JOB, Simulated(finds_needles=False).measure(tiny, language="zh", **flags))
+@pytest.mark.parametrize("flags", [GATE | {"require": 512}, {}])
+def test_a_requirement_is_not_met_with_no_quality_check_by_a_gate_or_by_a_run(tiny, flags, tmp_path):
+    # Too short to score, and a user's file holds no needles.
+    (prompt := tmp_path / "short.txt").write_text("The pump stops.")
+    flags = flags | {"prompt": [prompt]}
+    job = conclude(replace(JOB, required=512), Simulated().measure(tiny, **flags))
     assert job.status == "error"
     assert job.reason.startswith("no quality check could be measured (perplexity: ")
-    assert conclude(JOB, Simulated().measure(tiny, checks="none", **flags)).status == "pass"
+    job = conclude(replace(JOB, required=512), Simulated().measure(tiny, checks="none", **flags))
+    assert job.status == "pass"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_failure_is_exit_1_and_a_junit_failure(gate):
 
 def test_garbage_fails_on_its_control_alone(gate):
     outcome = gate("--checks", "perplexity,needle", code=1)
-    assert outcome.verdict["limited_by"] == ["perplexity"]
+    assert outcome.verdict["limited_by"] == ["perplexity", "needle"]
     assert outcome.json["cost"]["prefill_tokens"] < 1000
 
 

@@ -102,7 +102,7 @@ def test_a_floor_that_nothing_meets_is_searched_down_to_512(tiny, flag, value, n
 def test_random_weights_fail_every_length_without_the_long_prefill(tiny):
     outcome = edgectx("run", "--model", tiny, "--json", code=1)
     assert outcome.verdict["max_context"] is None
-    assert [row["failed"] for row in outcome.rows.values()] == [["perplexity"]] * 3
+    assert [row["failed"] for row in outcome.rows.values()] == [["perplexity", "needle"]] * 3
     assert outcome.rows[2048]["ttft_s"]
     assert outcome.rows[8192]["ttft_s"] is None
 
@@ -119,16 +119,16 @@ def test_broken_single_token_decoding_does_not_pass(tiny, tmp_path):
 
 
 def test_a_named_check_that_cannot_be_measured_is_exit_3(tiny):
-    outcome = run(tiny, "2k", "--checks", "needle", code=3)
+    outcome = run(tiny, "2k", "--checks", "perplexity", "--language", "zh", code=3)
     assert outcome.json["status"] == "error"
     assert outcome.verdict["max_context"] is None
-    assert outcome.rows[2048]["scores"] == {"needle": None}
-    assert "short length" in outcome.rows[2048]["unmeasured"]["needle"]
+    assert outcome.rows[2048]["perplexity"] is None
+    assert "generated" in outcome.rows[2048]["unmeasured"]["perplexity"]
 
 
 def test_a_default_check_that_cannot_be_made_is_named_in_the_verdict(tiny):
-    outcome = edgectx("run", "--model", tiny, "--lengths", "2k", "--language", "zh", "--json")
-    assert outcome.verdict["unchecked"].keys() == {"perplexity", "needle"}
+    outcome = edgectx("run", "--model", tiny, "--lengths", "2k", "--language", "zh", "--json", code=1)
+    assert outcome.verdict["unchecked"].keys() == {"perplexity"}
     assert "--corpus" in outcome.verdict["unchecked"]["perplexity"]
     assert "not checked: perplexity (the filler is generated" in edgectx("show", "latest").stdout
 

@@ -183,7 +183,7 @@ def test_any_text_is_a_log_and_readings(text):
 @pytest.mark.parametrize(("first_high_water", "peak_kib"), [(900, 520), (100, 920)])
 def test_a_high_water_mark_counts_only_if_it_rose_during_the_step(first_high_water, peak_kib):
     found = readings.parse_readings(
-        f"0 100 {first_high_water} 60 40 0 1 - - - -\n150 500 900 400 100 20 9 7 61000 0 -"
+        f"0 100 {first_high_water} 60 40 0 0 1 - - - - -\n150 500 900 400 100 0 20 9 7 - 61000 0 -"
     )
     assert readings.memory(found, 0, 0)["peak_bytes"] == peak_kib * 1024
     assert readings.conditions(found).items() >= {"highest_temperature_c": 61, "throttled": False}.items()

@@ -34,12 +34,25 @@ def holds(now, then):
     return now == (pytest.approx(then) if isinstance(then, float) else then)
 
 
+def require_whole(then):
+    now = json.loads(json.dumps(edgectx.load_result("latest").to_json()))
+    for row_now, row_then in zip(now["lengths"], then["lengths"], strict=True):
+        # Memory during a length's questions is in the stored samples, and now counts toward its peak.
+        if row_then.get("exams") and row_now["peak_memory_bytes"] != row_then["peak_memory_bytes"]:
+            peaks = [
+                sample.data.get("memory", {}).get("peak_bytes", 0) for sample in find_record("latest").samples
+            ]
+            assert row_then.pop("peak_memory_bytes") < row_now["peak_memory_bytes"] == max(peaks)
+            assert row_then.pop("memory").keys() <= row_now["memory"].keys()
+    assert holds(now, then)
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_store_of_every_format_opens_whole(version):
     write_store((HERE / f"format-{version}.sql").read_text())
     then = json.loads((HERE / f"format-{version}.json").read_text())
     assert [run.run_id for run in edgectx.list_runs()] == [then["run_id"]]
-    assert holds(json.loads(json.dumps(edgectx.load_result("latest").to_json())), then)
+    require_whole(then)
 
 
 def test_a_store_of_format_2_keeps_its_bench_its_history_and_its_prompts():
@@ -82,10 +95,7 @@ def test_an_export_of_every_format_opens_whole(name):
     file = HERE / f"export-{name}.json"
     import_record(file)
     assert import_record(file) == edgectx.load_result("latest")
-    assert holds(
-        json.loads(json.dumps(edgectx.load_result("latest").to_json())),
-        json.loads(file.read_text())["result"],
-    )
+    require_whole(json.loads(file.read_text())["result"])
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,8 @@ p() {
         i=$((i + 1))
     done
 }
-# Runs a command, and gives its output, the tag, its complaints and its status.
-r() { { y=$({ "$@" </dev/null >&3 3>&-; echo " $?"; } 2>&1); printf %s "$g$y"; } 3>&1 | e; }
+# Runs a command, and gives its output, the tag, its complaints and its status. Not `r`, which is an alias in mksh.
+k() { { y=$({ "$@" </dev/null >&3 3>&-; echo " $?"; } 2>&1); printf %s "$g$y"; } 3>&1 | e; }
 a() { d "$x" | cat >>"$(d "$b")"; }
 j() { d "$u" | sh -c "$(d "$b")"; }
 f "0 0 ." $c
@@ -52,10 +52,10 @@ while read -r $w _ _ _ n v k x z; do
         if [ "$n" != "$l" ]; then
             l=$n o=
             [ $v = w ] || b=$(printf %.${k}s "$b")$x
-            [ $v != w ] || o=$(r a)
-            [ $v != x ] || o=$(r sh -c "$(d "$b")")
+            [ $v != w ] || o=$(k a)
+            [ $v != x ] || o=$(k sh -c "$(d "$b")")
             [ $v != s ] || u=$b b=
-            [ $v != i ] || o=$(r j)
+            [ $v != i ] || o=$(k j)
         fi
         p -
     fi
