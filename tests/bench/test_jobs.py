@@ -28,11 +28,11 @@ def bench_of(*jobs):
 def test_a_requirement_is_not_met_with_no_quality_check_by_a_gate_or_by_a_run(tiny, flags, tmp_path):
     # Too short to score, and a user's file holds no needles.
     (prompt := tmp_path / "short.txt").write_text("The pump stops.")
-    flags = flags | {"prompt": [prompt]}
-    job = conclude(replace(JOB, required=512), Simulated().measure(tiny, **flags))
+    kind, entry = edgectx.GateOptions if flags else edgectx.Options, replace(JOB, required=512)
+    job = conclude(entry, edgectx.measure(kind(model=tiny, prompt=[prompt], **flags)))
     assert job.status == "error"
     assert job.reason.startswith("no quality check could be measured (perplexity: ")
-    job = conclude(replace(JOB, required=512), Simulated().measure(tiny, checks="none", **flags))
+    job = conclude(entry, edgectx.measure(kind(model=tiny, prompt=[prompt], checks="none", **flags)))
     assert job.status == "pass"
 
 
