@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,7 @@ from edgectx.trends.changes import changes
 from edgectx.trends.history import arrange
 from edgectx.trends.points import Point
 from tests.support.simulated import Simulated, seconds
+from tests.support.standin import StandIn
 
 JOB = JobResult(board="a", model="m", settings="", required=2048)
 GATE = {"require": 2048, "board": "local", "max_ttft": "none"}
@@ -25,15 +27,19 @@ def bench_of(*jobs):
 
 
 @pytest.mark.parametrize("flags", [GATE | {"require": 512}, {}])
-def test_a_requirement_is_not_met_with_no_quality_check_by_a_gate_or_by_a_run(tiny, flags, tmp_path):
+def test_a_requirement_is_not_met_with_no_quality_check_by_a_gate_or_by_a_run(
+    tiny, flags, tmp_path, write_profile
+):
     # Too short to score, and a user's file holds no needles.
     (prompt := tmp_path / "short.txt").write_text("The pump stops.")
     kind, entry = edgectx.GateOptions if flags else edgectx.Options, replace(JOB, required=512)
-    job = conclude(entry, edgectx.measure(kind(model=tiny, prompt=[prompt], **flags)))
-    assert job.status == "error"
-    assert job.reason.startswith("no quality check could be measured (perplexity: ")
-    job = conclude(entry, edgectx.measure(kind(model=tiny, prompt=[prompt], checks="none", **flags)))
-    assert job.status == "pass"
+    with closing(StandIn(tiny)) as server:
+        board = write_profile(f'address = "{server.url}"\nserver.url = "{server.url}"\n')
+        options = kind(**flags | {"model": tiny, "prompt": [prompt], "board": board})
+        job = conclude(entry, edgectx.measure(options))
+        assert job.status == "error"
+        assert job.reason.startswith("no quality check could be measured (perplexity: ")
+        assert conclude(entry, edgectx.measure(replace(options, checks="none"))).status == "pass"
 
 
 @pytest.mark.parametrize(
