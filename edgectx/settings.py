@@ -11,6 +11,14 @@ from edgectx.schema import Checked, Lowered, RateLimit, Seconds, SizeLimit, Time
 DEFAULT_LENGTHS = (2048, 4096, 8192)
 CHECKS = ("perplexity", "needle")
 CURVE = "perplexity_curve"
+# The flags that set a limit on quality, each with what must be measured for it.
+QUALITY_LIMITS = {
+    "max_perplexity_ratio": "perplexity",
+    "min_needle_ratio": "needle",
+    "min_task_ratio": "tasks",
+    "min_task_score": "tasks",
+    "min_case_pass": "cases",
+}
 # A verdict says so if it rests on fewer, and a budget that leaves fewer decides nothing.
 FEWEST_ANSWERS = 12
 # Below this, a difference is the scheduler's doing.
@@ -105,6 +113,8 @@ class Settings(Checked):
     checks: tuple[str, ...] = CHECKS
     # A check that the user named must be measured; a default one may be left out, with its reason.
     checks_named: bool = False
+    # Of QUALITY_LIMITS and answer_tokens, those that the user gave. Only a default may yield.
+    named: tuple[str, ...] = ()
     # The other names in --checks: tasks, suites and the perplexity curve.
     tasks: tuple[str, ...] = ()
     budget: TimeLimit = None
@@ -126,6 +136,9 @@ class Settings(Checked):
     thresholds: Thresholds = Thresholds()
     tolerances: Tolerances = Tolerances()
     allow_change: Annotated[tuple[Literal["model", "board"], ...], BeforeValidator(items)] = ()
+
+    def must_measure(self, check: str) -> bool:
+        return self.checks_named or any(QUALITY_LIMITS.get(name) == check for name in self.named)
 
     @property
     def named_runtime(self) -> dict[str, Any]:

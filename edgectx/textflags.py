@@ -12,6 +12,8 @@ from edgectx.errors import InputError
 MOST_TEXT_CHARACTERS = 2**20
 # The right answer to a question may well be a file's name. The model is never sent one alone.
 _SENT_TO_THE_MODEL = ("--system", "--question", "--needle", "QUESTION")
+# Empty, these mean that there is none.
+_MAY_BE_EMPTY = ("system", "question")
 _LIKE_A_FILE = re.compile(
     r"[\w@~./\\:-]{1,1000}\.(?:txt|text|md|rst|jsonl?|ya?ml|toml|j2|jinja2?|prompt|pdf|docx|html?)",
     re.ASCII | re.IGNORECASE,
@@ -49,3 +51,13 @@ def check_text_flags(options: Any) -> None:
     """Checks every TEXT flag of an options class."""
     for field in fields(options):
         check_text_field(field, getattr(options, field.name))
+
+
+def refuse_empty_flags(options: Any) -> None:
+    """An unset variable in a pipeline gives an empty value, which must not switch a check off."""
+    for field in fields(options):
+        given = getattr(options, field.name)
+        values = given if isinstance(given, list | tuple) else [given]
+        if field.name not in _MAY_BE_EMPTY and any(isinstance(v, str) and not v.strip() for v in values):
+            flag = "--" + field.name.replace("_", "-")
+            raise InputError(f"{flag} is empty.", "Check that the variable it comes from is set.")

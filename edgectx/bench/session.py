@@ -22,6 +22,7 @@ from edgectx.run.records import new_id, timestamp
 from edgectx.run.request import check_id
 from edgectx.samples import Status
 from edgectx.store.store import Store, open_store
+from edgectx.textflags import refuse_empty_flags
 from edgectx.trends.bench import BenchResult, JobResult
 from edgectx.units import counted, parse_time
 
@@ -222,6 +223,7 @@ class _Bench:
 
 
 def execute_bench(path: Path, options: BenchOptions, progress: Progress) -> BenchResult:
+    refuse_empty_flags(options)
     suite = load_suite(path)
     deadline = deadline_at(options.deadline or suite.deadline)
     with open_store() as store, store.claim(bench_id := _bench_id(store, suite, options), "bench"):

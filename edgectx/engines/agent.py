@@ -45,6 +45,9 @@ class AgentEngine:
         if runtime.gpu_layers and not described["gpu_offload"]:
             raise self._gpu_unused()
 
+    def confirm(self, loaded: Json) -> None:
+        """The agent has answered `describe_runtime`, and loads whatever model it is sent."""
+
     def warnings(self) -> list[str]:
         if (version := self.runtime["llama_cpp_python"]) == TESTED_LLAMA_CPP_PYTHON:
             return []

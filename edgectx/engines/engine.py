@@ -28,6 +28,9 @@ class Engine(Protocol):
     def describe_runtime(self) -> None:
         """Starts the job, and with it takes the board's lock."""
 
+    def confirm(self, loaded: Json) -> None:
+        """Raises unless the engine of a finished run is still there. `loaded` is one of its load samples."""
+
     def warnings(self) -> list[str]: ...
 
     def stage(self) -> None: ...

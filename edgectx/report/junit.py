@@ -108,7 +108,7 @@ def render_junit(result: Result) -> bytes:
 
 def render_bench_junit(bench: BenchResult, results: Mapping[str, Result]) -> bytes:
     kinds = {"fail": Failure, "error": Error, "not_run": Error, "excluded": Skipped}
-    return _document(
+    suites = [
         _suite(
             job.name,
             job.name,
@@ -116,4 +116,8 @@ def render_bench_junit(bench: BenchResult, results: Mapping[str, Result]) -> byt
             results.get(job.name),
         )
         for job in bench.jobs
-    )
+    ]
+    # Every job may have passed in a bench that can't, as when an earlier pass was not confirmed.
+    if bench.exit_code and all(job.status in ("pass", "excluded") for job in bench.jobs):
+        suites.append(_suite(bench.suite, bench.suite, Error(f"the bench's status is {bench.status}"), None))
+    return _document(suites)

@@ -88,6 +88,11 @@ def require_alike(result: Result, run: Run, workload: Workload, allowed: Collect
     changes += [
         f"it checked {check}" for check in result.settings["checks"] if check not in run.settings.checks
     ]
+    # Such a baseline is slow by design, and would hide slower firmware.
+    if (result.settings.get("heat_soak") or 0) > (run.settings.heat_soak or 0):
+        changes.append("it was timed after a longer --heat-soak")
+    if "load" in result.board["hooks_sha256"] and "load" not in run.board["hooks_sha256"]:
+        changes.append("it was timed under hooks.load")
     changes += _other_questions(result.prompts.get("exams", {}), run.prompts.get("exams", {}), same_model)
     _refuse(result, changes, "Use the baseline's settings, or make a new baseline.")
     common = [row for row in result.lengths if row.status == "pass" and row.context in run.settings.lengths]

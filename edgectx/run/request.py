@@ -23,9 +23,9 @@ from edgectx.results import Result
 from edgectx.run.baseline import load_baseline, with_baseline_lengths
 from edgectx.run.exams import ExamRequest, check_exam_options, split_checks
 from edgectx.schema import Location, validate
-from edgectx.settings import Patience, Runtime, Settings, Thresholds, Tolerances
+from edgectx.settings import CURVE, QUALITY_LIMITS, Patience, Runtime, Settings, Thresholds, Tolerances
 from edgectx.tasks.files import check_prompts
-from edgectx.textflags import check_text_flags
+from edgectx.textflags import check_text_flags, refuse_empty_flags
 
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (
@@ -106,8 +106,24 @@ def _limits(options: LimitOptions) -> dict[str, Any]:
     return {limit: given[flag] for limit, flag in _LIMIT_FLAGS.items() if flag in given}
 
 
-def with_limits(settings: Settings, options: LimitOptions) -> Settings:
+def _refuse_idle_limits(settings: Settings, options: LimitOptions, has_cases: bool) -> None:
+    has = dict.fromkeys(settings.checks, True) | {
+        "tasks": bool(set(settings.tasks) - {CURVE}),
+        "cases": has_cases,
+    }
+    # The curve is held to the same ratio.
+    has["perplexity"] = "perplexity" in has or CURVE in settings.tasks
+    for name in _given(options, QUALITY_LIMITS):
+        if not has.get(needed := QUALITY_LIMITS[name]):
+            what = {"tasks": "a task in --checks", "cases": "--cases"}.get(needed, f"{needed} in --checks")
+            raise InputError(f"{_flag((name,))} needs {what}.", "Add that, or leave it out.")
+
+
+def with_limits(settings: Settings, options: LimitOptions, has_cases: bool) -> Settings:
+    refuse_empty_flags(options)
+    _refuse_idle_limits(settings, options, has_cases)
     values = settings.model_dump()
+    values["named"] = sorted({*settings.named, *_given(options, QUALITY_LIMITS)})
     values["limits"] |= _limits(options)
     values["thresholds"] |= _given(options, Thresholds.model_fields)
     values["allow_swap"] |= options.allow_swap
@@ -125,6 +141,7 @@ def _settings(options: Options, profile: Profile) -> Settings:
         "refine": not options.no_refine and not options.prompt,
         "exported": isinstance(options, GateOptions) and options.export is not None,
         "checks_named": options.checks is not None,
+        "named": sorted(_given(options, (*QUALITY_LIMITS, "answer_tokens"))),
         "runtime": runtime | _given(options, Runtime.model_fields),
         "runtime_named": sorted(named) if profile.server else (),
         "limits": profile.limits.model_dump() | _limits(options),
@@ -134,6 +151,7 @@ def _settings(options: Options, profile: Profile) -> Settings:
     if options.checks is not None:
         values["checks"], values["tasks"] = split_checks(options.checks)
     settings = validate(Settings, values, _flag)
+    _refuse_idle_limits(settings, options, options.cases is not None)
     if settings.runtime.cache_type_v not in ("f32", "f16", "bf16") and not settings.runtime.flash_attn:
         raise InputError(
             f"a {settings.runtime.cache_type_v} V cache needs flash attention.",
@@ -153,8 +171,6 @@ def _refuse_conflicts(options: Options) -> None:
             "--question is asked after a --prompt, and there is none.",
             "Add --prompt FILE, or a --needle to ask about.",
         )
-    if options.expect_firmware is not None and not options.expect_firmware.strip():
-        raise InputError("--expect-firmware is empty.", "Check that the variable it comes from is set.")
     check_id(options.run_id, "--run-id")
 
 
@@ -195,6 +211,7 @@ def make_board_request(options: BoardOptions) -> BoardRequest:
 
 
 def make_request(options: Options) -> Request:
+    refuse_empty_flags(options)
     _refuse_conflicts(options)
     check_text_flags(options)
     check_prompts(_paths(options.prompt))

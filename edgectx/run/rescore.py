@@ -24,7 +24,7 @@ def rescore(name: str, limits: LimitOptions, run_id: str | None) -> Result:
         old,
         run_id=run_id or new_id(),
         started_at=timestamp(),
-        settings=with_limits(old.settings, limits),
+        settings=with_limits(old.settings, limits, any(check.of_cases for check in old.plan.exams)),
         rescored_from=old.rescored_from or old.run_id,
     )
     record = replace(record, run=run)

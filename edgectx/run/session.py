@@ -24,7 +24,7 @@ from edgectx.run.records import new_id, timestamp
 from edgectx.run.request import Request
 from edgectx.run.runner import Runner
 from edgectx.run.sameness import require_same
-from edgectx.samples import Json, Run, Status, model_hashes
+from edgectx.samples import Json, Kind, Run, Status, model_hashes
 from edgectx.search.verdict import derive
 from edgectx.settings import Settings
 from edgectx.store.store import Store, open_store
@@ -152,6 +152,9 @@ class _Session:
         self._record(Status.RUNNING)
         running = self._identify()
         if self._finished:
+            loads = [s.data for s in self._store.samples(run.run_id) if s.kind is Kind.LOAD and not s.death]
+            if loads:
+                self._engine.confirm(loads[-1])
             self._progress.note(f"It was completed before, from {run.started_at}, and is not measured again.")
             return replace(self._result(run), replayed=True)
         self._owned = True

@@ -50,6 +50,14 @@ def _judge_a_gate_s_crashes(row: LengthResult, evidence: Evidence, target: Targe
             row.fail("crash", f"{detail}, and a gate allows no crash")
 
 
+def _judge_a_server_s_controls(row: LengthResult, evidence: Evidence) -> None:
+    """A needle control is a plain chat request, so a server that runs out of memory on it has no context."""
+    for sample in evidence.samples if evidence.plan.server else ():
+        if sample.kind is Kind.NEEDLE_CONTROL and sample.death in OUT_OF_MEMORY:
+            row.deaths.append(sample.described_death)
+            row.fail(sample.data["death"], f"{sample.data['detail']}, even at {sample.allocated} tokens")
+
+
 def judge_deaths(row: LengthResult, evidence: Evidence, target: Target) -> None:
     row.deaths = [s.described_death for s in evidence.of(target) if s.death not in (None, Death.GONE)]
     deaths = _own_deaths(evidence, target)
@@ -66,5 +74,6 @@ def judge_deaths(row: LengthResult, evidence: Evidence, target: Target) -> None:
     scoring = [death for death in deaths if not _in_the_product_s_work(evidence, death)]
     if len(scoring) >= TRIES:
         row.reasons["error"] = f"twice while scoring {scoring[-1].kind}: {scoring[-1].data['detail']}"
+    _judge_a_server_s_controls(row, evidence)
     if evidence.settings.require:
         _judge_a_gate_s_crashes(row, evidence, target)

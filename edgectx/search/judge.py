@@ -52,7 +52,7 @@ def _judge_checks(row: LengthResult, evidence: Evidence, target: Target) -> None
         escaped = check in row.unmeasured and check in evidence.checks and target not in evidence.plan.targets
         if escaped and (length := _fails_where_last_measured(evidence, target, check)):
             row.fail(check, f"it fails at {length}, and can't be measured at a shorter length")
-        if settings.checks_named and check in row.unmeasured and check not in row.failed:
+        if settings.must_measure(check) and check in row.unmeasured and check not in row.failed:
             row.reasons["error"] = f"{check} was asked for and can't be measured: {row.unmeasured[check]}"
     if (died := evidence.controls_died) and still_to_do(evidence, target):
         row.reasons["error"] = died

@@ -17,6 +17,7 @@ def _peak_bytes(step: Json, gpu: bool) -> int:
     """What the memory limit is held against. A Jetson's GPU memory shows only in what the system loses."""
     conditions = step["conditions"]
     fall = (conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0)
+    fall += step["memory"].get("mapped_since_start_bytes", 0)
     return int(max(step["memory"]["peak_bytes"], fall if gpu else 0))
 
 
@@ -30,6 +31,7 @@ def _mapped_weights_bytes(step: Json, load: Json) -> int | None:
     mapped = weights and sum(size for name, size in weights.items() if name.endswith("_Mapped"))
     if (resident := memory.get("file_backed_bytes")) is not None:
         # Locked pages, and a file in RAM, are not counted as available in the first place.
+        resident = max(resident, memory.get("mapped_since_start_bytes", 0))
         resident -= memory.get("unreclaimable_bytes") or 0
     else:
         # The server's process can't be seen, but its weights are among all that the system has mapped.

@@ -103,7 +103,18 @@ def lower_scores(evidence: Evidence, row: LengthResult) -> list[Json]:
     return found
 
 
-def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> Iterator[Json]:
+def _cache_growth(evidence: Evidence, top: LengthResult, baseline: Baseline) -> int:
+    """How much larger the baseline's cache would have been at this length."""
+    then = baseline.figures[baseline.max_context].kv_bytes or 0
+    if any("allocation" in sample.data.get("unchecked", ()) for sample in evidence.of(top.target, Kind.LOAD)):
+        return 0
+    # Scaled from the baseline, since today's cache could itself be what has grown.
+    scaled = then * (top.context - baseline.max_context) // baseline.max_context
+    # A sliding window or a recurrent state grows less than the length does.
+    return scaled if top.kv_bytes is None else min(scaled, max(0, top.kv_bytes - then))
+
+
+def _memory(evidence: Evidence, top: LengthResult, baseline: Baseline) -> Iterator[Json]:
     """Against the baseline's verdict, which is its one length that is sure to have been run cold."""
     then, now = baseline.figures[baseline.max_context], top.peak_memory_bytes
     if then.peak_memory_bytes is None:
@@ -113,10 +124,8 @@ def _memory(top: LengthResult, baseline: Baseline, tolerances: Tolerances) -> It
             detail = f"memory was measured, and now can't be: {top.unmeasured['peak_memory_bytes']}"
             yield _regression("memory", top.context, then.peak_memory_bytes, None, detail)
         return
-    # The baseline's cache, scaled to this length. The cache of today could itself be what has grown.
-    growth = (then.kv_bytes or 0) * (top.context - baseline.max_context) // baseline.max_context
-    expected = then.peak_memory_bytes + growth
-    if now > expected + tolerances.memory_tolerance:
+    expected = then.peak_memory_bytes + _cache_growth(evidence, top, baseline)
+    if now > expected + evidence.settings.tolerances.memory_tolerance:
         detail = (
             f"memory at {top.context} is {format_size(now)}, where the baseline gives {format_size(expected)}"
         )
@@ -139,6 +148,6 @@ def find_regressions(
     found += [each for row in common for each in slower(evidence, row)]
     top = next(row for row in rows if row.target == passes[-1].target)
     # The baseline's peak may include its questions, so it is held against the peak with today's.
-    found += _memory(top, baseline, tolerances)
+    found += _memory(evidence, top, baseline)
     found += [each for row in common for each in _quality(row, baseline.figures[row.context], tolerances)]
     return found + [each for row in rows for each in lower_scores(evidence, row)]

@@ -78,6 +78,8 @@ class Files:
 
     def _length_for(self, prompt_tokens: int) -> int:
         length = round_up_length(prompt_tokens + self._settings.answer_tokens)
+        if "answer_tokens" in self._settings.named:
+            return length
         claimed = round_down_length(self._claimed or length)
         return claimed if prompt_tokens + _LEAST_ANSWER_TOKENS <= claimed < length else length
 

@@ -17,7 +17,7 @@ from edgectx.run.records import find_record, new_id
 from edgectx.run.request import make_request
 from edgectx.run.session import execute
 from edgectx.samples import Json
-from edgectx.settings import Settings
+from edgectx.settings import QUALITY_LIMITS, Settings
 from edgectx.tune import outlook
 from edgectx.tune.search import Attempt, Search
 from edgectx.tune.space import Candidate, ModelChoice, distinct_items, make_space
@@ -26,7 +26,8 @@ from edgectx.units import round_down_length
 # Two batches show how a token's cost grows with depth; a quarter of the length costs a tenth of its time.
 _SHORTEST_PROBE, _PROBE_SHARE = 1024, 0.25
 _SEARCHED = ("cache_type_k", "cache_type_v", "flash_attn", "ubatch", "threads", "threads_batch")
-_NO_LIMITS = dict.fromkeys(("max_memory", "max_kv", "min_free", "min_decode"), "none")
+_NO_LIMITS: Json = dict.fromkeys(("max_memory", "max_kv", "min_free", "min_decode"), "none")
+_NO_LIMITS |= dict.fromkeys(QUALITY_LIMITS)
 _NO_EXAMS = dataclasses.asdict(ExamOptions())
 
 
@@ -59,9 +60,10 @@ class _Board:
         self.wants_probes = bool(self._limits.model_dump(exclude={"kv"}, exclude_none=True))
         self._runs: list[Result] = []
 
-    @property
-    def measured_nothing(self) -> bool:
-        return bool(self._runs) and all(run.replayed for run in self._runs)
+    def is_stale(self, winner: Attempt | None) -> bool:
+        """True if the winning gate, or with no winner every run, was read from the store."""
+        deciding = [run for run in self._runs if winner is None or run.run_id == winner.run_id]
+        return bool(deciding) and all(run.replayed for run in deciding)
 
     def can_run(self, candidate: Candidate) -> bool:
         return refusal(self._models[candidate.model].metadata, candidate.runtime) is None
@@ -143,7 +145,7 @@ def tune(options: TuneOptions, progress: Progress) -> Tuning:
         raise InputError(
             "the engine takes none of these settings.", "A quantized V cache needs flash attention."
         )
-    if board.measured_nothing:
+    if board.is_stale(winner):
         raise InputError(
             f"the tuning {board.tune_id} was measured before, and says nothing of the board now.",
             "See its runs with `edgectx runs`. To tune again, give another --run-id.",

@@ -15,6 +15,8 @@ from edgectx.samples import Status
 from edgectx.store.store import open_store
 from tests.support.cli import edgectx
 from tests.support.faults import faulty_python
+from tests.support.standin import StandIn
+from tests.support.system import free_port
 
 
 @pytest.fixture
@@ -143,3 +145,27 @@ def test_the_headline_counts_what_got_worse_and_that_board_comes_first(suite, tm
     assert text.index("grown") < text.index("small")
     assert "<h1>PASS, but " in (tmp_path / "out.html").read_text()
     assert edgectx("show", "two", "--json").json["worst_board"] == "grown"
+
+
+@pytest.mark.slow
+@pytest.mark.planted("a bench is resumed after the server that had passed has died")
+def test_an_earlier_pass_does_not_count_once_its_server_is_dead(tiny, tmp_path):
+    port = free_port()
+    with closing(StandIn(tiny)) as first:
+        text = '[defaults]\nchecks = "none"\nrequire = 512\nmax_ttft = "none"\n'
+        text += f'[models.tiny]\nmodel = "{tiny}"\n'
+        text += f'[boards.a]\nboard = "{first.url}"\n[boards.b]\nboard = "http://127.0.0.1:{port}/v1"\n'
+        (suite := tmp_path / "rack.toml").write_text(text)
+        assert [job.status for job in bench(suite).jobs] == ["pass", "error"]
+    with closing(StandIn(tiny, port)):
+        resumed = bench(suite)
+    assert (resumed.exit_code, [job.status for job in resumed.jobs]) == (3, ["error", "pass"])
+    # The stored bench keeps the old pass, and its report must not be green for that.
+    edgectx("report", "rel", "--out", tmp_path / "out.xml")
+    assert JUnitXml.fromfile(str(tmp_path / "out.xml")).errors == 1
+
+
+@pytest.mark.planted("a bench's baseline comes from a variable that is not set")
+def test_an_empty_baseline_is_refused(suite):
+    with pytest.raises(InputError, match="--baseline is empty"):
+        bench(suite(a=""), baseline="")

@@ -9,7 +9,9 @@ from edgectx import load_result
 from edgectx.samples import Status
 from edgectx.store.store import open_store
 from tests.support.cli import edgectx
+from tests.support.faults import faulty_python
 from tests.support.standin import StandIn
+from tests.support.tiny import write_tiny
 
 
 def gate(model, *flags, code=0, command="gate", board="local"):
@@ -68,3 +70,15 @@ def test_a_full_disk_leaves_no_earlier_pass(tiny, small_disk):
     for path in small_disk.glob("gate.*"):
         assert "PASS" not in path.read_text()
         assert path.suffix == ".md" or "<error" in path.read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.planted("a finished tuning's id is repeated, and one of its candidates had ended in an error")
+def test_a_tuning_does_not_pass_on_its_old_winner(tiny, tmp_path):
+    refuse = "load = llama_cpp.llama_model_load_from_file\n"
+    refuse += "llama_cpp.llama_model_load_from_file = lambda p, q: None if b'other' in p else load(p, q)"
+    flags = ("--other-model", tiny, "--python", faulty_python(tmp_path, startup=refuse), "--run-id", "rel")
+    flags += ("--threads", "1", "--cache-types", "f16", "--flash-attn", "on", "--ubatch", "512")
+    other = write_tiny(tmp_path / "other.gguf", seed=1)
+    gate(other, *flags, command="tune")
+    assert "was measured before" in gate(other, *flags, command="tune", code=2).stderr

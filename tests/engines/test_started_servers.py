@@ -1,9 +1,17 @@
 """A server that edgectx starts, and that leaks, slows down or is crowded out."""
 
+import mmap
+import threading
+from contextlib import ExitStack, closing
+
 import pytest
 
+import edgectx
 from edgectx.units import MIB
 from tests.support.rivals import CPU, load_hook, rivals
+from tests.support.standin import StandIn
+from tests.support.system import wait_until
+from tests.support.tiny import write_tiny
 
 pytestmark = pytest.mark.slow
 
@@ -42,3 +50,37 @@ def test_the_profile_s_own_load_does_not_disturb_a_server(started_gate, monkeypa
     result = started_gate({"cpus": str(CPU)}, board=load_hook(), work_s_a_character=0.0001)
     # The load takes seven eighths. The rest of the share is that of whatever else this machine is doing.
     assert result.lengths[0].conditions["other_cpu_share"] < 0.75
+
+
+@pytest.mark.planted("a server in a container maps its weights outside the processes that were started")
+@pytest.mark.parametrize(("maps", "code"), [(True, 1), (False, 3)])
+def test_weights_that_a_daemon_maps_for_the_started_command_count(
+    tiny, tmp_path, write_profile, port, maps, code
+):
+    model, wanted = write_tiny(tmp_path / "large.gguf", padding_rows=200_000), tmp_path / "wanted"
+    ended = threading.Event()
+
+    def daemon():
+        while not ended.wait(0.02):
+            with ExitStack() as stack:
+                if not wanted.exists():
+                    continue
+                if maps:
+                    file, flags = stack.enter_context(model.open("rb")), mmap.MAP_SHARED | mmap.MAP_POPULATE
+                    stack.enter_context(mmap.mmap(file.fileno(), 0, flags, mmap.PROT_READ))
+                stack.enter_context(closing(StandIn(tiny, port)))
+                wait_until(lambda: ended.is_set() or not wanted.exists())
+
+    client = (
+        f"trap 'rm {wanted}; sleep 0.3; exit' TERM; touch {wanted}; while :; do sleep 0.1; done # {{model}}"
+    )
+    profile = write_profile(
+        f'address = "local"\n[server]\nurl = "http://127.0.0.1:{port}/v1"\nstart = "{client}"\n'
+    )
+    threading.Thread(target=daemon, daemon=True).start()
+    try:
+        flags = {"require": 512, "max_ttft": "none", "checks": "none", "max_memory": "200MiB"}
+        result = edgectx.measure(edgectx.GateOptions(board=profile, model=model, **flags))
+    finally:
+        ended.set()
+    assert (result.exit_code, result.verdict.limited_by) == (code, ["memory"] * maps)

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from tests.support.simulated import Simulated, gate, prefills
@@ -51,3 +53,31 @@ def test_outside_a_gate_one_crash_is_shown_and_fails_nothing(smol):
 def test_a_gate_that_a_crash_has_settled_spends_no_prefill(smol):
     gate(board := Simulated(dies_once={("load", 4096): "crash"}), smol)
     assert prefills(board) == []
+
+
+@pytest.mark.planted("the engine hangs or reboots on every second question")
+@pytest.mark.parametrize(
+    ("death", "name"), [("timeout", "timeout"), ("reboot", "crash"), ("killed", "crash")]
+)
+@pytest.mark.parametrize(
+    "flags", [{"require": "2k", "board": "local", "max_ttft": "none"}, {"lengths": "2k"}]
+)
+def test_a_death_that_recurs_on_another_question_fails_the_length(smol, death, name, flags):
+    def measure(dies_at):
+        turns = itertools.count()
+
+        def answers(_, length):
+            return {"death": death, "detail": death} if length == 2048 and next(turns) in dies_at else None
+
+        return Simulated(answers=answers).measure(smol, checks="niah_single_1", **flags).lengths[-1]
+
+    assert measure(dies_at={1}).status == "pass"
+    failed = measure(dies_at=range(1, 99, 2))
+    assert (failed.context, failed.failed[0], len(failed.deaths)) == (2048, name, 2)
+
+
+@pytest.mark.planted("the board reboots once on the prompt, and once on a question")
+def test_deaths_of_the_prompt_and_of_the_questions_are_counted_together(smol):
+    board = Simulated(dies_once={("prefill", 2048): "reboot", ("question", 2048): "reboot"})
+    result = gate(board, smol, require="2k", checks="niah_single_1")
+    assert (result.exit_code, result.verdict.limited_by[0]) == (1, "crash")

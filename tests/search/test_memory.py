@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import simulated
 from tests.support.simulated import MIB, Simulated, gate, peak_bytes
 
 QUESTIONS = {"checks": "niah_single_1", "samples": 22}
@@ -37,3 +38,12 @@ def test_free_memory_leaves_out_the_mapped_weights(smol):
     result = gate(Simulated(mapped_bytes=400 * MIB), smol, **flags)
     assert (result.exit_code, result.verdict.limited_by) == (1, ["free"])
     assert "400.0 MiB of mapped weights" in result.lengths[-1].reasons["free"]
+
+
+@pytest.mark.planted("memory grows, and a cache of fixed size is taken to have grown with the length")
+def test_a_cache_that_does_not_grow_with_the_length_excuses_no_memory(smol, tmp_path, monkeypatch):
+    monkeypatch.setattr(simulated, "kv_bytes", lambda _: 1024 * MIB)
+    gate(Simulated(), smol, require="2k", checks="none", export=(baseline := tmp_path / "baseline.json"))
+    assert gate(Simulated(), smol, checks="none", baseline=baseline).exit_code == 0
+    result = gate(Simulated(extra_bytes=900 * MIB), smol, checks="none", baseline=baseline)
+    assert [each["name"] for each in result.verdict.regressions] == ["memory"]

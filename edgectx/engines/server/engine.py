@@ -103,6 +103,17 @@ class ServerEngine:
             self._client.transport.describe()
             self.runtime["program"] = f"sha256:{binary.sha256}" if binary else self._site.program_hash()
 
+    def confirm(self, loaded: Json) -> None:
+        # One that edgectx starts is known by its program's hash.
+        if self._server.start:
+            return
+        now = self._client.identify(self._startup.wait_until_ready())
+        for name in ("server", "version", "model", "model_path"):
+            if (then := loaded["effective"].get(name)) != now.get(name, then):
+                raise BoardError(
+                    f"the server's {name} was {then}, and is now {now[name]}.", "Start a new run."
+                )
+
     def warnings(self) -> list[str]:
         if self.runtime["shipped"]:
             return []

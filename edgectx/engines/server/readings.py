@@ -71,6 +71,7 @@ def conditions(readings: list[Reading]) -> Json:
     return {
         "available_before_bytes": first.available and first.available * KIB,
         "lowest_available_bytes": min(available) * KIB if available else None,
+        "system_mapped_before_bytes": first.system_mapped and first.system_mapped * KIB,
         "system_mapped_bytes": max(known("system_mapped")) * KIB if known("system_mapped") else None,
         "swap_bytes": max(known("swap")) * KIB,
         "start_temperature_c": first.temperature_c,
@@ -81,6 +82,13 @@ def conditions(readings: list[Reading]) -> Json:
         "major_faults": max(0, last.major_faults - first.major_faults),
         "faulting_s": sum(faulting) / 100,
     }
+
+
+def mapped_since_start(conditions: Json) -> int:
+    """How much more of files all the system's processes have mapped than before the server started."""
+    return max(
+        0, int((conditions["system_mapped_bytes"] or 0) - (conditions["system_mapped_before_bytes"] or 0))
+    )
 
 
 def trace(readings: list[Reading]) -> list[list[float | None]]:

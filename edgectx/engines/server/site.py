@@ -36,6 +36,11 @@ def _has_tunnel(board: Board, endpoint: Endpoint) -> bool:
     return True
 
 
+def _holds_model(look: Look, model_bytes: int) -> bool:
+    held = max(each.resident + each.swap for each in look.readings) * KIB
+    return bool(model_bytes) and held >= model_bytes * _LEAST_SHARE_OF_MODEL
+
+
 class Site:
     def __init__(self, board: Board, server: Server, key: str | None) -> None:
         self.board, self._server, self._key = board, server, key
@@ -90,18 +95,23 @@ class Site:
         self.keeper.step("watch")
         return next((each.temperature_c for each in self.keeper.look().readings), None)
 
-    def _why_memory_is_unknown(self, look: Look, model_bytes: int, gpu_layers: int | None) -> str | None:
+    def _why_memory_is_unknown(
+        self, look: Look, conditions: Json, model_bytes: int, gpu_layers: int | None
+    ) -> str | None:
         server = self._server
         if not look.pids:
             return "the server's process was not found; name it in server.process"
-        held = max(each.resident + each.swap for each in look.readings) * KIB
-        holds_model = bool(model_bytes) and held >= model_bytes * _LEAST_SHARE_OF_MODEL
+        holds_model = _holds_model(look, model_bytes)
+        if server.start and (holds_model or gpu_layers):
+            return None
         if server.start:
             # What its processes don't hold, as in a container or on an NPU, shows in what the system loses.
+            lost = (conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0)
+            shown = lost + readings.mapped_since_start(conditions) >= model_bytes * _LEAST_SHARE_OF_MODEL
             return (
-                "the processes of server.start do not hold the model"
-                if gpu_layers == 0 and not holds_model
-                else None
+                None
+                if shown and gpu_layers is None
+                else "the processes of server.start do not hold the model"
             )
         if gpu_layers:
             return "the server has memory on a GPU, which shows only if edgectx starts it"
@@ -140,15 +150,21 @@ class Site:
         conditions["governor"] = look.governor
         model_bytes = sum(file.size for file in model.files)
         if loading:
-            data["memory_unknown"] = self._why_memory_is_unknown(
-                look, model_bytes, data["effective"]["gpu_layers"]
-            )
+            gpu_layers = data["effective"]["gpu_layers"]
+            data["memory_unknown"] = self._why_memory_is_unknown(look, conditions, model_bytes, gpu_layers)
             # An NPU's or a GPU's memory shows only in what the system loses, and only if the start was seen.
-            data["device_memory"] = bool(self._server.start) and data["effective"]["gpu_layers"] != 0
+            data["device_memory"] = bool(self._server.start) and gpu_layers != 0
+            data["weights_elsewhere"] = data["device_memory"] and not _holds_model(look, model_bytes)
+            if data["weights_elsewhere"] and model_bytes and not gpu_layers:
+                data["unchecked"]["swap"] = "the model is held outside the processes of server.start"
         else:
-            conditions["available_before_bytes"] = loaded["conditions"]["available_before_bytes"]
+            before = ("available_before_bytes", "system_mapped_before_bytes")
+            conditions |= {name: loaded["conditions"][name] for name in before}
         data |= {"conditions": conditions, "trace": readings.trace(look.readings)}
         if not loaded["memory_unknown"]:
             duplicate = self._duplicate_bytes(look, loaded, model_bytes, loading)
             data["memory"] = readings.memory(look.readings, duplicate, loaded["image_buffer_bytes"])
+            if loaded["weights_elsewhere"]:
+                # Mapped weights do not lower the available memory, as the kernel could drop them.
+                data["memory"]["mapped_since_start_bytes"] = readings.mapped_since_start(conditions)
         return data

@@ -57,7 +57,7 @@ class Startup:
             )
         site.keeper.step("serve", name, command)
 
-    def _wait_until_ready(self) -> Reply:
+    def wait_until_ready(self) -> Reply:
         started, began, pause_s = bool(self.server.start), time.monotonic(), _FIRST_PAUSE_S
         while True:
             listed = self.client.list_models()
@@ -132,7 +132,7 @@ class Startup:
         if site and server.start:
             self._start(site, name, launch.start_command(server.start, self.named, values))
         began = time.perf_counter()
-        listed = self._wait_until_ready()
+        listed = self.wait_until_ready()
         if site and server.prepare:
             site.prepare(launch.filled(server.prepare, values))
             listed = self.client.list_models()

@@ -53,7 +53,23 @@ class Answers:
         """A question is the product's own work, so what kills it fails the length. A refusal is no death."""
         outcomes = (self.outcome(s.kind, s.target) for s in self.deaths(length) if s.kind is kind)
         died = (each for each in outcomes if each and each.get("death") not in (None, Death.REFUSED))
-        return next(died, None) or self.cannot_load(length)
+        return next(died, None) or self.cannot_load(length) or self._recurring(length, kind)
+
+    def _recurring(self, length: int, kind: Kind) -> Json | None:
+        """Counts over all the questions: an engine that dies on each second request survives every retry."""
+        own = (*self.evidence.product_kinds, kind) if kind is Kind.QUESTION else (kind,)
+        deaths = [
+            sample
+            for sample in self.evidence.samples
+            if sample.death not in (None, Death.GONE, *FINAL_DEATHS)
+            and sample.kind in own
+            and sample.target.length == sample.allocated == length
+        ]
+        of_questions = [death for death in deaths if death.of_an_exam]
+        if len(deaths) < TRIES or not of_questions:
+            return None
+        last = of_questions[-1].data
+        return last | {"detail": f"{last['detail']}, for the second time at this length"}
 
     def controls_died(self, part: ExamPart) -> Json | None:
         return self.fatal(part.control_length, Kind.QUESTION_CONTROL) if part.control_length else None
