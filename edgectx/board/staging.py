@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -72,14 +73,13 @@ class Stager:
             file.seek(there)
             self._shell.link.append(file, partial, lambda count: transfer.add(count, source.size))
 
-    def _send(self, source: _Source, path: PurePosixPath, progress: Progress) -> None:
-        partial = _partial(path)
-        self._shell.output(f"mkdir -p {quote(path.parent)} && rm -f {quote(path)}", f"make {path.parent}")
+    def _send(self, source: _Source, path: PurePosixPath, partial: PurePosixPath, progress: Progress) -> None:
+        self._shell.output(f"mkdir -p {quote(path.parent)}", f"make {path.parent}")
         # The first round may build on a damaged part; the second starts from nothing.
         for _ in range(2):
             self._shell.persist(lambda: self._send_rest(source, partial, progress))
             if self._holds(partial, source):
-                move = f"[ -e {quote(path)} ] || mv {quote(partial)} {quote(path)}"
+                move = f"[ ! -e {quote(partial)} ] || mv -f {quote(partial)} {quote(path)}"
                 self._shell.output(move, f"write {path}")
                 return
             self._shell.run(f"rm -f {quote(partial)}")
@@ -92,7 +92,8 @@ class Stager:
         source = _Source(lambda: io.BytesIO(content), len(content), hashlib.sha256(content).hexdigest())
         path = self._facts.workdir / folder / (source.sha256 + suffix)
         if path not in self._staged and not self._holds(path, source):
-            self._send(source, path, Progress())
+            # The agent is sent before the board is locked, so another host may be sending it too.
+            self._send(source, path, _partial(path.with_name(secrets.token_hex(8))), Progress())
         self._staged.add(path)
         return path
 
@@ -135,7 +136,8 @@ class Stager:
         self._require_consent(size)
         for path, file in missing.items():
             self._progress.stage(f"Sending {file.path.name}")
-            self._send(_source(file), path, self._progress)
+            self._shell.run(f"rm -f {quote(path)}")
+            self._send(_source(file), path, _partial(path), self._progress)
         # Write-back must not run into a timing.
         if not self._digest.flushes:
             self._shell.run("sync", _LONGEST_UNASKED_S)

@@ -1,5 +1,7 @@
 """A gate does not decide on a marginal result until it has measured again."""
 
+import math
+
 from edgectx.results import LengthResult
 from edgectx.samples import Kind
 from edgectx.search.actions import Action, MoreNeedles, Pass
@@ -26,18 +28,25 @@ def _decode_near_the_line(evidence: Evidence, row: LengthResult) -> bool:
     return near or 0 < _FEWEST_TIMED_TOKENS * (1 / rate - 1 / line) < _HICCUP_S
 
 
+def _reach(timings: list[float], line: float | None, margin: float) -> bool:
+    """True if a timing is near the line, or if two lie on either side of it."""
+    return bool(
+        line and timings and min(timings) <= line * (1 + margin) and max(timings) >= line * (1 - margin)
+    )
+
+
 def _unsettled(evidence: Evidence, row: LengthResult) -> set[str]:
     names: set[str] = set()
     if "error" in row.reasons:
         return names
     timings, answers = len(row.ttft_samples_s), len(counted(evidence, row.target, Kind.ANSWER))
+    limits, margin = evidence.settings.limits, evidence.settings.thresholds.ttft_margin
+    seen = {"ttft": [each or math.inf for each in row.ttft_samples_s], "decode": row.decode_samples_tps}
     # Shorter lengths are quicker, so only the longest one's timings can decide on a limit.
     if row.context == evidence.plan.targets[-1].length and row.cold and timings < TIMINGS:
-        # Once begun, the three are finished: a second timing may move the figure off the margin either way.
-        names = {name for name in ("ttft", "decode") if name in row.marginal or timings > 1}
-    line_s, margin = ttft_line_s(evidence, row.context), evidence.settings.thresholds.ttft_margin
-    near_the_line = line_s and row.ttft_s and not row.failed and abs(row.ttft_s - line_s) <= margin * line_s
-    if line_s and timings < TIMINGS and (near_the_line or timings > 1):
+        names = {name for name, each in seen.items() if _reach(each, getattr(limits, name), margin)}
+    line_s = ttft_line_s(evidence, row.context)
+    if timings < TIMINGS and (timings > 1 or not row.failed) and _reach(seen["ttft"], line_s, margin):
         names.add("ttft")
     if answers < TIMINGS and _decode_near_the_line(evidence, row):
         names.add("decode")

@@ -11,6 +11,7 @@ from edgectx.errors import BoardError
 from edgectx.links.serial.link import SerialLink
 from edgectx.profile import Profile
 from tests.support.cli import run
+from tests.support.standin import start_command
 from tests.support.system import program
 
 KEY = "s3cret-k3y"
@@ -30,7 +31,7 @@ def recorded(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("link", ["local", "ssh"])
 def test_the_key_reaches_the_server_and_prepare_in_no_argument(
-    tiny, tmp_path, stand_in, write_profile, start_server, recorded, monkeypatch, link
+    tiny, tmp_path, port, write_profile, start_server, recorded, monkeypatch, link
 ):
     monkeypatch.setenv("LAB_KEY", KEY)
     monkeypatch.setenv("PATH", str(recorded), prepend=":")
@@ -41,7 +42,8 @@ def test_the_key_reaches_the_server_and_prepare_in_no_argument(
         )
         login.chmod(0o755)
         flags = ("--address", *start_server(shell=login).flags()[1:])
-    server = f'url = "{stand_in(key=KEY).url}"\nrequests = "board"\napi_key_env = "LAB_KEY"\n'
+    server = f'url = "http://127.0.0.1:{port}/v1"\nrequests = "board"\napi_key_env = "LAB_KEY"\n'
+    server += f"start = '''{start_command(port, key_env='LAB_KEY')} '''\n"
     prepare = f"prepare = 'echo $LAB_KEY >{tmp_path}/prepared'"
     run(tiny, "512", "--board", write_profile(f'address = "local"\n[server]\n{server}{prepare}'), *flags)
     arguments = (tmp_path / "arguments").read_text()

@@ -54,8 +54,30 @@ def test_over_ssh_a_kv_limit_gives_the_agent_s_verdict(tiny, profile, over_ssh):
     outcome = run(tiny, "1k,2k", *profile(board=over_ssh()), *KV_LIMIT)
     assert_like_the_agent(outcome)
     assert "TTFT timed on the host, over a link with a round trip of" in edgectx("show", "latest").stdout
-    assert "one slot and without its cache of prompts in RAM" in outcome.json["notes"][0]
-    assert (outcome.json["effective"]["slots"], outcome.json["runtime"]["program"][:4]) == (1, "md5:")
+    assert outcome.json["runtime"]["program"][:4] == "md5:"
+
+
+@pytest.mark.slow
+@pytest.mark.planted("llama-server is measured without the prompt cache that it ships with")
+def test_llama_server_is_measured_as_it_ships_and_its_prompt_cache_is_named(tiny, profile):
+    shipped, bounded = (
+        run(tiny, "512", *profile(f"-c {{context}} {flags}")) for flags in ("", "--cache-ram 0")
+    )
+    assert shipped.json["effective"]["slots"] > 1
+    assert "may grow to 8192.0 MiB" in shipped.verdict["unchecked"]["prompt cache"]
+    assert "prompt cache" not in bounded.verdict["unchecked"]
+    assert not shipped.rows[512]["server"]["cached_tokens"]
+
+
+@pytest.mark.slow
+@pytest.mark.planted("a real engine's mapped weights count as free memory")
+@pytest.mark.parametrize("engine", ["agent", "server"])
+def test_the_weights_that_an_engine_maps_are_not_free(profile, tmp_path, monkeypatch, engine):
+    monkeypatch.delenv("EDGECTX_SYSTEM_ROOT")
+    model = write_tiny(tmp_path / "m.gguf", padding_rows=200_000)
+    memory = run(model, "512", *(profile() if engine == "server" else ())).rows[512]["memory"]
+    assert memory["mapped_weights_bytes"] > 0.4 * model.stat().st_size
+    assert memory["free_bytes"] == memory["lowest_available_bytes"] - memory["mapped_weights_bytes"]
 
 
 @pytest.mark.slow
@@ -99,7 +121,7 @@ def test_a_running_server_is_measured_as_it_is_and_left_running(tiny, profile, r
     outcome = run(tiny, "512,1k", *profile(None), "--threads", "2")
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (768, ["truncated"])
     assert "fixed at 768 tokens" in outcome.verdict["unchecked"]["allocation"]
-    assert outcome.verdict["unchecked"].keys() == {"allocation", "settings"}
+    assert outcome.verdict["unchecked"].keys() == {"allocation", "settings", "prompt cache"}
     assert outcome.rows[768]["peak_memory_bytes"] == pytest.approx(
         psutil.Process(process.pid).memory_info().rss, rel=0.3
     )
@@ -146,7 +168,8 @@ def test_a_vision_projector_is_loaded_and_counted(profile, tmp_path, engine):
     model, projector = write_tiny(tmp_path / "m.gguf", "gemma3"), write_projector(tmp_path / "mmproj.gguf")
     board = profile() if engine == "server" else ()
     plain, seeing = run(model, "512", *board), run(model, "512", *board, "--mmproj", projector)
-    assert (plain.verdict["text_only"], seeing.verdict["text_only"]) == (True, False)
+    assert (plain.verdict["text_only"], seeing.verdict["text_only"]) == (True, True)
+    assert "no image was evaluated" in seeing.verdict["unchecked"]["images"]
     before, after = (outcome.rows[512]["memory"] for outcome in (plain, seeing))
     assert after["image_buffer_bytes"] > 2**20
     assert (

@@ -177,9 +177,13 @@ def test_a_started_llama_server_gets_its_settings_and_they_are_read_back(measure
     cpu = min(os.sched_getaffinity(0))
     tell = f"{{ env; grep Cpus_allowed_list /proc/self/status; }} >{tmp_path}/told; exec {llama_server}"
     result = measure("-c 500", binary=tell, threads=1, cpus=str(cpu))
-    told = {"LC_ALL=C", "LLAMA_ARG_CACHE_RAM=0", "LLAMA_ARG_N_PARALLEL=1", f"Cpus_allowed_list:\t{cpu}"}
-    assert told <= set((tmp_path / "told").read_text().splitlines())
-    assert result.effective.items() >= {"context": 512, "slots": 1, "threads": 1, "threads_batch": 1}.items()
+    told = (tmp_path / "told").read_text().splitlines()
+    assert {"LC_ALL=C", f"Cpus_allowed_list:\t{cpu}"} <= set(told)
+    assert {line for line in told if line.startswith("LLAMA_ARG_")} == {
+        "LLAMA_ARG_LOG_VERBOSITY=4",
+        "LLAMA_ARG_THREADS=1",
+    }
+    assert result.effective.items() >= {"context": 512, "threads": 1, "threads_batch": 1}.items()
     row = result.lengths[0]
     assert row.kv_bytes == 512 * KV_BYTES_A_TOKEN
     assert row.memory["anonymous_bytes"] > 0 < row.memory["file_backed_bytes"]
@@ -191,7 +195,9 @@ def test_a_started_llama_server_gets_its_settings_and_they_are_read_back(measure
 )
 def test_window_and_recurrent_caches_have_the_size_that_the_header_gives(measure, tmp_path, arch, swa_full):
     model = write_tiny(tmp_path / "m.gguf", arch)
-    row = measure(model=model, lengths="2k", swa_full=swa_full, max_kv="1KiB").lengths[0]
+    row = measure("-c {context} -np 1", model=model, lengths="2k", swa_full=swa_full, max_kv="1KiB").lengths[
+        0
+    ]
     assert row.kv_bytes == pytest.approx(row.forecast["kv_bytes"], abs=0.01 * MIB)
 
 

@@ -29,9 +29,10 @@ def test_what_a_server_keeps_of_later_requests_counts_in_the_peak(started_gate, 
 
 @pytest.mark.planted("a server's decoding slows down against the baseline")
 def test_a_server_s_slower_decoding_is_a_regression(started_gate):
-    started_gate({"run_id": "good"}, seconds_a_word=0.01, reads=False, logprobs=True)
-    options = {"baseline": "good", "ttft_tolerance": 1000}
-    result = started_gate(options, seconds_a_word=0.2, reads=False, logprobs=True)
+    started_gate({"run_id": "good"}, seconds_a_word=0.005, reads=False, logprobs=True)
+    # The stand-in is Python, whose memory varies with what the host has cached.
+    options = {"baseline": "good", "ttft_tolerance": 1000, "memory_tolerance": "1GiB"}
+    result = started_gate(options, seconds_a_word=0.05, reads=False, logprobs=True)
     assert (result.exit_code, [each["name"] for each in result.verdict.regressions]) == (1, ["decode"])
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import http.server
 import json
+import os
 import re
 import shlex
 import sys
@@ -192,4 +193,7 @@ def start_command(port, **faults):
 
 
 if __name__ == "__main__":
-    StandIn(Path(sys.argv[1]), int(sys.argv[2]), **json.loads(sys.argv[3])).closed.wait()
+    given = json.loads(sys.argv[3])
+    if "key_env" in given:
+        given["key"] = os.environ[given.pop("key_env")]
+    StandIn(Path(sys.argv[1]), int(sys.argv[2]), **given).closed.wait()

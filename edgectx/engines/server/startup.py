@@ -25,10 +25,10 @@ _DEFAULT_PROMPT_CACHE = "to 8 GiB by default"
 def _why_too_short(effective: Json, context: int, claimed: int | None, started: bool) -> str | None:
     if not (held := effective.get("context")) or held >= context:
         return None
-    if (slots := effective.get("slots") or 1) > 1 and held * slots >= context:
-        why = f"its context is split across {slots} slots"
-    elif started and claimed and held <= claimed < context:
+    if started and claimed and held == claimed < context:
         why = "it caps the context at the model's training length"
+    elif (slots := effective.get("slots") or 1) > 1 and held * slots >= context:
+        why = f"its context is split across {slots} slots"
     else:
         why = "that is its context"
     return f"the server gives a request {held} tokens: {why}"
