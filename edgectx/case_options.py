@@ -12,7 +12,7 @@ _CASES, _RETRIEVAL, _CASE = "Your own questions", "Retrieval", "The case"
 class RetrievalOptions:
     """How each question gets its evidence. None leaves a value to the default."""
 
-    docs: FilePath | None = flag(_CASES, "FOLDER", "The documents to retrieve from: text, Markdown, PDF.")
+    docs: FilePath | None = flag(_CASES, "FOLDER", "Your documents: text, Markdown, HTML, DOCX or PDF.")
     traces: FilePath | None = flag(_CASES, "FILE", "What your own pipeline retrieved, in place of --docs.")
     candidates: int | None = flag(_RETRIEVAL, "N", "Chunks retrieved for a question. Default: 50.")
     top_k: int | None = flag(_RETRIEVAL, "K", "For Recall@K and NDCG@K. Default: 5.")
@@ -32,7 +32,11 @@ class CaseOptions(RetrievalOptions):
     cases: FilePath | None = flag(_CASES, "FILE", "Questions in JSONL, CSV or YAML; or `starter`.")
     case: Sequence[str] = flag(_CASES, "ID", "Ask only this case. May be repeated.", ())
     max_cases: int | None = flag(_CASES, "N", "Ask only the first N to answer, and N to refuse.")
-    judge: str | None = flag(_CASES, "JUDGE", "rules (default), nli, or an OpenAI-style URL.")
+    judge: str | None = flag(
+        _CASES,
+        "JUDGE",
+        "nli, nli:FOLDER, rules or an OpenAI-style URL. Default: nli; rules for keywords alone.",
+    )
     judge_model: str | None = flag(_CASES, "NAME", "The model to ask for at that URL.")
     case_answer_tokens: int | None = flag(_CASES, "N", "Room for each answer. Default: 128.")
     case_template: FilePath | None = flag(_CASES, "FILE", "Your own prompt, with {evidence} and {question}.")

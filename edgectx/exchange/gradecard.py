@@ -3,9 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
+from edgectx.report.case_groups import group_rows
+from edgectx.report.case_story import missing_keywords
 from edgectx.report.cells import cell, printable, table
 from edgectx.report.leaderboard_text import superclue_notes, superclue_row
 from edgectx.samples import Json
+from edgectx.scoring.answers.diagnosis import DIAGNOSES, VOIDING
 
 _MEASURES = {
     "keywords_pass": ("keywords pass", "{:.0%}"),
@@ -26,6 +29,7 @@ def _row(case: Json) -> dict[str, str]:
     gses = case["gses"] or {}
     return {
         "case": " ".join(str(case["id"]).split()),
+        "result": _outcome(case["pass"]),
         "keywords": _outcome(case["keywords_pass"]),
         "behaviour": _outcome(case["behaviour_pass"]),
         "GSES": _outcome(gses.get("pass")),
@@ -39,8 +43,12 @@ def _row(case: Json) -> dict[str, str]:
 def _faults(case: Json) -> Iterator[str]:
     if case["unscored"]:
         yield f"unscored: {case['unscored']}"
+    yield from (DIAGNOSES[name].observation for name in case["diagnosis"])
+    if any(name in VOIDING for name in case["diagnosis"]):
+        return
     if case["keywords_pass"] is False:
-        yield "no keyword: " + "; ".join(" | ".join(group) for group in case["keywords"]["missing"])
+        missing = [" | ".join(group) for group in case["keywords"]["missing"]]
+        yield "no keyword: " + missing_keywords(missing, case["keywords"]["withheld"])
     if case["behaviour_pass"] is False:
         yield "it refused" if case["refused"] else "it did not do as `expect` says"
     if gses := case["gses"]:
@@ -66,11 +74,12 @@ def render_grades(grades: Json) -> str:
         if (found := grades["summary"][name])["scored"] or found.get("unscored")
     ]
     blocks += [table(measures, ["measure"])] if measures else []
+    blocks += [table(groups, ["group"])] if (groups := group_rows({"passed": grades["groups"]})) else []
     if summary := grades["superclue"]:
         blocks += [table([superclue_row(summary)]), "\n".join(superclue_notes([summary]))]
     closing = f"{grades['scored']} scored, {grades['unscored']} unscored. Judge: {grades['judge']['name']}."
     if grades["summary"]["gses_pass"]["scored"] and not grades["semantic_support_evaluated"]:
         closing += (
-            "\nRules compare words, and take a paraphrase for an omission. For meaning, add --judge nli."
+            "\nRules compare words, and take a paraphrase for an omission. For meaning, give --judge nli."
         )
     return printable("\n\n".join(filter(None, [*blocks, closing])))

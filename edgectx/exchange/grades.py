@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -10,39 +11,42 @@ from edgectx.cases.wording import language_of
 from edgectx.errors import InputError
 from edgectx.exchange.answers import Answered, read_answers
 from edgectx.exchange.options import ScoreOptions
-from edgectx.judges import open_judge
+from edgectx.judges import judge_for
+from edgectx.judges.checks import CheckedAnswer, check_answer
+from edgectx.model.turns import turn_marker_in
 from edgectx.progress import Progress
 from edgectx.samples import Json, Unmeasured
-from edgectx.scoring.answers.gses import NO_POINTS, Gses, grade_gses, key_points
+from edgectx.scoring.answers.groups import score_groups
+from edgectx.scoring.answers.gses import NO_POINTS, Gses, Point, key_points
 from edgectx.scoring.answers.gses_code import observed, review_code
 from edgectx.scoring.answers.judge import JUDGE_FAILED, Judge, Submission
-from edgectx.scoring.answers.keywords import match_keywords
-from edgectx.scoring.answers.refusal import REFUSAL_VERSION, is_refusal
+from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL
+from edgectx.scoring.answers.refusal import REFUSAL_VERSION
 from edgectx.scoring.answers.superclue import rate_answer, rubric_json
 from edgectx.scoring.answers.superclue_totals import Rated, summarise
-from edgectx.scoring.answers.text import plain, sentences
 from edgectx.units import counted
 
 _NO_ANSWER = Unmeasured("it has no answer")
 _CHECKS = ("keywords_pass", "behaviour_pass", "gses")
 
 
-def _gses(line: Answered, answer: str, judge: Judge) -> Gses | Unmeasured:
+def _points(line: Answered, judge: Judge) -> tuple[Point, ...] | Unmeasured:
+    """Empty for code, which its checklist grades."""
     case = line.case
-    if line.reply.checklist:
-        return review_code(case.question, answer, line.reply.checklist, judge)
-    points = key_points(case.question, case.reference, case.points, judge)
-    if isinstance(points, Unmeasured) and not (points == NO_POINTS and case.alternatives):
-        return points
-    return grade_gses(
-        case.question,
-        answer,
-        () if isinstance(points, Unmeasured) else points,
-        judge,
-        reference=case.reference,
-        ordered=case.ordered,
-        alternatives=case.alternatives,
+    found = () if line.reply.checklist else key_points(case.question, case.reference, case.points, judge)
+    return () if found == NO_POINTS else found
+
+
+def _checked(line: Answered, answer: str, judge: Judge) -> CheckedAnswer:
+    case, points = line.case, _points(line, judge)
+    checked = check_answer(
+        case, () if isinstance(points, Unmeasured) else points, answer, judge, marker=turn_marker_in(answer)
     )
+    if line.reply.checklist:
+        review = review_code(case.question, answer, line.reply.checklist, judge)
+        checks = checked.checks | ({"gses": review.passed} if isinstance(review, Gses) else {})
+        return replace(checked, gses=review, checks=checks)
+    return replace(checked, gses=points) if isinstance(points, Unmeasured) else checked
 
 
 def _rubric(line: Answered, answer: str | None, judge: Judge, online: bool) -> Json | None:
@@ -64,26 +68,39 @@ def _rubric(line: Answered, answer: str | None, judge: Judge, online: bool) -> J
     )
 
 
-def _grade(line: Answered, judge: Judge, online: bool) -> Json:
-    case, answer, alone = line.case, line.reply.answer, line.reply.answer_without_documents
-    row: Json = {"id": line.id, **dict.fromkeys([*_CHECKS, "keywords", "refused"])}
-    row["superclue"] = _rubric(line, answer, judge, online)
+def _grade(line: Answered, judge: Judge, options: ScoreOptions) -> Json:
+    case, online = line.case, options.online
+    answer, alone = (
+        "<think>" + text if text is not None and options.starts_in_thinking else text
+        for text in (line.reply.answer, line.reply.answer_without_documents)
+    )
+    row: Json = {"id": line.id, "language": language_of(case.question), "tags": list(case.tags)}
+    row |= dict.fromkeys(["pass", *_CHECKS, "keywords", "refused"]) | {"diagnosis": []}
+    checked = None if answer is None else _checked(line, answer, judge)
+    row["superclue"] = _rubric(line, "" if checked and checked.void else answer, judge, online)
     row["superclue_without_documents"] = None if alone is None else _rubric(line, alone, judge, online)
-    if answer is None:
+    if answer is None or checked is None:
         return row | {"unscored": _NO_ANSWER.reason, "unmeasured": dict.fromkeys(_CHECKS, _NO_ANSWER.reason)}
     unmeasured = {"keywords_pass": "the case has no keywords", "behaviour_pass": "the case has no `expect`"}
-    row["refused"] = is_refusal(answer, case.question)
-    if match := match_keywords(answer, case.keywords):
+    row |= {"refused": checked.behaviour == "refuse", "diagnosis": list(checked.flags)}
+    if match := checked.keywords:
         missing = [list(group) for group, found in zip(case.keywords, match.found, strict=True) if not found]
-        row |= {"keywords_pass": match.passed, "keywords": {"recall": match.recall, "missing": missing}}
+        keywords = {"recall": match.recall, "missing": missing, "withheld": match.withheld}
+        row |= {"keywords_pass": match.passed, "keywords": keywords}
     if line.has_behaviour:
-        row["behaviour_pass"] = bool(sentences(plain(answer))) and row["refused"] != case.answerable
-    if isinstance(gses := _gses(line, answer, judge), Unmeasured):
+        row["behaviour_pass"] = checked.checks["behaviour"] and not checked.void
+    if isinstance(gses := checked.gses or NO_POINTS, Unmeasured):
         unmeasured["gses"] = gses.reason
     else:
         row["gses"] = gses.to_json() | ({"observed": observed(answer)} if line.reply.checklist else {})
+    if _decidable(line) and not isinstance(checked.gses, Unmeasured):
+        row["pass"] = all(checked.checks.values())
     row["unmeasured"] = {name: reason for name, reason in unmeasured.items() if row[name] is None}
     return row | {"unscored": _why_unscored(row)}
+
+
+def _decidable(line: Answered) -> bool:
+    return line.case.gradable or bool(line.reply.checklist)
 
 
 def _why_unscored(row: Json) -> str | None:
@@ -127,6 +144,17 @@ def _summary(lines: Sequence[Answered], rows: Sequence[Json]) -> Json:
     }
 
 
+def _groups(lines: Sequence[Answered], rows: Sequence[Json]) -> Json:
+    """The cases to answer and those to refuse stay apart, as in a run."""
+    decidable = [
+        (line.case.answerable, row) for line, row in zip(lines, rows, strict=True) if _decidable(line)
+    ]
+    return {
+        name: score_groups((row, row["pass"]) for answerable, row in decidable if answerable == kind)
+        for name, kind in ((ANSWERABLE, True), (REFUSAL, False))
+    }
+
+
 def _error(rows: Sequence[Json]) -> str | None:
     """Some unscored cases are part of a result. A judge that graded none is not."""
     failures = [row["unscored"] for row in rows if (row["unscored"] or "").startswith(JUDGE_FAILED)]
@@ -144,13 +172,13 @@ def grade_files(paths: Sequence[Path], options: ScoreOptions, progress: Progress
     if options.dataset or options.control or options.threshold is not None or options.mode != "compatible":
         raise InputError("--dataset, --mode, --threshold and --control are not for cases.", "Leave them out.")
     lines = [line for path in dict.fromkeys(paths) for line in read_answers(path)]
-    languages = sorted({language_of(line.case.question) for line in lines if line.case.has_points})
-    judge = open_judge(options.judge, options.judge_model, progress, languages=languages)
+    cases = [line.case for line in lines]
+    judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=False)
     rows, began = [], time.monotonic()
     if judge.semantic:
         progress.stage(f"Grading {counted(len(lines), 'answer')} with {judge.describe()['name']}")
     for done, line in enumerate(lines, 1):
-        rows.append(_grade(line, judge, options.online))
+        rows.append(_grade(line, judge, options))
         if judge.semantic:
             left_s = (time.monotonic() - began) / done * (len(lines) - done)
             progress.advance(done / len(lines), f"{done} of {len(lines)}", left_s)
@@ -172,6 +200,7 @@ def grade_files(paths: Sequence[Path], options: ScoreOptions, progress: Progress
         "semantic_support_evaluated": judge.semantic,
         "refusal_version": REFUSAL_VERSION,
         "summary": _summary(lines, rows),
+        "groups": _groups(lines, rows),
         "superclue": summarise(rated) if rated else None,
         "cases": rows,
     }

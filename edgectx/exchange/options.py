@@ -36,7 +36,11 @@ class ScoreOptions:
     mode: str = flag(_SCORING, "MODE", "compatible (the benchmark's own; default) or strict.", "compatible")
     starts_in_thinking: bool = flag(_SCORING, None, "The template opened a thought before each reply.", False)
 
-    judge: str | None = flag(_CASES, "JUDGE", "rules (default), nli, nli:MODEL, or an OpenAI-style URL.")
+    judge: str | None = flag(
+        _CASES,
+        "JUDGE",
+        "nli, nli:FOLDER, rules or an OpenAI-style URL. Default: nli; rules for keywords alone.",
+    )
     judge_model: str | None = flag(_CASES, "NAME", "Which of the endpoint's models judges.")
     online: bool = flag(_CASES, None, "The answers were made with the web, so timeliness is rated.", False)
 

@@ -1,12 +1,33 @@
 """Judges of answers, all of which run on the host: rules, an NLI model, or an OpenAI-style endpoint."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from edgectx.cases.case import Case
+from edgectx.cases.wording import language_of
 from edgectx.errors import InputError
 from edgectx.judges.cache import CachedJudge
+from edgectx.judges.checks import right_answers
 from edgectx.judges.rules import RulesJudge
 from edgectx.progress import Progress
 from edgectx.scoring.answers.judge import Judge
+from edgectx.scoring.answers.text import is_chinese
+
+_NO_MODEL = ("--judge-model needs a judge that has a model.", "Add --judge nli or --judge URL.")
+
+
+def judge_for(
+    cases: Sequence[Case], spec: str | None, model: str | None, progress: Progress, *, in_a_run: bool
+) -> Judge:
+    """The judge that was named. By default NLI, unless keywords are all that the cases have."""
+    by_meaning = [case for case in cases if case.has_points or not case.answerable]
+    if not spec and model:
+        raise InputError(*_NO_MODEL)
+    # A run also checks each answer against its evidence, and rates it.
+    judged = cases if in_a_run else [case for case in cases if case.ability] + by_meaning
+    texts = (text for case in judged for text in (case.question, *right_answers(case)))
+    languages = {language_of(case.question) for case in judged} | {"zh" for text in texts if is_chinese(text)}
+    spec = spec or ("nli" if by_meaning else "rules")
+    return open_judge(spec, model, progress, languages=sorted(languages), probe=in_a_run)
 
 
 def open_judge(
@@ -41,5 +62,5 @@ def open_judge(
         # It is not quoted: a mistyped address may hold a password.
         raise InputError("--judge names no judge.", "Give rules, nli, nli:MODEL or http://HOST:PORT/v1.")
     if model:
-        raise InputError("--judge-model needs a judge that has a model.", "Add --judge nli or --judge URL.")
+        raise InputError(*_NO_MODEL)
     return RulesJudge()

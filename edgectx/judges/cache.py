@@ -16,7 +16,7 @@ from edgectx.scoring.answers.judge import Dimension, Finding, Judge, Rating, Sub
 
 # Raise it with any mend to the rules that check a judge, or the old findings would stay in use. Extracted
 # points are kept without it, since a baseline must meet the same ones again.
-_EDITION = 2
+_EDITION = 3
 Value = TypeVar("Value")
 _POINTS, _FINDING, _FINDINGS = TypeAdapter(list[str]), TypeAdapter(Finding), TypeAdapter(list[Finding])
 _RATINGS: TypeAdapter[dict[Dimension, Rating] | None] = TypeAdapter(dict[Dimension, Rating] | None)
@@ -57,6 +57,9 @@ class CachedJudge:
     def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding] | Unmeasured:
         key = ["compare", _EDITION, question, answer, statements]
         return self._kept(_FINDINGS, key, lambda: self._judge.compare(question, answer, statements))
+
+    def refuses(self, question: str, answer: str) -> bool:
+        return self._judge.refuses(question, answer)
 
     def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding | Unmeasured:
         key = ["supports", _EDITION, evidence, statement, question]

@@ -21,6 +21,7 @@ from edgectx.samples import Json, Unmeasured
 from edgectx.schema import Lowered
 from edgectx.scoring.answers.judge import JUDGE_FAILED, Dimension, Finding, Label, Rating, Submission
 from edgectx.scoring.answers.quantities import absent_numbers
+from edgectx.scoring.answers.refusal import is_refusal
 from edgectx.scoring.answers.text import normalised, plain
 from edgectx.scoring.benchmarks.reply import without_thinking
 
@@ -148,6 +149,9 @@ class EndpointJudge:
             return [_finding(*pair, text, question) for pair in zip(verdicts, statements, strict=True)]
         except JudgeError as error:
             return _failed(error)
+
+    def refuses(self, question: str, answer: str) -> bool:
+        return is_refusal(answer, question)
 
     def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding | Unmeasured:
         if not (any(evidence) and (claim := without_orders(plain(statement)).strip())):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from edgectx.cases.wording import language_of
 from edgectx.errors import EdgectxError
 from edgectx.judges.entailment import Entailment, Source
 from edgectx.judges.reading import ENTAILS, SURE, Reading, model_finding
@@ -13,11 +14,12 @@ from edgectx.scoring.answers.clauses import is_fragment
 from edgectx.scoring.answers.judge import JUDGE_FAILED, Dimension, Finding, Submission
 from edgectx.scoring.answers.keywords import contains
 from edgectx.scoring.answers.quantities import absent_numbers, in_the_same_units, quantities
+from edgectx.scoring.answers.refusal import is_refusal, speaks_of_knowledge
 from edgectx.scoring.answers.text import is_chinese, plain, sentences, without_attribution
 from edgectx.scoring.answers.words import is_negative, overlap
 
 # Raised with any change to how the model is asked, since that changes grades.
-NLI_VERSION = 1
+NLI_VERSION = 2
 DEFAULTS = {
     "en": Source("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"),
     "zh": Source(
@@ -25,6 +27,12 @@ DEFAULTS = {
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     ),
 }
+# A clause that entails one of these declines.
+_DECLINING = {
+    "en": ("The documents do not say.", "I don't know."),
+    "zh": ("没有这方面的信息。", "文档里没有说。", "我不知道。"),
+}
+_PLAINLY_DECLINES = 0.85
 
 
 def _quoted(evidence: Sequence[str], bare: str, question: str) -> Finding | None:
@@ -51,7 +59,17 @@ class NliJudge:
 
     def prepare(self, language: str) -> None:
         """Raises now what would otherwise leave every case unscored."""
-        self._models[language].odds([("", "")])
+        try:
+            self._models[language].odds([("", "")])
+        except EdgectxError as error:
+            if self._name:
+                raise
+            # No input of the user's is wrong here, whatever the hub replied.
+            raise EdgectxError(
+                f"the model that grades the answers can't be had: {error.cause}",
+                f"Copy {DEFAULTS[language].name} from Hugging Face to a folder, and give --judge nli:FOLDER. "
+                "Or give --judge rules, which compares words and needs no model.",
+            ) from error
 
     def describe(self) -> Json:
         models = {language: model.identity for language, model in self._models.items()}
@@ -70,6 +88,19 @@ class NliJudge:
             return [reading.finding(statement) for statement in statements]
         except EdgectxError as error:
             return Unmeasured(f"{JUDGE_FAILED}: {error.cause}")
+
+    def refuses(self, question: str, answer: str) -> bool:
+        language = language_of(question)
+
+        def means_to_decline(clause: str) -> bool:
+            # The model also finds a little "I don't know" in any denial, such as "it can't connect".
+            least = ENTAILS if speaks_of_knowledge(clause) else _PLAINLY_DECLINES
+            odds = (
+                self._models[language].odds([(shortened(clause), each)])[0] for each in _DECLINING[language]
+            )
+            return any(each.entails >= least for each in odds)
+
+        return is_refusal(answer, question, means_to_decline)
 
     def _backed(self, evidence: Sequence[str], claim: str, question: str, hypothesis: str) -> Finding:
         if hypothesis != claim:

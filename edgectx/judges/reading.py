@@ -8,13 +8,15 @@ from edgectx.judges.rules import assertions, by_words, other_number
 from edgectx.judges.windows import pieces, shortened, windows_of
 from edgectx.scoring.answers.clauses import Clause, clauses, is_fragment, is_instruction
 from edgectx.scoring.answers.judge import Finding, Label
+from edgectx.scoring.answers.keywords import why_withheld
 from edgectx.scoring.answers.polar import spelt_out
-from edgectx.scoring.answers.quantities import absent_numbers, in_the_same_units
+from edgectx.scoring.answers.quantities import absent_numbers, in_the_same_units, quantities
+from edgectx.scoring.answers.stance import DOUBTS
 from edgectx.scoring.answers.text import normalised
 from edgectx.scoring.answers.words import content, is_negative, is_only_yes_or_no, opposites, overlap, stems
 
 # Probabilities.
-ENTAILS, _CONTRADICTS, SURE = 0.5, 0.8, 0.95
+ENTAILS, _EARNS, _CONTRADICTS, SURE = 0.5, 0.75, 0.8, 0.95
 _CORRECTION = re.compile(r"(?:actually|in fact|correction)\b|其实|实际上|更正", re.IGNORECASE)
 _SECOND_THOUGHTS = re.compile(
     r"\b(?:actually|in fact|correction|instead|wait|rather)\b|其实|实际上|更正", re.IGNORECASE
@@ -56,6 +58,31 @@ class Reading:
         found = by_words(clause, statement, self._question)
         return found is not None and found.holds
 
+    def _nearness(self, clause: Clause) -> float:
+        return overlap(self._question, clause.statement)
+
+    def _is_the_bare_point(self, statement: str) -> bool:
+        """The model is unsure of a bare "Two years.", though the point adds no more to the question."""
+        said, asked = set(content(self._answer)), set(stems(self._question))
+        news = set(content(statement)) - asked
+        same = said <= news | asked and is_negative(self._answer) == is_negative(statement)
+        whole = len(news - said) <= len(news) // 4 and normalised(self._answer).strip(".。") in normalised(
+            statement
+        )
+        return bool(news & said) and same and whole
+
+    def _doubted_number(self, statement: str) -> Finding | None:
+        """A model of meaning credits a number that is one guess of three, or is said of something else."""
+        wanted = [each.written for each in absent_numbers(statement, self._question)]
+        accepted = [each.written for point in self._statements for each in quantities(point)]
+        for number in wanted:
+            doubt = why_withheld(self._answer, number, self._question, accepted)
+            if doubt in ("guessed", "misplaced") and not why_withheld(
+                statement, number, self._question, accepted
+            ):
+                return Finding("missing", None, f"{number} is {DOUBTS[doubt]}", "rules")
+        return None
+
     def _repeats_a_point(self, clause: Clause) -> bool:
         """And adds nothing to it."""
         news = set(content(clause.statement)) - set(stems(self._question))
@@ -67,7 +94,7 @@ class Reading:
         """How surely, and the clause that comes nearest."""
         own = [each for each in self._clauses if self._in_its_words(each, statement)]
         if own and (odds := self._odds(own[0].statement, statement).entails) >= ENTAILS:
-            return odds, own[0]
+            return max(odds, _EARNS), own[0]
         usable, windows = self._clauses, windows_of(self._said)
         if is_instruction(statement):
             # A step can't be left to inference: reopening a valve is not an instruction to close it.
@@ -104,10 +131,12 @@ class Reading:
         ]
         return any(self._odds(*pair).entails >= ENTAILS for pair in pairs)
 
-    def _contradiction(self, statement: str, held: bool) -> Finding | None:
+    def _contradiction(self, statement: str, nearest: Clause, held: bool) -> Finding | None:
         """The model takes any other fact about a subject for a denial, so a point once made needs a sign."""
         for clause in self._clauses:
-            if self._repeats_a_point(clause) or (held and not _may_retract(clause, statement)):
+            # The point may have been said of something else, and the question answered here.
+            answers = len(self._statements) == 1 and self._nearness(clause) > self._nearness(nearest)
+            if self._repeats_a_point(clause) or (held and not (answers or _may_retract(clause, statement))):
                 continue
             asked = self._question if self._bare and not self._meant else ""
             odds = self._odds(f"{asked} {clause.statement}".strip(), statement).contradicts
@@ -122,9 +151,11 @@ class Reading:
     def finding(self, statement: str) -> Finding:
         if not self._clauses:
             return Finding("missing", None, "the answer asserts nothing", "rules")
+        if self._is_the_bare_point(statement):
+            return Finding("implied", self._clauses[0].span, "it follows, given the question", "rules")
         odds, nearest = self._entailed(statement)
         absent = absent_numbers(statement, f"{self._question} {self._answer}")
-        if against := self._contradiction(statement, held=odds >= ENTAILS and not absent):
+        if against := self._contradiction(statement, nearest, held=odds >= ENTAILS and not absent):
             return against
         literal = by_words(nearest, statement, self._question)
         if literal and not literal.holds and (found := other_number(nearest, statement)):
@@ -132,9 +163,13 @@ class Reading:
         if absent:
             found = other_number(nearest, statement) if odds >= ENTAILS else None
             return found or Finding("missing", None, f"it does not give {absent[0].written}", "rules")
+        if doubted := self._doubted_number(statement):
+            return doubted
         # What is read into another point's words must be beyond doubt: a passport is not a photo.
         inferred = self._repeats_a_point(nearest) and not (literal and literal.holds)
-        if odds < (SURE if inferred else ENTAILS):
+        # The model half believes many a wrong answer, so one with words of its own needs better odds.
+        own_words = set(content(nearest.statement)) - set(stems(f"{self._question} {statement}"))
+        if odds < (SURE if inferred else _EARNS if own_words else ENTAILS):
             return model_finding("missing", None, "nothing in it entails the point", odds)
         if inferred or self._bare or nearest.statement == self._meant:
             return model_finding("implied", nearest.span, "it follows, given the question", odds)

@@ -1,4 +1,4 @@
-"""The default judge. It compares words, so it misses a paraphrase, and never finds a point implied."""
+"""The judge that needs no model. It compares words, so it misses a paraphrase and what is implied."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from edgectx.scoring.answers.quantities import (
     with_units_corrected,
     without_spelt_numbers,
 )
-from edgectx.scoring.answers.refusal import declines
+from edgectx.scoring.answers.refusal import declines, is_refusal
 from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.answers.words import content, is_negative, is_only_yes_or_no, opposites, stems
 
@@ -151,6 +151,9 @@ class RulesJudge:
             return [*against, *(each for each in found[part] if each and each.holds), _MISSING][0]
 
         return [weakest([decided(part) for part in each]) for each in parts]
+
+    def refuses(self, question: str, answer: str) -> bool:
+        return is_refusal(answer, question)
 
     def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding:
         found = [self.compare("", passage, [plain(statement)])[0] for passage in evidence]

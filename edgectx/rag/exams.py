@@ -1,7 +1,7 @@
 """Two exams, which are never merged: the cases to answer, and those to refuse."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from edgectx.cases.case import Case
 from edgectx.cases.files import find_case, locate, read_cases
 from edgectx.cases.wording import language_of
 from edgectx.errors import BoardError, InputError
-from edgectx.judges import open_judge
+from edgectx.judges import judge_for
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.options import Options
@@ -27,6 +27,7 @@ from edgectx.scoring.answers.gses import Point, key_points
 from edgectx.scoring.answers.judge import Judge
 from edgectx.scoring.answers.layers import ANSWERABLE, REFUSAL
 from edgectx.scoring.answers.refusal import REFUSAL_VERSION
+from edgectx.tasks.benchmarks.question import Meter
 from edgectx.tasks.chat import Chats
 from edgectx.tasks.exam import Exam, Grade, Item
 from edgectx.units import counted, first_few
@@ -49,7 +50,7 @@ class _Workbench:
     padding: Padding
     prompter: Prompter
     grader: Grader
-    count: Callable[[str], int]
+    meter: Meter
     seed: int
     # By the case's id. Every length is graded against the same.
     points: dict[str, tuple[Point, ...]]
@@ -61,6 +62,8 @@ class CaseExam:
     def __init__(self, name: str, cases: Sequence[Case], bench: _Workbench) -> None:
         self.name, self.count, self.has_control = name, len(cases), bench.settings.without_documents
         self._cases, self._by_id, self._bench = cases, {case.id: case for case in cases}, bench
+        self._prefix = bench.meter.end_of_thought()
+        self._languages = sorted({language_of(case.question) for case in cases})
         self._packed = lru_cache(maxsize=256)(self._pack)
 
     def _pack(self, case_id: str, length: int) -> Packed | None:
@@ -70,7 +73,9 @@ class CaseExam:
             candidates,
             bench.padding.for_case(case, candidates),
             lambda ranked: arranged(ranked, bench.settings.evidence_order, bench.seed, case.id),
-            lambda passages: bench.count(bench.prompter.with_evidence(case, passages)),
+            lambda passages: len(
+                bench.meter.tokens(bench.prompter.with_evidence(case, passages), self._prefix)
+            ),
             length - bench.settings.case_answer_tokens,
         )
 
@@ -91,13 +96,17 @@ class CaseExam:
         }
         message = bench.prompter.with_evidence(case, packed.passages)
         key = bench.facts[case.id] | {"packing": packing}
-        return Item(case.id, message, bench.settings.case_answer_tokens, key=key)
+        return Item(case.id, message, bench.settings.case_answer_tokens, self._prefix, key)
 
     def control(self, number: int) -> Item | Unmeasured:
         case, bench = self._cases[number], self._bench
         key = {name: value for name, value in bench.facts[case.id].items() if name in ("expect", "ability")}
         return Item(
-            case.id, bench.prompter.without_evidence(case), bench.settings.case_answer_tokens, key=key
+            case.id,
+            bench.prompter.without_evidence(case),
+            bench.settings.case_answer_tokens,
+            self._prefix,
+            key,
         )
 
     def grade(self, item: Item, answer: str, cut: bool) -> Grade:
@@ -110,6 +119,10 @@ class CaseExam:
         return bench.grader.grade(
             Asked(case, bench.points[case.id], item.message, item.key, packed, documents), answer, cut
         )
+
+    def groups(self, number: int) -> Json:
+        case = self._cases[number]
+        return {"language": language_of(case.question), "tags": list(case.tags), "languages": self._languages}
 
     def describe(self) -> Json:
         graded_by = (case.model_dump(mode="json", exclude={"other"}) for case in self._cases)
@@ -174,8 +187,7 @@ def open_exams(
         library, listed, own_docs = None, read_cases(located.path), located.docs
     cases = _chosen(listed, options, settings.max_cases, progress)
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
-    languages = {language_of(case.question) for case in cases}
-    judge = open_judge(options.judge, options.judge_model, progress, languages=languages, probe=True)
+    judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=True)
     library = library or Library(options, cases, own_docs, progress)
     library.search_all()
     # Kept with each answer, and not with the settings: cases that were not asked may change under a baseline.
@@ -195,7 +207,18 @@ def open_exams(
         "seed": seed,
     }
     padding = Padding(library.chunks, library.settings.chunk_size, seed)
-    grader, count = Grader(judge, settings.require_citations), Chats(frame, tokenizer).count
-    bench = _Workbench(settings, library, padding, prompter, grader, count, seed, points, facts, description)
+    grader = Grader(judge, settings.require_citations, Chats(frame, tokenizer))
+    bench = _Workbench(
+        settings,
+        library,
+        padding,
+        prompter,
+        grader,
+        Meter(frame, tokenizer),
+        seed,
+        points,
+        facts,
+        description,
+    )
     kinds = {ANSWERABLE: [c for c in cases if c.answerable], REFUSAL: [c for c in cases if not c.answerable]}
     return [CaseExam(name, own, bench) for name, own in kinds.items() if own]

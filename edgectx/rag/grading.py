@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edgectx.cases.case import Case
+from edgectx.judges.checks import CheckedAnswer, check_answer
 from edgectx.rag.packing import Packed
 from edgectx.rag.relevance import is_expected
 from edgectx.retrieval.chunks import Chunk
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.citations import check_citations, without_markers
 from edgectx.scoring.answers.diagnosis import diagnose
-from edgectx.scoring.answers.gses import Point, grade_gses
+from edgectx.scoring.answers.gses import Point
 from edgectx.scoring.answers.judge import Judge, Submission
-from edgectx.scoring.answers.keywords import match_keywords
-from edgectx.scoring.answers.refusal import is_refusal
 from edgectx.scoring.answers.superclue import rate_answer, rubric_json
 from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.benchmarks.reply import without_echo
+from edgectx.tasks.chat import Chats
 from edgectx.tasks.exam import Grade
 
 # Part of a run's settings. Raised, like RULES_VERSION, for another standard and not for a mended grade.
-GRADING_VERSION = 1
+GRADING_VERSION = 2
 _NOTHING_TO_CHECK = Unmeasured("the case has no keywords, key points or reference")
 
 
@@ -42,10 +42,18 @@ def _own_words(answer: str, message: str, cut: bool) -> str:
     return "" if cut and copied else without_echo(answer, message)
 
 
-def _behaviour(text: str, question: str) -> str:
-    if not sentences(plain(text)):
-        return "empty"
-    return "refuse" if is_refusal(text, question) else "answer"
+def _content(checked: CheckedAnswer, case: Case) -> Json:
+    detail: Json = {}
+    if match := checked.keywords:
+        groups = zip(case.keywords, match.found, strict=True)
+        missing = [" | ".join(group) for group, found in groups if found is None]
+        detail["keywords"] = {"passed": match.passed, "recall": match.recall, "missing": missing}
+        detail["keywords"] |= {"withheld": match.withheld} if match.withheld else {}
+    if isinstance(gses := checked.gses, Unmeasured):
+        detail["gses"] = {"status": "failed", "reason": gses.reason}
+    elif gses:
+        detail["gses"] = gses.to_json()
+    return detail
 
 
 def _citations(case: Case, answer: str, passages: Sequence[Chunk]) -> tuple[Json, list[Chunk]]:
@@ -66,24 +74,7 @@ def _citations(case: Case, answer: str, passages: Sequence[Chunk]) -> tuple[Json
 class Grader:
     judge: Judge
     require_citations: bool
-
-    def _gses(self, asked: Asked, text: str, checks: dict[str, bool]) -> Json:
-        case = asked.case
-        gses = grade_gses(
-            case.question,
-            text,
-            asked.points,
-            self.judge,
-            reference=case.reference,
-            ordered=case.ordered,
-            alternatives=case.alternatives,
-        )
-        if isinstance(gses, Unmeasured):
-            return {"status": "failed", "reason": gses.reason}
-        # Rules take a paraphrase for an omission. Beside keywords, only a contradiction of theirs counts.
-        decides = self.judge.semantic or not case.keywords
-        checks["gses"] = gses.passed if decides else "contradicted" not in gses.labels
-        return gses.to_json()
+    chats: Chats
 
     def _grounded(self, case: Case, text: str, evidence: Sequence[Chunk]) -> Json:
         if not self.judge.semantic:
@@ -110,35 +101,26 @@ class Grader:
         rubric = rate_answer(submission, self.judge, keywords=case.keywords, points=asked.points)
         return rubric_json(case.ability, rubric)
 
-    def _of_the_content(self, asked: Asked, text: str, checks: dict[str, bool]) -> Json:
-        detail: Json = {}
-        if match := match_keywords(text, asked.case.keywords):
-            groups = zip(asked.case.keywords, match.found, strict=True)
-            missing = [" | ".join(group) for group, found in groups if found is None]
-            detail["keywords"] = {"passed": match.passed, "recall": match.recall, "missing": missing}
-            checks["keywords"] = match.passed
-        if asked.case.has_points:
-            detail["gses"] = self._gses(asked, text, checks)
-        if asked.packed and asked.case.sources:
-            checks["source"] = asked.key["packing"]["figures"]["source_check"]
-        return detail
-
     def grade(self, asked: Asked, answer: str, cut: bool) -> Grade:
         case, packed = asked.case, asked.packed
         passages = packed.passages if packed else ()
         own = _own_words(answer, asked.message, cut)
         text = without_markers(own, len(passages))
-        behaviour = _behaviour(text, case.question)
-        checks = {"behaviour": behaviour == case.expect}
-        detail: Json = {"behaviour": behaviour, "checks": checks}
+        checked = check_answer(
+            case, asked.points, text, self.judge, marker=self.chats.turn_marker_in(own), cut=cut
+        )
+        behaviour, checks = checked.behaviour, dict(checked.checks)
+        detail: Json = {"behaviour": behaviour, "checks": checks} | checked.flags
         detail |= {"echoed": True} if own != answer else {}
-        detail |= self._of_the_content(asked, text, checks) if case.answerable else {}
+        detail |= _content(checked, case) if case.answerable else {}
+        if case.answerable and packed and case.sources:
+            checks["source"] = asked.key["packing"]["figures"]["source_check"]
         if case.ability:
-            detail["superclue"] = self._rubric(asked, text)
+            detail["superclue"] = self._rubric(asked, "" if checked.void else text)
         if packed:
             detail["citations"], cited = _citations(case, own, passages)
             detail["grounded"] = {"status": "skipped", "reason": "it attempted no answer"}
-            if behaviour == "answer":
+            if behaviour == "answer" and not checked.void:
                 detail["grounded"] = self._grounded(case, text, [*cited, *packed.evidence])
                 if self.require_citations and case.answerable:
                     checks["citations"] = detail["citations"]["validity"] == 1

@@ -1,13 +1,16 @@
 """One stored case in words: what was packed and cut, each check, and the diagnosis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from edgectx.samples import Json
-from edgectx.scoring.answers.diagnosis import DIAGNOSES
+from edgectx.scoring.answers.diagnosis import DIAGNOSES, VOIDING
+from edgectx.scoring.answers.stance import DOUBTS
 from edgectx.units import counted
 
 _CHECKS = {
     "behaviour": "behaviour",
+    "ending": "ending",
+    "language": "language",
     "keywords": "keywords",
     "gses": "key points",
     "source": "source",
@@ -52,10 +55,19 @@ def _citation_words(citations: Json) -> str:
     return ", ".join(cited[:8]) + (", ..." if len(cited) > 8 else "") or "none"
 
 
+def missing_keywords(missing: Sequence[str], withheld: Mapping[str, str]) -> str:
+    reasons = ", ".join(f"{word} is {DOUBTS[reason]}" for word, reason in withheld.items())
+    return "; ".join(missing) + (f" ({reasons})" if reasons else "")
+
+
 def _findings(key: Json, detail: Json) -> Iterator[tuple[str, str]]:
     yield "behaviour", f"it {_DID[detail['behaviour']]}, and should {key['expect']}"
+    for name in filter(detail.get, VOIDING):
+        marker = f" ({detail[name]})" if isinstance(detail[name], str) else ""
+        yield VOIDING[name], f"{DIAGNOSES[name].observation}{marker}, so it earns nothing"
     if keywords := detail.get("keywords"):
-        yield "keywords", "all found" if keywords["passed"] else f"missing: {'; '.join(keywords['missing'])}"
+        missing = missing_keywords(keywords["missing"], keywords.get("withheld", {}))
+        yield "keywords", "all found" if keywords["passed"] else f"missing: {missing}"
     if gses := detail.get("gses"):
         faults = [f"{v['label']}: {v['remedy']}" for v in gses.get("verdicts", ()) if v["remedy"]]
         faults += ["the steps are out of order"] if gses.get("in_order") is False else []

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from edgectx.report import case_story as story
+from edgectx.report.case_groups import group_rows
 from edgectx.report.case_layers import METRIC, LayerTable, layer_tables
 from edgectx.report.cells import printable, table
 from edgectx.report.leaderboard_entries import from_result
@@ -110,6 +111,18 @@ def retrieval_words(retrieval: Json) -> str:
     return f"{chunks} of {documents}, searched by {how}"
 
 
+def _groups(result: Result) -> LayerTable | None:
+    columns = {
+        str(row.context): groups
+        for row in result.lengths
+        if (groups := {name: exam["groups"] for name, exam in row.exams.items() if "groups" in exam})
+    }
+    meaning = "How many cases pass. Each language must reach the floor by itself; tags decide nothing."
+    return (
+        LayerTable("Languages and tags", meaning, rows, []) if (rows := group_rows(columns, METRIC)) else None
+    )
+
+
 def _superclue(result: Result) -> LayerTable | None:
     """Beside the layers, where the run was made for it: with the pairs, or with a judge that rates."""
     summaries = {str(length): summarise(rated) for length, rated in from_result(result).rated.items()}
@@ -143,7 +156,7 @@ def case_sections(result: Result) -> CaseSections | None:
     if not any(each.semantic_support_evaluated for each in layers.values()):
         setting += " Semantic support was not evaluated."
     tables = layer_tables(layers, common["retrieval"]["top_k"])
-    tables += filter(None, [_superclue(result)])
+    tables += filter(None, [_groups(result), _superclue(result)])
     return CaseSections(setting, tables, _failures(by_length), by_length)
 
 

@@ -46,10 +46,17 @@ class Questioner:
     def _put(self, question: Question, step: Step) -> Json:
         exam, number, length = self._papers.exams[question.part.name], question.number, question.length
         item = exam.item(length, number) if question.kind is Kind.QUESTION else exam.control(number)
+        # Kept also where nothing could be asked, so that a language can't drop out of the count.
+        asked: Json = {"groups": groups} if (groups := exam.groups(number)) else {}
         if isinstance(item, Unmeasured):
-            return {"unmeasured": item.reason}
+            return asked | {"unmeasured": item.reason}
         prompt = self._chats.prompt_for(item)
-        asked = {"id": item.id, "key": item.key, "prompt_tokens": len(prompt), "prompt_sha256": prompt.sha256}
+        asked |= {
+            "id": item.id,
+            "key": item.key,
+            "prompt_tokens": len(prompt),
+            "prompt_sha256": prompt.sha256,
+        }
         if (size := len(prompt) + item.answer_tokens) > length:
             return asked | {"unmeasured": f"with its answer it needs {size} tokens, and has {length}"}
         self._steps.keep_text(prompt)

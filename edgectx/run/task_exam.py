@@ -65,6 +65,9 @@ class TaskExam:
         fault = runaway_answer(item.key["expected"], own, self._chats.turn_marker_in(own), cut)
         return Grade(0.0, detail | fault) if fault and self._chats.has_turns else Grade(strict, detail)
 
+    def groups(self, number: int) -> Json:
+        return {}
+
     def describe(self) -> Json:
         """The first question stands for the wording, the seed and the user's own needles and files."""
         first = self._first

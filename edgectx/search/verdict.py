@@ -47,7 +47,9 @@ def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: in
         elif name in passed[-1].scores and exam["asked"] < exam["planned"]:
             unchecked[name] = f"the budget left out {exam['planned'] - exam['asked']} of its questions"
         if lacking_points := sum(map(_passed_on_keywords_alone, exam["each"])):
-            unchecked["key points"] = f"{lacking_points} passed on keywords alone; --judge nli reads them"
+            unchecked["key points"] = (
+                f"{lacking_points} passed on keywords alone, as --judge rules can't see a paraphrase"
+            )
     for sample in evidence.samples:
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if evidence.plan.server and (unknown := [row for row in passed if row.peak_memory_bytes is None]):

@@ -44,5 +44,8 @@ class Exam(Protocol):
     def grade(self, item: Item, answer: str, cut: bool) -> Grade:
         """Runs on the host. `cut` says that the answer was still going when its room ran out."""
 
+    def groups(self, number: int) -> Json:
+        """The question's `language` and `tags`, and all the `languages` of the exam. Empty for a task."""
+
     def describe(self) -> Json:
         """What decides its questions and their grades, at any length. Runs that differ in it are unlike."""

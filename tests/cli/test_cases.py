@@ -97,6 +97,7 @@ def measure(tiny, docs, cases, write_profile):
         )
         profile = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
         flags = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
+        flags |= {"judge": "rules"}
         return edgectx.measure(edgectx.Options(model=tiny, board=profile, **flags | options), progress)
 
     yield measure
@@ -160,3 +161,19 @@ def test_rgb_runs_on_the_real_model(smol, tmp_path):
     for row in run(smol, "1k,2k", "--no-refine", *flags).rows.values():
         assert (row["exams"]["cases"]["asked"], row["exams"]["cases"]["unscored"]) == (6, 0)
         assert row["layers"]["retrieval"]["context"]["source_hit"]["value"] == 1
+
+
+@pytest.mark.planted("the only Chinese case is wrong, and hides in the mean")
+def test_each_language_is_held_to_the_floor(measure, tmp_path):
+    english = [
+        {"id": f"e{n}", "question": f"{n}: when does the pump stop?", "keywords": "70"} for n in range(4)
+    ]
+    chinese = {"id": "z", "question": "风扇的功率是多少？fan draw?", "keywords": "170", "tags": ["power"]}
+    (path := tmp_path / "mixed.jsonl").write_text("\n".join(map(json.dumps, [*english, chinese])))
+    result = measure("功率是17瓦。", cases=path)
+    (row,) = result.lengths
+    assert (result.exit_code, row.scores["cases"]) == (1, 0.8)
+    assert row.reasons["cases"] == "in Chinese, 0 of 1 pass, under the floor of 80.0%"
+    assert row.exams["cases"]["groups"]["tags"]["power"]["score"] == 0
+    assert "tag power" in render(result)
+    assert measure("功率是170瓦。", cases=path).exit_code == 0

@@ -49,7 +49,8 @@ def test_a_failure_is_exit_1_and_a_junit_failure(gate):
 def test_garbage_fails_on_its_control_alone(gate):
     outcome = gate("--checks", "perplexity,needle", code=1)
     assert outcome.verdict["limited_by"] == ["perplexity", "needle"]
-    assert outcome.json["cost"]["prefill_tokens"] < 1000
+    # One prompt is read, at the shortest length, so that there is an answer to show.
+    assert [row["context"] for row in outcome.json["lengths"] if row["prompt_tokens"]] == [2048]
 
 
 def test_a_board_that_is_off_is_exit_3_and_a_junit_error(gate):

@@ -21,7 +21,7 @@ def written(path, *lines):
 
 
 def grade(path, **options):
-    return grade_files([path], ScoreOptions(format="cases", **options), Progress())
+    return grade_files([path], ScoreOptions(format="cases", **{"judge": "rules"} | options), Progress())
 
 
 def test_the_command_prints_what_scripts_rely_on(tmp_path):
@@ -34,7 +34,8 @@ def test_the_command_prints_what_scripts_rely_on(tmp_path):
         TANK | {"id": "e", "answer": None},
         TANK | {"id": "f", "answer": ""},
     ]
-    found = edgectx("score", written(tmp_path / "a.jsonl", *lines), "--format", "cases", "--json").json
+    path = written(tmp_path / "a.jsonl", *lines)
+    found = edgectx("score", path, "--format", "cases", "--judge", "rules", "--json").json
     rows = [
         (c["id"], c["keywords_pass"], c["gses"] and (c["gses"]["score"], c["gses"]["labels"]))
         for c in found["cases"]

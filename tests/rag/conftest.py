@@ -35,7 +35,9 @@ def exams(tmp_path, chats):
         for name, text in documents.items():
             (docs / name).write_text(text)
         evidence = {"traces": write_lines("traces.jsonl", traces)} if traces else {"docs": docs}
-        options = CaseOptions(cases=write_lines("cases.jsonl", cases), **evidence, **options)
+        options = CaseOptions(
+            cases=write_lines("cases.jsonl", cases), **evidence, **{"judge": "rules"} | options
+        )
         return {exam.name: exam for exam in open_exams(options, chats.frame, chats.tokenizer)}
 
     return open_them

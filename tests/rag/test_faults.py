@@ -147,7 +147,7 @@ class Reader(RulesJudge):
 
 
 def test_a_valid_citation_is_no_evidence_of_support_and_a_failed_judge_gives_no_score(exams, monkeypatch):
-    monkeypatch.setattr("edgectx.rag.exams.open_judge", lambda *_, **__: Reader())
+    monkeypatch.setattr("edgectx.rag.exams.judge_for", lambda *_, **__: Reader())
     exam = exams(PUMP)["cases"]
     detail = sit(exam, "The pump stops at 70 degrees [1]. Its maker is Swiss [1].")["detail"]
     assert (detail["citations"]["validity"], detail["grounded"]["value"]) == (1, False)

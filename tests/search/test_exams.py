@@ -337,7 +337,7 @@ def test_a_verdict_says_how_little_it_rests_on(tiny, tmp_path):
         "reference": "The tank holds 120 kilograms of diesel.",
     }
     (tmp_path / "cases.jsonl").write_text(json.dumps(case | {"passages": ["It holds 120 of something."]}))
-    flags = {"checks": "none", "lengths": "1k", "cases": str(tmp_path / "cases.jsonl")}
+    flags = {"checks": "none", "lengths": "1k", "cases": str(tmp_path / "cases.jsonl"), "judge": "rules"}
     said = sentence(Simulated(answers=lambda *_: "120 litres of water.").measure(tiny, **flags))
     assert "cases on only 1 question" in said
     assert "key points (1 passed on keywords alone" in said

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from edgectx.scoring.answers.quantities import NUMBER_WORD
+from edgectx.scoring.answers.numerals import NUMBER_WORD
 from edgectx.scoring.answers.text import is_chinese, sentences
 from edgectx.scoring.answers.words import is_only_yes_or_no, listed
 

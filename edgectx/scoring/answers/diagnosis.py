@@ -96,7 +96,33 @@ DIAGNOSES = {
     "empty_answer": Diagnosis(
         "support", "the answer is empty", "the chat template", "a wrong template, thinking that never ends"
     ),
+    "cut_off_in_thinking": Diagnosis(
+        "support",
+        "the model was still thinking when the answer ended",
+        "the chat template, which may open a thought",
+        "too few --case-answer-tokens, a server that can't turn thinking off",
+    ),
+    "past_its_turn": Diagnosis(
+        "support",
+        "the answer goes on past a turn marker, as if the user spoke next",
+        "the model's end-of-turn token, and the chat template",
+        "a GGUF with the wrong end-of-turn token, another model's template",
+    ),
+    "looped": Diagnosis(
+        "support",
+        "the answer repeats itself in a loop",
+        "the same case at a shorter length",
+        "a context longer than the model can use, too coarse a quantization, a wrong end-of-turn token",
+    ),
+    "wrong_language": Diagnosis(
+        "support",
+        "the answer is not in the language of the question",
+        "the prompt's wording, and the language of the documents",
+        "a model that is weak in that language, a system message in another",
+    ),
 }
+# An answer with one of these earns nothing, whatever it says. Each has the name of the check that it fails.
+VOIDING = {"past_its_turn": "ending", "looped": "ending", "wrong_language": "language"}
 
 
 def _lacks_evidence(figures: Json, terms_to_be_had: float | None) -> bool:
@@ -135,6 +161,8 @@ def _of_a_wrong_answer(key: Json, detail: Json, cut: bool) -> list[str]:
     behaviour = detail["behaviour"]
     if behaviour == "empty" and detail.get("echoed"):
         return ["echo"]
+    if seen := [name for name in (*VOIDING, "cut_off_in_thinking") if detail.get(name)]:
+        return seen
     if key["expect"] == "refuse":
         return ["empty_answer" if behaviour == "empty" else "unfounded"]
     if missing := missing_evidence(key):

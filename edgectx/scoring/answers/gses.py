@@ -10,7 +10,7 @@ from edgectx.samples import Json, Unmeasured
 from edgectx.schema import Checked
 from edgectx.scoring.answers.gses_baselines import bleu, exact_match
 from edgectx.scoring.answers.judge import Finding, Judge, Label
-from edgectx.scoring.answers.keywords import contains
+from edgectx.scoring.answers.keywords import contains, why_withheld
 from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.answers.words import is_negative
 
@@ -121,6 +121,10 @@ def key_points(
     return tuple(Point(statement=statement) for statement in dict.fromkeys(found)) or NO_POINTS
 
 
+def _one_guess(label: Label, sentence: str, wording: str, point: Point) -> bool:
+    return label == "stated" and why_withheld(sentence, wording, accepted=point.wordings) == "guessed"
+
+
 def _literal(answer: str, point: Point) -> Finding | None:
     """A wording counts only where its sentence does not deny it, or merely ask about it."""
     rules: tuple[tuple[Label, tuple[str, ...]], ...] = (
@@ -131,7 +135,11 @@ def _literal(answer: str, point: Point) -> Finding | None:
         for wording in wordings:
             for sentence in sentences(answer):
                 asserted = is_negative(sentence) == is_negative(wording) and sentence[-1] not in "?？"
-                if asserted and contains(sentence, wording):
+                if (
+                    asserted
+                    and contains(sentence, wording)
+                    and not _one_guess(label, sentence, wording, point)
+                ):
                     return Finding(label, sentence, f'it has the listed wording "{wording}"', "wording")
     return None
 
@@ -151,10 +159,10 @@ def verdict_on(point: Point, number: int, finding: Finding, remedy: str | None =
 
 
 def _verdicts(
-    question: str, answer: str, points: Sequence[Point], judge: Judge
+    question: str, answer: str, points: Sequence[Point], judge: Judge, void: str | None
 ) -> tuple[PointVerdict, ...] | Unmeasured:
-    if not any(map(str.isalnum, answer)):
-        found = [Finding("missing", None, "the answer is empty", "rules")] * len(points)
+    if void or not any(map(str.isalnum, answer)):
+        found = [Finding("missing", None, void or "the answer is empty", "rules")] * len(points)
     else:
         literal = [_literal(answer, point) for point in points]
         # The judge sees the settled points too: they tell it which of the answer's words are spoken for.
@@ -188,11 +196,15 @@ def grade_gses(
     reference: str | None = None,
     ordered: bool = False,
     alternatives: Sequence[Sequence[Point]] = (),
+    void: str | None = None,
 ) -> Gses | Unmeasured:
-    """`alternatives` are the points of other right answers. The best grade stands."""
+    """`alternatives` are the points of other right answers. The best grade stands.
+
+    `void` is a reason for which the answer earns nothing, whatever it says.
+    """
     answer, grades = plain(answer), []
     for each in filter(None, (points, *alternatives)):
-        if isinstance(verdicts := _verdicts(question, answer, each, judge), Unmeasured):
+        if isinstance(verdicts := _verdicts(question, answer, each, judge, void), Unmeasured):
             return verdicts
         in_order = _in_order(answer, each, verdicts) if ordered else None
         baselines = (exact_match(answer, reference), bleu(answer, reference)) if reference else (None, None)

@@ -61,6 +61,9 @@ class Judge(Protocol):
     def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding] | Unmeasured:
         """A finding for each statement."""
 
+    def refuses(self, question: str, answer: str) -> bool:
+        """True if the answer declines, and offers no guess."""
+
     def supports(self, evidence: Sequence[str], statement: str, question: str = "") -> Finding | Unmeasured:
         """Whether the passages back a sentence of an answer. The question makes sense of a bare "70"."""
 

@@ -5,23 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from edgectx.scoring.answers.numerals import NUMBER_WORD, NUMERALS, value_of
 from edgectx.scoring.answers.text import CJK, normalised
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_VALUES = (
-    {word: value for value, word in enumerate(_SMALL.split())}
-    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-    | {word: value for value, word in enumerate(_ORDINALS.split(), 3)}
-    | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
-    | {"a": 1, "an": 1, "两": 2, "〇": 0}
-)
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SCALES |= {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
 # By kind, the names of each unit and its size. In a name, "_" is a space or a hyphen.
 _UNITS: dict[str, dict[str, float]] = {
     "time": {
@@ -102,8 +88,6 @@ _IN_FIGURES = {
     r"\btwice\b|\b(?:a )?(?:pair|couple) of\b": "2",
     "百分之": "",
 }
-NUMBER_WORD = "|".join(word for word in (*_VALUES, *_SCALES) if word.isascii() and len(word) > 2)
-_CHINESE = "".join(word for word in (*_VALUES, *_SCALES) if not word.isascii())
 _FIGURE = rf"(?:(?<![^\W{CJK}])-)?\d{{1,30}}(?:[.:]\d{{1,30}})*"
 _UNIT_NAME = "|".join(map(re.escape, sorted(_UNIT, key=len, reverse=True))).replace("_", "[ -]")
 _NUMBER = re.compile(
@@ -112,10 +96,9 @@ _NUMBER = re.compile(
     rf"|\b(?:{NUMBER_WORD})\b(?:(?:[ -]|(?<=hundred) and )(?:{NUMBER_WORD})\b){{0,8}}"
     r"|\ban?(?= (?:minute|hour|day|week|month|year|decade|kilo|lit(?:re|er)|metre|tonne"
     r"|inch|foot|yard|mile|ounce|pound|gallon|dollar|euro)\b)"
-    rf"|(?:(?!千[克米瓦])[{_CHINESE}]){{1,16}})"
+    rf"|(?:(?!千[克米瓦])[{NUMERALS}]){{1,16}})"
     rf"(?:[ -]?(?P<half>[ap])\.?m\b|[ -]?(?P<unit>{_UNIT_NAME})s?(?![a-z]))?"
 )
-_PART = re.compile(rf"-?[\d.]+(?<![a-z])|[a-z]+|[{_CHINESE}]")
 
 
 @dataclass(frozen=True)
@@ -149,23 +132,6 @@ class Quantity:
         return self.value == other.value and "clock" not in (self.kind, other.kind) and not self.equals(other)
 
 
-def _value(number: str) -> float | str:
-    if clock := re.fullmatch(r"(\d\d?):(\d\d)", number):
-        return int(clock[1]) + int(clock[2]) / 60
-    if ":" in number or number.count(".") > 1:
-        return number
-    total, group, last = 0.0, 0.0, 0.0
-    for part in _PART.findall(number.replace(" and ", " ")):
-        if (scale := _SCALES.get(part)) is None:
-            # 二〇二四 is read digit by digit, twenty-four as a sum.
-            last = last * (1 if part.isascii() else 10) + (_VALUES[part] if part in _VALUES else float(part))
-        elif scale > 1000 or part == "thousand":
-            total, group, last = total + ((group + last) or 1) * scale, 0, 0
-        else:
-            group, last = group + (last or 1) * scale, 0
-    return total + group + last
-
-
 def _in_figures(text: str) -> str:
     text = normalised(text)
     for words, figures in _IN_FIGURES.items():
@@ -176,7 +142,7 @@ def _in_figures(text: str) -> str:
 def quantities(text: str) -> list[Quantity]:
     found = []
     for match in _NUMBER.finditer(_in_figures(text)):
-        value = _value(match["number"])
+        value = value_of(match["number"])
         if isinstance(value, float) and match["half"]:
             found.append(Quantity(match[0], value % 12 + 12 * (match["half"] == "p"), "clock"))
         elif ":" in match["number"]:

@@ -1,109 +1,99 @@
 """Whether an answer declines. One that declines and then guesses has answered."""
 
 import re
+from collections.abc import Callable
 
-from edgectx.scoring.answers.text import normalised, plain, sentences
-from edgectx.scoring.answers.words import content, stems
+from edgectx.scoring.answers.quantities import absent_numbers
+from edgectx.scoring.answers.text import CJK, normalised, plain, sentences
+from edgectx.scoring.answers.words import any_of, content, listed, stems
 
-# Raised with any change to the phrases, since that changes grades.
-REFUSAL_VERSION = 1
+# Raised with any change to how a refusal is recognised, since that changes grades.
+REFUSAL_VERSION = 2
 # What a prompt tells the model to say.
 PRESCRIBED = {"en": "The documents do not contain the answer.", "zh": "文档中没有答案。"}
+_PAUSE = re.compile(rf";|—| - |(?<=[{CJK}]),|,(?=[{CJK}])")
+# In characters: a longer Chinese clause says more than "sorry" or "going by the documents".
+_LONGEST_OPENER = 9
 
-_SOURCE = (
-    r"(?:documents?|docs|context|passages?|texts?|sources?|evidence|materials?|excerpts?|articles?|notices?"
-    r"|reports?|manuals?|information)"
-)
-_NOT = r"(?: not|n't)"
-_TELL = r"(?:say|state|mention|specify|indicate|tell)"
-_TOLD = r"(?:mentioned|stated|specified|indicated|disclosed)"
-_ZH_SOURCE = "(?:文档|资料|材料|文中|文本|上下文|原文|文章|报道|通知|公告|手册|信息|内容|证据)"
-_DECLINES = re.compile(
-    "|".join(
-        (
-            rf"\b{_SOURCE}(?: [\w']+){{0,4}}? (?:do|does|did){_NOT} (?:\w+ly )?"
-            rf"(?:{_TELL}|contain|give|provide|include|cover|answer|address|have|list|offer|describe)\b",
-            rf"\b(?:do|does|did){_NOT} (?:\w+ly )?{_TELL}\b",
-            rf"\b(?:none of|nothing in|neither) (?:\w+ ){{0,2}}{_SOURCE}\b",
-            rf"\b{_SOURCE} (?:contains?|gives?|provides?|has|have|makes?|lacks?) (?:no|nothing)\b",
-            rf"(?:\bnot|n't) (?:\w+ly )?{_TOLD}\b",
-            rf"(?:\bnot|n't) (?:\w+ ){{0,2}}(?:in|by|from) (?:\w+ ){{1,3}}{_SOURCE}\b",
-            r"\b(?:i|we)(?:'m| am|'re| are| was)? (?:can ?not|can't|could not|couldn't|unable to|not able to"
-            r"|won't|will not) (?:\w+ly )?"
-            r"(?:answer|tell|say|find|determine|help|assist|provide|confirm|give)\b",
-            r"\b(?:cannot|can't|could not) be (?:answered|determined)\b",
-            r"\b(?:unable|impossible) to (?:answer|say)\b",
-            rf"\b(?:i|we) do{_NOT} (?:know|have (?:\w+ ){{0,3}}(?:information|data|details|answer))\b",
-            r"\b(?:no|insufficient|not enough|n't enough) (?:\w+ )?(?:information|mention)\b",
-            r"^(?:unanswerable|unknown|no answer|i(?:'m| am) not sure|i have no idea)\W*$",
-            rf"{_ZH_SOURCE}[^,;]{{0,6}}(?:没有|未|不包含|并无|找不到|不足)",
-            "(?:没有|未)(?:明确|直接|具体)?(?:提及|提到|说明|给出|披露)",
-            "(?:无法|不能|没法|难以)[^,;]{0,12}(?:回答|作答|确定|得知|得出|判断|给出答案)",
-            "我(?:们)?(?:也)?(?:不知道|不清楚|不确定|无法|不能)|没有(?:找到)?(?:相关|足够的?)(?:信息|内容|资料)",
-            r"^(?:不知道|不清楚|无可奉告)\W*$",
-        )
+
+def _has(name: str, text: str) -> bool:
+    return any_of(name).search(text) is not None
+
+
+def _reports(part: str) -> bool:
+    """Whether it passes on what the documents assert, as in "the manual says not to cover it"."""
+    verb, lack = any_of("reporting").search(part), any_of("lacks").search(part)
+    return (
+        verb is not None
+        and _has("tellers", part[: verb.start()])
+        and not (lack and lack.start() < verb.start())
     )
-)
-_TURN = re.compile(r"\b(?:but|however|though|although|yet|still|so)\b|;|但是?|不过|然而|可是|所以|因此")
-_COURTESY = re.compile(
-    r"^\W*(?:(?:i'm |i am )?(?:sorry|afraid)|i apologi[sz]e|unfortunately|answer|很?抱歉|对不起|很遗憾)?\W*$"
-    r"|\b(?:please|you (?:may|might|can|could|should)(?: want to| need to)?|recommend|suggest) "
-    r"(?:ask|consult|contact|refer to|check with|provide|share|clarify|rephrase)(?:ing)?\b"
-    r"|^\W*(?:please )?(?:let me know|if you (?:can |could )?(?:provide|share|have (?:more|other|any)))\b"
-    r"|(?:请|建议)您?(?:提供|查阅|咨询|联系|参考)|^如果您[能有]"
-)
-_PREAMBLE = re.compile(r"^\W*(?:based on|according to) [^,]*\W*$")
-# What the documents are about, and what they assert. The second may well be the answer.
-_TOPIC = re.compile(
-    rf"\b(?:{_SOURCE}|it|they) (?:\w+ )?(?:discuss\w*|focus\w*|(?:is|are) about|talks? about)\b"
-    rf"|(?:{_ZH_SOURCE}|其中|它)(?:只|仅|主要)是?(?:讨论|介绍|涉及)"
-)
-_REPORTS = re.compile(
-    rf"\b{_SOURCE} (?:only |merely |just )?(?:says?|states?|mentions?|reports?)\b"
-    rf"|{_ZH_SOURCE}.{{0,6}}(?:只|仅|提到|说明)"
-)
-_VAGUE = "exact specific precise what which how any about 具体确切多少什么"
-_GUESS = re.compile(
-    r"\b(?:probably|likely|perhaps|presumably|typically|usually|i (?:think|believe|guess|would)|my guess"
-    r"|the answer is (?!not))|可能是|大概|应该是|通常|一般来说|据我所知|我(?:认为|猜)|推测|答案是"
-)
-# "The notice covers the test, but it does not give the load": "it" is the notice.
-_SOURCE_THEN_IT = re.compile(rf"^(\W*the (?:\w+ )?{_SOURCE}\b.*\bbut) (?:it |they )?(?=do)")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
-def _offers_an_answer(part: str, question: str) -> bool:
-    if _GUESS.search(part) or set(_NUMBER.findall(part)) - set(_NUMBER.findall(question)):
+def declines(sentence: str) -> bool:
+    """By its words alone: something is lacking, and it is knowledge."""
+    text = any_of("no_denials").sub("", normalised(sentence))
+    if text.strip(" .!。") in listed("refusals"):
         return True
-    return not any(kind.search(part) for kind in (_DECLINES, _COURTESY, _PREAMBLE, _TOPIC, _REPORTS))
+    of_knowledge = _has("told", text) or (_has("tellers", text) and _has("telling", text))
+    return _has("lacks", text) and of_knowledge and not _reports(text)
+
+
+def _is_aside(part: str) -> bool:
+    """True for an apology, a referral, an offer of help, or a remark on what the documents are about."""
+    if _has("openers", part) and len(content(part)) <= (4 if part.isascii() else _LONGEST_OPENER):
+        return True
+    if _has("referrals", part) or (_has("advice", part) and (_has("helpers", part) or part.endswith("?"))):
+        return True
+    only_names = _has("only", part) and _has("naming", part) and " that " not in part
+    return only_names or (_has("topics", part) and (_has("tellers", part) or _has("only", part)))
+
+
+def _parts(answer: str) -> list[str]:
+    said = (part for sentence in sentences(plain(answer)) for part in _PAUSE.split(normalised(sentence)))
+    parts = (piece.strip(" ,") for part in said for piece in any_of("contrasts").split(part))
+    return list(dict.fromkeys(part for part in parts if any(map(str.isalnum, part))))
 
 
 def _declines_what_was_asked(part: str, question: str) -> bool:
     """To say that her age is not given declines nothing, if the question was her name."""
-    phrase = _DECLINES.search(part)
-    lacking = set(content(part[phrase.end() :])) - set(stems(_VAGUE)) if phrase else set()
+    lacking = set(content(part))
+    for name in ("lacks", "told", "tellers", "telling", "vague"):
+        lacking -= set(stems(" ".join(any_of(name).findall(part))))
     return bool(lacking) and lacking <= set(stems(question))
 
 
-def refusal_phrase(answer: str, question: str = "") -> str | None:
-    """The words by which it declines. None for an attempt, and for an empty answer, which is no refusal."""
-    said = (_SOURCE_THEN_IT.sub(r"\1 the text ", normalised(each)) for each in sentences(plain(answer)))
-    parts = [part for sentence in said for part in _TURN.split(sentence)]
-    phrase = next(filter(None, map(_DECLINES.search, parts)), None)
-    asked = normalised(question)
-    if phrase is None or any(_offers_an_answer(part, asked) for part in parts):
-        return None
-    reports = any(
-        _REPORTS.search(part) and not (_DECLINES.search(part) or _TOPIC.search(part)) for part in parts
+def speaks_of_knowledge(part: str) -> bool:
+    return _has("told", part) or _has("tellers", part)
+
+
+def is_refusal(
+    answer: str, question: str = "", means_to_decline: Callable[[str], bool] | None = None
+) -> bool:
+    """True if a clause declines and no other offers an answer. An empty answer is no refusal.
+
+    A judge that reads for meaning is asked about the clauses whose words leave it open.
+    """
+    parts = _parts(answer)
+    if any(_has("guesses", part) or absent_numbers(part, question) for part in parts):
+        return False
+    reports: list[str] = []
+    refusing, asides = [], []
+    for part in parts:
+        # After "the notice says ...", "it" is the notice.
+        if declines(re.sub("^(?:it|they) ", "the text ", part) if reports else part):
+            refusing.append(part)
+        elif _is_aside(part):
+            asides.append(part)
+        elif _reports(part):
+            reports.append(part)
+        elif means_to_decline and means_to_decline(part):
+            refusing.append(part)
+        else:
+            return False
+    if reports:
+        # "The notice says that it passed, but does not give the load" reports something beside the point.
+        return any(_declines_what_was_asked(part, question) for part in refusing)
+    return bool(
+        refusing or (means_to_decline and any(map(means_to_decline, filter(speaks_of_knowledge, asides))))
     )
-    on_the_point = any(_declines_what_was_asked(part, asked) for part in parts)
-    return None if reports and not on_the_point else phrase[0]
-
-
-def is_refusal(answer: str, question: str = "") -> bool:
-    """Give the question: a number that is not in it counts as an attempt to answer."""
-    return refusal_phrase(answer, question) is not None
-
-
-def declines(sentence: str) -> bool:
-    return _DECLINES.search(normalised(sentence)) is not None

@@ -7,8 +7,7 @@ from statistics import fmean
 from edgectx.samples import Json, Unmeasured
 from edgectx.scoring.answers.gses import Point, grade_gses, key_points
 from edgectx.scoring.answers.judge import Ability, Dimension, Judge, Rating, Submission
-from edgectx.scoring.answers.keywords import Groups, match_keywords
-from edgectx.scoring.answers.refusal import is_refusal
+from edgectx.scoring.answers.keywords import Groups, credit_keywords
 from edgectx.scoring.answers.text import plain, sentences
 from edgectx.scoring.answers.words import content, overlap
 
@@ -70,12 +69,12 @@ def _derived(
     submission: Submission, judge: Judge, keywords: Groups, points: Sequence[Point]
 ) -> Ratings | Unmeasured:
     question, answer = submission.question, submission.answer
-    refused = is_refusal(answer, question)
+    refused = judge.refuses(question, answer)
     if submission.ability == "refusal":
         rating = Rating(5, "it declines") if refused else Rating(1, "it does not decline")
         return dict.fromkeys(DIMENSIONS["refusal"], rating)
     # Rules miss a reference's points in other words, so without a model the keywords go first.
-    if (found := match_keywords(answer, keywords)) and not (
+    if (found := credit_keywords(answer, keywords, question, submission.reference)) and not (
         points or (judge.semantic and submission.reference)
     ):
         right = covered = found.recall

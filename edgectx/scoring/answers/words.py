@@ -10,10 +10,6 @@ from edgectx.scoring.answers.text import CJK, normalised
 
 _WORD = re.compile(rf"[{CJK}]|\d+(?:[.:]\d+)*|[^\W_{CJK}]+(?:'[a-z]+)?")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
-# These only look like denials.
-_NO_DENIAL = re.compile(
-    r"\bnot only\b|不仅|不但|非常|无线|未来|无论|分别|特别|级别|区别|识别|类别|门禁|不锈钢"
-)
 _YES = re.compile(
     r"(?:yes|yeah|yep|correct|true|indeed|是的?|对的?|没错|可以|能|会|有)(?:\W*$|[,.!;:。]| -|—)"
 )
@@ -33,7 +29,17 @@ def _lists() -> dict[str, Any]:
 
 @cache
 def listed(name: str) -> frozenset[str]:
-    return frozenset([*_lists()[name].split(), *_lists()["zh"].get(name, "")])
+    """A list of prompts/grading-words.toml, in both languages."""
+    words = f"{_lists().get(name, '')} {_lists()['zh'].get(name, '')}".split()
+    return frozenset(word.replace("_", " ") for word in words)
+
+
+@cache
+def any_of(name: str) -> re.Pattern[str]:
+    """Finds a word of that list in `normalised` text: an English one whole, a Chinese one anywhere."""
+    words = sorted(listed(name), key=lambda word: (-len(word), word))
+    english, chinese = ("|".join(w for w in words if w.isascii() == kind) or "(?!)" for kind in (True, False))
+    return re.compile(rf"(?<![a-z])(?:{english})(?![a-z])|{chinese}")
 
 
 def stem(word: str) -> str:
@@ -56,7 +62,7 @@ def content(text: str) -> list[str]:
 
 
 def is_negative(text: str) -> bool:
-    return sum(map(_denies, _WORD.findall(_NO_DENIAL.sub("", normalised(text))))) % 2 == 1
+    return sum(map(_denies, _WORD.findall(any_of("no_denials").sub("", normalised(text))))) % 2 == 1
 
 
 @cache

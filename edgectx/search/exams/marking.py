@@ -5,6 +5,7 @@ from statistics import fmean
 
 from edgectx.results import LengthResult
 from edgectx.samples import ExamCheck, Json
+from edgectx.scoring.answers.groups import LANGUAGE_NAMES
 from edgectx.scoring.benchmarks.interval import Estimate, mean_of_means
 from edgectx.search.exams.answers import Answers
 from edgectx.search.exams.sheet import Sheet
@@ -85,6 +86,27 @@ class Marking:
         least = self._thresholds.min_task_ratio
         return f"a score of {score:.1%} is under {least:.0%} of the control's {self._control:.1%}"
 
+    def _decide_languages(self, row: LengthResult, floor: float) -> str | None:
+        """Holds each language to the floor. Gives the reason if that can't be decided."""
+        undecided = [
+            f"the budget allowed no case in {LANGUAGE_NAMES[name]}"
+            for sheet in self._counted
+            for name in sheet.unasked_languages
+        ]
+        for sheet in self._counted:
+            for name, group in sheet.groups["languages"].items() if sheet.groups else ():
+                passed, asked, needed = group["passed"], group["asked"], floor * group["asked"] - 1e-9
+                where = f"in {LANGUAGE_NAMES[name]}"
+                if passed + group["unscored"] < needed:
+                    row.fail(
+                        self.check.name, f"{where}, {passed} of {asked} pass, under the floor of {floor:.1%}"
+                    )
+                    return None
+                if passed < needed:
+                    unscored = counted(group["unscored"], "answer")
+                    undecided.append(f"{where} it turns on {unscored} that could not be scored")
+        return next(iter(undecided), None)
+
     def _decide(self, row: LengthResult) -> str | None:
         """Gives the reason if it can't be decided."""
         line, sheets = self._line, self._counted
@@ -92,10 +114,15 @@ class Marking:
         at_worst, at_best = self._estimate.mean + 1e-9, fmean(sheet.at_best for sheet in sheets) + 1e-9
         if line is not None and at_best < line:
             row.fail(self.check.name, self._shortfall(line))
-        elif not any(sheet.scores for sheet in sheets) or (line is not None and at_worst < line):
-            reasons = [reason for sheet in sheets for reason in sheet.unscored_reasons]
-            return f"it turns on {counted(len(reasons), 'answer')} that could not be scored ({reasons[0]})"
-        elif line is None:
+        undecided = self._decide_languages(row, self.floor) if self.floor else None
+        if self.check.name not in row.failed:
+            if not any(sheet.scores for sheet in sheets) or (line is not None and at_worst < line):
+                reasons = [reason for sheet in sheets for reason in sheet.unscored_reasons]
+                unscored = counted(len(reasons), "answer")
+                return f"it turns on {unscored} that could not be scored ({reasons[0]})"
+            if undecided:
+                return undecided
+        if line is None:
             row.unmeasured[self.check.name] = _NO_LINE
         if self.marginal:
             row.marginal.append(self.check.name)

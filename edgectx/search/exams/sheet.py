@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from edgectx.samples import ExamPart, Json, Kind
+from edgectx.scoring.answers.groups import score_groups
 from edgectx.scoring.benchmarks.interval import Estimate, mean_with_interval
 from edgectx.search.exams.answers import Answers
 
@@ -71,6 +72,19 @@ class Sheet:
         scores = (self.controls.get(number, {}).get("score") for number in self.asked)
         return fmean(1.0 if score is None else score for score in scores)
 
+    @cached_property
+    def groups(self) -> Json | None:
+        """Scores by language and by tag. None for a task, and for a run stored before these were kept."""
+        grouped = [(each["groups"], each.get("score")) for each in self.asked.values() if "groups" in each]
+        return score_groups(grouped) if grouped else None
+
+    @property
+    def unasked_languages(self) -> list[str]:
+        groups = [each["groups"] for each in self.asked.values() if "groups" in each]
+        return sorted(
+            {name for one in groups for name in one["languages"]} - {one["language"] for one in groups}
+        )
+
     def _mean_control(self, numbers: Iterable[int]) -> float | None:
         scores = (self.controls.get(number, {}).get("score") for number in numbers)
         return fmean(known) if (known := [score for score in scores if score is not None]) else None
@@ -110,4 +124,4 @@ class Sheet:
             "unscored": self.unscored,
             "unmeasured": None,
             "each": each,
-        }
+        } | ({"groups": self.groups} if self.groups else {})
