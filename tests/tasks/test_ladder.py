@@ -8,6 +8,7 @@ from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.samples import Kind, Target, Unmeasured
 from edgectx.settings import Settings
+from edgectx.tasks.chat_ladder import ChatLadder
 from edgectx.tasks.corpus import load_corpus, split_paragraphs
 from edgectx.tasks.ladder import Ladder
 from edgectx.tasks.trial import Probe
@@ -105,3 +106,22 @@ def test_a_corpus_is_read_once_through_and_its_language_is_seen(tmp_path):
     assert corpus.language == "zh"
     assert sorted("".join(corpus.sentences(5)).split()) == sorted(corpus.paragraphs)
     assert len(corpus.paragraphs) == 2
+
+
+@pytest.mark.parametrize(
+    ("prompt_cache", "timed", "probes"),
+    [
+        (True, "b6efb6edb838292a", "39de155b 5d630bc2 3e6ce03c 05e68927 3814bd8a"),
+        (False, "bf0aa96d11d5084c", "53b8ef25 e5018bc7 3e6ce03c ace1de0d"),
+    ],
+)
+def test_a_server_s_default_prompts_are_those_of_earlier_releases(smol, prompt_cache, timed, probes):
+    tokenizer = GgufTokenizer(smol)
+    frame = chat_frame(open_model(smol).metadata["tokenizer.chat_template"], tokenizer)
+    prompts = ChatLadder(
+        [2048, 4096, 8192], CORPORA["default"](), frame, tokenizer, Settings(), {}, prompt_cache
+    )
+    assert prompts.describe()["sha256"][:16] == timed
+    trial = prompts.trial(Target(2048))
+    asked = [*trial.probes.values(), *(control.probe for control in trial.controls)]
+    assert [probe.prompt.sha256[:8] for probe in asked] == probes.split()
