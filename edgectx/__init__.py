@@ -3,16 +3,16 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from edgectx.errors import BoardError, EdgectxError, InputError
 from edgectx.options import BenchOptions, GateOptions, Options
-from edgectx.progress import Progress
-from edgectx.version import __version__
+from edgectx.util.errors import BoardError, EdgectxError, InputError
+from edgectx.util.progress import Progress
+from edgectx.util.version import __version__
 
 if TYPE_CHECKING:
     from edgectx.api import measure, prepare_model, run_bench, write_report
-    from edgectx.results import LengthResult, Result, RunSummary, Verdict
-    from edgectx.run.records import list_runs, load_result
-    from edgectx.trends.bench import BenchResult
+    from edgectx.core.results import LengthResult, Result, RunSummary, Verdict
+    from edgectx.store.bench import BenchResult
+    from edgectx.store.records import list_runs, load_result
 
 __all__ = [
     "BenchOptions",
@@ -37,9 +37,9 @@ __all__ = [
 ]
 _HOMES = {
     "api": ("measure", "prepare_model", "run_bench", "write_report"),
-    "results": ("LengthResult", "Result", "RunSummary", "Verdict"),
-    "run.records": ("list_runs", "load_result"),
-    "trends.bench": ("BenchResult",),
+    "core.results": ("LengthResult", "Result", "RunSummary", "Verdict"),
+    "store.records": ("list_runs", "load_result"),
+    "store.bench": ("BenchResult",),
 }
 
 

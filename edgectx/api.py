@@ -4,19 +4,19 @@ import os
 import shutil
 from pathlib import Path
 
-from edgectx.errors import InputError
-from edgectx.flag import FilePath
+from edgectx.core.results import Result
 from edgectx.model.source import locate_model
 from edgectx.options import BenchOptions, GateOptions, Options
-from edgectx.paths import user_path
-from edgectx.progress import Progress
-from edgectx.results import Result
-from edgectx.run.records import export_run
 from edgectx.run.request import make_request
 from edgectx.run.session import execute
+from edgectx.store.bench import BenchResult
 from edgectx.store.export import PassKeptError
-from edgectx.textfile import require_writable
-from edgectx.trends.bench import BenchResult
+from edgectx.store.records import export_run
+from edgectx.util.errors import InputError
+from edgectx.util.flag import FilePath
+from edgectx.util.paths import user_path
+from edgectx.util.progress import Progress
+from edgectx.util.textfile import require_writable
 
 
 def measure(options: Options, progress: Progress | None = None) -> Result:
@@ -43,14 +43,14 @@ def run_bench(
 ) -> BenchResult:
     """What `edgectx bench` does. A job that could not be measured is in the result, and raises nothing."""
     # Here and below, imported on use: a run has no need to wait for them.
-    from edgectx.bench.session import execute_bench
+    from edgectx.workflows.bench.session import execute_bench
 
     return execute_bench(user_path(suite), options or BenchOptions(), progress or Progress())
 
 
 def write_report(run_id: str, out: FilePath) -> None:
     """Of a run or a bench, in the format that the file's ending names: .html, .csv, .md or .xml."""
-    from edgectx.report import formats
+    from edgectx.workflows import reports as formats
 
     formats.write_report(run_id, user_path(out))
 

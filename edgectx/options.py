@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from edgectx.case_options import CaseOptions
-from edgectx.flag import FilePath, flag
+from edgectx.checks.rag.flags import CaseOptions
+from edgectx.util.flag import FilePath, flag
 
 _WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
 _QUALITY, _ENGINE, _RUN, _GATE = "Quality", "Engine settings", "The run", "Gate"

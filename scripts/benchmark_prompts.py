@@ -12,12 +12,12 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from edgectx.checks.benchmarks.tasks.catalog import GENERATED_TASKS, open_task
+from edgectx.core.samples import Unmeasured
 from edgectx.model.facts import open_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.samples import Unmeasured
-from edgectx.tasks.benchmarks.catalog import GENERATED_TASKS, open_task
-from edgectx.tasks.corpus import load_corpus
+from edgectx.prompting.corpus import load_corpus
 
 MILLION = 2**20
 

@@ -14,12 +14,12 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from edgectx.progress import Progress
-from edgectx.retrieval.chunks import cut_into_chunks
-from edgectx.retrieval.documents import read_documents
-from edgectx.retrieval.lexical import terms
-from edgectx.retrieval.retriever import Retriever
-from edgectx.tasks.corpus import load_corpus
+from edgectx.checks.rag.retrieval.chunks import cut_into_chunks
+from edgectx.checks.rag.retrieval.documents import read_documents
+from edgectx.checks.rag.retrieval.lexical import terms
+from edgectx.checks.rag.retrieval.retriever import Retriever
+from edgectx.prompting.corpus import load_corpus
+from edgectx.util.progress import Progress
 
 CHUNK_BYTES, CHUNKS_A_FILE, QUESTIONS = 800, 100, 200
 MOST_INDEX_S, MOST_SEARCH_S = 20, 0.05

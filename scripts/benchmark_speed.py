@@ -26,12 +26,12 @@ import psutil
 from tabulate import tabulate
 
 import edgectx
+from edgectx.core.samples import Target
 from edgectx.options import TuneOptions
-from edgectx.progress import Progress
-from edgectx.run.materials import gather
+from edgectx.run.prepare import gather
 from edgectx.run.request import make_request
-from edgectx.samples import Target
-from edgectx.tune.session import tune as find_settings
+from edgectx.util.progress import Progress
+from edgectx.workflows.tune.session import tune as find_settings
 from scripts.todays_way import todays_way
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 

@@ -20,7 +20,7 @@ from statistics import median
 from tabulate import tabulate
 
 import edgectx
-from edgectx.run.records import find_record, result_of
+from edgectx.store.records import find_record, result_of
 from edgectx.store.store import open_store
 from tests.support.tiny import write_tiny
 

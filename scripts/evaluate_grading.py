@@ -14,10 +14,10 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from edgectx.exchange.grades import grade_files
-from edgectx.exchange.options import ScoreOptions
-from edgectx.progress import Progress
-from edgectx.scoring.benchmarks.interval import mean_with_interval
+from edgectx.checks.questions.interval import mean_with_interval
+from edgectx.util.progress import Progress
+from edgectx.workflows.offline.grades import grade_files
+from edgectx.workflows.offline.options import ScoreOptions
 
 
 def labelled_answers(name):

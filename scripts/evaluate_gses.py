@@ -14,11 +14,11 @@ from statistics import fmean
 
 from tabulate import tabulate
 
-from edgectx.judges import open_judge
-from edgectx.samples import Unmeasured
-from edgectx.scoring.answers.gses import Point, grade_gses, key_points
-from edgectx.scoring.answers.gses_baselines import bleu, exact_match
-from edgectx.scoring.answers.text import is_chinese
+from edgectx.checks.rag.grading.gses import Point, grade_gses, key_points
+from edgectx.checks.rag.grading.gses_baselines import bleu, exact_match
+from edgectx.checks.rag.grading.text import is_chinese
+from edgectx.checks.rag.judges import open_judge
+from edgectx.core.samples import Unmeasured
 
 KINDS = ("paraphrase", "omission", "contradiction")
 

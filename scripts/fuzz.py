@@ -9,7 +9,7 @@ import atheris
 
 with atheris.instrument_imports(include=["edgectx"]):
     from edgectx.agent import lines
-    from edgectx.links.serial import frames, transcript
+    from edgectx.board.links.serial import frames, transcript
 
 TAG = b"a1b2c3"
 # The fuzzer can't guess a checksum, so it gets sound pages and their parts as words to play with.

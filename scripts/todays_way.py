@@ -11,7 +11,7 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
-from edgectx.samples import Kind, Target
+from edgectx.core.samples import Kind, Target
 from tests.support.system import free_port, wait_until
 
 ANSWER_TOKENS = 6

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ON_LINUX_BOARDS_ONLY = ("edgectx/agent/bell.py", "edgectx/agent/daemon.py", "edgectx/agent/provision.py")
+ON_LINUX_BOARDS_ONLY = ("edgectx/agent/wakeup.py", "edgectx/agent/daemon.py", "edgectx/agent/provision.py")
 
 
 @pytest.mark.exhaustive

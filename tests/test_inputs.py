@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from edgectx.cases.files import read_cases
-from edgectx.errors import InputError
-from edgectx.links.ssh.config import resolve
+from edgectx.board.links.ssh.config import resolve
+from edgectx.checks.rag.cases.files import read_cases
+from edgectx.util.errors import InputError
 from tests.support.cli import edgectx
 
 INPUTS = Path(__file__).parent / "inputs"

@@ -9,15 +9,15 @@ import time
 import psutil
 import pytest
 
-from edgectx.bench.suite import load_suite
-from edgectx.errors import InputError
 from edgectx.model.checkpoint import read_config
 from edgectx.model.facts import open_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.tasks import corpus
-from edgectx.tasks.corpus import load_corpus
-from edgectx.tomlfile import read_toml
+from edgectx.prompting import corpus
+from edgectx.prompting.corpus import load_corpus
+from edgectx.util.errors import InputError
+from edgectx.util.tomlfile import read_toml
+from edgectx.workflows.bench.suite import load_suite
 
 MORE_MEMORY_BYTES, MOST_CPU_S = 512 * 2**20, 10
 LEAST_SUITE = '[boards.a]\nboard = "local"\n[models.m]\nmodel = "m.gguf"\n'

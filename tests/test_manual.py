@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from edgectx.tasks.corpus import load_corpus
+from edgectx.prompting.corpus import load_corpus
 from tests.support.commands import commands, invoke
 
 CHECKOUT = Path(__file__).parents[1]

@@ -7,9 +7,9 @@ import sys
 import time
 from pathlib import Path
 
-from .bell import Bell
 from .lines import Decoder, Json, encode
 from .supervisor import TICK_S, Supervisor
+from .wakeup import Bell
 
 _IDLE_TICK_S = 0.01
 

@@ -22,9 +22,9 @@ def main() -> None:
 
         serve()
     elif command == "start":
-        from .bell import Bell
         from .daemon import detach
         from .inbox import work_through
+        from .wakeup import Bell
 
         job, owner, lease_s = arguments
         bell = Bell(Path(job, "bell"))

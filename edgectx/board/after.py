@@ -10,10 +10,10 @@ from pathlib import PurePosixPath
 
 from edgectx.board.facts import BOOT_ID
 from edgectx.board.hooks import HOOK_TIMEOUT_S
+from edgectx.board.links.link import quote
 from edgectx.board.liveness import OWNS_PID, REAP, RIVAL, STATE
 from edgectx.board.shell import Shell
-from edgectx.links.link import quote
-from edgectx.progress import Progress
+from edgectx.util.progress import Progress
 
 _SUFFIX = ".after"
 BEGIN_AFTER_HOOK = f'[ ! -e "$job{_SUFFIX}/hook" ] || sh "$job{_SUFFIX}/run"'

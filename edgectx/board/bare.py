@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
+from edgectx.board.profile import Profile
 from edgectx.board.shell import keep_trying
-from edgectx.errors import BoardError, BusyError
-from edgectx.paths import data_dir
-from edgectx.profile import Profile
-from edgectx.progress import Progress
-from edgectx.samples import Json
-from edgectx.settings import Patience
+from edgectx.core.samples import Json
+from edgectx.core.settings import Patience
+from edgectx.util.errors import BoardError, BusyError
+from edgectx.util.paths import data_dir
+from edgectx.util.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -13,18 +13,18 @@ from edgectx.board.digest import find_digest, python_digest
 from edgectx.board.facts import Facts, ask_facts, can_execute, find_python, free_bytes
 from edgectx.board.hooks import run_on_board, run_on_host, silenced
 from edgectx.board.job import Job
+from edgectx.board.links.link import quote
+from edgectx.board.links.open import make_link
+from edgectx.board.profile import Profile
 from edgectx.board.shell import Script, Shell, keep_trying
 from edgectx.board.staging import Stager
-from edgectx.errors import BoardError, BusyError, LinkLostError
-from edgectx.hashing import HashedFile
-from edgectx.host import user_name
-from edgectx.links.link import quote
-from edgectx.links.open import make_link
-from edgectx.paths import cache_dir
-from edgectx.profile import Profile
-from edgectx.progress import Progress
-from edgectx.samples import Json
-from edgectx.settings import Patience
+from edgectx.core.samples import Json
+from edgectx.core.settings import Patience
+from edgectx.util.errors import BoardError, BusyError, LinkLostError
+from edgectx.util.hashing import HashedFile
+from edgectx.util.host import user_name
+from edgectx.util.paths import cache_dir
+from edgectx.util.progress import Progress
 
 _DEFAULT_WORKDIR = "~/.edgectx"
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from edgectx.board.links.link import quote
 from edgectx.board.shell import Shell
-from edgectx.errors import BoardError
-from edgectx.links.link import quote
+from edgectx.util.errors import BoardError
 
 # Python's hashlib uses the CPU's SHA instructions, which BusyBox's sha256sum does not. The fsync keeps
 # write-back out of the timings, and the file through a panic.

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from edgectx.board.links.link import quote
 from edgectx.board.shell import Shell
-from edgectx.errors import BoardError
-from edgectx.links.link import quote
-from edgectx.samples import Json
+from edgectx.core.samples import Json
+from edgectx.util.errors import BoardError
 
 BOOT_ID = "/proc/sys/kernel/random/boot_id"
 

@@ -3,9 +3,9 @@
 import subprocess
 import tempfile
 
+from edgectx.board.links.link import quote
 from edgectx.board.shell import Script, Shell
-from edgectx.errors import BoardError
-from edgectx.links.link import quote
+from edgectx.util.errors import BoardError
 
 HOOK_TIMEOUT_S = 300
 

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from edgectx.agent.lines import Decoder
 from edgectx.board.after import BEGIN_AFTER_HOOK
 from edgectx.board.facts import free_bytes
+from edgectx.board.links.link import quote
 from edgectx.board.liveness import OWNS_PID, REAP, RIVAL, STATE
 from edgectx.board.shell import Script, Shell
-from edgectx.errors import BoardError, BusyError
-from edgectx.links.link import quote
-from edgectx.samples import Json
+from edgectx.core.samples import Json
+from edgectx.util.errors import BoardError, BusyError
 
 _SHORTEST_POLL_S, _USUAL_POLL_S, _LONGEST_POLL_S = 0.01, 1.0, 5.0
 # On top of a step's own stall limit, which the supervisor enforces.

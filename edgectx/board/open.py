@@ -3,7 +3,7 @@
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
 from edgectx.board.own_machine import OwnMachine, is_own_machine
-from edgectx.profile import Profile, is_url
+from edgectx.board.profile import Profile, is_url
 
 
 def board_class(profile: Profile) -> type[Board | BareBoard]:

@@ -26,14 +26,14 @@ from edgectx.board.digest import python_digest
 from edgectx.board.facts import Facts
 from edgectx.board.hooks import run_on_host
 from edgectx.board.job import Job
+from edgectx.board.profile import LOCAL, Profile
 from edgectx.board.shell import Script
 from edgectx.board.staging import Stager
-from edgectx.errors import BoardError, BusyError
-from edgectx.hashing import HashedFile
-from edgectx.paths import cache_dir, user_path
-from edgectx.profile import LOCAL, Profile
-from edgectx.samples import Json
-from edgectx.textfile import write_file
+from edgectx.core.samples import Json
+from edgectx.util.errors import BoardError, BusyError
+from edgectx.util.hashing import HashedFile
+from edgectx.util.paths import cache_dir, user_path
+from edgectx.util.textfile import write_file
 
 
 def is_own_machine(profile: Profile) -> bool:

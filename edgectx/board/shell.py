@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from edgectx.errors import BoardError, LinkLostError
-from edgectx.links.link import Completed, Link
-from edgectx.progress import Progress
-from edgectx.units import format_wait
+from edgectx.board.links.link import Completed, Link
+from edgectx.util.errors import BoardError, LinkLostError
+from edgectx.util.progress import Progress
+from edgectx.util.units import format_wait
 
 Outcome = TypeVar("Outcome")
 

@@ -11,12 +11,12 @@ from typing import BinaryIO
 
 from edgectx.board.digest import Digest
 from edgectx.board.facts import Facts, board_path, free_bytes
+from edgectx.board.links.link import quote
 from edgectx.board.shell import Shell
-from edgectx.errors import BoardError, InputError
-from edgectx.hashing import HashedFile
-from edgectx.links.link import quote
-from edgectx.progress import Progress, Transfer
-from edgectx.units import MIB, format_size, format_wait
+from edgectx.util.errors import BoardError, InputError
+from edgectx.util.hashing import HashedFile
+from edgectx.util.progress import Progress, Transfer
+from edgectx.util.units import MIB, format_size, format_wait
 
 _SLOWEST_HASH_BYTES_PER_S = 2 * MIB
 # For the journal, the prompts and the engine's log.

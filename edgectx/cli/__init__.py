@@ -36,7 +36,7 @@ from edgectx.cli import (
     tune,
 )
 from edgectx.cli.reports import ReportFiles, void_named_reports
-from edgectx.version import __version__
+from edgectx.util.version import __version__
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,

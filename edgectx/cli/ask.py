@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from edgectx.ask_options import AskOptions
 from edgectx.cli.flags import JsonFlag, takes
 from edgectx.cli.output import exit_codes, print_document, print_error
+from edgectx.workflows.ask.options import AskOptions
 
 
 @takes(AskOptions)
@@ -15,9 +15,9 @@ def ask(
 ) -> None:
     """Follow one question: its candidates, what was packed and cut, the answer, and each check."""
     with exit_codes(as_json):
-        from edgectx.ask import ask as inquire
         from edgectx.cli.display import shown_progress
-        from edgectx.report.ask import ask_text
+        from edgectx.workflows.ask.inquiry import ask as inquire
+        from edgectx.workflows.ask.text import ask_text
 
         with shown_progress() as progress:
             inquiry = inquire(options, text, progress)

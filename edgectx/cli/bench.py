@@ -10,8 +10,8 @@ from edgectx.cli.reports import HtmlFlag, JunitFlag, MarkdownFlag, ReportFiles
 from edgectx.options import BenchOptions
 
 if TYPE_CHECKING:
-    from edgectx.results import Result
-    from edgectx.trends.bench import BenchResult
+    from edgectx.core.results import Result
+    from edgectx.store.bench import BenchResult
 
 
 @takes(BenchOptions)
@@ -29,7 +29,7 @@ def bench(
     files = ReportFiles(junit, markdown, html)
 
     def write_no_verdict(result: "Result") -> None:
-        from edgectx.report.formats import render_no_verdict
+        from edgectx.workflows.reports import render_no_verdict
 
         files.write(lambda kind: render_no_verdict(kind, result.error or f"the bench was {result.status}"))
 
@@ -37,13 +37,13 @@ def bench(
         files.write(lambda kind: render_bench(kind, result))
 
     with exit_codes(as_json, write_no_verdict):
-        from edgectx.report.formats import render_bench, render_no_verdict
+        from edgectx.workflows.reports import render_bench, render_no_verdict
 
         files.write(lambda kind: render_no_verdict(kind, "the bench was interrupted"))
 
         from edgectx.api import run_bench
-        from edgectx.bench.session import BenchCancelled
         from edgectx.cli.display import shown_progress
+        from edgectx.workflows.bench.session import BenchCancelled
 
         try:
             with shown_progress() as progress:

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from edgectx.case_options import CaseFields, RetrievalOptions
+from edgectx.checks.rag.flags import CaseFields, RetrievalOptions
 from edgectx.cli.flags import JsonFlag, switch, takes
 from edgectx.cli.output import exit_codes, print_document
-from edgectx.errors import InputError
-from edgectx.textflags import check_text
+from edgectx.util.errors import InputError
+from edgectx.util.textflags import check_text
 
 if TYPE_CHECKING:
-    from edgectx.cases.files import Located
+    from edgectx.checks.rag.cases.files import Located
 
 HELP = "Keep your own questions: add, edit, list, check, import, export."
 app = typer.Typer(no_args_is_help=True, help=HELP)
@@ -27,7 +27,7 @@ def _option(metavar: str, text: str, *names: str) -> Any:
 
 
 def _located(file: str) -> "Located":
-    from edgectx.cases.files import locate
+    from edgectx.checks.rag.cases.files import locate
 
     return locate(file)
 
@@ -47,8 +47,8 @@ def add(
 ) -> None:
     """Add a case to a file, which is made if need be, and print its id."""
     with exit_codes():
-        from edgectx.cases.editing import add_case
-        from edgectx.cases.flags import fields_of
+        from edgectx.checks.rag.cases.editing import add_case
+        from edgectx.checks.rag.cases.flags import fields_of
 
         check_text("QUESTION", question)
         print(add_case(file, {"id": case_id, "question": question} | fields_of(fields)).id)
@@ -65,8 +65,8 @@ def edit(
 ) -> None:
     """Replace the fields that are given. An empty value takes a field away."""
     with exit_codes():
-        from edgectx.cases.editing import edit_case
-        from edgectx.cases.flags import fields_of
+        from edgectx.checks.rag.cases.editing import edit_case
+        from edgectx.checks.rag.cases.flags import fields_of
 
         check_text("--question", question or "")
         changes = fields_of(fields) | ({} if question is None else {"question": question})
@@ -81,8 +81,8 @@ def edit(
 def list_(file: CaseFile, as_json: JsonFlag = False) -> None:
     """List the cases of a file."""
     with exit_codes(as_json):
-        from edgectx.cases.files import read_cases
-        from edgectx.report.case_list import list_text
+        from edgectx.checks.rag.cases.files import read_cases
+        from edgectx.checks.rag.report.listing import list_text
 
         cases = read_cases(_located(file).path)
         if as_json:
@@ -96,9 +96,9 @@ def list_(file: CaseFile, as_json: JsonFlag = False) -> None:
 def check(options: RetrievalOptions, file: CaseFile, as_json: JsonFlag = False) -> None:
     """Check the cases against their documents, and score retrieval. It needs no model and no board."""
     with exit_codes(as_json):
+        from edgectx.checks.rag.report.review import review_json, review_text
+        from edgectx.checks.rag.review import review_cases
         from edgectx.cli.display import shown_progress
-        from edgectx.rag.review import review_cases
-        from edgectx.report.case_review import review_json, review_text
 
         with shown_progress() as progress:
             review = review_cases(_located(file), options, progress)
@@ -122,9 +122,9 @@ def import_(
 ) -> None:
     """Make a case file from a public data set."""
     with exit_codes():
-        from edgectx.cases.beir import import_beir
-        from edgectx.cases.files import write_cases
-        from edgectx.cases.rgb import Mix, import_rgb
+        from edgectx.checks.rag.cases.beir import import_beir
+        from edgectx.checks.rag.cases.files import write_cases
+        from edgectx.checks.rag.cases.rgb import Mix, import_rgb
 
         _keep_what_is_there(out, force)
         mix, hint = Mix(noise, passages, counterfactual), ""
@@ -156,9 +156,9 @@ def export(
 ) -> None:
     """Write the cases in another format, or as a data set for ragas."""
     with exit_codes():
-        from edgectx.cases.files import read_cases, write_cases
+        from edgectx.checks.rag.cases.files import read_cases, write_cases
         from edgectx.cli.display import shown_progress
-        from edgectx.exchange.ragas import export_ragas
+        from edgectx.workflows.offline.ragas import export_ragas
 
         _keep_what_is_there(out, force)
         if (kind or "").lower() == "ragas":

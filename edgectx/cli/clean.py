@@ -16,8 +16,8 @@ def clean(
     """Stop edgectx's jobs on a board, and remove its files there. Nothing else is touched."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.report.cells import printable
-        from edgectx.upkeep.visits import clean_board
+        from edgectx.util.cells import printable
+        from edgectx.workflows.setup.commands import clean_board
 
         with shown_progress() as progress:
             done = clean_board(options, keep_models, engine, progress)

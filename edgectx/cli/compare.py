@@ -14,7 +14,7 @@ def compare(
     """Show what changed between two runs: the set-up, the lengths and single questions."""
     with exit_codes(as_json):
         from edgectx.report import comparison
-        from edgectx.run.records import load_result
+        from edgectx.store.records import load_result
 
         found = comparison.compare(load_result(a), load_result(b))
         if as_json:

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.prompt import Confirm
 from rich.text import Text
 
-from edgectx.progress import Progress
-from edgectx.report.cells import printable
-from edgectx.units import format_wait
+from edgectx.util.cells import printable
+from edgectx.util.progress import Progress
+from edgectx.util.units import format_wait
 
 _LOG_EVERY_S = 10
 

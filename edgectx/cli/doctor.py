@@ -5,8 +5,8 @@ import typer
 
 from edgectx.cli.flags import JsonFlag, takes
 from edgectx.cli.output import exit_codes, print_document
-from edgectx.errors import BoardError
 from edgectx.options import BoardOptions
+from edgectx.util.errors import BoardError
 
 
 @takes(BoardOptions)
@@ -20,8 +20,8 @@ def doctor(
     """Find in seconds what would make a run on this board fail."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.report.cells import printable
-        from edgectx.upkeep.visits import examine_board
+        from edgectx.util.cells import printable
+        from edgectx.workflows.setup.commands import examine_board
 
         with shown_progress() as progress:
             findings = examine_board(options, model, progress)

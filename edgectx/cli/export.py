@@ -13,7 +13,7 @@ def export(
 ) -> None:
     """Write a whole run, with its raw samples, to one file."""
     with exit_codes():
-        from edgectx.run.records import export_run
+        from edgectx.store.records import export_run
 
         export_run(run, out)
 
@@ -21,7 +21,7 @@ def export(
 def import_(file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported run.")]) -> None:
     """Add an exported run to this host's store, and print its id."""
     with exit_codes():
-        from edgectx.report.cells import printable
-        from edgectx.run.records import import_record
+        from edgectx.store.records import import_record
+        from edgectx.util.cells import printable
 
         print(printable(str(import_record(file).run_id)))

@@ -19,7 +19,7 @@ JsonFlag = Annotated[bool, switch("--json", "Print one JSON document.")]
 
 
 def _board_names(incomplete: str) -> list[str]:
-    from edgectx.paths import shipped_dir
+    from edgectx.util.paths import shipped_dir
 
     names = ["local", *sorted(path.stem for path in shipped_dir("boards").glob("*.toml"))]
     # Where none fits, the shell goes on to offer files.

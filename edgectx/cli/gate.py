@@ -8,7 +8,7 @@ from edgectx.cli.reports import HtmlFlag, JunitFlag, MarkdownFlag, ReportFiles
 from edgectx.options import GateOptions
 
 if TYPE_CHECKING:
-    from edgectx.results import Result
+    from edgectx.core.results import Result
 
 
 @takes(GateOptions)
@@ -22,13 +22,13 @@ def gate(
     """Pass or fail a board on one question: does the required context work?"""
 
     def write_files(result: "Result") -> None:
-        from edgectx.report.formats import render_result
+        from edgectx.workflows.reports import render_result
 
         ReportFiles(junit, markdown, html).write(lambda kind: render_result(kind, result))
 
     with exit_codes(as_json, write_files):
-        from edgectx.results import Result
-        from edgectx.samples import Status
+        from edgectx.core.results import Result
+        from edgectx.core.samples import Status
 
         # Now, so that a wrong path costs no board time, and a gate that is killed leaves no earlier pass.
         write_files(Result(run_id=None, status=Status.INTERRUPTED))

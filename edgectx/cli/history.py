@@ -22,9 +22,9 @@ def history(
 ) -> None:
     """Show how each board and model has fared over time, and the firmware at which a step happened."""
     with exit_codes(as_json):
-        from edgectx.report.cells import printable
         from edgectx.report.history import render_history
-        from edgectx.run.history import load_history
+        from edgectx.store.history import load_history
+        from edgectx.util.cells import printable
 
         def tell_of_damage(run_id: str) -> None:
             print(printable(f"Run {run_id} is damaged in the store, and is left out."), file=sys.stderr)

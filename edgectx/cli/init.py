@@ -25,10 +25,10 @@ def init(
     """Write a board's profile, by asking the board about itself."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.paths import user_path
-        from edgectx.report.cells import printable
         from edgectx.run.request import make_board_request
-        from edgectx.upkeep.init import write_profile
+        from edgectx.util.cells import printable
+        from edgectx.util.paths import user_path
+        from edgectx.workflows.setup.init import write_profile
 
         request, path = make_board_request(options), user_path(out)
         with shown_progress() as progress, closing(request.board_with_a_shell(progress)) as board:

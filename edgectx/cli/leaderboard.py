@@ -5,7 +5,7 @@ import typer
 
 from edgectx.cli.flags import JsonFlag
 from edgectx.cli.output import exit_codes, print_document
-from edgectx.errors import InputError
+from edgectx.util.errors import InputError
 
 
 def leaderboard(
@@ -26,11 +26,11 @@ def leaderboard(
 ) -> None:
     """Rank runs on SuperCLUE-RAG: total, document contribution and each ability."""
     with exit_codes(as_json):
-        from edgectx.report.leaderboard import leaderboard as rank
-        from edgectx.report.leaderboard_entries import load_entries
-        from edgectx.report.leaderboard_text import render_leaderboard
-        from edgectx.textfile import write_file
-        from edgectx.units import parse_length
+        from edgectx.util.textfile import write_file
+        from edgectx.util.units import parse_length
+        from edgectx.workflows.leaderboard.entries import load_entries
+        from edgectx.workflows.leaderboard.ranking import leaderboard as rank
+        from edgectx.workflows.leaderboard.text import render_leaderboard
 
         if out and out.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--out: {out.name} does not end in .html.", "Name a page; --json has the data.")
@@ -40,7 +40,7 @@ def leaderboard(
             raise InputError(f"--length: {error}.", "Correct it and run again.") from None
         board = rank(load_entries(sources or ()), tokens, ratings)
         if out:
-            from edgectx.report.leaderboard_page import render_leaderboard_page
+            from edgectx.workflows.leaderboard.page import render_leaderboard_page
 
             write_file(out, render_leaderboard_page(board).encode(errors="replace"))
         if as_json:

@@ -5,7 +5,7 @@ import typer
 
 from edgectx.cli.flags import JsonFlag
 from edgectx.cli.output import exit_codes, print_document
-from edgectx.errors import InputError
+from edgectx.util.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, help="Get models ready.")
 

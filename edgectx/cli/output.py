@@ -15,22 +15,22 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from edgectx.cli.streams import guarded_streams
-from edgectx.errors import EdgectxError, InputError, unusable_path
-from edgectx.host import stop_signals
+from edgectx.util.errors import EdgectxError, InputError, unusable_path
+from edgectx.util.host import stop_signals
 
 if TYPE_CHECKING:
-    from edgectx.results import Result
-    from edgectx.trends.bench import BenchResult
+    from edgectx.core.results import Result
+    from edgectx.store.bench import BenchResult
 
 
 def print_document(fields: dict[str, Any]) -> None:
-    from edgectx.results import JSON_SCHEMA
+    from edgectx.core.results import JSON_SCHEMA
 
     print(json.dumps({"schema": JSON_SCHEMA, **fields}, indent=2, allow_nan=False))
 
 
 def print_error(message: str) -> None:
-    from edgectx.report.cells import printable
+    from edgectx.util.cells import printable
 
     print("error: " + printable(message).replace("\n", "\n       "), file=sys.stderr)
 
@@ -63,8 +63,8 @@ class Told(KeyboardInterrupt):
 
 
 def _without_a_run(status: str, message: str | None) -> "Result":
-    from edgectx.results import Result
-    from edgectx.samples import Status
+    from edgectx.core.results import Result
+    from edgectx.core.samples import Status
 
     return Result(run_id=None, status=Status(status), error=message)
 

@@ -7,7 +7,7 @@ from edgectx.cli.flags import JsonFlag, switch
 from edgectx.cli.output import exit_codes, print_document
 
 if TYPE_CHECKING:
-    from edgectx.settings import Settings
+    from edgectx.core.settings import Settings
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -15,8 +15,8 @@ def _option(metavar: str, text: str) -> Any:
 
 
 def _settings(lengths: str | None, runtime: dict[str, Any], limits: dict[str, Any]) -> "Settings":
-    from edgectx.schema import validate
-    from edgectx.settings import Settings
+    from edgectx.core.settings import Settings
+    from edgectx.util.schema import validate
 
     def given(values: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in values.items() if value is not None}
@@ -48,7 +48,7 @@ def plan(
     """Forecast KV and total memory from a GGUF's header, with no board."""
     with exit_codes(as_json):
         from edgectx.model.outline import read_outline, read_projector_bytes
-        from edgectx.model.plan import make_plan
+        from edgectx.workflows.plan.forecast import make_plan
 
         runtime: dict[str, Any] = {"cache_type_k": cache_type_k, "cache_type_v": cache_type_v}
         runtime |= {"swa_full": swa_full, "flash_attn": flash_attn, "ubatch": ubatch, "batch": batch}
@@ -59,6 +59,6 @@ def plan(
         if as_json:
             print_document({"forecast": True, **dataclasses.asdict(planned)})
         else:
-            from edgectx.report.plan import render_plan
+            from edgectx.workflows.plan.text import render_plan
 
             print(render_plan(planned))

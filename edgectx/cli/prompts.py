@@ -2,7 +2,7 @@ import sys
 
 from edgectx.cli.flags import JsonFlag, takes
 from edgectx.cli.output import exit_codes, print_document
-from edgectx.exchange.options import PromptOptions
+from edgectx.workflows.offline.options import PromptOptions
 
 
 @takes(PromptOptions)
@@ -10,8 +10,8 @@ def prompts(options: PromptOptions, as_json: JsonFlag = False) -> None:
     """Write long-context prompts that fill each length, for another harness to run."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.exchange.prompts import write_prompts
-        from edgectx.textflags import check_text_flags
+        from edgectx.util.textflags import check_text_flags
+        from edgectx.workflows.offline.prompts import write_prompts
 
         check_text_flags(options)
         with shown_progress() as progress:

@@ -21,7 +21,7 @@ def provision(
     """Install the engine on a board, in a virtual environment in its work folder."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.upkeep.visits import provision_board
+        from edgectx.workflows.setup.commands import provision_board
 
         with shown_progress() as progress:
             done = provision_board(options, wheels, rebuild, progress)

@@ -14,6 +14,6 @@ def report(
 ) -> None:
     """Write a run or a bench as one HTML page that opens offline; or as CSV, Markdown or JUnit."""
     with exit_codes():
-        from edgectx.report.formats import write_report
+        from edgectx.workflows.reports import write_report
 
         write_report(run, out)

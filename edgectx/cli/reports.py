@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from edgectx.errors import EdgectxError
-from edgectx.textfile import write_file
+from edgectx.util.errors import EdgectxError
+from edgectx.util.textfile import write_file
 
 JunitFlag = Annotated[Path | None, typer.Option("--junit", metavar="FILE", help="Write JUnit XML here.")]
 MarkdownFlag = Annotated[
@@ -60,7 +60,7 @@ def void_named_reports(arguments: Sequence[str]) -> None:
     paths = [Path(named[flag]) if not named.get(flag, "-").startswith("-") else None for flag in _FLAGS]
     if not any(paths):
         return
-    from edgectx.report.formats import render_no_verdict
+    from edgectx.workflows.reports import render_no_verdict
 
     with contextlib.suppress(EdgectxError):
         ReportFiles(*paths).write(lambda kind: render_no_verdict(kind, "the command line is wrong"))

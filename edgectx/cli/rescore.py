@@ -16,7 +16,7 @@ def rescore(
 ) -> None:
     """Judge a stored run under other limits, with no board. The old run stays as it is."""
     with exit_codes(as_json):
-        from edgectx.run import rescore as rescoring
+        from edgectx.workflows import rescore as rescoring
 
         result = rescoring.rescore(run, options, run_id)
         print_result(result, as_json)

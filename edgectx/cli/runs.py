@@ -14,7 +14,7 @@ def runs(
     """List the stored runs, newest first."""
     with exit_codes(as_json):
         from edgectx.report.runs import render_runs
-        from edgectx.run.records import list_runs
+        from edgectx.store.records import list_runs
 
         summaries = list_runs(limit)
         if as_json:

@@ -5,15 +5,15 @@ import typer
 
 from edgectx.cli.flags import JsonFlag, takes
 from edgectx.cli.output import exit_codes, print_document, print_error
-from edgectx.errors import EdgectxError
-from edgectx.exchange.options import ScoreOptions
+from edgectx.util.errors import EdgectxError
+from edgectx.workflows.offline.options import ScoreOptions
 
 
 def _grade(options: ScoreOptions, files: list[Path], as_json: bool) -> None:
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.exchange.gradecard import render_grades
-        from edgectx.exchange.grades import grade_files
+        from edgectx.workflows.offline.gradecard import render_grades
+        from edgectx.workflows.offline.grades import grade_files
 
         with shown_progress() as progress:
             grades = grade_files(files, options, progress)
@@ -38,8 +38,8 @@ def score(
         _grade(options, files, as_json)
         return
     with exit_codes(as_json):
-        from edgectx.exchange.scorecard import render_scores
-        from edgectx.exchange.scores import score_files
+        from edgectx.workflows.offline.scorecard import render_scores
+        from edgectx.workflows.offline.scores import score_files
 
         scores = score_files(files, options)
         if as_json:

@@ -12,7 +12,7 @@ def show(
 ) -> None:
     """Print a stored run, or a bench."""
     with exit_codes(as_json or samples):
-        from edgectx.run.records import find_bench, find_record, result_of
+        from edgectx.store.records import find_bench, find_record, result_of
 
         if not samples and (bench := find_bench(run)):
             print_bench(bench, as_json)

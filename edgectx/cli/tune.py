@@ -10,7 +10,7 @@ def tune(options: TuneOptions, as_json: JsonFlag = False) -> None:
     """Find engine settings with which the required context passes the gate."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
-        from edgectx.tune import session, text
+        from edgectx.workflows.tune import session, text
 
         with shown_progress() as progress:
             tuning = session.tune(options, progress)

@@ -3,8 +3,8 @@
 import re
 
 from edgectx.board.shell import INSTALL_PACKAGES
-from edgectx.errors import BoardError
-from edgectx.samples import Death, Json
+from edgectx.core.samples import Death, Json
+from edgectx.util.errors import BoardError
 
 _ALLOCATION_FAILED = re.compile(
     r"(failed|unable) to allocate|cannot allocate memory|insufficient memory|out of (device |host )?memory"

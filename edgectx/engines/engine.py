@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from edgectx.samples import Json, Sample
-from edgectx.tasks.exam import Item
-from edgectx.tasks.trial import Probe, Prompt, Trial
+from edgectx.checks.questions.task import Item
+from edgectx.core.prompt import Probe, Prompt, Trial
+from edgectx.core.samples import Json, Sample
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from edgectx.errors import InputError
-from edgectx.textfile import read_text
+from edgectx.util.errors import InputError
+from edgectx.util.textfile import read_text
 
 # The converter makes a list of each of these lengths.
 _LARGEST = {"vocab_size": 2**22, "num_hidden_layers": 512, "head_dim": 2**16, "hidden_size": 2**20}

@@ -10,10 +10,10 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from edgectx.errors import InputError
 from edgectx.model.checkpoint import cannot_convert, read_config, read_json, rope_settings
 from edgectx.model.safetensors import Tensor, read_tensors
 from edgectx.model.vocabulary import write_vocabulary
+from edgectx.util.errors import InputError
 
 _ROWS_AT_ONCE = 512
 

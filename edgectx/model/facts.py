@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
-from edgectx.errors import InputError
-from edgectx.hashing import HashedFile, hash_file
 from edgectx.model.header import DamagedError, Header, read_header
-from edgectx.units import counted, format_size
+from edgectx.util.errors import InputError
+from edgectx.util.hashing import HashedFile, hash_file
+from edgectx.util.units import counted, format_size
 
 _SHARD = re.compile(r"(.+)-\d{5}-of-(\d{5})\.gguf")
 MAX_SHARDS = 1000

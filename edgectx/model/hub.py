@@ -12,10 +12,10 @@ import huggingface_hub
 from huggingface_hub import errors
 from tqdm import tqdm
 
-from edgectx.errors import BoardError, EdgectxError, InputError
 from edgectx.model.checkpoint import read_config
 from edgectx.model.facts import shard_names
-from edgectx.progress import Progress, Transfer
+from edgectx.util.errors import BoardError, EdgectxError, InputError
+from edgectx.util.progress import Progress, Transfer
 
 _CHECKPOINT_FILES = ["*.json", "*.jinja", "model*.safetensors"]
 

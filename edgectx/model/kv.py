@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from edgectx.core.samples import Unmeasured
+from edgectx.core.settings import Runtime
 from edgectx.model.layout import Layout, read_layout
 from edgectx.model.parameters import NoForecastError, Parameters
-from edgectx.samples import Unmeasured
-from edgectx.settings import Runtime
-from edgectx.units import round_up_length
+from edgectx.util.units import round_up_length
 
 _BLOCK_VALUES = 32
 _FLOAT_BLOCK_BYTES = {"f32": 128, "f16": 64, "bf16": 64}

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from edgectx.core.samples import Unmeasured
+from edgectx.core.settings import Runtime
 from edgectx.model.kv import KvForecast, kv_forecast, tokens_a_step
 from edgectx.model.parameters import NoForecastError, Parameters
-from edgectx.samples import Unmeasured
-from edgectx.settings import Runtime
 
 _F32_BYTES, _F16_BYTES = 4, 2
 # Rows that a step keeps alive for each token, fitted to the buffers that the engine logs.

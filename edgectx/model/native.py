@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from edgectx.agent import logtap
-from edgectx.errors import BoardError
+from edgectx.util.errors import BoardError
 
 
 @cache

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
-from edgectx.errors import InputError
+from edgectx.core.samples import Unmeasured
 from edgectx.model.facts import (
     Model,
     gguf_on_the_hub,
@@ -17,9 +17,9 @@ from edgectx.model.facts import (
     shard_names,
 )
 from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
-from edgectx.paths import user_path
-from edgectx.samples import Unmeasured
-from edgectx.units import counted
+from edgectx.util.errors import InputError
+from edgectx.util.paths import user_path
+from edgectx.util.units import counted
 
 _Opener = Callable[[], BinaryIO]
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
-from edgectx.errors import InputError
 from edgectx.model.facts import gguf_on_the_hub
 from edgectx.model.source import load_model
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer, Tokens
-from edgectx.paths import user_path
-from edgectx.progress import Progress
-from edgectx.textfile import read_text
+from edgectx.util.errors import InputError
+from edgectx.util.paths import user_path
+from edgectx.util.progress import Progress
+from edgectx.util.textfile import read_text
 
 
 class PieceTokenizer(Tokenizer):
@@ -35,7 +35,7 @@ class PieceTokenizer(Tokenizer):
 
 def _from_json(path: Path) -> Tokenizer:
     # It brings numpy, which the other tokenizers can do without.
-    from edgectx.model.encoder import tokenizers_library
+    from edgectx.checks.rag.encoders.encoder import tokenizers_library
 
     library, text = tokenizers_library("a tokenizer.json", "tokenizers"), read_text(path)
     try:

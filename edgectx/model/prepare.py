@@ -8,14 +8,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from edgectx.errors import InputError
-from edgectx.hashing import hash_file
 from edgectx.model.checkpoint import read_config
 from edgectx.model.convert import convert, weight_files
 from edgectx.model.native import last_error, llama
-from edgectx.paths import cache_dir
-from edgectx.progress import Progress
-from edgectx.schema import suggestion
+from edgectx.util.errors import InputError
+from edgectx.util.hashing import hash_file
+from edgectx.util.paths import cache_dir
+from edgectx.util.progress import Progress
+from edgectx.util.schema import suggestion
 
 DEFAULT_QUANT = "Q4_0"
 # The smaller IQ types are left out: they need an importance matrix.

@@ -13,12 +13,12 @@ from typing import BinaryIO
 import huggingface_hub
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
 
-from edgectx.errors import BoardError
-from edgectx.hashing import HashedFile
 from edgectx.model.facts import shard_names
 from edgectx.model.header import MAX_HEADER_BYTES, DamagedError, read_header
 from edgectx.model.hub import explained, fetch_file
-from edgectx.progress import Progress
+from edgectx.util.errors import BoardError
+from edgectx.util.hashing import HashedFile
+from edgectx.util.progress import Progress
 
 _FIRST_BYTES = 2**16
 _TIMEOUT_S = 60

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from edgectx.errors import InputError
-from edgectx.textfile import refuse_lfs_pointer
+from edgectx.util.errors import InputError
+from edgectx.util.textfile import refuse_lfs_pointer
 
 _STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _LONGEST_HEADER = 100 * 2**20

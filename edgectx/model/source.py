@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from edgectx.errors import InputError
-from edgectx.hashing import HashedFile, hash_file
 from edgectx.model.facts import Model, gguf_on_the_hub, open_model, open_projector
-from edgectx.paths import user_path
-from edgectx.progress import Progress
+from edgectx.util.errors import InputError
+from edgectx.util.hashing import HashedFile, hash_file
+from edgectx.util.paths import user_path
+from edgectx.util.progress import Progress
 
 
 def _from_checkpoint(source: Path | str, quant: str | None, progress: Progress) -> Path:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from edgectx.agent import logtap
 from edgectx.agent.enginelog import quality_warnings
-from edgectx.errors import InputError
 from edgectx.model.native import last_error, llama
+from edgectx.util.errors import InputError
 
 Tokens = tuple[int, ...]
 

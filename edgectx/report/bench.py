@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from edgectx.report.cells import ABSENT, cell, mib, printable, rate, table
-from edgectx.samples import Status
-from edgectx.trends.bench import BenchResult, JobResult
-from edgectx.trends.points import Point
-from edgectx.units import counted, format_time
+from edgectx.core.samples import Status
+from edgectx.search.points import Point
+from edgectx.store.bench import BenchResult, JobResult
+from edgectx.util.cells import ABSENT, cell, mib, printable, rate, table
+from edgectx.util.units import counted, format_time
 
 _WORDS = {"pass": "pass", "fail": "FAIL", "error": "ERROR", "not_run": "not run", "excluded": "excluded"}
 _NO_FIGURES = {"context": ABSENT, "limited by": ""} | dict.fromkeys(

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, ScalarFormatter
 
-from edgectx.results import LengthResult, Result
-from edgectx.samples import Sample
-from edgectx.units import MIB
+from edgectx.core.results import LengthResult, Result
+from edgectx.core.samples import Sample
+from edgectx.util.units import MIB
 
 # Okabe and Ito's colours, which stay apart for every kind of colour blindness. Shape says it too.
 _BLUE, _VERMILLION, _GREY, _GREEN = "#0072b2", "#d55e00", "#555555", "#009e73"

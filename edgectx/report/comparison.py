@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from edgectx.report.cells import printable, rate, table
-from edgectx.results import LengthResult, Result
-from edgectx.samples import Json, model_hashes
-from edgectx.units import MIB
+from edgectx.core.results import LengthResult, Result
+from edgectx.core.samples import Json, model_hashes
+from edgectx.util.cells import printable, rate, table
+from edgectx.util.units import MIB
 
 _FIGURES = ("status", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
 # A needle counts as found from half of its name on, and an answer as right from half marks.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from edgectx.report.cells import cell, mib, printable, rate, table, when
-from edgectx.samples import Figures
-from edgectx.trends.history import Series, Step
-from edgectx.trends.points import Point
-from edgectx.units import counted, format_time
+from edgectx.core.samples import Figures
+from edgectx.search.points import Point
+from edgectx.search.trends import Series, Step
+from edgectx.util.cells import cell, mib, printable, rate, table, when
+from edgectx.util.units import counted, format_time
 
 _NOTHING = Figures(None, None, None, None, None)
 _LONGEST_FIRMWARE = 32

@@ -4,9 +4,9 @@ from typing import Any
 
 import jinja2
 
-from edgectx.report.cells import printable
-from edgectx.units import counted
-from edgectx.version import __version__
+from edgectx.util.cells import printable
+from edgectx.util.units import counted
+from edgectx.util.version import __version__
 
 
 def render_page(template: str, **values: Any) -> str:

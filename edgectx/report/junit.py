@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from edgectx.report.cells import printable
+from edgectx.core.results import LengthResult, Result
+from edgectx.core.settings import CURVE
 from edgectx.report.sentence import sentence
 from edgectx.report.text import render
-from edgectx.results import LengthResult, Result
-from edgectx.settings import CURVE
-from edgectx.trends.bench import BenchResult
+from edgectx.store.bench import BenchResult
+from edgectx.util.cells import printable
 
 Outcome = Failure | Error | Skipped | None
 _FIGURES = {

@@ -1,14 +1,14 @@
 """A result as a Markdown summary, for a pipeline's page or a merge request."""
 
+from edgectx.checks.questions.report import benchmark_sentences, check_rows, curve_sentence
+from edgectx.checks.rag.report.sections import case_markdown
+from edgectx.core.results import Result
 from edgectx.report.bench import bench_sentence, job_rows, problems, since_last_time
-from edgectx.report.cases import case_markdown
-from edgectx.report.exams import benchmark_sentences, check_rows, curve_sentence
 from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.report.notes import footnotes, heading
 from edgectx.report.rows import any_shared, length_rows
 from edgectx.report.sentence import sentence
-from edgectx.results import Result
-from edgectx.trends.bench import BenchResult
+from edgectx.store.bench import BenchResult
 
 
 def render_markdown(result: Result) -> str:

@@ -4,7 +4,7 @@ import re
 
 from tabulate import tabulate
 
-from edgectx.report.cells import printable
+from edgectx.util.cells import printable
 
 
 def plain(text: str) -> str:

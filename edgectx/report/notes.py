@@ -1,8 +1,8 @@
 """The lines above and below a result's tables."""
 
-from edgectx.report.exams import exam_notes
+from edgectx.checks.questions.report import exam_notes
+from edgectx.core.results import Result
 from edgectx.report.sentence import decisions
-from edgectx.results import Result
 
 
 def _server_line(result: Result) -> str:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from edgectx.core.results import Result
+from edgectx.core.samples import Json, Status
 from edgectx.report import bench as words
-from edgectx.report.cells import rate, when
 from edgectx.report.history import step_sentence, usual_length
 from edgectx.report.html import render_page, result_early
 from edgectx.report.rows import length_rows
 from edgectx.report.sentence import sentence
-from edgectx.results import Result
-from edgectx.samples import Json, Status
-from edgectx.trends.bench import BenchResult, JobResult
-from edgectx.trends.history import Series, Step
-from edgectx.trends.points import Point
-from edgectx.units import format_size, format_time
+from edgectx.search.points import Point
+from edgectx.search.trends import Series, Step
+from edgectx.store.bench import BenchResult, JobResult
+from edgectx.util.cells import rate, when
+from edgectx.util.units import format_size, format_time
 
 _TREND_RUNS = 30
 

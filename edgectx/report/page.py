@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from edgectx.report import exams
-from edgectx.report.cases import case_sections
-from edgectx.report.cells import cell, when
+from edgectx.checks.questions import report as exams
+from edgectx.checks.questions.grids import Grid, exam_grids, needle_grid
+from edgectx.checks.rag.report.sections import case_sections
+from edgectx.core.results import Result
+from edgectx.core.samples import CONTROL_KINDS, Json, Kind, Status
 from edgectx.report.comparison import flat
-from edgectx.report.grids import Grid, exam_grids, needle_grid
 from edgectx.report.html import render_page, result_early
 from edgectx.report.notes import footnotes
 from edgectx.report.rows import FORECAST_LEGEND, condition_rows, forecast_rows, length_rows, memory_rows
 from edgectx.report.sentence import sentence
-from edgectx.results import Result
-from edgectx.samples import CONTROL_KINDS, Json, Kind, Status
 from edgectx.store.export import Record
-from edgectx.units import format_size
+from edgectx.util.cells import cell, when
+from edgectx.util.units import format_size
 
 # Beyond these, the prompts of questions stay in the store and the export.
 _MOST_QUESTION_PROMPTS = 20

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from edgectx.report.cells import cell, mib
-from edgectx.results import LengthResult, Result
-from edgectx.units import format_time
+from edgectx.core.results import LengthResult, Result
+from edgectx.util.cells import cell, mib
+from edgectx.util.units import format_time
 
 FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
 _MEMORY_COLUMNS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from edgectx.report.cells import ABSENT, printable, table, when
-from edgectx.results import RunSummary
+from edgectx.core.results import RunSummary
+from edgectx.util.cells import ABSENT, printable, table, when
 
 
 def _summary_verdict(run: RunSummary) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from edgectx.results import LengthResult, Result
-from edgectx.samples import Status
-from edgectx.settings import CHECKS, FEWEST_ANSWERS, Limits
-from edgectx.units import counted, format_time
+from edgectx.core.results import LengthResult, Result
+from edgectx.core.samples import Status
+from edgectx.core.settings import CHECKS, FEWEST_ANSWERS, Limits
+from edgectx.util.units import counted, format_time
 
 
 def _listed(words: Sequence[str], last: str = "and") -> str:

@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from edgectx.report.cells import printable
-from edgectx.results import Result
-from edgectx.samples import Json
-from edgectx.trends.bench import BenchResult
+from edgectx.core.results import Result
+from edgectx.core.samples import Json
+from edgectx.store.bench import BenchResult
+from edgectx.util.cells import printable
 
 _OF_A_LENGTH = (
     *("context", "prompt", "status", "failed", "marginal", "cold", "prompt_tokens", "ttft_s", "decode_tps"),

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from edgectx.report import exams
-from edgectx.report.cases import case_text
-from edgectx.report.cells import cell, mib, printable, table
-from edgectx.report.grids import Grid, exam_grids
+from edgectx.checks.questions import report as exams
+from edgectx.checks.questions.grids import Grid, exam_grids
+from edgectx.checks.rag.report.sections import case_text
+from edgectx.core.results import Result
+from edgectx.core.settings import CHECKS
 from edgectx.report.notes import footnotes, heading
 from edgectx.report.rows import (
     FORECAST_LEGEND,
@@ -16,8 +17,7 @@ from edgectx.report.rows import (
     memory_rows,
 )
 from edgectx.report.sentence import sentence
-from edgectx.results import Result
-from edgectx.settings import CHECKS
+from edgectx.util.cells import cell, mib, printable, table
 
 _SHADES = 4
 _FAILURES_OF_QUALITY = frozenset({*CHECKS, "decoding", "end_of_turn"})

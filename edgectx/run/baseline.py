@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
-from edgectx.errors import InputError
-from edgectx.results import Result
-from edgectx.run.records import find_record, result_of
+from edgectx.core.prompt import Workload
+from edgectx.core.results import Result
+from edgectx.core.samples import Baseline, Json, Run, Status, Target, model_hashes
+from edgectx.core.settings import Settings
 from edgectx.run.sameness import differences
-from edgectx.samples import Baseline, Json, Run, Status, Target, model_hashes
-from edgectx.settings import Settings
-from edgectx.tasks.trial import Workload
-from edgectx.units import round_down_length
+from edgectx.store.records import find_record, result_of
+from edgectx.util.errors import InputError
+from edgectx.util.units import round_down_length
 
 _SAME_SETTINGS = ("seed", "system", "answer_tokens")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from edgectx.errors import BoardError
+from edgectx.util.errors import BoardError
 
 # "v1.4" and "release-1.4" name 1.4. "11.4", "2.1.4", "a1.4" and "pre-1.4" don't.
 _START = r"(?:(?<![^\W_])|(?<=\b[vV])(?=\d))(?<!\d\.)(?<!\b(?i:pre)[-_ ])"

@@ -6,9 +6,9 @@ its steps without the board, and arrives at the very step that the board may sti
 
 from collections.abc import Callable
 
-from edgectx.errors import InputError
-from edgectx.samples import Json, Kind, Sample, Target
+from edgectx.core.samples import Json, Kind, Sample, Target
 from edgectx.store.store import Store
+from edgectx.util.errors import InputError
 
 
 class Ledger:

@@ -1,8 +1,8 @@
 """The TTFT of a length, read off a prefill: its own, or a longer one's."""
 
-from edgectx.samples import Json
-from edgectx.scoring.curve import seconds_at
-from edgectx.tasks.trial import Prompt
+from edgectx.core.prompt import Prompt
+from edgectx.core.samples import Json
+from edgectx.metrics.prefill_curve import seconds_at
 
 
 def reading(prefill: Json, prompt: Prompt) -> Json:

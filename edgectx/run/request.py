@@ -9,23 +9,23 @@ from typing import Any
 
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
+from edgectx.board.links.open import is_labgrid
 from edgectx.board.open import board_class
+from edgectx.board.profile import Profile, is_url, load_profile
+from edgectx.checks.benchmarks.check import ExamRequest, check_exam_options, split_checks
+from edgectx.core.results import Result
+from edgectx.core.settings import CURVE, QUALITY_LIMITS, Patience, Runtime, Settings, Thresholds, Tolerances
 from edgectx.engines.server.connect import api_key
 from edgectx.engines.server.launch import placeholders
-from edgectx.errors import InputError
-from edgectx.flag import FilePath
-from edgectx.links.open import is_labgrid
 from edgectx.options import BoardOptions, GateOptions, LimitOptions, Options
-from edgectx.paths import user_path
-from edgectx.profile import Profile, is_url, load_profile
-from edgectx.progress import Progress
-from edgectx.results import Result
+from edgectx.prompting.files import check_prompts
 from edgectx.run.baseline import load_baseline, with_baseline_lengths
-from edgectx.run.exams import ExamRequest, check_exam_options, split_checks
-from edgectx.schema import Location, validate
-from edgectx.settings import CURVE, QUALITY_LIMITS, Patience, Runtime, Settings, Thresholds, Tolerances
-from edgectx.tasks.files import check_prompts
-from edgectx.textflags import check_text_flags, refuse_empty_flags
+from edgectx.util.errors import InputError
+from edgectx.util.flag import FilePath
+from edgectx.util.paths import user_path
+from edgectx.util.progress import Progress
+from edgectx.util.schema import Location, validate
+from edgectx.util.textflags import check_text_flags, refuse_empty_flags
 
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
 _PLAIN_FLAGS = (

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
+from edgectx.checks.questions.probes import Questioner
+from edgectx.core.index import Evidence
+from edgectx.core.prompt import BATCH_TOKENS, Control, Probe, Trial
+from edgectx.core.samples import CONTROLS, Json, Kind, Target, Unmeasured
+from edgectx.core.settings import Settings
 from edgectx.engines.engine import Engine, Step, Witnessed
+from edgectx.metrics.paging import paging
 from edgectx.run.ledger import Ledger
-from edgectx.run.materials import Materials
-from edgectx.run.narrator import Narrator
-from edgectx.run.questions import Questioner
+from edgectx.run.prepare import Materials
 from edgectx.run.readings import reading
+from edgectx.run.reporter import Narrator
 from edgectx.run.steps import Process, Steps
-from edgectx.samples import CONTROLS, Json, Kind, Target, Unmeasured
-from edgectx.scoring.paging import paging
 from edgectx.search.actions import Action, Ask, Examine, Load, MoreNeedles, Pass, Read
-from edgectx.search.evidence import Evidence
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.marginal import settled_failure
 from edgectx.search.planner import next_action
 from edgectx.search.regressions import decode_line_tps
-from edgectx.settings import Settings
-from edgectx.tasks.trial import BATCH_TOKENS, Control, Probe, Trial
-from edgectx.units import LENGTH_STEP
+from edgectx.util.units import LENGTH_STEP
 
 _BRIEF_ANSWER_TOKENS = 12
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from edgectx.errors import InputError
+from edgectx.util.errors import InputError
 
 
 def differences(stored: Any, now: Any, name: str) -> Iterator[str]:

@@ -8,28 +8,28 @@ from dataclasses import asdict, replace
 
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
-from edgectx.engines.agent import AgentEngine
+from edgectx.core.results import Result
+from edgectx.core.samples import Json, Kind, Run, Status, model_hashes
+from edgectx.core.settings import Settings
 from edgectx.engines.engine import Engine
+from edgectx.engines.llamacpp.engine import AgentEngine
 from edgectx.engines.server.engine import ServerEngine
-from edgectx.errors import BoardError, EdgectxError, InputError, LinkLostError
-from edgectx.paths import data_dir
-from edgectx.progress import Progress
-from edgectx.results import Result
 from edgectx.run.baseline import require_alike, require_same_kind_of_board
 from edgectx.run.firmware import require_firmware
 from edgectx.run.ledger import Ledger
-from edgectx.run.materials import Materials, gather
-from edgectx.run.narrator import Narrator
-from edgectx.run.records import new_id, timestamp
+from edgectx.run.prepare import Materials, gather
+from edgectx.run.reporter import Narrator
 from edgectx.run.request import Request
 from edgectx.run.runner import Runner
 from edgectx.run.sameness import require_same
-from edgectx.samples import Json, Kind, Run, Status, model_hashes
 from edgectx.search.verdict import derive
-from edgectx.settings import Settings
+from edgectx.store.records import new_id, timestamp
 from edgectx.store.store import Store, open_store
-from edgectx.units import format_wait
-from edgectx.version import __version__
+from edgectx.util.errors import BoardError, EdgectxError, InputError, LinkLostError
+from edgectx.util.paths import data_dir
+from edgectx.util.progress import Progress
+from edgectx.util.units import format_wait
+from edgectx.util.version import __version__
 
 
 class Cancelled(KeyboardInterrupt):

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from edgectx.checks.perplexity.probes import SCORED_TOKENS
+from edgectx.core.index import PRODUCT_KINDS
+from edgectx.core.prompt import Control, Probe, Prompt
+from edgectx.core.samples import Death, Json, Kind, Sample, Target
+from edgectx.core.settings import Runtime
 from edgectx.engines.engine import Engine, Step
-from edgectx.errors import BoardError
 from edgectx.run.ledger import Ledger
-from edgectx.run.materials import Materials
-from edgectx.run.narrator import Narrator
-from edgectx.samples import Death, Json, Kind, Sample, Target
+from edgectx.run.prepare import Materials
+from edgectx.run.reporter import Narrator
 from edgectx.search.actions import Action, Load
-from edgectx.search.evidence import PRODUCT_KINDS
-from edgectx.settings import Runtime
-from edgectx.tasks.perplexity import SCORED_TOKENS
-from edgectx.tasks.trial import Control, Probe, Prompt
+from edgectx.util.errors import BoardError
 
 # With the most, a perplexity window is one batch, which is a quarter faster than two.
 _LEAN_ROWS, _MOST_ROWS = 2, SCORED_TOKENS

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgectx.samples import ExamPart, Kind, Target
+from edgectx.core.samples import ExamPart, Kind, Target
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Judges what the engine's deaths say about one length."""
 
-from edgectx.results import LengthResult
-from edgectx.samples import Death, Kind, Sample, Target
-from edgectx.search.evidence import FINAL_DEATHS, OUT_OF_MEMORY, PRODUCT_KINDS, TRIES, Evidence
+from edgectx.core.index import FINAL_DEATHS, OUT_OF_MEMORY, PRODUCT_KINDS, TRIES, Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Death, Kind, Sample, Target
 
 # Nothing outside the firmware causes these, so in a gate a second try that works does not excuse them.
 OWN_FAULTS = (Death.CRASH, Death.PANIC)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from edgectx.results import LengthResult
-from edgectx.samples import Json, Kind, Target
-from edgectx.scoring.curve import peak_bytes_at, seconds_at
-from edgectx.search.evidence import Evidence
-from edgectx.units import LENGTH_STEP
+from edgectx.core.index import Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Json, Kind, Target
+from edgectx.metrics.prefill_curve import peak_bytes_at, seconds_at
+from edgectx.util.units import LENGTH_STEP
 
 Fits = Callable[[int], bool]
 

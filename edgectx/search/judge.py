@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from edgectx.results import LengthResult
-from edgectx.samples import CHECK_KINDS, Kind, Target
-from edgectx.search import quality
+from edgectx.checks.needle import check as quality
+from edgectx.checks.truncation import judge_wholeness
+from edgectx.core.index import Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import CHECK_KINDS, Kind, Target
+from edgectx.metrics.memory import judge_memory
+from edgectx.metrics.speed import judge_speed
 from edgectx.search.deaths import judge_deaths
-from edgectx.search.evidence import Evidence
-from edgectx.search.memory import judge_memory
-from edgectx.search.speed import judge_speed
-from edgectx.search.wholeness import judge_wholeness
 
 _FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
 # Limits that a load alone can cross, after which a prompt would be wasted.

@@ -2,14 +2,14 @@
 
 import math
 
-from edgectx.results import LengthResult
-from edgectx.samples import Kind
+from edgectx.core.index import Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Kind
+from edgectx.metrics.timings import counted
 from edgectx.search.actions import Action, MoreNeedles, Pass
-from edgectx.search.evidence import Evidence
 from edgectx.search.judge import still_to_do
 from edgectx.search.regressions import decode_line_tps, ttft_line_s
 from edgectx.search.retakes import doubtful
-from edgectx.search.timings import counted
 
 TIMINGS = 3
 MOST_NEEDLES = 60

@@ -1,16 +1,16 @@
 """Chooses the next thing to measure. It keeps no state, so a resumed run retraces the same path."""
 
-from edgectx.results import LengthResult
-from edgectx.samples import Death, Kind, Target
+from edgectx.core.index import Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Death, Kind, Target
 from edgectx.search.actions import Action, Examine, Load, Pass
 from edgectx.search.deaths import recurring_crash
-from edgectx.search.evidence import Evidence
-from edgectx.search.exams.planner import next_exam
+from edgectx.search.follow_ups import next_exam
 from edgectx.search.forecast import likely_bound
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.marginal import second_look, settled_failure
 from edgectx.search.retakes import retake, retake_for_export
-from edgectx.units import LENGTH_STEP, middle_length
+from edgectx.util.units import LENGTH_STEP, middle_length
 
 # Failures that a shared pass shows as well as a cold one.
 _SEEN_WHEN_SHARED = {"perplexity", "needle", "decoding", "decode"}

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from edgectx.results import LengthResult
-from edgectx.samples import Baseline, Figures, Json, Kind
-from edgectx.search.evidence import Evidence
-from edgectx.settings import LEAST_TOKEN_CHANGE_S, LEAST_TTFT_CHANGE_S, Tolerances
-from edgectx.units import format_size, format_time
+from edgectx.core.index import Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Baseline, Figures, Json, Kind
+from edgectx.core.settings import LEAST_TOKEN_CHANGE_S, LEAST_TTFT_CHANGE_S, Tolerances
+from edgectx.util.units import format_size, format_time
 
 
 def _regression(name: str, length: int, then: float | None, now: float | None, detail: str) -> Json:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from edgectx.results import LengthResult
-from edgectx.samples import Kind
+from edgectx.core.index import Evidence
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Kind
+from edgectx.metrics.timings import TIMED_KINDS, deciding, load_stays
 from edgectx.search.actions import Pass
-from edgectx.search.evidence import Evidence
 from edgectx.search.regressions import slower
-from edgectx.search.timings import TIMED_KINDS, deciding, load_stays
 
 # A load that comes and goes must not keep a length on the board for ever.
 _MOST_PREFILLS = 5

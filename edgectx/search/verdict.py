@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from edgectx.results import Cost, LengthResult, Result, Verdict
-from edgectx.samples import CONTROLS, Json, Kind, Run, Sample, Status
-from edgectx.search.evidence import Evidence
-from edgectx.search.exams.exams import Exams
-from edgectx.search.exams.summary import summarize
+from edgectx.checks.benchmarks.summary import summarize
+from edgectx.core.index import Evidence
+from edgectx.core.results import Cost, LengthResult, Result, Verdict
+from edgectx.core.samples import CONTROLS, Json, Kind, Run, Sample, Status
+from edgectx.core.settings import CURVE, Settings
 from edgectx.search.judge import largest_passing
 from edgectx.search.planner import next_action
 from edgectx.search.regressions import disturbed_baseline, find_regressions
-from edgectx.settings import CURVE, Settings
-from edgectx.units import LENGTH_STEP
+from edgectx.search.rows import Exams
+from edgectx.util.units import LENGTH_STEP
 
 _READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
 

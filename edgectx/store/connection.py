@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from edgectx.errors import BoardError, InputError
-from edgectx.paths import unwritable_home
 from edgectx.store.schema import upgrade
+from edgectx.util.errors import BoardError, InputError
+from edgectx.util.paths import unwritable_home
 
 _BUSY_TIMEOUT_S = 60
 

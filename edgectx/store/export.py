@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from edgectx.errors import InputError
-from edgectx.results import Result
-from edgectx.samples import Json, Run, Sample
-from edgectx.textfile import read_text, write_file
+from edgectx.core.results import Result
+from edgectx.core.samples import Json, Run, Sample
+from edgectx.util.errors import InputError
+from edgectx.util.textfile import read_text, write_file
 
 _FORMAT, FORMAT_VERSION = "edgectx run", 2
 # It holds the prompt of every question, and so may outgrow any text that a user gives.

@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from edgectx.errors import InputError
+from edgectx.util.errors import InputError
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (

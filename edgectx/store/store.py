@@ -12,15 +12,15 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from edgectx.errors import InputError
-from edgectx.paths import data_dir, unwritable_home
-from edgectx.results import Result, RunSummary
-from edgectx.samples import Kind, Run, Sample, Status, Target
+from edgectx.core.results import Result, RunSummary
+from edgectx.core.samples import Kind, Run, Sample, Status, Target
+from edgectx.search.points import Point
+from edgectx.store.bench import BenchResult
 from edgectx.store.connection import connect
 from edgectx.store.export import Record
 from edgectx.store.order import put_by_date, put_last
-from edgectx.trends.bench import BenchResult
-from edgectx.trends.points import Point
+from edgectx.util.errors import InputError
+from edgectx.util.paths import data_dir, unwritable_home
 
 _RUN, _SUMMARY = TypeAdapter(Run), TypeAdapter(RunSummary)
 _POINT, _BENCH = TypeAdapter(Point), TypeAdapter(BenchResult)

@@ -9,10 +9,10 @@ import pytest
 
 from edgectx.agent import prompts
 from edgectx.agent.steps import Steps
+from edgectx.checks.perplexity.scoring import perplexity
+from edgectx.core.settings import Runtime
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.scoring.likelihood import perplexity
-from edgectx.settings import Runtime
-from edgectx.tasks.corpus import load_corpus
+from edgectx.prompting.corpus import load_corpus
 from tests.support.system import conda_program
 from tests.support.tiny import write_tiny
 

@@ -5,14 +5,14 @@ import json
 import pytest
 
 import edgectx
-from edgectx.case_options import RetrievalOptions
-from edgectx.cases.files import Located
-from edgectx.rag.review import review_cases
-from edgectx.report.case_review import review_json, review_text
-from edgectx.report.formats import render_result
+from edgectx.checks.rag.cases.files import Located
+from edgectx.checks.rag.flags import RetrievalOptions
+from edgectx.checks.rag.report.review import review_json, review_text
+from edgectx.checks.rag.review import review_cases
 from edgectx.report.text import render
-from edgectx.run.records import find_record
-from tests.retrieval.test_documents import Notes
+from edgectx.store.records import find_record
+from edgectx.workflows.reports import render_result
+from tests.checks.rag.retrieval.test_documents import Notes
 from tests.support.cli import edgectx as command
 from tests.support.cli import run
 from tests.support.pdf import write_pdf

@@ -4,10 +4,10 @@ import contextlib
 
 import pytest
 
+from edgectx.board.links.ssh.link import SshLink
+from edgectx.board.profile import load_profile
 from edgectx.board.shell import Shell
-from edgectx.links.ssh.link import SshLink
-from edgectx.profile import load_profile
-from edgectx.progress import Progress
+from edgectx.util.progress import Progress
 from scripts.emulated_board.cache import missing_packages
 from scripts.emulated_board.guest import PASSWORD_ENV, Guest
 from scripts.emulated_board.wheels import engine_wheel

@@ -6,14 +6,14 @@ from dataclasses import fields, replace
 import pytest
 
 import edgectx
-from edgectx.errors import InputError
+from edgectx.core.samples import Kind
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.options import LimitOptions
-from edgectx.run.records import find_record
 from edgectx.run.request import make_request
-from edgectx.run.rescore import rescore
-from edgectx.samples import Kind
 from edgectx.search.verdict import derive
+from edgectx.store.records import find_record
+from edgectx.util.errors import InputError
+from edgectx.workflows.rescore import rescore
 from tests.support.standin import StandIn
 from tests.support.tiny import write_tiny
 

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 import edgectx
 from edgectx.options import BoardOptions
-from edgectx.upkeep.visits import examine_board
+from edgectx.workflows.setup.commands import examine_board
 from tests.support.faults import faulty_python
 from tests.support.system import agent_processes, wait_until
 from tests.support.tiny import KV_BYTES_A_TOKEN

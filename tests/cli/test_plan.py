@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from edgectx.errors import InputError
+from edgectx.core.samples import Unmeasured
+from edgectx.core.settings import Limits, Runtime
 from edgectx.model.facts import Model
 from edgectx.model.outline import Outline, read_outline
-from edgectx.model.plan import Fit, largest_context, make_plan, plan_length
-from edgectx.report.plan import render_plan
-from edgectx.samples import Unmeasured
-from edgectx.settings import Limits, Runtime
+from edgectx.util.errors import InputError
+from edgectx.workflows.plan.forecast import Fit, largest_context, make_plan, plan_length
+from edgectx.workflows.plan.text import render_plan
 from tests.model.test_hub import hub, sent  # noqa: F401 (fixtures)
 from tests.support.cli import edgectx, run
 from tests.support.headers import small, write_header

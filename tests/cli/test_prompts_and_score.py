@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from edgectx.exchange.scorecard import render_scores
+from edgectx.workflows.offline.scorecard import render_scores
 from tests.support.cli import edgectx
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from edgectx import InputError, Options, measure
-from edgectx.samples import Status
+from edgectx.core.samples import Status
 from edgectx.store.store import open_store
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.faults import faulty_python
@@ -235,7 +235,7 @@ def test_a_complete_run_is_printed_again_only_if_nothing_has_changed(tiny, tmp_p
 def test_after_an_upgrade_a_complete_run_is_printed_and_an_unfinished_one_is_not_continued(tiny, monkeypatch):
     options = Options(model=tiny, lengths="256", checks="none", run_id="a")
     first = measure(options)
-    monkeypatch.setattr("edgectx.engines.agent.agent_sha256", lambda: "a later agent")
+    monkeypatch.setattr("edgectx.engines.llamacpp.engine.agent_sha256", lambda: "a later agent")
     again = measure(options)
     assert (again.to_json(), again.replayed, first.replayed) == (first.to_json(), True, False)
     with open_store() as store:

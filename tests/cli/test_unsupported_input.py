@@ -10,12 +10,12 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-from edgectx.cases.files import read_cases
+from edgectx.checks.rag.cases.files import read_cases
 from edgectx.cli import make_app
-from edgectx.errors import InputError
 from edgectx.options import Options
+from edgectx.prompting.files import read_prompt
 from edgectx.run.request import make_request
-from edgectx.tasks.files import read_prompt
+from edgectx.util.errors import InputError
 
 MESSAGES = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "When does it stop?"}]
 GATE = "gate --board local --max-ttft none --require 512 --checks none --threads 1"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from edgectx.tasks import corpus
+from edgectx.prompting import corpus
 from tests.support.commands import commands, invoke
 
 WRONG = [

@@ -6,10 +6,10 @@ import contextlib
 import pytest
 
 from edgectx import InputError
+from edgectx.board.links.serial.link import SerialLink
+from edgectx.board.profile import Profile
 from edgectx.engines.server.key import require_out_of_arguments
-from edgectx.errors import BoardError
-from edgectx.links.serial.link import SerialLink
-from edgectx.profile import Profile
+from edgectx.util.errors import BoardError
 from tests.support.cli import run
 from tests.support.standin import start_command
 from tests.support.system import program

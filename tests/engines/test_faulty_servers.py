@@ -8,7 +8,7 @@ import pytest
 
 import edgectx
 from edgectx.engines.server import client
-from edgectx.paths import shipped_dir
+from edgectx.util.paths import shipped_dir
 
 
 def statuses(result):

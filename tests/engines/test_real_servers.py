@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from edgectx import Options, measure
-from edgectx.paths import shipped_dir
+from edgectx.util.paths import shipped_dir
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.system import conda_program, free_port, listening, program, wait_until
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_projector, write_tiny

@@ -8,11 +8,12 @@ import psutil
 import pytest
 
 import edgectx
-from edgectx.engines.server import keeper, warmth
+from edgectx.engines.server import supervisor as keeper
+from edgectx.engines.server import thermal as warmth
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.run import steps
-from edgectx.units import GIB, MIB
+from edgectx.util.units import GIB, MIB
 from tests.support.cli import edgectx as command
 from tests.support.tiny import CHATML, KV_BYTES_A_TOKEN, write_tiny
 

@@ -11,9 +11,9 @@ from edgectx.engines.server.on_board import read_stamped
 from edgectx.engines.server.reply import Ending, Reader, Reply
 from edgectx.engines.server.serverlog import read_log
 from edgectx.engines.server.timing import decode_tps
-from edgectx.errors import BoardError
 from edgectx.model.pieces import PieceTokenizer
-from edgectx.units import MIB
+from edgectx.util.errors import BoardError
+from edgectx.util.units import MIB
 
 CHUNKED = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"
 JSON = st.recursive(

@@ -2,18 +2,18 @@
 
 import pytest
 
+from edgectx.checks.questions.task import Item
+from edgectx.core.prompt import Prompt
+from edgectx.core.samples import Kind, Sample, Target
 from edgectx.engines.engine import Step
 from edgectx.engines.server.engine import ServerEngine
 from edgectx.model.source import load_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.options import Options
-from edgectx.progress import Progress
+from edgectx.prompting.template import Chats
 from edgectx.run.request import make_request
-from edgectx.samples import Kind, Sample, Target
-from edgectx.tasks.chat import Chats
-from edgectx.tasks.exam import Item
-from edgectx.tasks.trial import Prompt
+from edgectx.util.progress import Progress
 from tests.support.tiny import CHATML, write_tiny
 
 LENGTH, ROOM = 1024, 32

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 import edgectx
-from edgectx.units import MIB
+from edgectx.util.units import MIB
 from tests.support.rivals import CPU, load_hook, rivals
 from tests.support.standin import StandIn
 from tests.support.system import wait_until

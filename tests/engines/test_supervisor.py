@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from edgectx.engines.server import keeper, on_board, readings
+from edgectx.engines.server import on_board, readings
+from edgectx.engines.server import supervisor as keeper
 from edgectx.engines.server.reply import Ending
 from tests.support.system import listening, program
 

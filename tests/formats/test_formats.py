@@ -3,9 +3,9 @@
 import tomllib
 from pathlib import Path
 
-from edgectx.bench.jobs import make_order
-from edgectx.bench.suite import load_suite
-from edgectx.profile import load_profile
+from edgectx.board.profile import load_profile
+from edgectx.workflows.bench.jobs import make_order
+from edgectx.workflows.bench.suite import load_suite
 
 HERE = Path(__file__).parent
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edgectx.errors import InputError
 from edgectx.model.facts import Model, open_model
 from edgectx.model.header import DamagedError, read_header
+from edgectx.util.errors import InputError
 from tests.support.headers import small, write_header
 from tests.support.tiny import write_tiny
 

@@ -10,12 +10,12 @@ import pytest
 from huggingface_hub import constants
 
 from edgectx import prepare_model
-from edgectx.exchange.options import PromptOptions
-from edgectx.exchange.prompts import write_prompts
 from edgectx.model.hub import download, fetch_checkpoint, progress_bar
 from edgectx.model.pieces import load_tokenizer
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.progress import Progress
+from edgectx.util.progress import Progress
+from edgectx.workflows.offline.options import PromptOptions
+from edgectx.workflows.offline.prompts import write_prompts
 from tests.model.test_prepare import write_checkpoint
 from tests.support.cli import run
 from tests.support.system import free_port

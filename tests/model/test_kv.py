@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edgectx.core.samples import Unmeasured
+from edgectx.core.settings import Runtime
 from edgectx.model.kv import kv_forecast
 from edgectx.model.layout import ARCHITECTURES
 from edgectx.model.memory import memory_forecast
 from edgectx.model.outline import read_outline
-from edgectx.samples import Unmeasured
-from edgectx.settings import Runtime
-from edgectx.units import MIB
+from edgectx.util.units import MIB
 from tests.support.headers import engine_allocations, metadata_of, small, write_header
 from tests.support.tiny import write_tiny
 

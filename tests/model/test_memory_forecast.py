@@ -2,10 +2,10 @@
 
 import pytest
 
+from edgectx.core.settings import Runtime
 from edgectx.model.memory import memory_forecast
 from edgectx.model.outline import read_outline
-from edgectx.settings import Runtime
-from edgectx.units import MIB
+from edgectx.util.units import MIB
 from tests.support.headers import engine_allocations, small, write_header
 
 SETUPS = [

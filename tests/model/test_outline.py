@@ -6,9 +6,9 @@ import os
 import gguf
 import pytest
 
-from edgectx.errors import InputError
 from edgectx.model.header import TENSOR_BLOCKS, DamagedError, read_header
 from edgectx.model.outline import read_outline, read_projector_bytes
+from edgectx.util.errors import InputError
 from tests.support.headers import small, write_header
 from tests.support.tiny import write_tiny
 

@@ -10,9 +10,9 @@ import pytest
 
 from edgectx import InputError, prepare_model
 from edgectx.agent.llama import Llama
+from edgectx.core.settings import Runtime
 from edgectx.model.facts import open_model
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.settings import Runtime
 from tests.support.cli import edgectx
 
 WIDTH, HEADS, KV_HEADS, HEAD = 64, 4, 2, 16

@@ -1,8 +1,8 @@
 import pytest
 
-from edgectx.errors import InputError
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
+from edgectx.util.errors import InputError
 from tests.support.tiny import CHATML, write_tiny
 
 INST = "{{ bos_token }}[INST] {% for m in messages %}{{ m.content | trim }}\n{% endfor %}[/INST]"

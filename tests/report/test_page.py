@@ -9,9 +9,9 @@ from junitparser import JUnitXml
 from playwright.sync_api import sync_playwright
 
 import edgectx
-from edgectx.report.formats import render_result
-from edgectx.run.records import find_record, result_of
-from edgectx.samples import Kind
+from edgectx.core.samples import Kind
+from edgectx.store.records import find_record, result_of
+from edgectx.workflows.reports import render_result
 from tests.support.cli import edgectx as command
 from tests.support.cli import run
 from tests.support.simulated import Simulated, seconds

@@ -1,5 +1,5 @@
-from edgectx.report.cells import printable
-from edgectx.units import format_wait
+from edgectx.util.cells import printable
+from edgectx.util.units import format_wait
 
 
 def test_an_answer_cannot_drive_the_terminal():

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edgectx.metrics.contention import contention
 from edgectx.report.sentence import sentence
-from edgectx.scoring.contention import contention
 from tests.support.simulated import Simulated, gate, prefills, seconds
 
 LIMIT_S = seconds(4096) * 1.5

@@ -1,8 +1,8 @@
 import pytest
 
-from edgectx.errors import InputError
+from edgectx.core.samples import Kind
 from edgectx.report.sentence import sentence
-from edgectx.samples import Kind
+from edgectx.util.errors import InputError
 from tests.support.simulated import Simulated, gate, kv_bytes, prefills, seconds
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgectx.samples import Kind
+from edgectx.core.samples import Kind
 from tests.support.simulated import MIB, NEVER, Simulated, kv_bytes, peak_bytes, seconds
 
 STEPS = st.integers(3, 33).map(lambda steps: steps * 256)

@@ -3,7 +3,7 @@ import pytest
 import edgectx
 from edgectx.options import LimitOptions
 from edgectx.report.sentence import sentence
-from edgectx.run.rescore import rescore
+from edgectx.workflows.rescore import rescore
 from tests.support.cli import edgectx as command
 from tests.support.simulated import MIB, Simulated, kv_bytes, peak_bytes, seconds
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from edgectx import InputError, load_result
-from edgectx.run import records
-from edgectx.run.records import export_run
 from edgectx.search.verdict import derive
+from edgectx.store import records
+from edgectx.store.records import export_run
 from tests.support.cli import edgectx
 
 HERE = Path(__file__).parent

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from edgectx import InputError, list_runs, load_result
-from edgectx.paths import data_dir
-from edgectx.run.history import load_history
-from edgectx.run.records import find_bench, import_record
+from edgectx.store.history import load_history
+from edgectx.store.records import find_bench, import_record
+from edgectx.util.paths import data_dir
 from tests.support.cli import edgectx, finish, run_flags
 from tests.support.system import program
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import edgectx
-from edgectx.run.history import load_history
-from edgectx.run.records import find_record, import_record, result_of
-from edgectx.samples import Status
+from edgectx.core.samples import Status
 from edgectx.store.export import write_export
+from edgectx.store.history import load_history
+from edgectx.store.records import find_record, import_record, result_of
 from edgectx.store.store import open_store
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 import edgectx
-from edgectx.paths import data_dir
-from edgectx.run.history import load_history
-from edgectx.run.records import find_bench, find_record, import_record, result_of
-from edgectx.samples import Status
+from edgectx.core.samples import Status
 from edgectx.store import export
+from edgectx.store.history import load_history
+from edgectx.store.records import find_bench, find_record, import_record, result_of
 from edgectx.store.schema import FORMAT_VERSION
 from edgectx.store.store import open_store
-from edgectx.textfile import MAX_TEXT_BYTES
+from edgectx.util.paths import data_dir
+from edgectx.util.textfile import MAX_TEXT_BYTES
 
 HERE = Path(__file__).parent
 

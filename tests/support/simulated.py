@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from edgectx.core.samples import Kind, Status
+from edgectx.core.settings import Limits, Runtime
 from edgectx.options import GateOptions, Options
-from edgectx.progress import Progress
 from edgectx.run.baseline import summarize
 from edgectx.run.ledger import Ledger
-from edgectx.run.materials import gather
-from edgectx.run.narrator import Narrator
+from edgectx.run.prepare import gather
+from edgectx.run.reporter import Narrator
 from edgectx.run.request import make_request
 from edgectx.run.runner import Runner
 from edgectx.run.session import new_run
-from edgectx.samples import Kind, Status
 from edgectx.search.verdict import derive
-from edgectx.settings import Limits, Runtime
 from edgectx.store.export import Record, write_export
 from edgectx.store.store import open_store
+from edgectx.util.progress import Progress
 
 MIB = 2**20
 NEVER = 2**30

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from edgectx.engines.server.client import LLAMA_SERVER, Client, NoAnswerError
 from edgectx.engines.server.reply import Reply
-from edgectx.errors import BoardError
-from edgectx.tasks.chat import Chats
-from edgectx.tasks.chat_ladder import FREE_TAIL_TOKENS
+from edgectx.prompting.chat_prompts import FREE_TAIL_TOKENS
+from edgectx.prompting.template import Chats
+from edgectx.util.errors import BoardError
 
 # With digits and rare words, so that a count of words or of characters can't pass for a count of tokens.
 _WORDS = ("river", "stone", "cloud", "paper", "green", "table", "4817", "unbeknownst", "zygomorphic", "9305")

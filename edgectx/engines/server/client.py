@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from edgectx.board.profile import Server
+from edgectx.core.samples import Json
 from edgectx.engines.server.reply import Ending, Reply, count, dig, most_pieces
 from edgectx.engines.server.request import Endpoint, Request, Transport
-from edgectx.errors import BoardError
-from edgectx.profile import Server
-from edgectx.samples import Json
+from edgectx.util.errors import BoardError
 
 LLAMA_SERVER, OLLAMA, OTHER = "llama-server", "ollama", "openai"
 _BUSY = (429, 503)

@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
+from edgectx.board.links.link import connect_directly
+from edgectx.board.links.open import secret_from
+from edgectx.board.profile import Server
 from edgectx.engines.server.client import Client
 from edgectx.engines.server.from_host import FromHost
+from edgectx.engines.server.host import Site
 from edgectx.engines.server.key import require_out_of_arguments
 from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.request import Endpoint
-from edgectx.engines.server.site import Site
-from edgectx.errors import InputError
-from edgectx.links.link import connect_directly
-from edgectx.links.open import secret_from
 from edgectx.model.pieces import PieceTokenizer
 from edgectx.model.tokenizer import Tokenizer
-from edgectx.profile import Server
+from edgectx.util.errors import InputError
 
 
 def api_key(server: Server) -> str | None:

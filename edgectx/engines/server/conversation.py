@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from edgectx.core.prompt import Prompt
+from edgectx.core.samples import Json
 from edgectx.engines.server.calibration import Calibration
 from edgectx.engines.server.client import Client
 from edgectx.engines.server.reply import Reply, most_pieces
-from edgectx.samples import Json
-from edgectx.tasks.chat import Chats
-from edgectx.tasks.trial import Prompt
+from edgectx.prompting.template import Chats
 
 _NAME_TOKENS, _CUED_NAME_TOKENS = 24, 8
 

@@ -8,27 +8,28 @@ from collections.abc import Callable, Sequence
 
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
+from edgectx.checks.questions.task import Item
+from edgectx.core.prompt import Probe, Prompt, Trial
+from edgectx.core.samples import Death, Json, Kind, Sample
+from edgectx.core.settings import Settings
 from edgectx.engines import deaths
 from edgectx.engines.engine import Step
-from edgectx.engines.server import failures, launch, probes, warmth
+from edgectx.engines.server import failures, launch, probes
+from edgectx.engines.server import thermal as warmth
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
 from edgectx.engines.server.connect import api_key, make_client
 from edgectx.engines.server.conversation import Conversation
-from edgectx.engines.server.keeper import JobDiedError, supervisor_sha256
+from edgectx.engines.server.host import Site
 from edgectx.engines.server.questions import ask_whole
 from edgectx.engines.server.reply import Reply
-from edgectx.engines.server.site import Site
 from edgectx.engines.server.startup import Startup
+from edgectx.engines.server.supervisor import JobDiedError, supervisor_sha256
 from edgectx.engines.server.timing import time_cold
-from edgectx.engines.server.witness import Witness
-from edgectx.errors import BoardError
+from edgectx.engines.server.truncation.check import Witness
 from edgectx.model.facts import Model
-from edgectx.samples import Death, Json, Kind, Sample
-from edgectx.settings import Settings
-from edgectx.tasks.chat import Chats
-from edgectx.tasks.exam import Item
-from edgectx.tasks.trial import Probe, Prompt, Trial
+from edgectx.prompting.template import Chats
+from edgectx.util.errors import BoardError
 
 
 class ServerEngine:

@@ -2,14 +2,14 @@
 
 import time
 
+from edgectx.board.profile import Server
+from edgectx.core.samples import Death, Json
 from edgectx.engines import deaths
 from edgectx.engines.server.client import Client, NoAnswerError
-from edgectx.engines.server.keeper import Look
+from edgectx.engines.server.host import Site
 from edgectx.engines.server.reply import Ending
-from edgectx.engines.server.site import Site
-from edgectx.errors import BoardError
-from edgectx.profile import Server
-from edgectx.samples import Death, Json
+from edgectx.engines.server.supervisor import Look
+from edgectx.util.errors import BoardError
 
 _BY_A_SIGNAL = 128
 # As Linux numbers them, whatever the host is.

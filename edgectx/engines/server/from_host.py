@@ -5,11 +5,11 @@ import ssl
 import time
 from collections.abc import Callable
 
+from edgectx.board.links.link import Connection
+from edgectx.core.samples import Json
 from edgectx.engines.server.reply import Ending, Reader, Reply
 from edgectx.engines.server.request import Endpoint, Request
-from edgectx.errors import BoardError
-from edgectx.links.link import Connection
-from edgectx.samples import Json
+from edgectx.util.errors import BoardError
 
 _SLICE_S = 0.1
 

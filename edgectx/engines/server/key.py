@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from edgectx.board.shell import Script
-from edgectx.errors import InputError
+from edgectx.util.errors import InputError
 
 _SEPARATORS = ";&|()\n"
 # What these are given stays inside the shell.

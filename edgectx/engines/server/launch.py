@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
-from edgectx.errors import BoardError
-from edgectx.links.link import quote
-from edgectx.samples import Json
-from edgectx.units import LENGTH_STEP
+from edgectx.board.links.link import quote
+from edgectx.core.samples import Json
+from edgectx.util.errors import BoardError
+from edgectx.util.units import LENGTH_STEP
 
 # llama-server reads these, and its own flags win over them. Other servers pass them by. Nothing that bears
 # on a limit is set unless the user names it: the server is measured as it ships.

@@ -4,12 +4,12 @@ import re
 import secrets
 
 from edgectx.board.board import Board
-from edgectx.engines.server.keeper import Keeper
+from edgectx.board.links.link import quote
+from edgectx.core.samples import Json
 from edgectx.engines.server.reply import CHARACTERS_A_TOKEN, Ending, Reader, Reply
 from edgectx.engines.server.request import Endpoint, Request
-from edgectx.errors import BoardError
-from edgectx.links.link import quote
-from edgectx.samples import Json
+from edgectx.engines.server.supervisor import Keeper
+from edgectx.util.errors import BoardError
 
 # Other netcats stay open after the server has hung up. Any wget but GNU's takes the key only as an argument.
 _FIND_CLIENT = """for c in nc 'busybox nc'; do

@@ -1,9 +1,9 @@
 """Needles and perplexity, as far as a server can give them."""
 
+from edgectx.core.prompt import Probe
+from edgectx.core.samples import Json
 from edgectx.engines.server.client import LLAMA_SERVER, NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
-from edgectx.samples import Json
-from edgectx.tasks.trial import Probe
 
 _TOKENIZER_TRIAL = "The 12 visitors didn't say “naïve”, 也没说。"
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from edgectx.checks.questions.task import Item
+from edgectx.core.samples import Json
 from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.timing import COUNT_SLACK
-from edgectx.engines.server.witness import Witness
-from edgectx.samples import Json
-from edgectx.tasks.exam import Item
+from edgectx.engines.server.truncation.check import Witness
 
 # A task's prompts fill their length to within this, and differ that much in bytes.
 _ALIKE = 1.02

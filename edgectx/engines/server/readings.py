@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from edgectx.samples import Json
-from edgectx.units import KIB
+from edgectx.core.samples import Json
+from edgectx.util.units import KIB
 
 
 @dataclass(frozen=True)

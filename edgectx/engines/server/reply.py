@@ -7,7 +7,7 @@ from typing import Any
 
 import h11
 
-from edgectx.samples import Json
+from edgectx.core.samples import Json
 
 MOST_REPLY_BYTES = 8 * 2**20
 # For a server that sends each character on its own.

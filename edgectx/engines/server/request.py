@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import urlsplit
 
+from edgectx.core.samples import Json
 from edgectx.engines.server.reply import Reply
-from edgectx.samples import Json
 
 
 @dataclass(frozen=True)

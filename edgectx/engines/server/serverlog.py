@@ -3,8 +3,8 @@
 import re
 
 from edgectx.agent import enginelog
-from edgectx.samples import Json
-from edgectx.units import GIB, KIB, MIB, format_size
+from edgectx.core.samples import Json
+from edgectx.util.units import GIB, KIB, MIB, format_size
 
 _LOADS = "loaded meta data"
 # For grep on the board: the whole log may be megabytes.

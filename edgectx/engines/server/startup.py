@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from edgectx.board.profile import Server
+from edgectx.core.samples import Json
 from edgectx.engines.server import launch
 from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
+from edgectx.engines.server.host import Site
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.request import Endpoint
 from edgectx.engines.server.serverlog import prompt_cache_limit, read_log
-from edgectx.engines.server.site import Site
-from edgectx.errors import BoardError
-from edgectx.hashing import HashedFile
-from edgectx.profile import Server
-from edgectx.samples import Json
+from edgectx.util.errors import BoardError
+from edgectx.util.hashing import HashedFile
 
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
 _WARM_UP_TOKENS = 2

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+from edgectx.core.prompt import Trial
+from edgectx.core.samples import Json
+from edgectx.core.settings import Settings
 from edgectx.engines.server.calibration import Calibration, new_mark
 from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
-from edgectx.errors import BoardError
 from edgectx.model.tokenizer import Tokenizer
-from edgectx.samples import Json
-from edgectx.settings import Settings
-from edgectx.tasks.chat import Chats
-from edgectx.tasks.trial import Trial
+from edgectx.prompting.template import Chats
+from edgectx.util.errors import BoardError
 
 # Text may come to a few more or fewer tokens where the server's template meets it.
 COUNT_SLACK = 8

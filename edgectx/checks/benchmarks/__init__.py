@@ -1,0 +1,1 @@
+"""The long-context benchmarks: RULER, NeedleBench, LongBench and L-Eval."""

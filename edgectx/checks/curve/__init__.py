@@ -1,0 +1,1 @@
+"""Perplexity at each position of one long text."""

@@ -1,0 +1,1 @@
+"""Retrieval of invented names that are hidden in the prompt."""

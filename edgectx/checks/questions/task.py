@@ -1,0 +1,51 @@
+"""A check made of questions, each a whole prompt of its own, whose generated answers are graded."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from edgectx.core.samples import Json, Unmeasured
+
+
+@dataclass(frozen=True)
+class Item:
+    """With the chat template and `answer_tokens`, it fits the length that it was made for."""
+
+    # Unique within an exam and a length, and the same at every length.
+    id: str
+    message: str
+    answer_tokens: int
+    # The opening words of the answer, which go after the template's assistant marker.
+    answer_prefix: str = ""
+    # What grading and the report need. Stored with the sample.
+    key: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Grade:
+    # From 0 to 1. An unscored answer is counted, and its length can't pass on its account.
+    score: float | Unmeasured
+    # Stored with the sample.
+    detail: Json = field(default_factory=dict)
+
+
+class Exam(Protocol):
+    # The check's name in `scores` and `failed`.
+    name: str
+    # How many questions a length is asked.
+    count: int
+    has_control: bool
+
+    def item(self, length: int, number: int) -> Item | Unmeasured:
+        """The same arguments give the same item. Numbers run from 0."""
+
+    def control(self, number: int) -> Item | Unmeasured:
+        """The same question with little or no context. Asked only of an exam that has a control."""
+
+    def grade(self, item: Item, answer: str, cut: bool) -> Grade:
+        """Runs on the host. `cut` says that the answer was still going when its room ran out."""
+
+    def groups(self, number: int) -> Json:
+        """The question's `language` and `tags`, and all the `languages` of the exam. Empty for a task."""
+
+    def describe(self) -> Json:
+        """What decides its questions and their grades, at any length. Runs that differ in it are unlike."""

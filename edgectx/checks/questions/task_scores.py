@@ -1,0 +1,127 @@
+"""One task's questions at one length, with their answers, their controls and the sums."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from edgectx.checks.questions.groups import score_groups
+from edgectx.checks.questions.interval import Estimate, mean_with_interval
+from edgectx.core.follow_ups import Answers
+from edgectx.core.samples import ExamPart, Json, Kind
+
+
+def _why_unscored(outcome: Json) -> str | None:
+    death = outcome["detail"] if "death" in outcome else None
+    return outcome.get("unscored") or outcome.get("unmeasured") or death or None
+
+
+def _graded(outcome: Json) -> Json:
+    return {
+        "answer": outcome.get("answer"),
+        "cut": outcome.get("cut", False),
+        "score": outcome.get("score"),
+        "unscored": _why_unscored(outcome),
+        "detail": outcome.get("grading", {}),
+    }
+
+
+@dataclass
+class Sheet:
+    answers: Answers
+    part: ExamPart
+    length: int
+
+    def _outcomes(self, kind: Kind, length: int | None) -> dict[int, Json]:
+        if length is None:
+            return {}
+        found = ((n, self.answers.outcome(kind, self.part.target(length, n))) for n in range(self.part.most))
+        return {number: outcome for number, outcome in found if outcome}
+
+    @cached_property
+    def asked(self) -> dict[int, Json]:
+        return self._outcomes(Kind.QUESTION, self.length)
+
+    @cached_property
+    def controls(self) -> dict[int, Json]:
+        return self._outcomes(Kind.QUESTION_CONTROL, self.part.control_length)
+
+    @property
+    def scores(self) -> list[float]:
+        return [each["score"] for each in self.asked.values() if each.get("score") is not None]
+
+    @property
+    def unscored(self) -> int:
+        return len(self.asked) - len(self.scores)
+
+    @property
+    def unscored_reasons(self) -> list[str]:
+        return list(filter(None, map(_why_unscored, self.asked.values())))
+
+    @property
+    def estimate(self) -> Estimate:
+        return mean_with_interval(self.scores, self.unscored)
+
+    @property
+    def at_best(self) -> float:
+        return (sum(self.scores) + self.unscored) / len(self.asked)
+
+    @property
+    def control(self) -> float:
+        """Of the questions asked here. One with no score is taken to be right, which is the stricter."""
+        scores = (self.controls.get(number, {}).get("score") for number in self.asked)
+        return fmean(1.0 if score is None else score for score in scores)
+
+    @cached_property
+    def groups(self) -> Json | None:
+        """Scores by language and by tag. None for a task, and for a run stored before these were kept."""
+        grouped = [(each["groups"], each.get("score")) for each in self.asked.values() if "groups" in each]
+        return score_groups(grouped) if grouped else None
+
+    @property
+    def unasked_languages(self) -> list[str]:
+        groups = [each["groups"] for each in self.asked.values() if "groups" in each]
+        return sorted(
+            {name for one in groups for name in one["languages"]} - {one["language"] for one in groups}
+        )
+
+    def _mean_control(self, numbers: Iterable[int]) -> float | None:
+        scores = (self.controls.get(number, {}).get("score") for number in numbers)
+        return fmean(known) if (known := [score for score in scores if score is not None]) else None
+
+    def control_fault(self) -> str | None:
+        """Of the first round alone, so that a task counts at every length or at none."""
+        if len(self.controls) < self.part.count and not self.answers.evidence.settings.budget:
+            return None
+        control = self._mean_control(range(self.part.count))
+        least = self.answers.evidence.settings.thresholds.min_task_control
+        if control is None:
+            first = next(iter(self.controls.values()), None)
+            return None if first is None else f"its control has no score: {_why_unscored(first)}"
+        if control < least:
+            short = self.part.control_length
+            return f"even at {short} tokens the model scores {control:.0%}, under the {least:.0%} needed"
+        return None
+
+    def does_not_fit(self) -> str | None:
+        reasons = [each.get("unmeasured") for each in self.asked.values()]
+        return reasons[0] if len(reasons) >= self.part.count and all(reasons) else None
+
+    def to_json(self) -> Json:
+        each = [
+            {"id": outcome.get("id", str(number)), "number": number, **_graded(outcome)}
+            | {"key": outcome.get("key", {}), "prompt_sha256": outcome.get("prompt_sha256")}
+            | {"control": _graded(self.controls[number]) if number in self.controls else None}
+            for number, outcome in self.asked.items()
+        ]
+        estimate = self.estimate if self.scores else None
+        return {
+            "score": estimate and estimate.mean,
+            "interval": estimate and [estimate.low, estimate.high],
+            "control": self._mean_control(self.asked or range(self.part.count)),
+            "asked": len(self.asked),
+            "planned": max(self.part.count, len(self.asked)),
+            "unscored": self.unscored,
+            "unmeasured": None,
+            "each": each,
+        } | ({"groups": self.groups} if self.groups else {})

@@ -1,0 +1,1 @@
+"""Small transformer encoders that run on the host, for retrieval and for the NLI judge."""

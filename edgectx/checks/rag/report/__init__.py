@@ -1,0 +1,1 @@
+"""The cases of a run, in words and tables."""

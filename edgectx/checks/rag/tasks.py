@@ -1,0 +1,224 @@
+"""Two exams, which are never merged: the cases to answer, and those to refuse."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from edgectx.checks.benchmarks.tasks.question import Meter
+from edgectx.checks.questions.task import Exam, Grade, Item
+from edgectx.checks.rag.cases.case import Case
+from edgectx.checks.rag.cases.files import find_case, locate, read_cases
+from edgectx.checks.rag.cases.wording import language_of
+from edgectx.checks.rag.document_index import Library, fingerprint
+from edgectx.checks.rag.flags import CaseOptions
+from edgectx.checks.rag.grader import GRADING_VERSION, Asked, Grader
+from edgectx.checks.rag.grading.gses import Point, key_points
+from edgectx.checks.rag.grading.judge import Judge
+from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL
+from edgectx.checks.rag.grading.refusal import REFUSAL_VERSION
+from edgectx.checks.rag.judges import judge_for
+from edgectx.checks.rag.packing import Packed, arranged, pack
+from edgectx.checks.rag.padding import Padding
+from edgectx.checks.rag.prompt import Prompter, read_template
+from edgectx.checks.rag.settings import AskingSettings, checked
+from edgectx.core.samples import Json, Unmeasured
+from edgectx.model.template import Frame
+from edgectx.model.tokenizer import Tokenizer
+from edgectx.options import Options
+from edgectx.prompting.template import Chats
+from edgectx.util.errors import BoardError, InputError
+from edgectx.util.paths import user_path
+from edgectx.util.progress import Progress
+from edgectx.util.units import counted, first_few
+
+# A judge of the answer without documents sees the best candidates, up to this much of them.
+_JUDGED_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searched(Options):
+    """A run of the library's cases, so that nothing is indexed twice. `cases` names no file."""
+
+    library: Library
+
+
+@dataclass(frozen=True)
+class _Workbench:
+    settings: AskingSettings
+    library: Library
+    padding: Padding
+    prompter: Prompter
+    grader: Grader
+    meter: Meter
+    seed: int
+    # By the case's id. Every length is graded against the same.
+    points: dict[str, tuple[Point, ...]]
+    facts: dict[str, Json]
+    description: Json
+
+
+class CaseExam:
+    def __init__(self, name: str, cases: Sequence[Case], bench: _Workbench) -> None:
+        self.name, self.count, self.has_control = name, len(cases), bench.settings.without_documents
+        self._cases, self._by_id, self._bench = cases, {case.id: case for case in cases}, bench
+        self._prefix = bench.meter.end_of_thought()
+        self._languages = sorted({language_of(case.question) for case in cases})
+        self._packed = lru_cache(maxsize=256)(self._pack)
+
+    def _pack(self, case_id: str, length: int) -> Packed | None:
+        case, bench = self._by_id[case_id], self._bench
+        candidates = bench.library.search(case).candidates
+        return pack(
+            candidates,
+            bench.padding.for_case(case, candidates),
+            lambda ranked: arranged(ranked, bench.settings.evidence_order, bench.seed, case.id),
+            lambda passages: len(
+                bench.meter.tokens(bench.prompter.with_evidence(case, passages), self._prefix)
+            ),
+            length - bench.settings.case_answer_tokens,
+        )
+
+    def item(self, length: int, number: int) -> Item | Unmeasured:
+        case, bench = self._cases[number], self._bench
+        if (packed := self._packed(case.id, length)) is None:
+            return Unmeasured(f"{length} tokens leave no room for evidence beside the case {case.id}")
+        evidence, whole = (sum(len(c.text) for c in part) for part in (packed.evidence, packed.passages))
+        packing = {
+            "length": length,
+            "tokens": packed.tokens,
+            "passages": len(packed.passages),
+            # The first so many candidates. The rest were cut.
+            "packed": len(packed.evidence),
+            "trimmed_to": packed.trimmed_to,
+            "padding_share": round(1 - evidence / whole, 3) if whole else 0.0,
+            "figures": bench.library.figures(case, packed.evidence),
+        }
+        message = bench.prompter.with_evidence(case, packed.passages)
+        key = bench.facts[case.id] | {"packing": packing}
+        return Item(case.id, message, bench.settings.case_answer_tokens, self._prefix, key)
+
+    def control(self, number: int) -> Item | Unmeasured:
+        case, bench = self._cases[number], self._bench
+        key = {name: value for name, value in bench.facts[case.id].items() if name in ("expect", "ability")}
+        return Item(
+            case.id,
+            bench.prompter.without_evidence(case),
+            bench.settings.case_answer_tokens,
+            self._prefix,
+            key,
+        )
+
+    def grade(self, item: Item, answer: str, cut: bool) -> Grade:
+        case, bench = self._by_id[item.id], self._bench
+        packed = self._packed(case.id, item.key["packing"]["length"]) if "packing" in item.key else None
+        documents, room = [], _JUDGED_CHARACTERS
+        for chunk in bench.library.search(case).candidates:
+            documents += [chunk] if room > 0 else []
+            room -= len(chunk.text)
+        return bench.grader.grade(
+            Asked(case, bench.points[case.id], item.message, item.key, packed, documents), answer, cut
+        )
+
+    def groups(self, number: int) -> Json:
+        case = self._cases[number]
+        return {"language": language_of(case.question), "tags": list(case.tags), "languages": self._languages}
+
+    def describe(self) -> Json:
+        graded_by = (case.model_dump(mode="json", exclude={"other"}) for case in self._cases)
+        extracted = {
+            case.id: [point.statement for point in self._bench.points[case.id]]
+            for case in self._cases
+            if self._bench.points[case.id] and not case.points
+        }
+        own = {"cases": self.count, "cases_sha256": fingerprint(graded_by), "extracted_points": extracted}
+        return own | self._bench.description
+
+
+def _chosen(cases: Sequence[Case], options: CaseOptions, most: int | None, progress: Progress) -> list[Case]:
+    named = [options.case] if isinstance(options.case, str) else list(dict.fromkeys(options.case))
+    chosen = [find_case(cases, name) for name in named] or cases
+    if timely := sum(case.ability == "timeliness" for case in chosen):
+        why = "timeliness needs the web, and is not applicable to an offline board"
+        if timely == len(chosen):
+            raise InputError(f"no case can be asked: {why}.", "Add cases of another ability.")
+        progress.note(f"Left out {counted(timely, 'case')}: {why}.")
+    chosen = [case for case in chosen if case.ability != "timeliness"]
+    chosen = [case for kind in (True, False) for case in [c for c in chosen if c.answerable == kind][:most]]
+    if unasked := len(cases) - timely - len(chosen):
+        flags = " and ".join(flag for flag, given in (("--case", named), ("--max-cases", most)) if given)
+        progress.note(f"Asking {len(chosen)} of {len(cases)} cases: {flags} left out {unasked}.")
+    # One that is asked for by name may be there only to see its answer.
+    if not named and (blind := [case.id for case in chosen if not case.gradable]):
+        raise InputError(
+            f"the case {blind[0]} has nothing to check an answer against ({len(blind)} such in all).",
+            "Give it keywords, points or a reference. `edgectx cases check` scores retrieval without them.",
+        )
+    return chosen
+
+
+def _frozen_points(case: Case, judge: Judge) -> tuple[Point, ...]:
+    if not case.answerable or not (case.points or case.reference):
+        return ()
+    points = key_points(case.question, case.reference, case.points, judge)
+    if isinstance(points, Unmeasured):
+        raise BoardError(
+            f"no key points could be drawn from the reference of {case.id}: {points.reason}.",
+            "Check the judge, or give the case its `points`.",
+        )
+    return points
+
+
+def open_exams(
+    options: CaseOptions,
+    frame: Frame,
+    tokenizer: Tokenizer,
+    *,
+    language: str | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Sequence[Exam]:
+    """Reads, retrieves and checks all that it can, so that no fault of the input costs board time."""
+    progress, settings = progress or Progress(), checked(AskingSettings, options)
+    if isinstance(options, Searched):
+        library, listed, own_docs = options.library, options.library.cases, None
+    else:
+        located = locate(os.fspath(options.cases or ""), language)
+        library, listed, own_docs = None, read_cases(located.path), located.docs
+    cases = _chosen(listed, options, settings.max_cases, progress)
+    prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
+    judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=True)
+    library = library or Library(options, cases, own_docs, progress)
+    library.search_all()
+    # Kept with each answer, and not with the settings: cases that were not asked may change under a baseline.
+    left_out: Json = {"cases_left_out": len(listed) - len(cases)} if len(cases) < len(listed) else {}
+    facts = {case.id: library.facts(case) | left_out for case in cases}
+    points = {case.id: _frozen_points(case, judge) for case in cases}
+    if absent := sorted({name for key in facts.values() for name in key["retrieval"].get("not_indexed", ())}):
+        progress.note(
+            f"The documents lack {counted(len(absent), 'expected source')}: {first_few(absent, 5)}."
+        )
+    description = settings.model_dump(exclude={"max_cases"}) | {
+        "retrieval": library.describe(),
+        "judge": judge.describe(),
+        "wording_sha256": fingerprint(prompter.describe()),
+        "grading_version": GRADING_VERSION,
+        "refusal_version": REFUSAL_VERSION,
+        "seed": seed,
+    }
+    padding = Padding(library.chunks, library.settings.chunk_size, seed)
+    grader = Grader(judge, settings.require_citations, Chats(frame, tokenizer))
+    bench = _Workbench(
+        settings,
+        library,
+        padding,
+        prompter,
+        grader,
+        Meter(frame, tokenizer),
+        seed,
+        points,
+        facts,
+        description,
+    )
+    kinds = {ANSWERABLE: [c for c in cases if c.answerable], REFUSAL: [c for c in cases if not c.answerable]}
+    return [CaseExam(name, own, bench) for name, own in kinds.items() if own]

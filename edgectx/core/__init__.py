@@ -1,0 +1,1 @@
+"""The data that every other package shares: settings, samples, results and prompts."""

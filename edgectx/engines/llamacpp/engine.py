@@ -1,0 +1,152 @@
+"""The engine that edgectx brings along: its own agent, on the board's llama-cpp-python."""
+
+import uuid
+from collections.abc import Callable, Sequence
+
+from edgectx.agent import prompts
+from edgectx.agent.lines import encode
+from edgectx.board.board import Board
+from edgectx.board.bundle import agent_sha256
+from edgectx.board.shell import Script
+from edgectx.checks.questions.task import Item
+from edgectx.core.prompt import Probe, Prompt, Trial
+from edgectx.core.samples import Json, Sample
+from edgectx.core.settings import Settings
+from edgectx.engines import deaths
+from edgectx.engines.engine import Step
+from edgectx.metrics.paging import MOST_SWAP_BYTES
+from edgectx.model.facts import Model
+from edgectx.util.errors import BoardError, InputError
+
+TESTED_LLAMA_CPP_PYTHON = "0.3.38"
+_TIMED_TOKENS = 32
+# Over less time than this, a steady board's decode speed varies by more than a baseline allows.
+_TIMED_S = 2.0
+
+
+class AgentEngine:
+    def __init__(self, board: Board, model: Model | None, settings: Settings) -> None:
+        self._board, self._model, self._settings = board, model, settings
+        self.runtime: Json = {}
+        self.code_sha256 = agent_sha256()
+        self.staged: dict[str, str] = {}
+
+    def describe_runtime(self) -> None:
+        name = f"describe-{uuid.uuid4().hex[:8]}"
+        described = self._ask(Step(name, name), "describe", dict)
+        del described["conditions"], described["trace"]
+        self.runtime = {**described, "agent_sha256": agent_sha256()}
+        runtime, board = self._settings.runtime, self._board.name
+        if runtime.cpus and list(runtime.cpus) != described["cpus"]:
+            raise InputError(
+                f"{board} does not let the engine run on CPUs {','.join(map(str, runtime.cpus))}.",
+                "Choose --cpus among those that are online there.",
+            )
+        if runtime.gpu_layers and not described["gpu_offload"]:
+            raise self._gpu_unused()
+
+    def confirm(self, loaded: Json) -> None:
+        """The agent has answered `describe_runtime`, and loads whatever model it is sent."""
+
+    def warnings(self) -> list[str]:
+        if (version := self.runtime["llama_cpp_python"]) == TESTED_LLAMA_CPP_PYTHON:
+            return []
+        return [
+            f"The board has llama-cpp-python {version}; edgectx is tested with {TESTED_LLAMA_CPP_PYTHON}."
+        ]
+
+    def stage(self) -> None:
+        assert self._model
+        self.staged = {"model": self._board.stage(self._model.files)}
+        if self._model.projector:
+            self.staged["mmproj"] = self._board.stage([self._model.projector])
+
+    def recall(self, sample: Sample) -> None:
+        pass
+
+    def _gpu_unused(self) -> BoardError:
+        return BoardError(
+            f"GPU layers were asked for, and the engine on {self._board.name} uses no GPU.",
+            "Build llama-cpp-python there with its GPU back end, or use --gpu-layers 0.",
+        )
+
+    def _launch(self) -> Script:
+        return self._board.agent_command("start", str(self._board.patience.lease))
+
+    def _ask(self, step: Step, op: str, arguments: Callable[[], Json]) -> Json:
+        outcome = self._board.job.outcome(step.id)
+        if outcome is None:
+            message = {"id": step.id, "engine": step.engine, "op": op, **arguments()}
+            if step.id == step.engine:
+                load = self._board.profile.hooks.load if op == "load" else None
+                message |= {"cpus": self._settings.runtime.cpus, "load": load}
+            line = encode(message | {"stall_s": self._board.patience.stall_timeout}).decode()
+            outcome = self._board.ask(step.id, line, self._launch, step.on_progress)
+        if "result" in outcome and "load_ended" in outcome:
+            raise BoardError(
+                f"the load hook ended (status {outcome['load_ended']}), so the board was not under its load.",
+                "Give a command that stays in the foreground, and runs until it is stopped.",
+            )
+        if "result" in outcome:
+            return {**outcome["result"], "conditions": outcome["conditions"], "trace": outcome["trace"]}
+        failure = outcome["failure"]
+        if failure["how"] == "reboot" and op != "describe" and not failure.get("unwatched"):
+            failure |= self._board.explain_reboot()
+            self._recover()
+        death = deaths.explain(failure, op, self._board.name, self._board.facts.cpu_features)
+        return {**death, "conditions": outcome.get("conditions"), "trace": outcome.get("trace")}
+
+    def _recover(self) -> None:
+        before = self.runtime
+        self.describe_runtime()
+        if self.runtime != before:
+            raise BoardError(f"{self._board.name} came back with another runtime.", "Start a new run.")
+        self.stage()
+        self._board.begin_measuring()
+
+    def _quote(self, prompt: Prompt) -> Json:
+        file = self._board.stager.small_file(prompts.pack(prompt.base), "prompts", ".tokens")
+        return {"file": str(file), "keep": prompt.keep, "then": prompt.then}
+
+    def load(self, step: Step, context: int) -> Json:
+        runtime = self._settings.runtime
+        threads = runtime.threads or self.runtime["cores"]
+        asked = runtime.model_dump() | {"threads": threads, "threads_batch": runtime.threads_batch or threads}
+        loaded = self._ask(step, "load", lambda: {**self.staged, "settings": asked, "context": context})
+        if effective := loaded.get("effective"):
+            if runtime.gpu_layers and not effective["gpu_layers"]:
+                raise self._gpu_unused()
+            if effective["context"] != context or effective["slots"] != 1:
+                raise BoardError(
+                    f"asked for {context} tokens, the board's engine allocated {effective['context']}.",
+                    f"Use llama-cpp-python {TESTED_LLAMA_CPP_PYTHON} there.",
+                )
+        return loaded
+
+    def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json:
+        settings = self._settings
+        how = {
+            "marks": [len(other.prompt) for other in shared],
+            "anchors": [each.anchor for each in (*shared, trial)],
+            "max_ttft": settings.limits.ttft,
+            "ttft_margin": settings.thresholds.ttft_margin,
+            "max_memory": settings.limits.memory,
+            "max_swap": None if settings.allow_swap else MOST_SWAP_BYTES,
+            "cool_to": settings.cool_to,
+            "heat_soak": settings.heat_soak,
+        }
+        return self._ask(step, "prefill", lambda: {"prompt": self._quote(trial.prompt), **how})
+
+    def generate(self, step: Step, trial: Trial) -> Json:
+        most = trial.most_answer_tokens
+        how: Json = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
+        if most >= _TIMED_TOKENS:
+            how |= {"room": trial.target.length - len(trial.prompt), "timed_s": _TIMED_S}
+        return self._ask(step, "generate", lambda: {"prompt": self._quote(trial.prompt), **how})
+
+    def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
+        how = {"start": probe.start, "targets": probe.targets, "anchor": anchor, "rows": rows}
+        return self._ask(step, "score", lambda: {"prompt": self._quote(probe.prompt), **how})
+
+    def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
+        return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})

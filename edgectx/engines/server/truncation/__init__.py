@@ -1,0 +1,1 @@
+"""Detects a server that silently drops a part of the prompt."""

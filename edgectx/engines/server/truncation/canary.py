@@ -1,0 +1,65 @@
+"""A prompt that stands in for one whose reading can't be proved: its own text, with names planted in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from edgectx.core.samples import Json
+from edgectx.core.settings import Settings
+from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.prompting.names import invent
+from edgectx.prompting.template import PLACES
+from edgectx.prompting.wording import detect_language, load_asking, load_wording
+
+SYSTEM = "system message"
+# Its digits can change places, whatever the language and the tokenizer.
+SYSTEM_MARK = "12. "
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    text: Text
+    # By place. None of them where the prompt is too short to hold them.
+    canaries: Mapping[str, Json]
+
+
+def _canaries(language: str, settings: Settings) -> dict[str, Json]:
+    wording, asking = load_wording(language).needle, load_asking(language)
+    places = [SYSTEM, *PLACES] if settings.system else PLACES
+    # Other names than those that a built prompt holds already.
+    return {
+        place: {
+            "key": name.key,
+            "statement": name.statement(wording),
+            "request": wording.request,
+            "question": asking.question.format(key=name.key),
+            "cue": asking.cue.format(key=name.key),
+            "expected": name.value,
+        }
+        for place, name in zip(places, invent(wording, settings.seed + 1), strict=False)
+    }
+
+
+def rehearse(talk: Conversation, source: str, tokens: int, settings: Settings) -> Rehearsal:
+    """Of this many tokens, to within a few. The source is cut, or repeated."""
+    language = detect_language(source)
+    tokenizer, asking, canaries = talk.chats.tokenizer, load_asking(language), _canaries(language, settings)
+    filler = tokenizer.encode(f"{source}\n")
+
+    def write(prose_tokens: int) -> Text:
+        said = {place: f"{canary['statement']} " for place, canary in canaries.items()}
+        prose = (filler * (prose_tokens // len(filler) + 1))[: max(0, prose_tokens)]
+        cuts = pairwise([*(int(depth * len(prose)) for depth in PLACES.values()), len(prose)])
+        parts = (tokenizer.decode(prose[start:end]).strip("\ufffd") for start, end in cuts)
+        keys = asking.separator.join(canary["key"] for canary in canaries.values())
+        return Text(
+            "\n".join(said.get(place, "") + part for place, part in zip(PLACES, parts, strict=True)),
+            f"\n\n{asking.question_for_all.format(keys=keys)}" if keys else "",
+            SYSTEM_MARK + said.get(SYSTEM, "") if settings.system else "",
+        )
+
+    if talk.size(write(0)) > tokens:
+        canaries.clear()
+    spare = tokens - talk.size(write(0))
+    # Text comes to a few more or fewer tokens where it is joined.
+    return Rehearsal(write(spare + tokens - talk.size(write(spare))), canaries)

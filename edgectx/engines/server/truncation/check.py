@@ -1,0 +1,117 @@
+"""Evidence from its answers that a server has read each part of a prompt. Its own counts are no evidence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from edgectx.board.profile import Server
+from edgectx.checks.needle.scoring import share_given
+from edgectx.core.prompt import Trial
+from edgectx.core.samples import Json
+from edgectx.core.settings import Settings
+from edgectx.engines.server import timing
+from edgectx.engines.server.client import NoAnswerError
+from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.truncation.canary import SYSTEM, rehearse
+from edgectx.engines.server.truncation.perturbation import END, SENSED, UNSEEN, Sensing
+from edgectx.prompting.template import PLACES
+
+RECALLED, COUNTED = "recalled", "by the server's count"
+# Three syllables of four, out of seventy.
+_PAST_GUESSING = 0.75
+# What the questions about a prompt need for their answers, and can do with at a pinch.
+_USUAL_ROOM, _LEAST_ROOM = 64, 32
+_ALL_NAMES_TOKENS = 48
+# Enough for the names, in any tokenizer.
+_SHORTEST_REHEARSAL = 384
+
+
+def _recalls(answer: str, canary: Json) -> bool:
+    return share_given(answer, canary["expected"]) >= _PAST_GUESSING
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Gives `places`, how each was shown to be read; and `truncated` or `unproven` where one was not."""
+
+    talk: Conversation
+    server: Server
+    settings: Settings
+
+    @property
+    def _places(self) -> list[str]:
+        return [*([SYSTEM] if self.settings.system else []), *PLACES, END]
+
+    def of_the_timed_prompt(self, trial: Trial, timed: Json) -> Json:
+        talk, length = self.talk, trial.target.length
+        text = Text(talk.document(trial.prompt), talk.chats.question(trial.prompt), timed["mark"])
+        # A long answer's room is part of the length, and the timed prompt has not been there.
+        fills = talk.size(text) >= length - _USUAL_ROOM - _LEAST_ROOM
+        if fills and self.server.counts == "trust" and timed["server_tokens"]:
+            return {"places": dict.fromkeys(self._places, COUNTED)}
+        if fills and trial.canaries and not self.settings.system:
+            return self._gather(text, trial.canaries, timed["answer"]["text"])
+        return self.by_rehearsal(text, length - talk.size(text), length)
+
+    def by_rehearsal(self, text: Text, answer_tokens: int, length: int) -> Json:
+        talk = self.talk
+        tokens = max(_SHORTEST_REHEARSAL, talk.size(text) + max(0, answer_tokens - _USUAL_ROOM))
+        tokens = min(tokens, length - _LEAST_ROOM)
+        rehearsal = rehearse(talk, text.document + text.question, tokens, self.settings)
+        sent = talk.size(rehearsal.text)
+        try:
+            reply = talk.ask(rehearsal.text, max(1, min(_ALL_NAMES_TOKENS, length - sent - 1)))
+        except NoAnswerError as refusal:
+            if not refusal.refused_for_length:
+                raise
+            return {"places": {}, "truncated": f"the server refused a prompt of {sent} tokens"}
+        if shortfall := timing.shortfall(reply, sent, talk.calibration):
+            return {"places": {}, "truncated": shortfall}
+        if self.server.counts == "trust" and talk.calibration.counts_tokens and reply.prompt_tokens:
+            return {"places": dict.fromkeys(self._places, COUNTED)}
+        return self._gather(rehearsal.text, rehearsal.canaries, reply.text)
+
+    def _question_was_read(self, text: Text, canaries: Mapping[str, Json], first_answer: str) -> bool:
+        """A name that was asked for and given shows it, unless it was cued or may just have been copied."""
+        deep = [canary for place, canary in canaries.items() if place not in (SYSTEM, "start")]
+        if any(_recalls(first_answer, canary) for canary in deep):
+            return True
+        if not (deep and self.talk.calibration.takes_cue):
+            return bool(deep)
+        return _recalls(self.talk.ask_for(text, deep[-1], cued=False), deep[-1])
+
+    def _gather(self, text: Text, canaries: Mapping[str, Json], first_answer: str) -> Json:
+        talk = self.talk
+        answers = {
+            place: talk.ask_for(text, canary)
+            for place, canary in canaries.items()
+            if not _recalls(first_answer, canary)
+        }
+        recalled = {
+            place: each
+            for place, each in canaries.items()
+            if _recalls(answers.get(place, first_answer), each)
+        }
+        places = dict.fromkeys(recalled, RECALLED)
+        if self._question_was_read(text, recalled, first_answer):
+            places[END] = RECALLED
+        sensing = Sensing(talk, self.server.prompt_cache)
+        if doubtful := [place for place in self._places if place not in places]:
+            places |= sensing.sense(doubtful, text)
+        evidence: Json = {"places": places, "answers": answers}
+        for place in (place for place in self._places if places.get(place) == UNSEEN):
+            if sensing.has_logprobs:
+                return evidence | {
+                    "truncated": f"a change at the prompt's {place} has no effect on the logits"
+                }
+            # Unchanged text says little alone. It says enough where the model can give the name back.
+            canary = canaries.get(place)
+            if canary and _recalls(talk.ask_for(replace(text, document=canary["statement"]), canary), canary):
+                return evidence | {
+                    "truncated": f"the server gives no sign of having read the prompt's {place}"
+                }
+        if lacking := [place for place in self._places if places.get(place) not in (RECALLED, SENSED)]:
+            evidence["unproven"] = (
+                f"nothing shows that the server read the prompt's {lacking[-1]}; to take its own count for "
+                'that, set counts = "trust" in [server]'
+            )
+        return evidence

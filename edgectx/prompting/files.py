@@ -1,0 +1,116 @@
+"""The user's own prompts, each run whole in the smallest context that holds it."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from edgectx.checks.perplexity import probes as perplexity
+from edgectx.core.prompt import Control, Probe, Prompt, Trial
+from edgectx.core.samples import Json, Kind, Target, Unmeasured
+from edgectx.core.settings import Settings
+from edgectx.model.template import Frame
+from edgectx.model.tokenizer import Tokenizer
+from edgectx.prompting.unsupported import is_conversation, names_an_image
+from edgectx.prompting.wording import detect_language, load_wording
+from edgectx.util.errors import InputError
+from edgectx.util.textfile import read_text
+from edgectx.util.units import round_down_length, round_up_length
+
+# To stay within the model's claimed length, the answer's room may shrink to this.
+_LEAST_ANSWER_TOKENS = 64
+# About a million tokens. A prompt is tokenized whole, which takes a hundred times its size in memory.
+MOST_PROMPT_BYTES = 4 * 2**20
+MOST_BYTES_OF_ALL_PROMPTS = 16 * 2**20
+
+
+def read_prompt(path: Path) -> str:
+    if names_an_image(path.name):
+        raise InputError(
+            f"the prompt {path} is an image, and edgectx measures only text.", "Give a text file."
+        )
+    text = read_text(path, MOST_PROMPT_BYTES).strip()
+    if not text:
+        raise InputError(f"the prompt {path} is empty.", "Give a file with some text in it.")
+    if is_conversation(text):
+        raise InputError(
+            f"the prompt {path} is a list of chat messages, and --prompt sends a file as one message.",
+            "Save the user's message as plain text, and give the system message as --system. "
+            "If the model is to read this file as data, put a line that says so at its top.",
+        )
+    return text
+
+
+def check_prompts(paths: Sequence[Path]) -> None:
+    """Refuses a wrong file before a model is fetched. A pipe can be read only once, so it is left alone."""
+    files = [path for path in dict.fromkeys(paths) if path.is_file()]
+    for path in files:
+        read_prompt(path)
+    if sum(path.stat().st_size for path in files) > MOST_BYTES_OF_ALL_PROMPTS:
+        raise InputError(
+            f"the --prompt files are larger than {MOST_BYTES_OF_ALL_PROMPTS >> 20} MiB together.",
+            "Give fewer of them to one run.",
+        )
+
+
+def _names(paths: Sequence[Path]) -> dict[str, Path]:
+    unique = list(dict.fromkeys(paths))
+    clash = len({path.name for path in unique}) < len(unique)
+    return {str(path) if clash else path.name: path for path in unique}
+
+
+class Files:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        claimed: int | None,
+        frame: Frame,
+        tokenizer: Tokenizer,
+        settings: Settings,
+        impossible: dict[str, str],
+    ) -> None:
+        self._frame, self._tokenizer, self._settings, self._claimed = frame, tokenizer, settings, claimed
+        self.impossible = dict(impossible)
+        trials = [self._read(name, path) for name, path in _names(paths).items()]
+        self._trials = {trial.target: trial for trial in trials}
+        self.targets = tuple(sorted(self._trials))
+        if "needle" in settings.checks:
+            self.impossible["needle"] = "--prompt runs your text unchanged; give it as --corpus for needles"
+
+    def _length_for(self, prompt_tokens: int) -> int:
+        length = round_up_length(prompt_tokens + self._settings.answer_tokens)
+        if "answer_tokens" in self._settings.named:
+            return length
+        claimed = round_down_length(self._claimed or length)
+        return claimed if prompt_tokens + _LEAST_ANSWER_TOKENS <= claimed < length else length
+
+    def _read(self, name: str, path: Path) -> Trial:
+        text = read_prompt(path)
+        question = self._settings.question
+        if question is None:
+            question = load_wording(self._settings.language or detect_language(text)).file_question
+        tokens = self._frame.wrap(self._tokenizer, f"{text}\n\n{question}" if question else text)
+        target = Target(self._length_for(len(tokens)), name)
+        probes: dict[Kind, Probe | Unmeasured] = {}
+        controls: tuple[Control, ...] = ()
+        if "perplexity" in self._settings.checks and "perplexity" not in self.impossible:
+            opening = len(self._frame.head + self._tokenizer.encode(self._frame.lead))
+            end = len(self._frame.head + self._tokenizer.encode(self._frame.lead + text))
+            if end - opening <= perplexity.SCORED_TOKENS:
+                short = f"the text has no more than the {perplexity.SCORED_TOKENS} tokens to be scored"
+                probes[Kind.PERPLEXITY] = Unmeasured(short)
+            else:
+                start = end - perplexity.SCORED_TOKENS - 1
+                probes[Kind.PERPLEXITY] = perplexity.score_the_end(Prompt(tokens, end), start, name)
+                nearby = tokens[max(opening, end - perplexity.CONTROL_TOKENS) : end]
+                controls = (perplexity.control(tokens[:opening] + nearby, name),)
+        return Trial(target, Prompt.whole(tokens), target.length - len(tokens), probes, controls)
+
+    def trial(self, target: Target) -> Trial:
+        return self._trials[target]
+
+    def more_needles(self, length: int, round_: int, most: int) -> tuple[Unmeasured, tuple[Control, ...]]:
+        return Unmeasured(self.impossible["needle"]), ()
+
+    def describe(self) -> Json:
+        files = {target.case: self._trials[target].prompt.sha256 for target in self.targets}
+        return {"files": files, "sha256": hashlib.sha256(repr(files).encode()).hexdigest()}

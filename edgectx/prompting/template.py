@@ -1,0 +1,96 @@
+"""A prompt as the text of a chat message, for a server that applies its own template and tokenizer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from edgectx.checks.benchmarks.tasks.question import Meter
+from edgectx.checks.questions.task import Item
+from edgectx.core.prompt import Prompt
+from edgectx.model.template import Frame
+from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.model.turns import THOUGHT_TAGS, thought_opened_by, turn_marker_in
+
+# The depths at which a server must show that it has read a prompt. Dropping the head takes the first,
+# dropping the middle the third, and keeping only a little of the head the second.
+PLACES = {"start": 0.0, "first quarter": 0.25, "middle": 0.5, "third quarter": 0.75}
+_NEARBY_TOKENS = 48
+_TAG = re.compile(r"<[^<>\s]+>")
+
+
+@dataclass(frozen=True)
+class Chats:
+    frame: Frame
+    tokenizer: Tokenizer
+
+    def _without_tail(self, tokens: Tokens) -> str:
+        text = self.tokenizer.decode(tokens[: len(tokens) - len(self.frame.tail)])
+        return text.removesuffix(self.frame.trail)
+
+    def count(self, text: str) -> int:
+        return len(self.frame.wrap(self.tokenizer, text))
+
+    def _ending(self) -> str:
+        """What the template puts between the user's text and the answer."""
+        return self.frame.trail + self.tokenizer.decode(self.frame.tail)
+
+    def turn_marker_in(self, reply: Sequence[int] | str) -> str | None:
+        """The turn marker, of this template or a well-known one, that a reply wrote and went on past."""
+        controls = filter(self.tokenizer.is_control, self.frame.head + self.frame.tail)
+        # A GGUF that was converted badly has its template's markers as plain text.
+        tags = {*(self.tokenizer.decode([token]) for token in controls), *_TAG.findall(self._ending())}
+        of_thoughts = " ".join([*THOUGHT_TAGS, *THOUGHT_TAGS.values()])
+        text = reply if isinstance(reply, str) else self.tokenizer.decode(reply)
+        return turn_marker_in(text, (tag for tag in tags if tag.strip() and tag not in of_thoughts))
+
+    def open_thought(self, answer_prefix: str = "") -> str:
+        """The tag of a thought that the template opens and the answer's prefix does not close, or ""."""
+        tag = thought_opened_by(self._ending())
+        return tag if tag and THOUGHT_TAGS[tag] not in answer_prefix else ""
+
+    @property
+    def has_turns(self) -> bool:
+        """False without a chat template. Such a model continues a text, and has no turn to end."""
+        return bool(self._ending().strip())
+
+    def prompt_for(self, item: Item) -> Prompt:
+        return Prompt.whole(Meter(self.frame, self.tokenizer).tokens(item.message, item.answer_prefix))
+
+    def _spoken(self, tokens: Tokens, whole: bool) -> str:
+        tokens = tokens[len(self.frame.head) :]
+        text = self._without_tail(tokens) if whole else self.tokenizer.decode(tokens)
+        # SentencePiece puts a space before the first word.
+        return text.partition(self.frame.lead)[2] if self.frame.lead else text.removeprefix(" ")
+
+    def document(self, prompt: Prompt, shorter_by: int = 0) -> str:
+        """What every question about this prompt begins with. A user's own file is never cut."""
+        if prompt.keep == len(prompt.base):
+            return self._spoken(prompt.base, whole=True)
+        keep = min(prompt.keep - shorter_by, len(prompt.base) - 1)
+        while not self.tokenizer.begins_character(prompt.base[keep]):
+            keep -= 1
+        return self._spoken(prompt.base[:keep], whole=False)
+
+    def question(self, prompt: Prompt) -> str:
+        return self._without_tail(prompt.then) if prompt.then else ""
+
+    def altered(self, document: str, depth: float) -> str | None:
+        """With two neighbouring tokens swapped near this depth.
+
+        It has as many tokens, words and characters as before, so a server would cut it in the same place.
+        """
+        tokens = self.tokenizer.encode(document)
+        pieces = [self.tokenizer.piece(token) for token in tokens]
+        centre = int(depth * len(tokens))
+        for at in sorted(range(1, len(tokens) - 2), key=lambda at: abs(at - centre))[:_NEARBY_TOKENS]:
+            one, other = (piece.decode(errors="replace") for piece in pieces[at : at + 2])
+            if one == other or "\ufffd" in one + other or not (one and other):
+                continue
+            before = b"".join(pieces[:at]).decode(errors="replace")
+            start = len(before) - (before.startswith(" ") and not document.startswith(" "))
+            if document[start:].startswith(one + other):
+                swapped = document[:start] + other + one + document[start + len(one + other) :]
+                alike = len(swapped.split()) == len(document.split()) and swapped != document
+                if alike and len(self.tokenizer.encode(swapped)) == len(tokens):
+                    return swapped
+        return None

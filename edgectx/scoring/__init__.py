@@ -1,1 +1,0 @@
-"""Pure functions from raw samples to scores."""

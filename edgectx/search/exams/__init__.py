@@ -1,1 +1,0 @@
-"""Checks that go beyond one pass: tasks, the user's cases, and the perplexity curve."""

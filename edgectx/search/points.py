@@ -1,0 +1,115 @@
+"""A run reduced to what a trend needs."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+from edgectx.core.results import Result
+from edgectx.core.samples import Figures, Status, model_hashes
+from edgectx.core.settings import CHECKS, Runtime, Settings
+
+_USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
+_MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens")
+
+
+def _short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _checks(result: Result) -> tuple[str, ...]:
+    has_cases = any("cases_sha256" in exam for exam in result.prompts.get("exams", {}).values())
+    return (*result.settings["checks"], *sorted(result.settings["tasks"]), *["cases"] * has_cases)
+
+
+def _setup(result: Result) -> str:
+    settings = result.settings
+    unusual = {
+        name: value for name, value in settings["runtime"].items() if value != _USUAL_RUNTIME.get(name)
+    }
+    unusual |= {name: settings[name] for name in _MOVE_THE_FIGURES if settings[name] != _USUAL[name]}
+    unusual |= {"checks": ",".join(checks) or "none"} if (checks := _checks(result)) != CHECKS else {}
+    unusual |= {"engine": "server"} if "server" in result.board["hooks_sha256"] else {}
+    unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
+    return " ".join(
+        f"{name}={json.dumps(value, ensure_ascii=False)}".replace('"', "") for name, value in unusual.items()
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point:
+    run_id: str
+    started_at: str
+    status: Status
+    board: str
+    address: str
+    model: str
+    # The settings that are not the defaults, and would move the figures.
+    setup: str
+    firmware: str | None
+    # Hashes of what else may explain a step.
+    versions: dict[str, str]
+    max_context: int | None
+    at_least: bool
+    fails_at: int | None
+    limited_by: list[str]
+    lengths: dict[int, Figures]
+    rescored: bool = False
+    # None in a bench's record from before the checks were a part of the set-up.
+    checks: tuple[str, ...] | None = None
+    # What disturbed the timing that failed at `fails_at`. A prompt that was stopped is not among `lengths`.
+    disturbance: str | None = None
+
+    @property
+    def series(self) -> tuple[str, str, str, str]:
+        """Runs that share this can be set in one line."""
+        return self.board, self.address, self.model, self.setup
+
+    def disturbance_at(self, length: int | None) -> str | None:
+        """What disturbed the timing at this length, or else the one that bound the context."""
+        figures = self.lengths.get(length or 0)
+        return (figures.disturbance if figures else None) or self.disturbance
+
+    @property
+    def context(self) -> str:
+        if self.status is not Status.COMPLETED:
+            return str(self.status)
+        if self.max_context is None:
+            return f"under {self.fails_at}" if self.fails_at else "unknown"
+        return f"{'at least ' if self.at_least else ''}{self.max_context}"
+
+    @classmethod
+    def of(cls, result: Result) -> "Point":
+        assert result.run_id
+        assert result.started_at
+        settings, verdict = result.settings, result.verdict
+        versions = {
+            "model": model_hashes(result.model),
+            "runtime": [result.runtime, result.effective.get("version"), result.board["hooks_sha256"]],
+            "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
+            "limits": [settings[name] for name in ("limits", "thresholds", "checks", "allow_swap")],
+        }
+        versions |= {"questions": result.prompts["exams"]} if "exams" in result.prompts else {}
+        too_slow = (
+            row
+            for row in result.lengths
+            if row.context == verdict.fails_at and {"ttft", "decode"} & set(row.failed)
+        )
+        return cls(
+            run_id=result.run_id,
+            started_at=result.started_at,
+            status=result.status,
+            board=result.board["name"],
+            address=result.board["address"],
+            model=result.model["name"],
+            setup=_setup(result),
+            firmware=result.board.get("firmware"),
+            versions={name: _short_hash(value) for name, value in versions.items()},
+            max_context=verdict.max_context,
+            at_least=verdict.at_least,
+            fails_at=verdict.fails_at,
+            limited_by=verdict.limited_by,
+            lengths={row.context: row.figures for row in result.lengths if row.ttft_s is not None},
+            rescored=result.rescored_from is not None,
+            checks=_checks(result),
+            disturbance=next(filter(None, (row.disturbance for row in too_slow)), None),
+        )

@@ -1,0 +1,70 @@
+"""Runs of one board, model and set-up in order of time, and the steps in their figures."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from edgectx.core.samples import Status
+from edgectx.search.changes import Change, causes, change_in, names_in
+from edgectx.search.points import Point
+
+_LEVEL_RUNS = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    run_id: str
+    started_at: str
+    firmware: str | None
+    change: Change
+    causes: list[str]
+    # False where the next run has not borne it out: there is none yet, or its timing was disturbed.
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Series:
+    board: str
+    address: str
+    model: str
+    setup: str
+    runs: int
+    # The newest of them, oldest first. The steps are those of all.
+    points: list[Point]
+    steps: list[Step]
+
+
+def _steps_in(name: str, points: Sequence[Point]) -> Iterator[tuple[int, Step]]:
+    level = list(points[:1])
+    for at, point in enumerate(points[1:], 1):
+        if (change := change_in(name, level, point)) is None:
+            level = [*level, point][-_LEVEL_RUNS:]
+            continue
+        newest = at == len(points) - 1
+        again = None if newest else change_in(name, level, points[at + 1])
+        # One odd night is no step.
+        if newest or (again and again.worse == change.worse):
+            why = causes(points[at - 1], point)
+            # A disturbed timing does not bear out a quiet one: it may be slow for its own reason.
+            confirmed = bool(again and (change.disturbance or not again.disturbance))
+            if again and not confirmed:
+                change = replace(change, detail=f"{change.detail} (in the next run, {again.disturbance})")
+            yield at, Step(point.run_id, point.started_at, point.firmware, change, why, confirmed)
+            level = [point]
+
+
+def find_steps(points: Sequence[Point]) -> list[Step]:
+    measured = [point for point in points if point.status is Status.COMPLETED]
+    found = [each for name in names_in(measured) for each in _steps_in(name, measured)]
+    return [step for _, step in sorted(found, key=lambda each: each[0])]
+
+
+def arrange(points: Iterable[Point], most: int | None) -> list[Series]:
+    """`points` come oldest first. A rescored run is no new measurement."""
+    groups: dict[tuple[str, str, str, str], list[Point]] = {}
+    for point in points:
+        if not point.rescored:
+            groups.setdefault(point.series, []).append(point)
+    return [
+        Series(*key, len(group), group[-most:] if most else group, find_steps(group))
+        for key, group in sorted(groups.items())
+    ]

@@ -1,1 +1,0 @@
-"""Prompts, with what is expected of the answers."""

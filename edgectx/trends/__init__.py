@@ -1,1 +1,0 @@
-"""Many runs side by side: over time, and over a rack. Pure."""

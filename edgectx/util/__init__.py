@@ -1,0 +1,1 @@
+"""Errors, units, paths and file readers. Nothing here knows about models or boards."""

@@ -1,0 +1,1 @@
+"""`edgectx ask`: one question, followed from retrieval to its grade."""

@@ -1,0 +1,1 @@
+"""`edgectx leaderboard`: ranks runs on SuperCLUE-RAG."""

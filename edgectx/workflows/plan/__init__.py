@@ -1,0 +1,1 @@
+"""`edgectx plan`: forecasts from a model's header."""

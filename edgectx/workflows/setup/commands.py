@@ -1,0 +1,37 @@
+"""Each upkeep command, from its options: opens the board, does its work, and closes it."""
+
+from contextlib import closing
+from pathlib import Path
+
+from edgectx.model.source import load_model
+from edgectx.options import BoardOptions
+from edgectx.run.request import make_board_request
+from edgectx.util.errors import InputError
+from edgectx.util.progress import Progress
+from edgectx.workflows.setup import clean, doctor, provision
+
+
+def examine_board(options: BoardOptions, model: str | None, progress: Progress) -> list[doctor.Finding]:
+    with closing(make_board_request(options).board_with_a_shell(progress)) as board:
+        return doctor.examine(
+            board, load_model(model, None, progress, bool(board.profile.server)) if model else None
+        )
+
+
+def provision_board(
+    options: BoardOptions, wheels: Path | None, rebuild: bool, progress: Progress
+) -> provision.Provisioned:
+    if wheels and rebuild:
+        raise InputError(
+            "--wheels installs a finished wheel, and --rebuild makes a new one.", "Give one of them."
+        )
+    with closing(make_board_request(options).board_with_a_shell(progress)) as board:
+        return provision.provision(board, wheels, rebuild)
+
+
+def clean_board(
+    options: BoardOptions, keep_models: bool, engine_too: bool, progress: Progress
+) -> clean.Cleaned:
+    with closing(make_board_request(options).board_with_a_shell(progress)) as board:
+        board.connect()
+        return clean.clean(board, keep_models, engine_too)

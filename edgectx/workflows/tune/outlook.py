@@ -1,0 +1,111 @@
+"""How a candidate is likely to stand against the limits at the required length. An outlook decides no
+pass."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from edgectx.core.results import LengthResult
+from edgectx.core.samples import Unmeasured
+from edgectx.core.settings import Limits, Runtime
+from edgectx.model.facts import Model
+from edgectx.model.kv import kv_forecast
+from edgectx.model.memory import memory_forecast
+from edgectx.run.eta import Pace
+from edgectx.search.deaths import OWN_FAULTS
+from edgectx.util.units import format_size, format_time
+
+# How far over its limit a forecast may be, and the candidate still deserve a gate.
+_DOUBT = {"kv": 1.0, "ttft": 1.3, "decode": 1.15, "memory": 1.05, "free": 1.1}
+
+
+@dataclass(frozen=True)
+class Outlook:
+    # By limit: the figure over what is allowed, and that in words.
+    strains: dict[str, float] = field(default_factory=dict)
+    words: dict[str, str] = field(default_factory=dict)
+
+    def note(self, name: str, strain: float, words: str) -> None:
+        self.strains[name], self.words[name] = strain, words
+
+    @property
+    def strain(self) -> float:
+        return max(self.strains.values(), default=0.0)
+
+    @property
+    def hopeless(self) -> bool:
+        return any(strain > _DOUBT.get(name, 1) for name, strain in self.strains.items())
+
+    @property
+    def reason(self) -> str:
+        over = [self.words[name] for name, strain in self.strains.items() if strain > 1]
+        return "; ".join(over or self.words.values())
+
+
+def from_the_header(model: Model, runtime: Runtime, length: int, limits: Limits) -> Outlook:
+    """Only what is sure: the cache's size, and that the weights and the cache must both be in memory."""
+    outlook = Outlook()
+    if isinstance(kv := kv_forecast(model.metadata, length, runtime), Unmeasured):
+        return outlook
+    if limits.kv:
+        outlook.note("kv", kv.total_bytes / limits.kv, f"KV {format_size(kv.total_bytes)}")
+    # A mapped embedding table is read only in part, and may be half of a small model.
+    least = kv.total_bytes + sum(file.size for file in model.files) // 2
+    if limits.memory:
+        outlook.note("memory", least / limits.memory, f"memory above {format_size(least)}")
+    return outlook
+
+
+def _growth_bytes(model: Model, runtime: Runtime, probe: LengthResult, length: int) -> int:
+    short, long = (memory_forecast(model.metadata, 0, each, runtime) for each in (probe.context, length))
+    if isinstance(short, Unmeasured) or isinstance(long, Unmeasured):
+        return 0
+    return long.resident_bytes - short.resident_bytes
+
+
+def from_a_probe(
+    model: Model,
+    runtime: Runtime,
+    length: int,
+    limits: Limits,
+    probe: LengthResult,
+    curve: Sequence[Sequence[float]],
+) -> Outlook:
+    outlook, pace = from_the_header(model, runtime, length, limits), Pace()
+    for (start, start_s, _), (end, end_s, _) in pairwise(curve):
+        pace.observe((int(start), int(end)), end_s - start_s)
+    if limits.ttft and (seconds := pace.seconds_for([(0, length)])):
+        outlook.note("ttft", seconds / limits.ttft, f"TTFT about {format_time(seconds)}")
+    # Decoding only slows with depth.
+    if limits.decode and probe.decode_tps:
+        outlook.note("decode", limits.decode / probe.decode_tps, f"under {probe.decode_tps:.1f} tokens/s")
+    growth = _growth_bytes(model, runtime, probe, length)
+    if limits.memory and probe.peak_memory_bytes:
+        peak = probe.peak_memory_bytes + growth
+        outlook.note("memory", peak / limits.memory, f"memory about {format_size(peak)}")
+    if limits.free and probe.memory:
+        left = max(1, probe.memory["free_bytes"] - growth)
+        outlook.note("free", limits.free / left, f"about {format_size(left)} free")
+    for name in set(probe.failed) - {"ttft"}:
+        outlook.note(name, math.inf, f"{name} at {probe.context}: {probe.reasons[name]}")
+    # The probe's second try may have worked, but the gate that these settings go on to allows no crash.
+    for death in (death for death in probe.deaths if death["cause"] in OWN_FAULTS):
+        outlook.note("crash", math.inf, f"crash at {probe.context}: {death['detail']}")
+    return outlook
+
+
+def from_a_gate(rows: Sequence[LengthResult], limits: Limits, expected: Outlook) -> Outlook:
+    """What it failed by is no longer a forecast. Where a figure was not reached, it is at least too much."""
+    outlook = Outlook(dict(expected.strains), dict(expected.words))
+    for row in rows:
+        figures = {"ttft": row.ttft_s, "memory": row.peak_memory_bytes, "kv": row.kv_bytes}
+        for name in row.failed:
+            limit = getattr(limits, name, None)
+            seen = (figures.get(name) or 0) / limit if limit else math.inf
+            outlook.note(
+                name,
+                max(1.001, seen, expected.strains.get(name, 0)),
+                f"{name} at {row.context}: {row.reasons[name]}",
+            )
+    return outlook

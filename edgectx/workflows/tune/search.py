@@ -1,0 +1,123 @@
+"""Which candidate to try next. The cheapest evidence comes first: the header, then a probe, then the gate."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from edgectx.workflows.tune.outlook import Outlook
+from edgectx.workflows.tune.space import Candidate, Space
+
+Stage = Literal["forecast", "probe", "gate"]
+# With this much to spare, no other speed setting is looked for.
+_COMFORTABLE = 0.85
+# Less than this is noise.
+_LEAST_GAIN = 0.03
+_SPEED = {"ttft", "decode"}
+_CURABLE = _SPEED | {"memory", "free", "oom", "alloc", "swap"}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    candidate: Candidate
+    stage: Stage
+    outlook: Outlook
+    passed: bool = False
+    error: str | None = None
+    run_id: str | None = None
+
+    @property
+    def strain(self) -> float:
+        return math.inf if self.error else self.outlook.strain
+
+
+class Bench(Protocol):
+    # False where no limit is set that a probe could speak to.
+    wants_probes: bool
+
+    def can_run(self, candidate: Candidate) -> bool: ...
+    def thread_counts(self) -> Sequence[int]: ...
+    def forecast(self, candidate: Candidate) -> Attempt: ...
+    def probe(self, candidate: Candidate) -> Attempt: ...
+    def gate(self, candidate: Candidate, expected: Outlook) -> Attempt: ...
+
+
+@dataclass
+class Search:
+    space: Space
+    bench: Bench
+    # The last word on each candidate, in the order they were first tried.
+    attempts: dict[Candidate, Attempt] = field(default_factory=dict)
+    _probes: dict[Candidate, Attempt] = field(default_factory=dict)
+
+    def _note(self, attempt: Attempt) -> Attempt:
+        self.attempts[attempt.candidate] = attempt
+        return attempt
+
+    def _probe(self, candidate: Candidate) -> Attempt:
+        if candidate not in self._probes:
+            forecast = self.bench.forecast(candidate)
+            self._probes[candidate] = self._note(
+                forecast if forecast.outlook.hopeless else self.bench.probe(candidate)
+            )
+        return self._probes[candidate]
+
+    def _changes(self, wants_speed: bool) -> Iterator[dict[str, Any]]:
+        yield from ({"flash_attn": on} for on in self.space.flash_attn)
+        if wants_speed:
+            counts = self.space.threads or self.bench.thread_counts()
+            yield from ({"threads": count, "threads_batch": None} for count in counts if len(counts) > 1)
+        yield from ({"ubatch": size} for size in self.space.ubatches)
+
+    def _improve(self, best: Attempt, wants_speed: bool, enough: float) -> Attempt:
+        """One setting at a time, keeping each change that helps."""
+        for change in self._changes(wants_speed):
+            if best.strain <= enough:
+                break
+            if self.bench.can_run(other := best.candidate.having(**change)):
+                tried = self._probe(other)
+                best = tried if tried.strain < best.strain * (1 - _LEAST_GAIN) else best
+        return best
+
+    def _start(self, candidate: Candidate) -> Attempt | None:
+        """The least changed form of it that the engine takes and the header allows; or else the nearest."""
+        forms = [candidate, *(candidate.having(flash_attn=on) for on in self.space.flash_attn)]
+        forms += [form.having(ubatch=size) for form in forms for size in self.space.ubatches]
+        forecasts = [self.bench.forecast(form) for form in forms if self.bench.can_run(form)]
+        hopeful = (each for each in forecasts if not each.outlook.hopeless)
+        return next(hopeful, min(forecasts, key=lambda each: each.strain, default=None))
+
+    def _try_group(self, best: Attempt) -> Attempt:
+        if self.bench.wants_probes:
+            best = self._probe(best.candidate)
+            slow = any(best.outlook.strains.get(name, 0) > _COMFORTABLE for name in _SPEED)
+            best = self._improve(best, slow, _COMFORTABLE if slow else 1)
+            if best.error or best.outlook.hopeless:
+                return best
+        gate = self._note(self.bench.gate(best.candidate, best.outlook))
+        failed = {name for name, strain in gate.outlook.strains.items() if strain > 1}
+        if gate.passed or gate.error or not (self.bench.wants_probes and failed <= _CURABLE):
+            return gate
+        # The probe was too hopeful, so the settings that it spared are tried after all.
+        better = self._improve(best, bool(failed & _SPEED), 0)
+        return gate if better is best else self._note(self.bench.gate(better.candidate, better.outlook))
+
+    def run(self) -> Attempt | None:
+        """The first candidate that passes the gate."""
+        runtime = self.space.base
+        for model, cache in self.space.groups():
+            if (start := self._start(Candidate(model, runtime).having(**cache))) is None:
+                continue
+            if self._note(start).outlook.hopeless:
+                continue
+            if (last := self._try_group(start)).passed:
+                return last
+            # What suits this board is likely to suit the next group too.
+            runtime = last.candidate.runtime
+        return None
+
+    @property
+    def closest(self) -> Attempt | None:
+        """What failed a quality check, or died, is not close."""
+        finite = [attempt for attempt in self.attempts.values() if math.isfinite(attempt.strain)]
+        return min(finite, key=lambda attempt: attempt.strain, default=None)

@@ -1,0 +1,96 @@
+"""The settings that may be tried."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from edgectx.core.settings import Runtime, items
+from edgectx.options import TuneOptions
+from edgectx.util.errors import InputError
+from edgectx.util.schema import validate
+
+_USUAL_CACHE_TYPES = ("f16", "q8_0", "q4_0")
+_USUAL_UBATCHES = (512, 128)
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    spec: str
+    quant: str | None
+    name: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    model: ModelChoice
+    runtime: Runtime
+
+    def having(self, **settings: Any) -> "Candidate":
+        return replace(self, runtime=self.runtime.model_copy(update=settings))
+
+    @property
+    def cache(self) -> str:
+        return "/".join(dict.fromkeys((self.runtime.cache_type_k, self.runtime.cache_type_v)))
+
+
+@dataclass(frozen=True)
+class Space:
+    base: Runtime
+    # These two can change the answers, so they are tried in order, the best first.
+    models: Sequence[ModelChoice]
+    caches: Sequence[tuple[str, str]]
+    # These change only speed and memory. No thread counts means those that suit the board.
+    flash_attn: Sequence[bool]
+    ubatches: Sequence[int]
+    threads: Sequence[int]
+
+    def groups(self) -> Iterator[tuple[ModelChoice, dict[str, str]]]:
+        for model in self.models:
+            for type_k, type_v in self.caches:
+                yield model, {"cache_type_k": type_k, "cache_type_v": type_v}
+
+
+def distinct_items(text: str | Sequence[str | int] | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str, items(text or ())))))
+
+
+def _checked(flag: str, **values: Any) -> Runtime:
+    return validate(Runtime, values, lambda _: flag)
+
+
+def _caches(options: TuneOptions, base: Runtime) -> list[tuple[str, str]]:
+    own = (base.cache_type_k, base.cache_type_v)
+    if options.cache_type_k or options.cache_type_v:
+        return [own]
+    if names := distinct_items(options.cache_types):
+        pairs = [(name.partition("/")[0], name.rpartition("/")[2]) for name in names]
+        checked = [_checked("--cache-types", cache_type_k=k, cache_type_v=v) for k, v in pairs]
+        return [(each.cache_type_k, each.cache_type_v) for each in checked]
+    # Without flash attention only K can be quantized.
+    only_k = options.flash_attn is not None and not base.flash_attn
+    return list(dict.fromkeys([own, *((kind, "f16" if only_k else kind) for kind in _USUAL_CACHE_TYPES)]))
+
+
+def make_space(options: TuneOptions, base: Runtime, models: Sequence[ModelChoice]) -> Space:
+    """A setting that is given by its own flag is held. The profile's is where the search begins."""
+    for one, many in (("cache_type_k", "cache_types"), ("ubatch", "ubatches"), ("threads", "thread_counts")):
+        if getattr(options, one) is not None and getattr(options, many) is not None:
+            flags = " and ".join("--" + name.replace("_", "-") for name in (one, many))
+            raise InputError(
+                f"{flags} contradict each other.", "The first holds a setting, and the second varies it."
+            )
+    ubatches = [_checked("--ubatches", ubatch=size).ubatch for size in distinct_items(options.ubatches)]
+    threads = [
+        _checked("--thread-counts", threads=count).threads or 1
+        for count in distinct_items(options.thread_counts)
+    ]
+    start: dict[str, int | None] = {"ubatch": ubatches[0]} if ubatches else {}
+    start |= {"threads": threads[0], "threads_batch": None} if threads else {}
+    return Space(
+        base=base.model_copy(update=start),
+        models=models,
+        caches=_caches(options, base),
+        flash_attn=[base.flash_attn] if options.flash_attn is not None else [True, False],
+        ubatches=[base.ubatch] if options.ubatch else ubatches or _USUAL_UBATCHES,
+        threads=[options.threads] if options.threads else threads,
+    )
