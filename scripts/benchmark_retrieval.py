@@ -22,9 +22,9 @@ from edgectx.prompting.corpus import load_corpus
 from edgectx.util.progress import Progress
 
 CHUNK_BYTES, CHUNKS_A_FILE, QUESTIONS = 800, 100, 200
-MOST_INDEX_S, MOST_SEARCH_S = 20, 0.05
+MAX_INDEX_S, MAX_SEARCH_S = 20, 0.05
 # "About ten times", with room for a shared machine's noise.
-MOST_GROWTH = 15
+MAX_GROWTH = 15
 
 
 def write_documents(folder, sentences, chunks, choices):
@@ -75,7 +75,7 @@ def main():
         small, large = (measure(sentences, arguments.chunks * times) for times in (1, 10))
         growth = [more / less for more, less in zip(large, small, strict=True)]
         print(f"Ten times the chunks: {growth[0]:.1f} times the indexing, {growth[1]:.1f} times the search\n")
-        met &= small[0] + start_s < MOST_INDEX_S and small[1] < MOST_SEARCH_S and max(growth) < MOST_GROWTH
+        met &= small[0] + start_s < MAX_INDEX_S and small[1] < MAX_SEARCH_S and max(growth) < MAX_GROWTH
     raise SystemExit(not met)
 
 

@@ -28,7 +28,7 @@ from tabulate import tabulate
 import edgectx
 from edgectx.core.samples import Target
 from edgectx.options import TuneOptions
-from edgectx.run.prepare import gather
+from edgectx.run.prepare import prepare_run
 from edgectx.run.request import make_request
 from edgectx.util.progress import Progress
 from edgectx.workflows.tune.session import tune as find_settings
@@ -47,13 +47,13 @@ def model():
 
 
 @cache
-def materials():
-    return gather(make_request(edgectx.Options(model=model())), Progress())
+def prepared():
+    return prepare_run(make_request(edgectx.Options(model=model())), Progress())
 
 
 def floor_s(length):
     """The same prompt, threads and settings, with nothing of edgectx around the engine."""
-    tokens = materials().workload.trial(Target(length)).prompt.tokens
+    tokens = prepared().workload.trial(Target(length)).prompt.tokens
     threads = {"n_threads": THREADS, "n_threads_batch": THREADS}
     engine = llama_cpp.Llama(str(model()), n_ctx=length, flash_attn=True, verbose=False, **threads)
     engine.eval(tokens[:4])
@@ -198,7 +198,7 @@ def tune():
 
 def today():
     floor = median(floor for floor, *_ in default_runs())
-    own_floor, seconds = todays_way(model(), materials(), LENGTHS, THREADS)
+    own_floor, seconds = todays_way(model(), prepared(), LENGTHS, THREADS)
     yield "llama-bench's 8k prefill, s", own_floor, None
     yield "today's way over its own floor", seconds / own_floor, None
     yield "today's way over the faster floor", seconds / min(own_floor, floor), None

@@ -42,9 +42,9 @@ def perplexity(model, threads, length, text):
         subprocess.run(tool("llama-perplexity", model, threads, *flags), capture_output=True, check=True)
 
 
-def ask_needles(model, threads, materials, lengths):
+def ask_needles(model, threads, prepared, lengths):
     """One server for all lengths, whose cache spares it what they have in common."""
-    port, tokenizer = free_port(), materials.chats.tokenizer
+    port, tokenizer = free_port(), prepared.template.tokenizer
 
     def post(body):
         request = urllib.request.Request(f"http://127.0.0.1:{port}/completion", json.dumps(body).encode())
@@ -60,7 +60,7 @@ def ask_needles(model, threads, materials, lengths):
         try:
             wait_until(ready)
             for length in lengths:
-                probe = materials.workload.trial(Target(length)).probes[Kind.NEEDLE]
+                probe = prepared.workload.trial(Target(length)).probes[Kind.NEEDLE]
                 tokens, at = probe.prompt.tokens, 0
                 for needle in probe.key["needles"]:
                     assert tokenizer.decode(tokens[: probe.targets[at]]).endswith(needle["name"].split()[0])
@@ -72,12 +72,12 @@ def ask_needles(model, threads, materials, lengths):
             server.kill()
 
 
-def todays_way(model, materials, lengths, threads):
+def todays_way(model, prepared, lengths, threads):
     """Its own floor, and its whole time, in seconds."""
     began = time.perf_counter()
     for length in lengths:
         own_floor = bench_s(model, threads, length)
-        prompt = materials.workload.trial(Target(length)).prompt
-        perplexity(model, threads, length, materials.chats.document(prompt))
-    ask_needles(model, threads, materials, lengths)
+        prompt = prepared.workload.trial(Target(length)).prompt
+        perplexity(model, threads, length, prepared.template.document(prompt))
+    ask_needles(model, threads, prepared, lengths)
     return own_floor, time.perf_counter() - began

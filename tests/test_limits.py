@@ -19,8 +19,8 @@ from edgectx.util.errors import InputError
 from edgectx.util.tomlfile import read_toml
 from edgectx.workflows.bench.suite import load_suite
 
-MORE_MEMORY_BYTES, MOST_CPU_S = 512 * 2**20, 10
-LEAST_SUITE = '[boards.a]\nboard = "local"\n[models.m]\nmodel = "m.gguf"\n'
+MORE_MEMORY_BYTES, MAX_CPU_S = 512 * 2**20, 10
+MIN_SUITE = '[boards.a]\nboard = "local"\n[models.m]\nmodel = "m.gguf"\n'
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_DATA, (cap, before[1]))
     yield
     resource.setrlimit(resource.RLIMIT_DATA, before)
-    assert time.process_time() - began < MOST_CPU_S
+    assert time.process_time() - began < MAX_CPU_S
 
 
 def tables(axis, count):
@@ -44,7 +44,7 @@ TEXTS = {
     "dotted key": (read_toml, "a." * 400_000 + "a = 1", "nests more than 16 deep"),
     "number": (read_toml, "a = " + "9" * 500_000, "not valid TOML"),
     "jobs": (load_suite, "".join(tables(a, 1000) for a in ("boards", "models", "settings")), "10000 jobs"),
-    "rules": (load_suite, LEAST_SUITE + "[[rules]]\n" * 50_000, "more than 200 rules"),
+    "rules": (load_suite, MIN_SUITE + "[[rules]]\n" * 50_000, "more than 200 rules"),
     "JSON": (read_config, "[" * 500_000, "is not JSON"),
     "vocabulary": (
         read_config,

@@ -19,7 +19,7 @@ from .sensors import Sensors
 
 _SENSORS_EVERY_S = 1.0
 # They may have to cross a serial line.
-_MOST_TRACE_POINTS = 48
+_MAX_TRACE_POINTS = 48
 _sensors = cache(Sensors)
 
 
@@ -80,7 +80,7 @@ class Watch:
         trace, resident = self._trace, process_status(self._pid).get("VmRSS")
         if len(trace) > 1 and trace[-1][0] - trace[-2][0] < self._trace_every_s * 0.9:
             trace.pop()
-        if len(trace) >= _MOST_TRACE_POINTS:
+        if len(trace) >= _MAX_TRACE_POINTS:
             del trace[1::2]
             self._trace_every_s *= 2
         available = psutil.virtual_memory().available

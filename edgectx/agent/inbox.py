@@ -9,12 +9,12 @@ from pathlib import Path
 
 from .lines import Decoder, Json, encode
 from .supervisor import TICK_S, Supervisor
-from .wakeup import Bell
+from .wakeup import WakeupFifo
 
 _IDLE_TICK_S = 0.01
 
 
-def work_through(job: Path, lock: int, lease_s: float, bell: Bell) -> None:
+def work_through(job: Path, lock: int, lease_s: float, wakeup: WakeupFifo) -> None:
     """Until the inbox is removed, or stays silent for the length of the lease."""
 
     def dismissed() -> bool:
@@ -27,7 +27,7 @@ def work_through(job: Path, lock: int, lease_s: float, bell: Bell) -> None:
             # A step may bring the board down, and with it the last result and the news that it had begun.
             os.fsync(journal.fileno())
         if event["event"] == "ended":
-            bell.ring()
+            wakeup.wake()
 
     # Holding the lock too, an orphaned engine keeps the next job from timing beside it.
     supervisor = Supervisor([sys.executable, sys.argv[0]], job, write, dismissed, inherited=[lock])

@@ -24,11 +24,11 @@ def main() -> None:
     elif command == "start":
         from .daemon import detach
         from .inbox import work_through
-        from .wakeup import Bell
+        from .wakeup import WakeupFifo
 
         job, owner, lease_s = arguments
-        bell = Bell(Path(job, "bell"))
-        detach(Path(job), owner, lambda lock: work_through(Path(job), lock, float(lease_s), bell))
+        wakeup = WakeupFifo(Path(job, "wakeup"))
+        detach(Path(job), owner, lambda lock: work_through(Path(job), lock, float(lease_s), wakeup))
     else:
         from . import provision
         from .daemon import detach

@@ -79,7 +79,7 @@ class Meter:
         self._high_water = _own_status().get("VmHWM", 0)
 
     @contextlib.contextmanager
-    def looking_away(self) -> Iterator[None]:
+    def excluded_from_peak(self) -> Iterator[None]:
         """For memory of edgectx's own, which is gone again at the end."""
         self.read()
         yield

@@ -51,10 +51,10 @@ def _crossed_limit(step: Json, curve: list[list[float]], goal: int) -> str | Non
     return None
 
 
-def _batch_end(start: int, waiting: list[int], most_tokens: int, most_rows: int) -> int:
+def _batch_end(start: int, waiting: list[int], max_tokens: int, max_rows: int) -> int:
     """`waiting` are the positions whose logits are wanted."""
-    end, last = min(start + most_tokens, waiting[:most_rows][-1] + 1), waiting[-1] + 1
-    leaves_too_few = 0 < last - end < _FAST_BATCH <= min(most_rows, last - _FAST_BATCH - start)
+    end, last = min(start + max_tokens, waiting[:max_rows][-1] + 1), waiting[-1] + 1
+    leaves_too_few = 0 < last - end < _FAST_BATCH <= min(max_rows, last - _FAST_BATCH - start)
     return last - _FAST_BATCH if leaves_too_few else end
 
 
@@ -146,7 +146,7 @@ class Steps:
                 del goals[0]
             if anchors and anchors[0] == len(self._cache.tokens):
                 # The clock runs on: a pause that is left out would let the board cool for nothing.
-                with self._meter.looking_away():
+                with self._meter.excluded_from_peak():
                     self._cache.checkpoint()
                 del anchors[0]
             elapsed_s = round(time.perf_counter() - self._began, 6)

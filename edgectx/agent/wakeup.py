@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 
-class Bell:
+class WakeupFifo:
     """A file system may have no named pipes. The host then finds none, and polls."""
 
     def __init__(self, path: Path) -> None:
@@ -18,7 +18,7 @@ class Bell:
             # Never read, and never closed: it keeps a ring in the pipe until somebody comes to listen.
             os.open(path, os.O_RDONLY | os.O_NONBLOCK)
 
-    def ring(self) -> None:
+    def wake(self) -> None:
         with contextlib.suppress(OSError):
             pipe = os.open(self._path, os.O_WRONLY | os.O_NONBLOCK)
             try:

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from edgectx.board.profile import Profile
 from edgectx.board.shell import keep_trying
 from edgectx.core.samples import Json
-from edgectx.core.settings import Patience
+from edgectx.core.settings import Timeouts
 from edgectx.util.errors import BoardError, BusyError
 from edgectx.util.paths import data_dir
 from edgectx.util.progress import Progress
@@ -24,8 +24,8 @@ class _Facts:
 class BareBoard:
     """Has what a run asks of any board."""
 
-    def __init__(self, name: str, profile: Profile, patience: Patience, progress: Progress) -> None:
-        self.name, self.profile, self.patience, self.progress = name, profile, patience, progress
+    def __init__(self, name: str, profile: Profile, timeouts: Timeouts, progress: Progress) -> None:
+        self.name, self.profile, self.timeouts, self.progress = name, profile, timeouts, progress
         self.facts = _Facts({"hostname": profile.address, "model": None, "machine": None, "serial": None})
         self._lock = FileLock(
             data_dir("locks") / f"url-{hashlib.sha256(profile.address.encode()).hexdigest()[:32]}"
@@ -48,7 +48,7 @@ class BareBoard:
 
     def attach(self, job_key: str, what: str) -> bool:
         """The lock is this host's alone: there is nowhere to keep one that other hosts would see."""
-        keep_trying(self._take_lock, BusyError, self.patience.queue or self.patience.wait or 0, self.progress)
+        keep_trying(self._take_lock, BusyError, self.timeouts.queue or self.timeouts.wait or 0, self.progress)
         return False
 
     def boot_afresh(self) -> None:

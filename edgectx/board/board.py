@@ -19,7 +19,7 @@ from edgectx.board.profile import Profile
 from edgectx.board.shell import Script, Shell, keep_trying
 from edgectx.board.staging import Stager
 from edgectx.core.samples import Json
-from edgectx.core.settings import Patience
+from edgectx.core.settings import Timeouts
 from edgectx.util.errors import BoardError, BusyError, LinkLostError
 from edgectx.util.hashing import HashedFile
 from edgectx.util.host import user_name
@@ -30,20 +30,20 @@ _DEFAULT_WORKDIR = "~/.edgectx"
 
 
 class Board:
-    def __init__(self, name: str, profile: Profile, patience: Patience, progress: Progress) -> None:
-        self.name, self.profile, self.patience, self.progress = name, profile, patience, progress
-        self.shell = Shell(make_link(profile), name, patience.reconnect, progress, self._power_cycle)
+    def __init__(self, name: str, profile: Profile, timeouts: Timeouts, progress: Progress) -> None:
+        self.name, self.profile, self.timeouts, self.progress = name, profile, timeouts, progress
+        self.shell = Shell(make_link(profile), name, timeouts.reconnect, progress, self._power_cycle)
         self._job: Job | None = None
         self.owner = ""
         self._launch: Script | None = None
         self._power_cycled = self._measuring = False
 
     def connect(self) -> None:
-        self._queue_for(lambda: self.shell.connect(self.patience.wait or 0))
+        self._queue_for(lambda: self.shell.connect(self.timeouts.wait or 0))
         self._look()
 
     def _queue_for(self, action: Callable[[], None]) -> None:
-        keep_trying(action, BusyError, self.patience.queue or self.patience.wait or 0, self.progress)
+        keep_trying(action, BusyError, self.timeouts.queue or self.timeouts.wait or 0, self.progress)
 
     def _look(self) -> None:
         local = self.shell.link.shares_files
@@ -81,7 +81,7 @@ class Board:
     @cached_property
     def stager(self) -> Stager:
         digest = find_digest(self.shell) if self.profile.server else python_digest(self.python)
-        return Stager(self.shell, self.facts, digest, self.patience.yes, self.progress)
+        return Stager(self.shell, self.facts, digest, self.timeouts.yes, self.progress)
 
     @property
     def agent(self) -> str:
@@ -138,7 +138,7 @@ class Board:
         if not self._power_cycle():
             raise BoardError(f"{self.name} has no power switch.", "Set hooks.power_cycle in the profile.")
         before = self.facts.boot_id
-        self.shell.connect(max(self.patience.wait or 0, self.patience.reconnect))
+        self.shell.connect(max(self.timeouts.wait or 0, self.timeouts.reconnect))
         self.look_again()
         self._power_cycled = False
         if self.facts.boot_id == before:
@@ -233,7 +233,7 @@ class Board:
         if not self.job.send(step_id, line, self.facts.boot_id):
             self.start_job(launch())
             self.job.send(step_id, line, self.facts.boot_id)
-        outcome = self.job.follow(step_id, self.patience.stall_timeout, self.facts.boot_id, on_progress)
+        outcome = self.job.follow(step_id, self.timeouts.stall_timeout, self.facts.boot_id, on_progress)
         # A power cycle that brought no reboot was a pulled cable's, and explains no later death.
         self._power_cycled &= outcome.get("failure", {}).get("how") == "reboot"
         return outcome

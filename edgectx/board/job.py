@@ -23,10 +23,10 @@ _FULL_DISK_BYTES = 64 * 1024
 # Waits until the job rings, or for so many seconds: a shell's `read` has no time limit, but it ends with the
 # pipe's last writer, which is `sleep`. A pipe that is first opened both ways opens without waiting.
 # mksh hands a program no file that `exec` opened, unless it is named again.
-_AWAIT_BELL = (
-    """(exec 3<>bell 4<bell; sleep {} >&3 & exec 3>&-; read _ <&4; kill -9 $!; wait) >/dev/null 2>&1; """
+_AWAIT_WAKEUP = (
+    """(exec 3<>wakeup 4<wakeup; sleep {} >&3 & exec 3>&-; read _ <&4; kill -9 $!; wait) >/dev/null 2>&1; """
 )
-_HAS_BELL = "bell=no; [ $state = alive ] && [ -p bell ] && bell=yes"
+_HAS_WAKEUP = "wakeup=no; [ $state = alive ] && [ -p wakeup ] && wakeup=yes"
 # A board with no setsid may have left the job in its starter's group.
 _TERMINATE = 'kill -TERM "-$pid" || kill -TERM "$pid"'
 
@@ -41,7 +41,7 @@ def _pause_s(waited_s: float, glance_s: float) -> float:
 class _Glance:
     state: str
     boot_id: str
-    has_bell: bool
+    has_wakeup: bool
 
     @property
     def alive(self) -> bool:
@@ -67,7 +67,7 @@ class Job:
     def _glance(self, first: str = "") -> _Glance:
         """Reads the journal's news. The state is taken first, so a dead job's last words are seen."""
         read = f"[ $state = absent ] || tail -c +{self._offset + 1} journal 2>/dev/null; exit 0"
-        done = self._shell.run(self._script(f'{first}{_HAS_BELL}; echo "$state $bell $boot"; {read}'))
+        done = self._shell.run(self._script(f'{first}{_HAS_WAKEUP}; echo "$state $wakeup $boot"; {read}'))
         if done.status:
             raise self._shell.failure("send a step to the job", done.complaint)
         head, _, news = done.stdout.partition(b"\n")
@@ -78,8 +78,8 @@ class Job:
                 self.last_begun = event["step"]
             if event.get("event") == "ended":
                 self._outcomes[event["step"]] = event
-        state, bell, boot_id = [*head.decode(errors="replace").split(), "", "", ""][:3]
-        self._seen = _Glance(state, boot_id, bell == "yes")
+        state, wakeup, boot_id = [*head.decode(errors="replace").split(), "", "", ""][:3]
+        self._seen = _Glance(state, boot_id, wakeup == "yes")
         return self._seen
 
     def attach(self) -> bool:
@@ -124,12 +124,12 @@ class Job:
 
     def _next_glance(self, waited_s: float) -> _Glance:
         # A serial line takes a command's silence for a lost reply, and asks for it again.
-        if self._seen.has_bell and self._shell.link.bytes_per_s is None:
-            patience_s = int(min(_LONGEST_POLL_S, _USUAL_POLL_S + waited_s / 3))
+        if self._seen.has_wakeup and self._shell.link.bytes_per_s is None:
+            timeout_s = int(min(_LONGEST_POLL_S, _USUAL_POLL_S + waited_s / 3))
             offset, asked = self._offset, time.monotonic()
-            glance = self._glance(f"[ $state = alive ] && {_AWAIT_BELL.format(patience_s)}")
+            glance = self._glance(f"[ $state = alive ] && {_AWAIT_WAKEUP.format(timeout_s)}")
             # A shell that can't wait comes back at once, and must not be asked without a pause.
-            if self._offset == offset and (took_s := time.monotonic() - asked) < patience_s:
+            if self._offset == offset and (took_s := time.monotonic() - asked) < timeout_s:
                 time.sleep(_pause_s(waited_s, took_s))
             return glance
         time.sleep(_pause_s(waited_s, self._glance_s))

@@ -19,7 +19,7 @@ INSTALL_PACKAGES = (
     "Run `edgectx provision` for this board, or point --python at a Python that has llama-cpp-python, "
     "numpy and psutil."
 )
-_MOST_DROPS_IN_ONE_COMMAND = 5
+_MAX_DROPS_IN_ONE_COMMAND = 5
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 3.0
 
 
@@ -32,10 +32,10 @@ class Script:
 
 
 def keep_trying(
-    action: Callable[[], None], passing: type[BoardError], patience_s: float, progress: Progress
+    action: Callable[[], None], passing: type[BoardError], timeout_s: float, progress: Progress
 ) -> None:
     """Waits out one kind of fault, and says so once."""
-    give_up, pause_s = time.monotonic() + patience_s, _FIRST_PAUSE_S
+    give_up, pause_s = time.monotonic() + timeout_s, _FIRST_PAUSE_S
     while True:
         try:
             return action()
@@ -43,7 +43,7 @@ def keep_trying(
             if time.monotonic() >= give_up:
                 raise
             if pause_s == _FIRST_PAUSE_S:
-                progress.note(f"Waiting up to {format_wait(patience_s)}: {fault.cause}")
+                progress.note(f"Waiting up to {format_wait(timeout_s)}: {fault.cause}")
             # Two hosts that turned each other away must not come back in step.
             time.sleep(pause_s * random.uniform(0.5, 1))
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
@@ -74,8 +74,8 @@ class Shell:
         finally:
             self._reconnect_s, self._last_resort = usual
 
-    def connect(self, patience_s: float) -> None:
-        keep_trying(self.link.connect, LinkLostError, patience_s, self._progress)
+    def connect(self, timeout_s: float) -> None:
+        keep_trying(self.link.connect, LinkLostError, timeout_s, self._progress)
 
     def _reconnect(self) -> None:
         self.reconnections += 1
@@ -87,7 +87,7 @@ class Shell:
             self.connect(self._reconnect_s)
 
     def persist(self, action: Callable[[], Outcome]) -> Outcome:
-        for _ in range(_MOST_DROPS_IN_ONE_COMMAND):
+        for _ in range(_MAX_DROPS_IN_ONE_COMMAND):
             try:
                 return action()
             except LinkLostError:

@@ -1,15 +1,15 @@
 """Judges whether a server took the whole prompt, and says how its timing was made."""
 
-from edgectx.core.index import PRODUCT_KINDS, Evidence
+from edgectx.core.index import PRODUCT_KINDS, SampleIndex
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import Death, Kind, Target
+from edgectx.core.samples import FailureCause, Kind, Target
 
 _OF_THE_TIMING = ("timed_on", "round_trip_s", "server_ttft_s", "server_tokens", "cached_tokens", "voided")
 
 
-def judge_wholeness(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_wholeness(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     for sample in evidence.of(target):
-        if sample.death is Death.REFUSED and sample.kind in PRODUCT_KINDS:
+        if sample.death is FailureCause.REFUSED and sample.kind in PRODUCT_KINDS:
             row.fail("truncated", sample.data["detail"])
         if reason := sample.data.get("truncated"):
             row.fail("truncated", reason)

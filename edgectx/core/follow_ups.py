@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from edgectx.core.index import FINAL_DEATHS, PRODUCT_KINDS, TRIES, Evidence
-from edgectx.core.samples import EXAMS, Death, ExamPart, Json, Kind, Sample, Target
+from edgectx.core.index import FINAL_DEATHS, PRODUCT_KINDS, TRIES, SampleIndex
+from edgectx.core.samples import EXAMS, FailureCause, Json, Kind, Sample, Target, TaskSpec
 
 _QUESTIONS = (Kind.QUESTION, Kind.QUESTION_CONTROL)
 WINDOWS = (Kind.WINDOW, Kind.WINDOW_CONTROL)
@@ -22,9 +22,9 @@ def _last_word(attempts: Sequence[Sample]) -> Sample | None:
 
 
 class Answers:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: SampleIndex) -> None:
         self.evidence = evidence
-        self.samples = [s for s in evidence.samples if s.of_an_exam and s.death is not Death.GONE]
+        self.samples = [s for s in evidence.samples if s.of_an_exam and s.death is not FailureCause.GONE]
         self._attempts: dict[tuple[Kind, Target], list[Sample]] = defaultdict(list)
         for sample in self.samples:
             self._attempts[sample.kind, sample.target].append(sample)
@@ -52,7 +52,7 @@ class Answers:
     def fatal(self, length: int, kind: Kind = Kind.QUESTION) -> Json | None:
         """A question is the product's own work, so what kills it fails the length. A refusal is no death."""
         outcomes = (self.outcome(s.kind, s.target) for s in self.deaths(length) if s.kind is kind)
-        died = (each for each in outcomes if each and each.get("death") not in (None, Death.REFUSED))
+        died = (each for each in outcomes if each and each.get("death") not in (None, FailureCause.REFUSED))
         return next(died, None) or self.cannot_load(length) or self._recurring(length, kind)
 
     def _recurring(self, length: int, kind: Kind) -> Json | None:
@@ -61,7 +61,7 @@ class Answers:
         deaths = [
             sample
             for sample in self.evidence.samples
-            if sample.death not in (None, Death.GONE, *FINAL_DEATHS)
+            if sample.death not in (None, FailureCause.GONE, *FINAL_DEATHS)
             and sample.kind in own
             and sample.target.length == sample.allocated == length
         ]
@@ -71,7 +71,7 @@ class Answers:
         last = of_questions[-1].data
         return last | {"detail": f"{last['detail']}, for the second time at this length"}
 
-    def controls_died(self, part: ExamPart) -> Json | None:
+    def controls_died(self, part: TaskSpec) -> Json | None:
         return self.fatal(part.control_length, Kind.QUESTION_CONTROL) if part.control_length else None
 
     @property

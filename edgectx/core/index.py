@@ -6,19 +6,19 @@ from statistics import fmean
 
 from edgectx.checks.needle.scoring import needle_scores
 from edgectx.checks.perplexity.scoring import perplexity
-from edgectx.core.samples import CONTROL_KINDS, CONTROLS, Death, Json, Kind, Plan, Sample, Target
+from edgectx.core.samples import CONTROL_KINDS, CONTROLS, FailureCause, Json, Kind, Plan, Sample, Target
 from edgectx.core.settings import Settings
 
 # The work that the product itself would do. Other kinds hold logits, which are edgectx's own burden.
 PRODUCT_KINDS = (Kind.LOAD, Kind.PREFILL, Kind.ANSWER)
 TRIES = 2
-OUT_OF_MEMORY = (Death.OOM, Death.ALLOC)
+OUT_OF_MEMORY = (FailureCause.OOM, FailureCause.ALLOC)
 # A second try would end the same way.
-FINAL_DEATHS = (*OUT_OF_MEMORY, Death.REFUSED)
+FINAL_DEATHS = (*OUT_OF_MEMORY, FailureCause.REFUSED)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SampleIndex:
     settings: Settings
     plan: Plan
     samples: Sequence[Sample]
@@ -126,7 +126,7 @@ class Evidence:
         deaths = [
             sample
             for sample in self.samples
-            if sample.death not in (None, Death.GONE)
+            if sample.death not in (None, FailureCause.GONE)
             and (sample.kind in CONTROL_KINDS or sample.target.case == CONTROLS)
         ]
         for death in deaths:

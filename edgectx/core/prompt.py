@@ -65,10 +65,10 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TimedPrompt:
     target: Target
     prompt: Prompt
-    most_answer_tokens: int
+    max_answer_tokens: int
     probes: Mapping[Kind, Probe | Unmeasured]
     controls: tuple[Control, ...]
     # For a server, by their place in the prompt: each with its question and expected answer.
@@ -88,7 +88,7 @@ class Workload(Protocol):
     # Checks that these prompts can't carry at any length, each with the reason.
     impossible: dict[str, str]
 
-    def trial(self, target: Target) -> Trial: ...
+    def trial(self, target: Target) -> TimedPrompt: ...
 
     def more_needles(
         self, length: int, round_: int, most: int

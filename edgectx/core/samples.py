@@ -39,7 +39,7 @@ EXAM_KINDS = (Kind.QUESTION, Kind.QUESTION_CONTROL, Kind.WINDOW, Kind.WINDOW_CON
 EXAMS = "(questions)"
 
 
-class Death(StrEnum):
+class FailureCause(StrEnum):
     """Why a step gave no result. The values are stored."""
 
     OOM = "oom"
@@ -78,8 +78,8 @@ class Sample:
         return self.allocated == self.target.length
 
     @property
-    def death(self) -> Death | None:
-        return Death(self.data["death"]) if "death" in self.data else None
+    def death(self) -> FailureCause | None:
+        return FailureCause(self.data["death"]) if "death" in self.data else None
 
     @property
     def described_death(self) -> Json:
@@ -118,7 +118,7 @@ class Baseline:
 
 
 @dataclass(frozen=True)
-class ExamPart:
+class TaskSpec:
     """One task, or one kind of the user's cases."""
 
     name: str
@@ -137,11 +137,11 @@ class ExamPart:
 
 
 @dataclass(frozen=True)
-class ExamCheck:
+class TaskGroup:
     """What passes or fails under one name. The parts of a suite weigh the same."""
 
     name: str
-    parts: tuple[ExamPart, ...]
+    parts: tuple[TaskSpec, ...]
     # Whether a length is held against the controls.
     relative: bool
     of_cases: bool = False
@@ -163,7 +163,7 @@ class Plan:
     baseline: Baseline | None = None
     # Whether the engine is the firmware's own server.
     server: bool = False
-    exams: tuple[ExamCheck, ...] = ()
+    exams: tuple[TaskGroup, ...] = ()
     # How many passages the perplexity curve reads.
     passages: int = 0
     # What llama.cpp on the host said of the model's quality while it loaded the tokenizer.

@@ -20,10 +20,10 @@ QUALITY_LIMITS = {
     "min_case_pass": "cases",
 }
 # A verdict says so if it rests on fewer, and a budget that leaves fewer decides nothing.
-FEWEST_ANSWERS = 12
+MIN_ANSWERS = 12
 # Below this, a difference is the scheduler's doing.
-LEAST_TTFT_CHANGE_S = 0.05
-LEAST_TOKEN_CHANGE_S = 0.001
+MIN_TTFT_CHANGE_S = 0.05
+MIN_TOKEN_CHANGE_S = 0.001
 
 CacheType = Annotated[
     Literal["f32", "f16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"], Lowered
@@ -164,7 +164,7 @@ class Settings(Checked):
         return [check for check in CHECKS if check in names]
 
 
-class Patience(Checked):
+class Timeouts(Checked):
     """How long to wait. It changes no figure, so a resumed run may set it anew."""
 
     stall_timeout: Seconds = 600.0

@@ -3,7 +3,7 @@
 import re
 
 from edgectx.board.shell import INSTALL_PACKAGES
-from edgectx.core.samples import Death, Json
+from edgectx.core.samples import FailureCause, Json
 from edgectx.util.errors import BoardError
 
 _ALLOCATION_FAILED = re.compile(
@@ -59,7 +59,7 @@ def _refuse_set_up_faults(failure: Json, op: str, board: str, cpu_features: str)
         raise BoardError(f"the engine does not start on {board}: {how}.", INSTALL_PACKAGES)
 
 
-def died(death: Death, detail: str, failure: Json) -> Json:
+def died(death: FailureCause, detail: str, failure: Json) -> Json:
     return {"death": death.value, "detail": detail, "failure": failure}
 
 
@@ -68,25 +68,25 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
     _refuse_set_up_faults(failure, op, board, cpu_features)
     how = failure["how"]
     if how == "gone":
-        return died(Death.GONE, "the job had ended", failure)
+        return died(FailureCause.GONE, "the job had ended", failure)
     if how == "reboot" and failure.get("panic"):
-        return died(Death.PANIC, failure["panic"], failure)
+        return died(FailureCause.PANIC, failure["panic"], failure)
     if how == "reboot" and failure.get("power_cycled"):
-        return died(Death.TIMEOUT, "the board hung, and was power-cycled", failure)
+        return died(FailureCause.TIMEOUT, "the board hung, and was power-cycled", failure)
     if how == "reboot":
-        return died(Death.REBOOT, "the board rebooted", failure)
+        return died(FailureCause.REBOOT, "the board rebooted", failure)
     if how == "stall":
-        return died(Death.TIMEOUT, f"no progress for {failure['silent_s']:.0f} s", failure)
+        return died(FailureCause.TIMEOUT, f"no progress for {failure['silent_s']:.0f} s", failure)
     if failure.get("signal") == "SIGKILL":
         if failure.get("kernel_oom"):
-            return died(Death.OOM, "the kernel killed the engine for want of memory", failure)
-        return died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
+            return died(FailureCause.OOM, "the kernel killed the engine for want of memory", failure)
+        return died(FailureCause.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
     if failure.get("signal") in SENT_FROM_OUTSIDE:
-        return died(Death.KILLED, f"killed by {failure['signal']}", failure)
+        return died(FailureCause.KILLED, f"killed by {failure['signal']}", failure)
     if line := failed_allocation(
         f"{failure.get('log', '')}\n{failure.get('type')}: {failure.get('message')}"
     ):
-        return died(Death.ALLOC, line, failure)
+        return died(FailureCause.ALLOC, line, failure)
     if how == "error" and op == "load":
         raise BoardError(
             f"the engine on {board} cannot load this model with these settings: {_telling_line(failure)}.",
@@ -98,4 +98,4 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
             "Check the board's storage, then repeat the command.",
         )
     ending = failure.get("signal") or failure.get("message") or f"exit status {failure.get('status')}"
-    return died(Death.CRASH, f"the engine crashed ({ending})", failure)
+    return died(FailureCause.CRASH, f"the engine crashed ({ending})", failure)

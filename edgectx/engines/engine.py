@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from edgectx.checks.questions.task import Item
-from edgectx.core.prompt import Probe, Prompt, Trial
+from edgectx.core.prompt import Probe, Prompt, TimedPrompt
 from edgectx.core.samples import Json, Sample
 
 
@@ -40,9 +40,9 @@ class Engine(Protocol):
 
     def load(self, step: Step, context: int) -> Json: ...
 
-    def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json: ...
+    def prefill(self, step: Step, trial: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json: ...
 
-    def generate(self, step: Step, trial: Trial) -> Json: ...
+    def generate(self, step: Step, trial: TimedPrompt) -> Json: ...
 
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json: ...
 
@@ -57,5 +57,5 @@ class Engine(Protocol):
 class Witnessed(Protocol):
     """An engine whose cache can't be seen. The agent checks its own after every batch."""
 
-    def witness(self, step: Step, trial: Trial) -> Json:
+    def witness(self, step: Step, trial: TimedPrompt) -> Json:
         """Evidence that the whole prompt was read."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from edgectx.core.samples import Json
 
 # The kernel counts processor time in ticks of 10 ms, so a short step's share is mostly rounding.
-_LEAST_TAKEN_S = 0.2
+_MIN_TAKEN_S = 0.2
 # The real culprit may have ended, or run outside the container, and a bystander must not be named for it.
-_LEAST_RIVAL_SHARE = 0.1
+_MIN_RIVAL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,8 @@ class Contention:
     share: float
     taken_by: str
 
-    def disturbs(self, most_share: float) -> bool:
-        return self.share > most_share and self.taken_s >= _LEAST_TAKEN_S
+    def disturbs(self, max_share: float) -> bool:
+        return self.share > max_share and self.taken_s >= _MIN_TAKEN_S
 
     def __str__(self) -> str:
         return f"{self.taken_by} took {self.share:.0%} of the engine's processors"
@@ -39,7 +39,7 @@ def contention(cpu: Json | None, threads: int | None) -> Contention | None:
     stolen_s = cpu["steal_s"] * min(1.0, cpu["engine_s"] / cpu["busy_s"] if cpu["busy_s"] else 1.0)
     if stolen_s > crowded_s:
         taken_by = "the hypervisor (steal time)"
-    elif cpu["rival"] and cpu["rival_s"] >= _LEAST_RIVAL_SHARE * others_s:
+    elif cpu["rival"] and cpu["rival_s"] >= _MIN_RIVAL_SHARE * others_s:
         taken_by = f"other processes (above all {cpu['rival']})"
     else:
         taken_by = "other processes"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Json, Kind, Sample, Target
 from edgectx.core.settings import Settings
@@ -112,11 +112,11 @@ def _was_watched(sample: Sample) -> bool:
     return not sample.death and "conditions" in sample.data
 
 
-def _cold_steps(evidence: Evidence, target: Target) -> list[Sample]:
+def _cold_steps(evidence: SampleIndex, target: Target) -> list[Sample]:
     return [s for s in evidence.of(target, *evidence.product_kinds) if s.cold and _was_watched(s)]
 
 
-def judge_memory(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_memory(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     """Of the length's own pass. `judge_memory_of_questions` adds the tasks and the user's cases."""
     row.forecast = next((sample.data.get("forecast") for sample in evidence.of(target, Kind.LOAD)), None)
     if row.prompt_tokens and not row.cold:
@@ -131,7 +131,7 @@ def judge_memory(row: LengthResult, evidence: Evidence, target: Target) -> None:
         _enter(row, memory | {"whole_prompt": whole})
 
 
-def _questions_with_their_loads(evidence: Evidence, length: int) -> Iterator[Sample]:
+def _questions_with_their_loads(evidence: SampleIndex, length: int) -> Iterator[Sample]:
     load = None
     for sample in (s for s in evidence.samples if s.of_an_exam and s.allocated == length and _was_watched(s)):
         if sample.kind is Kind.LOAD:
@@ -143,7 +143,7 @@ def _questions_with_their_loads(evidence: Evidence, length: int) -> Iterator[Sam
             yield from (load, sample)
 
 
-def judge_memory_of_questions(row: LengthResult, evidence: Evidence) -> None:
+def judge_memory_of_questions(row: LengthResult, evidence: SampleIndex) -> None:
     """Questions are asked in a process of exactly the row's length, so their memory is that length's."""
     if not (questions := list(_questions_with_their_loads(evidence, row.context))):
         return

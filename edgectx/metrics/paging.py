@@ -4,21 +4,19 @@ from edgectx.core.samples import Json
 from edgectx.util.units import MIB, format_size
 
 # A kernel may put away a few idle pages of Python with no harm done.
-MOST_SWAP_BYTES = 8 * MIB
+MAX_SWAP_BYTES = 8 * MIB
 # The first touch of a library faults too, but not for long.
-_FEWEST_FAULTS, _SHORTEST_FAULTING_S, _LEAST_FAULTING_SHARE = 256, 1.0, 0.5
+_MIN_FAULTS, _SHORTEST_FAULTING_S, _MIN_FAULTING_SHARE = 256, 1.0, 0.5
 
 
 def paging(step: Json, *, loading: bool = False) -> str | None:
     """The evidence, in words. While loading, major faults are only the model being read."""
     conditions = step.get("conditions") or {}
     swap = max(conditions.get("swap_bytes") or 0, step.get("memory", {}).get("swap_bytes") or 0)
-    if swap > MOST_SWAP_BYTES or step.get("stopped") == "swap":
-        return f"{format_size(max(swap, MOST_SWAP_BYTES))} of the engine was swapped out"
+    if swap > MAX_SWAP_BYTES or step.get("stopped") == "swap":
+        return f"{format_size(max(swap, MAX_SWAP_BYTES))} of the engine was swapped out"
     faults, faulting_s = conditions.get("major_faults") or 0, conditions.get("faulting_s", 0)
-    sustained = faulting_s >= max(
-        _SHORTEST_FAULTING_S, _LEAST_FAULTING_SHARE * conditions.get("elapsed_s", 0)
-    )
-    if faults >= _FEWEST_FAULTS and sustained and not loading:
+    sustained = faulting_s >= max(_SHORTEST_FAULTING_S, _MIN_FAULTING_SHARE * conditions.get("elapsed_s", 0))
+    if faults >= _MIN_FAULTS and sustained and not loading:
         return f"the engine kept reading pages back from disk ({faults} major faults)"
     return None

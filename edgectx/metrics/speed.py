@@ -1,6 +1,6 @@
 """Judges one length's TTFT and decode speed against the limits."""
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Json, Kind, Target
 from edgectx.metrics.timings import Timing, counted, deciding
@@ -59,7 +59,7 @@ def _judge_decode(row: LengthResult, timing: Timing | None, limit: float | None,
         row.marginal.append("decode")
 
 
-def judge_speed(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_speed(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     limits, margin = evidence.settings.limits, evidence.settings.thresholds.ttft_margin
     prefill = deciding(evidence, target, Kind.PREFILL)
     if prefill is None:

@@ -30,7 +30,7 @@ TENSOR_BLOCKS = {
 }
 
 # Per-layer arrays are kept; vocabularies are only counted.
-_LONGEST_KEPT_ARRAY, _MOST_KEPT_VALUES = 1024, 2**17
+_LONGEST_KEPT_ARRAY, _MAX_KEPT_VALUES = 1024, 2**17
 MAX_HEADER_BYTES = 2**27
 MAX_KEYS = 2**11
 MAX_TENSORS = 2**16
@@ -133,9 +133,9 @@ class _Reader:
     def array(self) -> list[Any] | SkippedArray:
         kind, length = self.scalar("I"), self.count(MAX_ARRAY)
         if length <= _LONGEST_KEPT_ARRAY:
-            if (kept := self._kept + length) > _MOST_KEPT_VALUES:
+            if (kept := self._kept + length) > _MAX_KEPT_VALUES:
                 raise DamagedError(
-                    f"has a damaged header (more than {_MOST_KEPT_VALUES} values in short arrays)"
+                    f"has a damaged header (more than {_MAX_KEPT_VALUES} values in short arrays)"
                 )
             self._kept = kept
             return [self.value(kind) for _ in range(length)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 # The engine's own bound.
-_MOST_LAYERS = 512
+_MAX_LAYERS = 512
 
 
 class NoForecastError(Exception):
@@ -35,7 +35,7 @@ class Parameters:
 
     @property
     def layer_count(self) -> int:
-        if (count := self.number("block_count")) > _MOST_LAYERS:
+        if (count := self.number("block_count")) > _MAX_LAYERS:
             raise self.odd("block_count")
         return count
 

@@ -7,14 +7,14 @@ from functools import cache
 from itertools import islice
 
 from edgectx.checks.perplexity import probes as perplexity
-from edgectx.core.prompt import Control, Probe, Prompt, Trial
+from edgectx.core.prompt import Control, Probe, Prompt, TimedPrompt
 from edgectx.core.samples import Json, Kind, Target, Unmeasured
 from edgectx.core.settings import Settings
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.prompting.corpus import Corpus
 from edgectx.prompting.haystack import Haystack, build_haystack, require_filled, spread
-from edgectx.prompting.names import FEWEST_ASKED, MOST_ASKED, Needle, invent
+from edgectx.prompting.names import MAX_ASKED, MIN_ASKED, Needle, invent
 from edgectx.prompting.template import PLACES
 from edgectx.prompting.wording import load_asking, load_wording
 from edgectx.util.errors import InputError
@@ -22,10 +22,10 @@ from edgectx.util.units import LENGTH_STEP, round_up_length
 
 TIMED_ANSWER_TOKENS = 48
 # The answer, a mark that makes the prompt new to a cache, and a template a little longer than edgectx's.
-_LEAST_ROOM = 64
+_MIN_ROOM = 64
 # The prose at the end holds no needle, so that it can give way to a server's longer template.
 FREE_TAIL_TOKENS = 64
-_ALL_AT_ONCE_TOKENS = 20 * FEWEST_ASKED
+_ALL_AT_ONCE_TOKENS = 20 * MIN_ASKED
 _CONTROL_LENGTH = 512
 # llama-server stops one token short of its context.
 _SCORING_ROOM = 8
@@ -54,7 +54,7 @@ class ChatLadder:
         self._opening = len(frame.head) + len(tokenizer.encode(frame.lead + self._wording.opening))
         question = self._question_for_all(self._facts(0)[1])
         self._ending = tokenizer.encode_after_word(f"\n\n{question}{frame.trail}") + frame.tail
-        self._room = max(_LEAST_ROOM, settings.answer_tokens) + len(self._ending)
+        self._room = max(_MIN_ROOM, settings.answer_tokens) + len(self._ending)
         self._build, self._control = cache(self._build_anew), cache(self._write_control)
         if lengths[0] < self.shortest_possible:
             raise InputError(
@@ -76,7 +76,7 @@ class ChatLadder:
         """A round's needles, and the canaries: needles that stand at fixed depths, whatever is checked."""
         names = invent(self._wording.needle, self._settings.seed)
         canaries = list(islice(names, len(PLACES)))
-        return list(islice(names, round_ * MOST_ASKED, (round_ + 1) * MOST_ASKED)), canaries
+        return list(islice(names, round_ * MAX_ASKED, (round_ + 1) * MAX_ASKED)), canaries
 
     def _question_for_all(self, facts: Sequence[Needle]) -> str:
         return self._asking.question_for_all.format(
@@ -113,7 +113,7 @@ class ChatLadder:
             self._facts(round_)[0],
             self._last_needle(length) - self._opening - self._size(beside),
         )
-        counts = ((MOST_ASKED, 0.5), (FEWEST_ASKED, 0.8)) if self._one_at_a_time else ((FEWEST_ASKED, 0.8),)
+        counts = ((MAX_ASKED, 0.5), (MIN_ASKED, 0.8)) if self._one_at_a_time else ((MIN_ASKED, 0.8),)
         return next((needles[:n] for n, share in counts if self._size(needles[:n]) <= space * share), [])
 
     def _prompt(
@@ -136,7 +136,7 @@ class ChatLadder:
         return Probe(Prompt(prompt.base, prompt.keep), prompt.keep, (), key)
 
     def _write_control(self, round_: int, group: int) -> Control:
-        needles, length = self._facts(round_)[0][group * FEWEST_ASKED :][:FEWEST_ASKED], _CONTROL_LENGTH
+        needles, length = self._facts(round_)[0][group * MIN_ASKED :][:MIN_ASKED], _CONTROL_LENGTH
         while self._size(needles) > (self._last_needle(length) - self._opening) * 0.8:
             length += LENGTH_STEP
         name = f"needles {group + 1}" + (f", round {round_ + 1}" if round_ else "")
@@ -149,18 +149,18 @@ class ChatLadder:
     ) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
         canaries = self._facts(0)[1]
         if not (needles := self._needles_in(length, round_, canaries)):
-            return Unmeasured(f"{length} tokens can't hold {FEWEST_ASKED} needles and their questions"), ()
+            return Unmeasured(f"{length} tokens can't hold {MIN_ASKED} needles and their questions"), ()
         probe = self._asking_for(needles, *self._prompt(length, needles, canaries))
         # Where fewer are wanted, they still span the whole depth.
         probe = replace(
             probe, key=probe.key | {"needles": probe.key["needles"][:: max(1, len(needles) // most)]}
         )
-        return probe, tuple(self._control(round_, group) for group in range(len(needles) // FEWEST_ASKED))
+        return probe, tuple(self._control(round_, group) for group in range(len(needles) // MIN_ASKED))
 
     def more_needles(
         self, length: int, round_: int, most: int
     ) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
-        return self._needles_for(length, round_, max(most, FEWEST_ASKED))
+        return self._needles_for(length, round_, max(most, MIN_ASKED))
 
     def _perplexity(self, haystack: Haystack[Needle], length: int) -> tuple[Probe | Unmeasured, Control]:
         def behind(text: Haystack[Needle], size: int) -> Prompt:
@@ -173,7 +173,7 @@ class ChatLadder:
         prompt = behind(haystack, length - _SCORING_ROOM)
         return perplexity.score_the_end(prompt, prompt.keep), control
 
-    def trial(self, target: Target) -> Trial:
+    def trial(self, target: Target) -> TimedPrompt:
         length, canaries = target.length, self._facts(0)[1]
         needles = self._needles_in(length, 0, canaries) if "needle" in self._checks else []
         prompt, haystack = self._prompt(length, needles, canaries)
@@ -183,12 +183,12 @@ class ChatLadder:
             probes[Kind.PERPLEXITY], control = self._perplexity(haystack, length)
             controls.append(control)
         if "needle" in self._checks:
-            probes[Kind.NEEDLE], needle_controls = self._needles_for(length, 0, MOST_ASKED)
+            probes[Kind.NEEDLE], needle_controls = self._needles_for(length, 0, MAX_ASKED)
             controls += needle_controls
         asked = {
             place: self._asked(fact, PLACES[place]) for place, fact in zip(PLACES, canaries, strict=True)
         }
-        return Trial(target, prompt, TIMED_ANSWER_TOKENS, probes, tuple(controls), asked)
+        return TimedPrompt(target, prompt, TIMED_ANSWER_TOKENS, probes, tuple(controls), asked)
 
     def describe(self) -> Json:
         hashes = [self.trial(target).prompt.sha256 for target in self.targets]

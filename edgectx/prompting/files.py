@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from edgectx.checks.perplexity import probes as perplexity
-from edgectx.core.prompt import Control, Probe, Prompt, Trial
+from edgectx.core.prompt import Control, Probe, Prompt, TimedPrompt
 from edgectx.core.samples import Json, Kind, Target, Unmeasured
 from edgectx.core.settings import Settings
 from edgectx.model.template import Frame
@@ -17,10 +17,10 @@ from edgectx.util.textfile import read_text
 from edgectx.util.units import round_down_length, round_up_length
 
 # To stay within the model's claimed length, the answer's room may shrink to this.
-_LEAST_ANSWER_TOKENS = 64
+_MIN_ANSWER_TOKENS = 64
 # About a million tokens. A prompt is tokenized whole, which takes a hundred times its size in memory.
-MOST_PROMPT_BYTES = 4 * 2**20
-MOST_BYTES_OF_ALL_PROMPTS = 16 * 2**20
+MAX_PROMPT_BYTES = 4 * 2**20
+MAX_BYTES_OF_ALL_PROMPTS = 16 * 2**20
 
 
 def read_prompt(path: Path) -> str:
@@ -28,7 +28,7 @@ def read_prompt(path: Path) -> str:
         raise InputError(
             f"the prompt {path} is an image, and edgectx measures only text.", "Give a text file."
         )
-    text = read_text(path, MOST_PROMPT_BYTES).strip()
+    text = read_text(path, MAX_PROMPT_BYTES).strip()
     if not text:
         raise InputError(f"the prompt {path} is empty.", "Give a file with some text in it.")
     if is_conversation(text):
@@ -45,9 +45,9 @@ def check_prompts(paths: Sequence[Path]) -> None:
     files = [path for path in dict.fromkeys(paths) if path.is_file()]
     for path in files:
         read_prompt(path)
-    if sum(path.stat().st_size for path in files) > MOST_BYTES_OF_ALL_PROMPTS:
+    if sum(path.stat().st_size for path in files) > MAX_BYTES_OF_ALL_PROMPTS:
         raise InputError(
-            f"the --prompt files are larger than {MOST_BYTES_OF_ALL_PROMPTS >> 20} MiB together.",
+            f"the --prompt files are larger than {MAX_BYTES_OF_ALL_PROMPTS >> 20} MiB together.",
             "Give fewer of them to one run.",
         )
 
@@ -81,9 +81,9 @@ class Files:
         if "answer_tokens" in self._settings.named:
             return length
         claimed = round_down_length(self._claimed or length)
-        return claimed if prompt_tokens + _LEAST_ANSWER_TOKENS <= claimed < length else length
+        return claimed if prompt_tokens + _MIN_ANSWER_TOKENS <= claimed < length else length
 
-    def _read(self, name: str, path: Path) -> Trial:
+    def _read(self, name: str, path: Path) -> TimedPrompt:
         text = read_prompt(path)
         question = self._settings.question
         if question is None:
@@ -103,9 +103,9 @@ class Files:
                 probes[Kind.PERPLEXITY] = perplexity.score_the_end(Prompt(tokens, end), start, name)
                 nearby = tokens[max(opening, end - perplexity.CONTROL_TOKENS) : end]
                 controls = (perplexity.control(tokens[:opening] + nearby, name),)
-        return Trial(target, Prompt.whole(tokens), target.length - len(tokens), probes, controls)
+        return TimedPrompt(target, Prompt.whole(tokens), target.length - len(tokens), probes, controls)
 
-    def trial(self, target: Target) -> Trial:
+    def trial(self, target: Target) -> TimedPrompt:
         return self._trials[target]
 
     def more_needles(self, length: int, round_: int, most: int) -> tuple[Unmeasured, tuple[Control, ...]]:

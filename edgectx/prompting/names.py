@@ -8,8 +8,8 @@ from edgectx.model.tokenizer import Tokenizer, Tokens
 from edgectx.prompting.wording import NeedleWording
 from edgectx.util.seeded import Seeded
 
-FEWEST_ASKED = 12
-MOST_ASKED = 24
+MIN_ASKED = 12
+MAX_ASKED = 24
 
 
 @dataclass(frozen=True)

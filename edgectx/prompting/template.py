@@ -1,10 +1,9 @@
-"""A prompt as the text of a chat message, for a server that applies its own template and tokenizer."""
+"""The model's chat template with its tokenizer: from a message to tokens, and from tokens back to a message."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from edgectx.checks.benchmarks.tasks.question import Meter
 from edgectx.checks.questions.task import Item
 from edgectx.core.prompt import Prompt
 from edgectx.model.template import Frame
@@ -19,7 +18,7 @@ _TAG = re.compile(r"<[^<>\s]+>")
 
 
 @dataclass(frozen=True)
-class Chats:
+class ChatTemplate:
     frame: Frame
     tokenizer: Tokenizer
 
@@ -53,8 +52,26 @@ class Chats:
         """False without a chat template. Such a model continues a text, and has no turn to end."""
         return bool(self._ending().strip())
 
+    def end_of_thought(self) -> str:
+        """The text that closes a thought which the template always opens, so that it can't pass for an answer."""
+        tag = self.open_thought()
+        return f"{THOUGHT_TAGS[tag]}\n\n" if tag else ""
+
+    def tokens(self, message: str, answer_prefix: str) -> Tokens:
+        """The whole prompt for a user's message, followed by the opening words of the answer."""
+        # Behind a line end, so that SentencePiece puts no space before the prefix.
+        line_end = self.tokenizer.encode_after_word("\n")
+        prefix = self.tokenizer.encode_after_word("\n" + answer_prefix)
+        if prefix[: len(line_end)] != line_end:
+            line_end, prefix = (), self.tokenizer.encode_after_word(answer_prefix)
+        return self.frame.wrap(self.tokenizer, message) + prefix[len(line_end) :]
+
+    def size(self, piece: str) -> int:
+        """About how many tokens a piece adds to a text, where a word takes the space before it."""
+        return len(self.tokenizer.encode(" " + piece[:-1] if piece.endswith(" ") else piece))
+
     def prompt_for(self, item: Item) -> Prompt:
-        return Prompt.whole(Meter(self.frame, self.tokenizer).tokens(item.message, item.answer_prefix))
+        return Prompt.whole(self.tokens(item.message, item.answer_prefix))
 
     def _spoken(self, tokens: Tokens, whole: bool) -> str:
         tokens = tokens[len(self.frame.head) :]

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 
 from edgectx.checks.perplexity import probes as perplexity
-from edgectx.core.prompt import Control, Probe, Prompt, Trial
+from edgectx.core.prompt import Control, Probe, Prompt, TimedPrompt
 from edgectx.core.samples import Json, Kind, Target, Unmeasured
 from edgectx.core.settings import DEFAULT_LENGTHS, Settings
 from edgectx.model.template import Frame
@@ -17,15 +17,15 @@ from edgectx.model.tokenizer import Tokenizer, Tokens
 from edgectx.prompting import names as needling
 from edgectx.prompting.corpus import Corpus
 from edgectx.prompting.haystack import Haystack, build_haystack, require_filled, spread
-from edgectx.prompting.names import FEWEST_ASKED, MOST_ASKED, Needle, Quiz
+from edgectx.prompting.names import MAX_ASKED, MIN_ASKED, Needle, Quiz
 from edgectx.prompting.wording import load_wording
 from edgectx.util.errors import InputError
 from edgectx.util.units import LENGTH_STEP, round_up_length
 
 _TIMED_ANSWER_TOKENS = 32
 _CONTROL_LENGTH = 512
-_MOST_DOUBLINGS = 16
-_NEEDLES_A_ROUND = FEWEST_ASKED * (_MOST_DOUBLINGS + 2)
+_MAX_DOUBLINGS = 16
+_NEEDLES_A_ROUND = MIN_ASKED * (_MAX_DOUBLINGS + 2)
 _SEEDS_A_ROUND = 1_000_003
 
 
@@ -91,7 +91,7 @@ class Ladder:
 
     def _needles_in(self, length: int) -> int:
         """How many a length is asked: the most that still leave room for prose between them."""
-        for count, share in ((MOST_ASKED, 0.6), (FEWEST_ASKED, 0.85)):
+        for count, share in ((MAX_ASKED, 0.6), (MIN_ASKED, 0.85)):
             if self._opening + sum(self._room_for(count)) <= length * share:
                 return count
         return 0
@@ -101,14 +101,12 @@ class Ladder:
             return []
         count = self._needles_in(shortest)
         # Room at the end for the quiz, and for the last needle to finish.
-        margin = self._room_for(count or FEWEST_ASKED)[1] + 32
+        margin = self._room_for(count or MIN_ASKED)[1] + 32
         positions = spread(self._opening, shortest - margin, count) if count else []
-        for doubling in range(_MOST_DOUBLINGS):
+        for doubling in range(_MAX_DOUBLINGS):
             start, end = (shortest << doubling) - margin, (shortest << doubling + 1) - margin
             if positions or self._needles_in(shortest << doubling + 1):
-                positions += spread(
-                    max(start, self._opening) if positions else self._opening, end, FEWEST_ASKED
-                )
+                positions += spread(max(start, self._opening) if positions else self._opening, end, MIN_ASKED)
         return positions
 
     def _haystack(self, length: int) -> Haystack[Needle]:
@@ -144,10 +142,10 @@ class Ladder:
     def _choose_needles(self, haystack: Haystack[Needle], length: int, most: int) -> list[Needle]:
         """Those nearest to evenly spaced depths, among the ones that the quiz leaves standing."""
         count = min(most, self._needles_in(length))
-        limit = length - self._room_for(count or FEWEST_ASKED)[1]
+        limit = length - self._room_for(count or MIN_ASKED)[1]
         while count:
             left = {needle: end for needle, end in haystack.needle_ends.items() if end <= limit}
-            if len(left) < FEWEST_ASKED:
+            if len(left) < MIN_ASKED:
                 break
             chosen = []
             # From the deep end, where needles are scarcest.
@@ -163,7 +161,7 @@ class Ladder:
 
     def _needle_control(self, group: int) -> Control:
         if group not in self._controls:
-            needles = self._needles[group * FEWEST_ASKED : (group + 1) * FEWEST_ASKED]
+            needles = self._needles[group * MIN_ASKED : (group + 1) * MIN_ASKED]
             length, asking = _CONTROL_LENGTH, len(self._quiz(needles).tokens)
             while True:
                 if self._needles_in(length):
@@ -196,8 +194,8 @@ class Ladder:
     def _needles_for(self, length: int, most: int) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
         haystack = self._haystack(length)
         if not (chosen := self._choose_needles(haystack, length, most)):
-            return Unmeasured(f"{length} tokens can't hold {FEWEST_ASKED} needles and their questions"), ()
-        groups = sorted({needle.number // FEWEST_ASKED for needle in chosen})
+            return Unmeasured(f"{length} tokens can't hold {MIN_ASKED} needles and their questions"), ()
+        groups = sorted({needle.number // MIN_ASKED for needle in chosen})
         return self._needle_probe(haystack, chosen, length), tuple(map(self._needle_control, groups))
 
     def more_needles(
@@ -207,7 +205,7 @@ class Ladder:
         ladder = Ladder(lengths, self._corpus, self._frame, self._tokenizer, self._settings, round_)
         return ladder._needles_for(length, most)
 
-    def trial(self, target: Target) -> Trial:
+    def trial(self, target: Target) -> TimedPrompt:
         length, haystack = target.length, self._haystack(target.length)
         probes: dict[Kind, Probe | Unmeasured] = {}
         controls = []
@@ -215,11 +213,11 @@ class Ladder:
             probes[Kind.PERPLEXITY] = self._perplexity_probe(haystack, length)
             controls.append(self._perplexity_control)
         if "needle" in self._checks:
-            probes[Kind.NEEDLE], needle_controls = self._needles_for(length, MOST_ASKED)
+            probes[Kind.NEEDLE], needle_controls = self._needles_for(length, MAX_ASKED)
             controls += needle_controls
         prompt = self._ending_with(haystack, self._ending, length - self._settings.answer_tokens)
         answer_tokens = min(_TIMED_ANSWER_TOKENS, self._settings.answer_tokens)
-        return Trial(target, prompt, answer_tokens, probes, tuple(controls))
+        return TimedPrompt(target, prompt, answer_tokens, probes, tuple(controls))
 
     def describe(self) -> Json:
         text = Prompt.whole(

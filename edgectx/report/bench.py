@@ -3,7 +3,7 @@
 from collections import Counter
 
 from edgectx.core.samples import Status
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult, JobResult
 from edgectx.util.cells import ABSENT, cell, mib, printable, rate, table
 from edgectx.util.units import counted, format_time
@@ -42,12 +42,12 @@ def bench_sentence(bench: BenchResult) -> str:
     return f"Bench: {opening}: {tally}{got_worse(bench)}; {boards}{gap}."
 
 
-def _shown_length(job: JobResult, point: Point) -> int | None:
+def _shown_length(job: JobResult, point: TrendPoint) -> int | None:
     """The length that failed the job; or else the longest that works."""
     return (point.fails_at if job.status == "fail" else None) or point.max_context
 
 
-def _figures(job: JobResult, point: Point) -> dict[str, str]:
+def _figures(job: JobResult, point: TrendPoint) -> dict[str, str]:
     length = _shown_length(job, point)
     found = point.lengths.get(length or 0)
 

@@ -27,7 +27,7 @@ _STYLE: dict[Any, Any] = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
 }
-_MOST_LENGTH_TICKS = 5
+_MAX_LENGTH_TICKS = 5
 Value = Callable[[LengthResult], float | None]
 
 
@@ -82,7 +82,7 @@ def _against_length(title: str, rows: Sequence[LengthResult], lines: Sequence[_L
         if failures:
             axes.plot(*zip(*failures, strict=True), "X", color=_VERMILLION, markersize=11, label="fails")
         longest = max(row.context for row in rows)
-        step = 256 << max(0, (longest // (256 * _MOST_LENGTH_TICKS)).bit_length())
+        step = 256 << max(0, (longest // (256 * _MAX_LENGTH_TICKS)).bit_length())
         axes.set_xticks(range(0, longest + 1, step))
         _from_zero(axes)
         axes.set_xlim(0, longest * 1.06)

@@ -3,35 +3,35 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from edgectx.core.samples import Figures
-from edgectx.search.points import Point
-from edgectx.search.trends import Series, Step
+from edgectx.search.points import TrendPoint
+from edgectx.search.trends import Series, TrendStep
 from edgectx.util.cells import cell, mib, printable, rate, table, when
 from edgectx.util.units import counted, format_time
 
 _NOTHING = Figures(None, None, None, None, None)
 _LONGEST_FIRMWARE = 32
-_MOST_STEPS = 20
+_MAX_STEPS = 20
 
 
-def usual_length(points: Sequence[Point]) -> int | None:
+def usual_length(points: Sequence[TrendPoint]) -> int | None:
     """The longest of the lengths that most runs have, so that a column or a line compares like with like."""
     lengths = [length for point in points for length in point.lengths]
     return max(set(lengths), key=lambda length: (lengths.count(length), length), default=None)
 
 
-def step_sentence(step: Step) -> str:
+def step_sentence(step: TrendStep) -> str:
     why = f"with {', '.join(step.causes)}" if step.causes else f"on the same firmware, {step.firmware}"
     return f"{step.change.detail}, {why}" + ("" if step.confirmed else " (one run so far)")
 
 
-def _firmware_numbers(points: Sequence[Point]) -> dict[str, str]:
+def _firmware_numbers(points: Sequence[TrendPoint]) -> dict[str, str]:
     """Long names are given whole below the table, since two versions may differ anywhere in them."""
     names = dict.fromkeys(point.firmware for point in points if point.firmware)
     too_long = any(len(name) > _LONGEST_FIRMWARE for name in names)
     return {name: f"#{number}" for number, name in enumerate(names, 1)} if too_long else {}
 
 
-def _rows(points: Sequence[Point], numbers: Mapping[str, str]) -> Iterator[dict[str, str]]:
+def _rows(points: Sequence[TrendPoint], numbers: Mapping[str, str]) -> Iterator[dict[str, str]]:
     length = usual_length(points)
     at_length = [point.lengths.get(length or 0, _NOTHING) for point in points]
     exams = dict.fromkeys(name for figures in at_length for name in figures.exams)
@@ -65,11 +65,11 @@ def _series(series: Series) -> str:
             if (disturbance := point.disturbance_at(length))
         ),
     ]
-    if (hidden := len(series.steps) - _MOST_STEPS) > 0:
+    if (hidden := len(series.steps) - _MAX_STEPS) > 0:
         lines.append(f"--json has {counted(hidden, 'earlier step')}.")
     lines += [
         f"{'Worse' if step.change.worse else 'Better'} from {when(step.started_at)}: {step_sentence(step)}."
-        for step in series.steps[-_MOST_STEPS:]
+        for step in series.steps[-_MAX_STEPS:]
     ]
     return "\n".join(lines)
 

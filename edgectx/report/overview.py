@@ -10,8 +10,8 @@ from edgectx.report.history import step_sentence, usual_length
 from edgectx.report.html import render_page, result_early
 from edgectx.report.rows import length_rows
 from edgectx.report.sentence import sentence
-from edgectx.search.points import Point
-from edgectx.search.trends import Series, Step
+from edgectx.search.points import TrendPoint
+from edgectx.search.trends import Series, TrendStep
 from edgectx.store.bench import BenchResult, JobResult
 from edgectx.util.cells import rate, when
 from edgectx.util.units import format_size, format_time
@@ -28,14 +28,14 @@ class _Trend:
     last: str
 
 
-def _up_to(series: Series, run_id: str | None) -> tuple[list[Point], list[Step]]:
+def _up_to(series: Series, run_id: str | None) -> tuple[list[TrendPoint], list[TrendStep]]:
     """The series as it was when this run had been measured."""
     points = series.points[: [point.run_id for point in series.points].index(str(run_id)) + 1]
     run_ids = {point.run_id for point in points}
     return points, [step for step in series.steps if step.run_id in run_ids]
 
 
-def _trends(points: Sequence[Point]) -> Iterator[_Trend]:
+def _trends(points: Sequence[TrendPoint]) -> Iterator[_Trend]:
     points = [point for point in points if point.status is Status.COMPLETED][-_TREND_RUNS:]
     length = usual_length(points)
     figures = [point.lengths[length] for point in points if length in point.lengths]

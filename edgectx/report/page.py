@@ -19,7 +19,7 @@ from edgectx.util.cells import cell, when
 from edgectx.util.units import format_size
 
 # Beyond these, the prompts of questions stay in the store and the export.
-_MOST_QUESTION_PROMPTS = 20
+_MAX_QUESTION_PROMPTS = 20
 _PURPOSES = {
     Kind.PREFILL: "the timed prompt",
     Kind.PERPLEXITY: "perplexity; the last 128 tokens are scored",
@@ -102,7 +102,7 @@ def _prompts(record: Record) -> list[Json]:
             "sha256": sample.data["prompt_sha256"],
             "text": record.texts.get(sample.data["prompt_sha256"]),
         }
-        for sample in missed[:_MOST_QUESTION_PROMPTS]
+        for sample in missed[:_MAX_QUESTION_PROMPTS]
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from edgectx.core.results import LengthResult, Result
 from edgectx.core.samples import Status
-from edgectx.core.settings import CHECKS, FEWEST_ANSWERS, Limits
+from edgectx.core.settings import CHECKS, MIN_ANSWERS, Limits
 from edgectx.util.units import counted, format_time
 
 
@@ -18,7 +18,7 @@ def _remarks(result: Result, row: LengthResult) -> str:
     remarks = [f"TTFT {format_time(row.ttft_s)}"]
     remarks += [f"marginal on {_listed(row.marginal)}"] if row.marginal else []
     few = {name: exam["asked"] for name, exam in row.exams.items() if name in row.scores}
-    remarks += [f"{name} on only {counted(n, 'question')}" for name, n in few.items() if n < FEWEST_ANSWERS]
+    remarks += [f"{name} on only {counted(n, 'question')}" for name, n in few.items() if n < MIN_ANSWERS]
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += [f"timed while {row.disturbance}"] if row.disturbance else []
     remarks += ["text-only"] if verdict.text_only else []

@@ -10,7 +10,7 @@ _USUAL_DOUBLING_DEPTH = 4096
 Span = tuple[int, int]
 
 
-class Pace:
+class EtaEstimator:
     """A token's cost grows in a straight line with its depth."""
 
     def __init__(self) -> None:

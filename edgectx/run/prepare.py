@@ -21,7 +21,7 @@ from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.prompting.chat_prompts import ChatLadder
 from edgectx.prompting.corpus import load_corpus
 from edgectx.prompting.files import Files
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.prompting.token_prompts import Ladder
 from edgectx.run.baseline import summarize
 from edgectx.run.request import Request
@@ -34,9 +34,9 @@ _SEARCH_FLOOR = 512
 
 
 @dataclass(frozen=True)
-class Materials:
+class PreparedRun:
     model: Model
-    chats: Chats
+    template: ChatTemplate
     workload: Workload
     papers: Papers
     plan: Plan
@@ -118,9 +118,11 @@ def _tokenizer(
     return servers_tokenizer(board)
 
 
-def _own_prompts(request: Request, claimed: int | None, chats: Chats, impossible: dict[str, str]) -> Files:
+def _own_prompts(
+    request: Request, claimed: int | None, template: ChatTemplate, impossible: dict[str, str]
+) -> Files:
     settings = request.settings
-    files = Files(request.prompts, claimed, chats.frame, chats.tokenizer, settings, impossible)
+    files = Files(request.prompts, claimed, template.frame, template.tokenizer, settings, impossible)
     shortest, claimed = files.targets[0], None if settings.beyond_claimed else claimed
     if claimed and shortest.length > claimed:
         raise _beyond_the_claim(f"with its answer, {shortest.case} needs {shortest.length} tokens,", claimed)
@@ -129,7 +131,7 @@ def _own_prompts(request: Request, claimed: int | None, chats: Chats, impossible
     return files
 
 
-def gather(request: Request, progress: Progress, board: Board | BareBoard | None = None) -> Materials:
+def prepare_run(request: Request, progress: Progress, board: Board | BareBoard | None = None) -> PreparedRun:
     """`board` is touched only where its server is the one tokenizer to be had."""
     settings, server = request.settings, request.board.profile.server
     corpus = None if request.prompts else load_corpus(request.corpus, settings.language)
@@ -137,7 +139,7 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
     tokenizer, claimed = _tokenizer(request, model, board, progress), model.claimed_context
     own_tokenizer = model.is_gguf and not request.tokenizer
     template = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
-    chats = Chats(frame := chat_frame(template, tokenizer, settings.system), tokenizer)
+    template = ChatTemplate(frame := chat_frame(template, tokenizer, settings.system), tokenizer)
     impossible = impossible_with(corpus, settings.checks) if corpus else {}
     if not own_tokenizer and request.exams.passages:
         raise InputError("the perplexity curve needs the token ids of the model's own GGUF.", "Leave it out.")
@@ -146,7 +148,7 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
     workload: Workload
     papers = Papers()
     if corpus is None:
-        workload = _own_prompts(request, claimed, chats, impossible)
+        workload = _own_prompts(request, claimed, template, impossible)
         targets, floor = workload.targets, workload.targets[0].length
     else:
         makings = (_lengths_to_run(settings, claimed), corpus, frame, tokenizer, settings)
@@ -155,7 +157,7 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
         )
         targets = tuple(sorted({*ladder.targets, *map(Target, settings.lengths)}))
         floor = max(_SEARCH_FLOOR, ladder.shortest_possible)
-        papers = open_papers(request.exams, settings, ladder.targets[-1].length, corpus, chats, progress)
+        papers = open_papers(request.exams, settings, ladder.targets[-1].length, corpus, template, progress)
     plan = Plan(
         targets=targets,
         claimed_context=claimed,
@@ -171,4 +173,4 @@ def gather(request: Request, progress: Progress, board: Board | BareBoard | None
         warnings=tokenizer.warnings if own_tokenizer else (),
         unheeded_end_of_turn=unheeded_end_of_turn(template, frame, tokenizer),
     )
-    return Materials(model, chats, workload, papers, plan)
+    return PreparedRun(model, template, workload, papers, plan)

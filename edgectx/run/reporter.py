@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from edgectx.core.prompt import Probe, Trial
+from edgectx.core.prompt import Probe, TimedPrompt
 from edgectx.core.samples import CONTROL_KINDS, CONTROLS, EXAM_KINDS, EXAMS, Json, Kind, Target
-from edgectx.run.eta import Pace, Span
+from edgectx.run.eta import EtaEstimator, Span
 from edgectx.search.actions import Question
 from edgectx.util.progress import Progress
 from edgectx.util.units import format_wait
@@ -23,22 +23,22 @@ _ANSWER_COST = 192
 _WORTH_A_NOTE_S = 300
 
 
-def _spans(trial: Trial) -> dict[Kind, Span]:
+def _spans(trial: TimedPrompt) -> dict[Kind, Span]:
     length = len(trial.prompt)
     probes = {kind: (p.start, len(p.prompt)) for kind, p in trial.probes.items() if isinstance(p, Probe)}
     return {Kind.ANSWER: (length, length + _ANSWER_COST), **probes}
 
 
-class Narrator:
+class ProgressReporter:
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
-        self._pace = Pace()
+        self._pace = EtaEstimator()
         self._title = ""
         self._has_estimated = False
         self._work: dict[tuple[Target, Kind], Span] = {}
         self._whole: list[Span] = []
 
-    def expect(self, top: Trial, shared: Sequence[Trial]) -> None:
+    def expect(self, top: TimedPrompt, shared: Sequence[TimedPrompt]) -> None:
         """The pass ahead. What refining will add can't be known until it is over."""
         self._work = {(top.target, Kind.PREFILL): (0, len(top.prompt))}
         for trial in (top, *shared):

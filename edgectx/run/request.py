@@ -14,7 +14,7 @@ from edgectx.board.open import board_class
 from edgectx.board.profile import Profile, is_url, load_profile
 from edgectx.checks.benchmarks.check import ExamRequest, check_exam_options, split_checks
 from edgectx.core.results import Result
-from edgectx.core.settings import CURVE, QUALITY_LIMITS, Patience, Runtime, Settings, Thresholds, Tolerances
+from edgectx.core.settings import CURVE, QUALITY_LIMITS, Runtime, Settings, Thresholds, Timeouts, Tolerances
 from edgectx.engines.server.connect import api_key
 from edgectx.engines.server.launch import placeholders
 from edgectx.options import BoardOptions, GateOptions, LimitOptions, Options
@@ -47,11 +47,11 @@ _OWN_PROMPT_ANSWER_TOKENS = 256
 class BoardRequest:
     name: str
     profile: Profile
-    patience: Patience
+    timeouts: Timeouts
 
     def board(self, progress: Progress) -> Board | BareBoard:
         """Not yet connected."""
-        return board_class(self.profile)(self.name, self.profile, self.patience, progress)
+        return board_class(self.profile)(self.name, self.profile, self.timeouts, progress)
 
     def board_with_a_shell(self, progress: Progress) -> Board:
         if not isinstance(board := self.board(progress), Board):
@@ -206,7 +206,7 @@ def _paths(files: FilePath | Sequence[FilePath]) -> tuple[Path, ...]:
 def make_board_request(options: BoardOptions) -> BoardRequest:
     name, profile = load_profile(os.fspath(options.board), _given(options, _PROFILE_FLAGS))
     return BoardRequest(
-        options.board_name or name, profile, validate(Patience, _given(options, Patience.model_fields), _flag)
+        options.board_name or name, profile, validate(Timeouts, _given(options, Timeouts.model_fields), _flag)
     )
 
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cache
 
 from edgectx.checks.questions.probes import Questioner
-from edgectx.core.index import Evidence
-from edgectx.core.prompt import BATCH_TOKENS, Control, Probe, Trial
+from edgectx.core.index import SampleIndex
+from edgectx.core.prompt import BATCH_TOKENS, Control, Probe, TimedPrompt
 from edgectx.core.samples import CONTROLS, Json, Kind, Target, Unmeasured
 from edgectx.core.settings import Settings
 from edgectx.engines.engine import Engine, Step, Witnessed
 from edgectx.metrics.paging import paging
 from edgectx.run.ledger import Ledger
-from edgectx.run.prepare import Materials
+from edgectx.run.prepare import PreparedRun
 from edgectx.run.readings import reading
-from edgectx.run.reporter import Narrator
+from edgectx.run.reporter import ProgressReporter
 from edgectx.run.steps import Process, Steps
 from edgectx.search.actions import Action, Ask, Examine, Load, MoreNeedles, Pass, Read
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
@@ -30,17 +30,17 @@ class Runner:
     def __init__(
         self,
         settings: Settings,
-        materials: Materials,
+        prepared: PreparedRun,
         engine: Engine,
         ledger: Ledger,
-        narrator: Narrator,
+        reporter: ProgressReporter,
     ) -> None:
-        self._materials, self._engine, self._ledger, self._narrator = materials, engine, ledger, narrator
-        self._evidence = Evidence(settings, materials.plan, ledger.samples)
-        self._trial = cache(materials.workload.trial)
+        self._prepared, self._engine, self._ledger, self._reporter = prepared, engine, ledger, reporter
+        self._evidence = SampleIndex(settings, prepared.plan, ledger.samples)
+        self._trial = cache(prepared.workload.trial)
         self._more_needles = cache(self._write_more_needles)
-        self._steps = Steps(settings.runtime, materials, engine, ledger, narrator)
-        self._questioner = Questioner(materials, self._steps, narrator)
+        self._steps = Steps(settings.runtime, prepared, engine, ledger, reporter)
+        self._questioner = Questioner(prepared, self._steps, reporter)
 
     @property
     def _process(self) -> Process | None:
@@ -67,7 +67,7 @@ class Runner:
         """The longest length whose prompt the open pass has been through."""
         if not (self._process and self._process.prefill):
             return 0
-        done, plan = self._process.prefill["reached"][0], self._materials.plan
+        done, plan = self._process.prefill["reached"][0], self._prepared.plan
         lengths = range(self._process.allocated, min(plan.floor, plan.targets[0].length) - 1, -LENGTH_STEP)
         near = (
             length
@@ -77,7 +77,7 @@ class Runner:
         return next((length for length in near if len(self._trial(Target(length)).prompt) <= done), 0)
 
     def _write_more_needles(self, action: MoreNeedles) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
-        return self._materials.workload.more_needles(action.target.length, action.round, action.count)
+        return self._prepared.workload.more_needles(action.target.length, action.round, action.count)
 
     def _missing_control(self, action: Action) -> Control | None:
         if isinstance(action, Load | Ask | Read):
@@ -96,12 +96,12 @@ class Runner:
         if fits or self._steps.load(Target(length, CONTROLS), Control):
             sample = self._steps.score(control.target, control.kind, control.probe, 0)
             if not sample.death:
-                self._narrator.timed(sample.data["evaluated"], sample.data["conditions"]["elapsed_s"])
+                self._reporter.timed(sample.data["evaluated"], sample.data["conditions"]["elapsed_s"])
 
     def _pass(self, action: Pass) -> None:
         target, trial = action.target, self._trial(action.target)
         shared = [self._trial(other) for other in action.shared]
-        self._narrator.expect(trial, shared)
+        self._reporter.expect(trial, shared)
         if not self._steps.load(target, Pass) or FAILS_AT_LOAD & set(judge(self._evidence, target).failed):
             return
 
@@ -112,7 +112,7 @@ class Runner:
 
         prefill = self._steps.step(target, Kind.PREFILL, ask).data
         # Paging slows the shorter lengths too, though at their own size they might not page.
-        if self._process and self._materials.plan.shared_pass and not paging(prefill):
+        if self._process and self._prepared.plan.shared_pass and not paging(prefill):
             self._process.prefill = prefill
             self._read_off(prefill, [*action.shared, *self._first_too_slow(prefill, target)])
         if self._process and not prefill["stopped"]:
@@ -124,7 +124,7 @@ class Runner:
         settings = self._evidence.settings
         if not (settings.refine and settings.limits.ttft and prefill["reached"][1] > settings.limits.ttft):
             return []
-        for target in map(Target, range(self._materials.plan.floor, top.length, LENGTH_STEP)):
+        for target in map(Target, range(self._prepared.plan.floor, top.length, LENGTH_STEP)):
             timing = reading(prefill, self._trial(target).prompt)
             if timing["ttft_s"] is None or timing["ttft_s"] > settings.limits.ttft:
                 return [target]
@@ -146,20 +146,20 @@ class Runner:
         trial = self._trial(target)
         # Decoding is slow, and with no limit and no baseline for it this figure decides nothing.
         if not (self._evidence.settings.limits.decode or decode_line_tps(self._evidence, target.length)):
-            trial = replace(trial, most_answer_tokens=_BRIEF_ANSWER_TOKENS)
+            trial = replace(trial, max_answer_tokens=_BRIEF_ANSWER_TOKENS)
         self._put_checks(trial, still_to_do(self._evidence, target))
 
-    def _answer(self, step: Step, trial: Trial) -> Json:
-        answer, chats = self._engine.generate(step, trial), self._materials.chats
+    def _answer(self, step: Step, trial: TimedPrompt) -> Json:
+        answer, template = self._engine.generate(step, trial), self._prepared.template
         if "tokens" in answer:
-            answer["text"] = chats.tokenizer.decode(answer["tokens"][: answer["ended_at"]]).strip()
-        marker = "text" in answer and answer.get("may_end", True) and chats.turn_marker_in(answer["text"])
+            answer["text"] = template.tokenizer.decode(answer["tokens"][: answer["ended_at"]]).strip()
+        marker = "text" in answer and answer.get("may_end", True) and template.turn_marker_in(answer["text"])
         # The user's own file may be a transcript, which a sound answer can quote.
-        if marker and not (trial.target.case and marker in chats.document(trial.prompt)):
+        if marker and not (trial.target.case and marker in template.document(trial.prompt)):
             answer["turn_marker"] = marker
         return answer
 
-    def _decoding_probe(self, trial: Trial) -> Probe:
+    def _decoding_probe(self, trial: TimedPrompt) -> Probe:
         """Single tokens run other kernels than batches do, so the answer is scored again in a batch."""
         answer = self._evidence.latest(trial.target, Kind.ANSWER)
         assert answer
@@ -174,7 +174,7 @@ class Runner:
         else:
             self._steps.score(target, kind, probe, min(anchor, probe.start))
 
-    def _was_read_whole(self, trial: Trial) -> bool:
+    def _was_read_whole(self, trial: TimedPrompt) -> bool:
         engine = self._engine
         assert isinstance(engine, Witnessed)
         evidence = self._steps.step(trial.target, Kind.WITNESS, lambda step: engine.witness(step, trial)).data
@@ -186,7 +186,7 @@ class Runner:
         gate_on_a_server = evidence.plan.server and evidence.settings.require is not None
         return gate_on_a_server and settled_failure(evidence, judge(evidence, target))
 
-    def _put_checks(self, trial: Trial, kinds: list[Kind]) -> None:
+    def _put_checks(self, trial: TimedPrompt, kinds: list[Kind]) -> None:
         for kind in kinds:
             if self._process is None:
                 return

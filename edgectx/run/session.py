@@ -17,8 +17,8 @@ from edgectx.engines.server.engine import ServerEngine
 from edgectx.run.baseline import require_alike, require_same_kind_of_board
 from edgectx.run.firmware import require_firmware
 from edgectx.run.ledger import Ledger
-from edgectx.run.prepare import Materials, gather
-from edgectx.run.reporter import Narrator
+from edgectx.run.prepare import PreparedRun, prepare_run
+from edgectx.run.reporter import ProgressReporter
 from edgectx.run.request import Request
 from edgectx.run.runner import Runner
 from edgectx.run.sameness import require_same
@@ -40,7 +40,7 @@ class Cancelled(KeyboardInterrupt):
         self.result = result
 
 
-def new_run(request: Request, materials: Materials) -> Run:
+def new_run(request: Request, prepared: PreparedRun) -> Run:
     profile = request.board.profile
     # These change the result, and their commands may hold secrets.
     hooks = profile.hooks.model_dump(include={"before", "load"}, exclude_none=True)
@@ -52,9 +52,9 @@ def new_run(request: Request, materials: Materials) -> Run:
         started_at=timestamp(),
         edgectx_version=__version__,
         settings=request.settings,
-        plan=materials.plan,
-        model=materials.describe_model(),
-        prompts=materials.describe_prompts(),
+        plan=prepared.plan,
+        model=prepared.describe_model(),
+        prompts=prepared.describe_prompts(),
         board={"name": request.board.name, "address": profile.address, "hooks_sha256": hooks_sha256},
     )
 
@@ -71,19 +71,19 @@ def _as_asked(run: Run) -> Json:
     }
 
 
-def _engine_for(board: Board | BareBoard, materials: Materials, settings: Settings) -> Engine:
+def _engine_for(board: Board | BareBoard, prepared: PreparedRun, settings: Settings) -> Engine:
     if isinstance(board, BareBoard) or board.profile.server:
-        return ServerEngine(board, materials.model, materials.chats, settings)
-    return AgentEngine(board, materials.model, settings)
+        return ServerEngine(board, prepared.model, prepared.template, settings)
+    return AgentEngine(board, prepared.model, settings)
 
 
 class _Session:
     def __init__(
-        self, store: Store, run: Run, board: Board | BareBoard, materials: Materials, baseline: Result | None
+        self, store: Store, run: Run, board: Board | BareBoard, prepared: PreparedRun, baseline: Result | None
     ) -> None:
         self._store, self._run, self._board = store, run, board
-        self._materials, self._baseline, self._progress = materials, baseline, board.progress
-        self._engine = _engine_for(board, materials, run.settings)
+        self._prepared, self._baseline, self._progress = prepared, baseline, board.progress
+        self._engine = _engine_for(board, prepared, run.settings)
         self._clock = time.monotonic()
         board.log_console_with(self._log_console)
         # Until the board is known to be the same, a stored run is left exactly as it was.
@@ -168,7 +168,7 @@ class _Session:
         run.board |= {"model_path": self._engine.staged["model"], "staged": self._engine.staged}
         self._record(Status.RUNNING)
         ledger, known = Ledger(self._store, run.run_id), len(self._store.samples(run.run_id))
-        Runner(run.settings, self._materials, self._engine, ledger, Narrator(self._progress)).run()
+        Runner(run.settings, self._prepared, self._engine, ledger, ProgressReporter(self._progress)).run()
         # It may have been stopped between its last sample and its end.
         replayed = 0 < known == len(self._store.samples(run.run_id))
         return replace(self._record(Status.COMPLETED), replayed=replayed)
@@ -199,7 +199,7 @@ class _Session:
 def execute(request: Request, progress: Progress, *, in_a_series: bool = False) -> Result:
     """A gate that measures nothing is refused, unless it is one of a series whose caller sees to that."""
     with contextlib.closing(request.board.board(progress)) as board:
-        return _execute_on(board, request, gather(request, progress, board), in_a_series)
+        return _execute_on(board, request, prepare_run(request, progress, board), in_a_series)
 
 
 def _finished_before(run: Run) -> InputError:
@@ -210,12 +210,12 @@ def _finished_before(run: Run) -> InputError:
 
 
 def _execute_on(
-    board: Board | BareBoard, request: Request, materials: Materials, in_a_series: bool
+    board: Board | BareBoard, request: Request, prepared: PreparedRun, in_a_series: bool
 ) -> Result:
-    run = new_run(request, materials)
+    run = new_run(request, prepared)
     must_measure = run.settings.require is not None and not in_a_series
     if request.baseline:
-        require_alike(request.baseline, run, materials.workload, request.settings.allow_change)
+        require_alike(request.baseline, run, prepared.workload, request.settings.allow_change)
     with open_store() as store, store.claim(run.run_id):
         stored = store.find(run.run_id)
         # A run that never reached its board holds nothing, and its id is free for a corrected command.
@@ -228,11 +228,11 @@ def _execute_on(
             # Its job may have begun all the same, and would hold the board.
             run.job_key = stored.job_key
         lease = (
-            f" Left without this host, its job on the board ends after {format_wait(board.patience.lease)}."
+            f" Left without this host, its job on the board ends after {format_wait(board.timeouts.lease)}."
         )
         remote = isinstance(board, Board) and board.profile.address != "local"
         board.progress.note(f"Run {run.run_id}.{lease if remote else ''}")
-        result = _Session(store, run, board, materials, request.baseline).see_through()
+        result = _Session(store, run, board, prepared, request.baseline).see_through()
     if must_measure and result.replayed:
         raise _finished_before(run)
     return result

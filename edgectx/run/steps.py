@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from edgectx.checks.perplexity.probes import SCORED_TOKENS
 from edgectx.core.index import PRODUCT_KINDS
 from edgectx.core.prompt import Control, Probe, Prompt
-from edgectx.core.samples import Death, Json, Kind, Sample, Target
+from edgectx.core.samples import FailureCause, Json, Kind, Sample, Target
 from edgectx.core.settings import Runtime
 from edgectx.engines.engine import Engine, Step
 from edgectx.run.ledger import Ledger
-from edgectx.run.prepare import Materials
-from edgectx.run.reporter import Narrator
+from edgectx.run.prepare import PreparedRun
+from edgectx.run.reporter import ProgressReporter
 from edgectx.search.actions import Action, Load
 from edgectx.util.errors import BoardError
 
 # With the most, a perplexity window is one batch, which is a quarter faster than two.
-_LEAN_ROWS, _MOST_ROWS = 2, SCORED_TOKENS
-_MOST_LOST_JOBS = 5
+_LEAN_ROWS, _MAX_ROWS = 2, SCORED_TOKENS
+_MAX_LOST_JOBS = 5
 
 
 @dataclass
@@ -33,9 +33,14 @@ class Process:
 
 class Steps:
     def __init__(
-        self, runtime: Runtime, materials: Materials, engine: Engine, ledger: Ledger, narrator: Narrator
+        self,
+        runtime: Runtime,
+        prepared: PreparedRun,
+        engine: Engine,
+        ledger: Ledger,
+        reporter: ProgressReporter,
     ) -> None:
-        self._runtime, self._materials, self._ledger, self._narrator = runtime, materials, ledger, narrator
+        self._runtime, self._prepared, self._ledger, self._reporter = runtime, prepared, ledger, reporter
         self.engine = engine
         self.process: Process | None = None
         self._lost_jobs = 0
@@ -45,7 +50,7 @@ class Steps:
         assert process
 
         def measure() -> Json:
-            return ask(Step(step_id, process.name, self._narrator.begin(target, kind)))
+            return ask(Step(step_id, process.name, self._reporter.begin(target, kind)))
 
         sample = self._ledger.take(target, kind, process.allocated, measure)
         self.engine.recall(sample)
@@ -56,11 +61,11 @@ class Steps:
         return sample
 
     def _mourn(self, sample: Sample) -> None:
-        if sample.death is not Death.GONE:
-            self._narrator.progress.note(f"At {sample.allocated} tokens: {sample.data['detail']}.")
+        if sample.death is not FailureCause.GONE:
+            self._reporter.progress.note(f"At {sample.allocated} tokens: {sample.data['detail']}.")
             return
         self._lost_jobs += 1
-        if self._lost_jobs > _MOST_LOST_JOBS:
+        if self._lost_jobs > _MAX_LOST_JOBS:
             raise BoardError(
                 f"the board's job keeps being cut short: {sample.data['detail']}.",
                 "Give a longer --lease, or check the link.",
@@ -72,7 +77,7 @@ class Steps:
             self.process = Process(self.process.name, purpose, target.length)
         else:
             self.process = Process(self._ledger.next_step_id, purpose, target.length)
-        forecast = {"forecast": self._materials.forecast(target.length, self._runtime)}
+        forecast = {"forecast": self._prepared.forecast(target.length, self._runtime)}
         return not self.step(
             target, Kind.LOAD, lambda step: self.engine.load(step, target.length) | forecast
         ).death
@@ -80,18 +85,18 @@ class Steps:
     def _rows(self) -> int:
         """How many rows of logits to hold at once: edgectx's own needs must not kill a length that works."""
         samples = self._ledger.samples
-        if self._materials.plan.server or any(
-            s.death in (Death.OOM, Death.ALLOC) and s.kind not in PRODUCT_KINDS for s in samples
+        if self._prepared.plan.server or any(
+            s.death in (FailureCause.OOM, FailureCause.ALLOC) and s.kind not in PRODUCT_KINDS for s in samples
         ):
             return _LEAN_ROWS
         spare = next(s.data["conditions"] for s in reversed(samples) if "memory" in s.data)[
             "lowest_available_bytes"
         ]
         # The engine holds each row twice, as 4-byte floats.
-        return int(max(_LEAN_ROWS, min(_MOST_ROWS, spare // 4 // (8 * self._materials.plan.vocab_size))))
+        return int(max(_LEAN_ROWS, min(_MAX_ROWS, spare // 4 // (8 * self._prepared.plan.vocab_size))))
 
     def keep_text(self, prompt: Prompt) -> None:
-        self._ledger.keep_text(prompt.sha256, self._materials.chats.tokenizer.decode(prompt.tokens))
+        self._ledger.keep_text(prompt.sha256, self._prepared.template.tokenizer.decode(prompt.tokens))
 
     def score(self, target: Target, kind: Kind, probe: Probe, anchor: int) -> Sample:
         def ask(step: Step) -> Json:

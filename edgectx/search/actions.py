@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgectx.core.samples import ExamPart, Kind, Target
+from edgectx.core.samples import Kind, Target, TaskSpec
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class MoreNeedles:
 class Question:
     kind: Kind
     length: int
-    part: ExamPart
+    part: TaskSpec
     number: int
 
 

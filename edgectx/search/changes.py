@@ -6,8 +6,8 @@ from operator import attrgetter
 from statistics import median
 
 from edgectx.core.samples import Figures
-from edgectx.core.settings import LEAST_TTFT_CHANGE_S, Tolerances
-from edgectx.search.points import Point
+from edgectx.core.settings import MIN_TTFT_CHANGE_S, Tolerances
+from edgectx.search.points import TrendPoint
 from edgectx.util.units import format_size, format_time
 
 _USUAL = Tolerances()
@@ -50,7 +50,7 @@ _FIGURES = {
     "TTFT": _Figure(
         attrgetter("ttft_s"),
         format_time,
-        lambda low: max(LEAST_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance),
+        lambda low: max(MIN_TTFT_CHANGE_S, low * _USUAL.ttft_tolerance),
         timed=True,
     ),
     "decode": _Figure(
@@ -71,7 +71,7 @@ _FIGURES = {
 }
 
 
-def _context(then: Point, now: Point) -> Change | None:
+def _context(then: TrendPoint, now: TrendPoint) -> Change | None:
     """A run knows its bound only as far as it looked, so a change needs a length that both have decided."""
     for worse, works, fails in ((True, then, now), (False, now, then)):
         if fails.fails_at and fails.fails_at <= (works.max_context or 0):
@@ -85,7 +85,7 @@ def _context(then: Point, now: Point) -> Change | None:
     return None
 
 
-def _figure(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
+def _figure(name: str, earlier: Sequence[TrendPoint], now: TrendPoint) -> Change | None:
     """At the longest length that has the figure on both sides, which is the steadiest."""
     figure = _FIGURES.get(name) or _Figure(
         lambda figures: figures.exams.get(name), "{:.2f}".format, lambda _: _USUAL.score_tolerance, False
@@ -107,23 +107,23 @@ def _figure(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
     return None
 
 
-def names_in(points: Sequence[Point]) -> list[str]:
+def names_in(points: Sequence[TrendPoint]) -> list[str]:
     exams = {name for point in points for figures in point.lengths.values() for name in figures.exams}
     return ["context", *_FIGURES, *sorted(exams)]
 
 
-def change_in(name: str, earlier: Sequence[Point], now: Point) -> Change | None:
+def change_in(name: str, earlier: Sequence[TrendPoint], now: TrendPoint) -> Change | None:
     """Against the middle of the earlier runs."""
     if name != "context":
         return _figure(name, earlier, now)
     return _context(sorted(earlier, key=lambda point: point.max_context or 0)[len(earlier) // 2], now)
 
 
-def changes(then: Point, now: Point) -> list[Change]:
+def changes(then: TrendPoint, now: TrendPoint) -> list[Change]:
     return [change for name in names_in([now]) if (change := change_in(name, [then], now))]
 
 
-def causes(then: Point, now: Point) -> list[str]:
+def causes(then: TrendPoint, now: TrendPoint) -> list[str]:
     """What was different about the second run."""
     firmware = [f"firmware {now.firmware} (was {then.firmware})"] if now.firmware != then.firmware else []
     return firmware + [

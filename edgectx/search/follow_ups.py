@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from edgectx.checks.benchmarks.tasks.options import golden_step
-from edgectx.checks.questions.group_score import Marking
-from edgectx.core.index import Evidence
+from edgectx.checks.questions.group_score import GroupScore
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import ExamCheck, Kind, Target
+from edgectx.core.samples import Kind, Target, TaskGroup
 from edgectx.search.actions import Action, Ask, Pass, Question, Read
 from edgectx.search.regressions import find_regressions, lower_scores
 from edgectx.search.rows import Exams
 from edgectx.util.units import LENGTH_STEP, middle_length
 
 
-def _turn(check: ExamCheck, question: Question) -> float:
+def _turn(check: TaskGroup, question: Question) -> float:
     """From 0 to 1. Cases and data sets are drawn from all over their file.
 
     A task goes in its own order, which spans the depths: in the order of golden steps its first questions
@@ -24,7 +24,7 @@ def _turn(check: ExamCheck, question: Question) -> float:
 
 
 class _Examiner:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: SampleIndex) -> None:
         self._exams, self._evidence, self._settings = Exams(evidence), evidence, evidence.settings
         self._top = self._exams.top
         self._asked = [target.length for target in evidence.plan.targets if target.length <= self._top]
@@ -34,7 +34,7 @@ class _Examiner:
         self._exams.enter(row := LengthResult(context=length))
         return row
 
-    def _missing(self, marking: Marking, length: int, rounds: int) -> Iterator[Question]:
+    def _missing(self, marking: GroupScore, length: int, rounds: int) -> Iterator[Question]:
         if any(map(self._exams.answers.controls_died, marking.check.parts)):
             return
         for sheet in marking.sheets:
@@ -49,7 +49,7 @@ class _Examiner:
             if wanted:
                 yield from (Question(Kind.QUESTION, length, part, n) for n in numbers if n not in sheet.asked)
 
-    def _rounds(self, marking: Marking) -> int:
+    def _rounds(self, marking: GroupScore) -> int:
         """A gate asks more while the result is marginal, and finishes a round that it has begun."""
         sheets = marking.wanted
         if not (self._settings.require and sheets):
@@ -161,7 +161,7 @@ class _Examiner:
         return None if done else Pass(Target(length))
 
 
-def next_exam(evidence: Evidence) -> Action | None:
+def next_exam(evidence: SampleIndex) -> Action | None:
     if not (evidence.plan.exams or evidence.plan.passages):
         return None
     examiner = _Examiner(evidence)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Json, Kind, Target
 from edgectx.metrics.prefill_curve import peak_bytes_at, seconds_at
@@ -11,12 +11,12 @@ from edgectx.util.units import LENGTH_STEP
 Fits = Callable[[int], bool]
 
 
-def _latest_curve(evidence: Evidence) -> Json | None:
+def _latest_curve(evidence: SampleIndex) -> Json | None:
     prefills = [sample.data for sample in evidence.samples if "curve" in sample.data]
     return prefills[-1] if prefills else None
 
 
-def _by_ttft(evidence: Evidence, _row: LengthResult) -> Fits | None:
+def _by_ttft(evidence: SampleIndex, _row: LengthResult) -> Fits | None:
     prefill, limit, room = (
         _latest_curve(evidence),
         evidence.settings.limits.ttft,
@@ -27,7 +27,7 @@ def _by_ttft(evidence: Evidence, _row: LengthResult) -> Fits | None:
     return lambda length: seconds_at(prefill["curve"], length - room) <= limit
 
 
-def _by_memory(evidence: Evidence, row: LengthResult) -> Fits | None:
+def _by_memory(evidence: SampleIndex, row: LengthResult) -> Fits | None:
     prefill, limits = evidence.latest(Target(row.context), Kind.PREFILL), evidence.settings.limits
     if not (prefill and "curve" in prefill and row.memory and row.kv_bytes):
         return None
@@ -47,7 +47,7 @@ def _by_memory(evidence: Evidence, row: LengthResult) -> Fits | None:
 _FORECASTS = {"ttft": _by_ttft, "memory": _by_memory, "free": _by_memory}
 
 
-def likely_bound(evidence: Evidence, low: int, failing: LengthResult) -> int | None:
+def likely_bound(evidence: SampleIndex, low: int, failing: LengthResult) -> int | None:
     """A length strictly between the two, or None where the kind of failure has no trend to follow."""
     forecasts = [_FORECASTS[name](evidence, failing) for name in failing.failed if name in _FORECASTS]
     if not (tests := [fits for fits in forecasts if fits]):

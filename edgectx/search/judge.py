@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from edgectx.checks.needle import check as quality
 from edgectx.checks.truncation import judge_wholeness
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import CHECK_KINDS, Kind, Target
 from edgectx.metrics.memory import judge_memory
@@ -16,7 +16,7 @@ _FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_by
 FAILS_AT_LOAD = frozenset({"kv", "memory", "free", "swap", "truncated"})
 
 
-def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
+def still_to_do(evidence: SampleIndex, target: Target) -> list[Kind]:
     """What a length needs before it can pass, in the order that spares the cache."""
     # A server gives no batch of logits to hold its answer against, and must show that it read the prompt.
     soundness = Kind.WITNESS if evidence.plan.server else Kind.DECODING
@@ -29,7 +29,7 @@ def still_to_do(evidence: Evidence, target: Target) -> list[Kind]:
     return [kind for kind in kinds if not evidence.results(target, kind)]
 
 
-def _fails_where_last_measured(evidence: Evidence, target: Target, check: str) -> int | None:
+def _fails_where_last_measured(evidence: SampleIndex, target: Target, check: str) -> int | None:
     """The shortest longer length at which the check was measured, if it failed there."""
     for longer in (other for other in evidence.targets if other.length > target.length):
         row = LengthResult(context=longer.length)
@@ -39,7 +39,7 @@ def _fails_where_last_measured(evidence: Evidence, target: Target, check: str) -
     return None
 
 
-def _judge_checks(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def _judge_checks(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     settings = evidence.settings
     if "needle" in settings.checks:
         row.scores["needle"] = None
@@ -58,7 +58,7 @@ def _judge_checks(row: LengthResult, evidence: Evidence, target: Target) -> None
         row.reasons["error"] = died
 
 
-def _give_reasons(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def _give_reasons(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     if row.failed:
         why = f"the length had failed by {', '.join(row.failed)}"
     elif evidence.beyond_claim(target):
@@ -78,7 +78,7 @@ def _give_reasons(row: LengthResult, evidence: Evidence, target: Target) -> None
 
 
 def judge(
-    evidence: Evidence, target: Target, examine: Callable[[LengthResult], bool] = lambda _: True
+    evidence: SampleIndex, target: Target, examine: Callable[[LengthResult], bool] = lambda _: True
 ) -> LengthResult:
     """`examine` enters the exams in the row, and says whether they have all been judged."""
     examined = False
@@ -103,7 +103,7 @@ def judge(
     return row
 
 
-def largest_passing(evidence: Evidence, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
+def largest_passing(evidence: SampleIndex, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
     asked = {target.length for target in evidence.plan.targets}
     doubtful = [
         row.context

@@ -2,7 +2,7 @@
 
 import math
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Kind
 from edgectx.metrics.timings import counted
@@ -12,20 +12,20 @@ from edgectx.search.regressions import decode_line_tps, ttft_line_s
 from edgectx.search.retakes import doubtful
 
 TIMINGS = 3
-MOST_NEEDLES = 60
+MAX_NEEDLES = 60
 # Twelve needles a round reach sixty in five, and a round that doesn't fit adds none.
-_MOST_ROUNDS = 5
+_MAX_ROUNDS = 5
 # An answer is timed for so short a while that one hiccup of this length could slow it past the line.
 _HICCUP_S = 1.0
-_FEWEST_TIMED_TOKENS = 31
+_MIN_TIMED_TOKENS = 31
 
 
-def _decode_near_the_line(evidence: Evidence, row: LengthResult) -> bool:
+def _decode_near_the_line(evidence: SampleIndex, row: LengthResult) -> bool:
     line, rate = decode_line_tps(evidence, row.context), row.decode_tps
     if not (line and rate) or row.failed:
         return False
     near = abs(rate - line) <= evidence.settings.thresholds.ttft_margin * line
-    return near or 0 < _FEWEST_TIMED_TOKENS * (1 / rate - 1 / line) < _HICCUP_S
+    return near or 0 < _MIN_TIMED_TOKENS * (1 / rate - 1 / line) < _HICCUP_S
 
 
 def _reach(timings: list[float], line: float | None, margin: float) -> bool:
@@ -35,7 +35,7 @@ def _reach(timings: list[float], line: float | None, margin: float) -> bool:
     )
 
 
-def _unsettled(evidence: Evidence, row: LengthResult) -> set[str]:
+def _unsettled(evidence: SampleIndex, row: LengthResult) -> set[str]:
     names: set[str] = set()
     if "error" in row.reasons:
         return names
@@ -54,22 +54,22 @@ def _unsettled(evidence: Evidence, row: LengthResult) -> set[str]:
     if (
         "needle" in row.marginal
         and row.needles
-        and len(row.needles["each"]) < MOST_NEEDLES
-        and rounds < _MOST_ROUNDS
+        and len(row.needles["each"]) < MAX_NEEDLES
+        and rounds < _MAX_ROUNDS
     ):
         names.add("needle")
     return names
 
 
-def settled_failure(evidence: Evidence, row: LengthResult) -> bool:
+def settled_failure(evidence: SampleIndex, row: LengthResult) -> bool:
     return bool(set(row.failed) - _unsettled(evidence, row) - doubtful(evidence, row))
 
 
-def second_look(evidence: Evidence, row: LengthResult) -> Action | None:
+def second_look(evidence: SampleIndex, row: LengthResult) -> Action | None:
     target, unsettled = row.target, _unsettled(evidence, row)
     if unsettled and (still_to_do(evidence, target) or unsettled & {"ttft", "decode"}):
         return Pass(target, repeat=True)
     if unsettled and row.needles:
         rounds = len(evidence.results(target, Kind.NEEDLE))
-        return MoreNeedles(target, rounds, MOST_NEEDLES - len(row.needles["each"]))
+        return MoreNeedles(target, rounds, MAX_NEEDLES - len(row.needles["each"]))
     return None

@@ -1,8 +1,8 @@
 """Chooses the next thing to measure. It keeps no state, so a resumed run retraces the same path."""
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import Death, Kind, Target
+from edgectx.core.samples import FailureCause, Kind, Target
 from edgectx.search.actions import Action, Examine, Load, Pass
 from edgectx.search.deaths import recurring_crash
 from edgectx.search.follow_ups import next_exam
@@ -17,7 +17,7 @@ _SEEN_WHEN_SHARED = {"perplexity", "needle", "decoding", "decode"}
 
 
 class _Ladder:
-    def __init__(self, evidence: Evidence, reach: int) -> None:
+    def __init__(self, evidence: SampleIndex, reach: int) -> None:
         self._evidence, self._reach = evidence, reach
         targets = [target for target in evidence.targets if not evidence.beyond_claim(target)]
         self._rows = {target.length: judge(evidence, target) for target in targets}
@@ -108,19 +108,19 @@ class _Ladder:
         """The cache size of lengths that only a shared pass has been through."""
         for length in self._rows:
             samples = self._evidence.of(Target(length))
-            if samples and all(s.kind is not Kind.LOAD or s.death is Death.GONE for s in samples):
+            if samples and all(s.kind is not Kind.LOAD or s.death is FailureCause.GONE for s in samples):
                 return Load(Target(length))
         return None
 
 
-def _only_the_shortest(evidence: Evidence) -> Action | None:
+def _only_the_shortest(evidence: SampleIndex) -> Action | None:
     """No length can pass, so the board's time goes to one row of figures, and an answer to show."""
     target = evidence.plan.targets[0]
     tried = any(sample.kind is Kind.PREFILL or sample.death for sample in evidence.of(target))
     return None if tried or FAILS_AT_LOAD & set(judge(evidence, target).failed) else Pass(target)
 
 
-def _next_own_prompt(evidence: Evidence) -> Action | None:
+def _next_own_prompt(evidence: SampleIndex) -> Action | None:
     """Except in a gate, every file is run, even above a failure: its answer is wanted."""
     rows = [judge(evidence, target) for target in evidence.plan.targets]
     gated = rows if evidence.settings.require else []
@@ -133,7 +133,7 @@ def _next_own_prompt(evidence: Evidence) -> Action | None:
     return retake(evidence, rows) or next(filter(None, looks), None)
 
 
-def next_action(evidence: Evidence, reach: int = 0) -> Action | None:
+def next_action(evidence: SampleIndex, reach: int = 0) -> Action | None:
     """`reach` is the longest length that an open shared pass can be rolled back to."""
     if evidence.controls_died:
         return None

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 
+from edgectx.checks.rag.grading.gses import Point
 from edgectx.core.results import Result
 from edgectx.core.samples import Figures, Status, model_hashes
 from edgectx.core.settings import CHECKS, Runtime, Settings
@@ -36,7 +37,7 @@ def _setup(result: Result) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Point:
+class TrendPoint:
     run_id: str
     started_at: str
     status: Status

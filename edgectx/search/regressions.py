@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Baseline, Figures, Json, Kind
-from edgectx.core.settings import LEAST_TOKEN_CHANGE_S, LEAST_TTFT_CHANGE_S, Tolerances
+from edgectx.core.settings import MIN_TOKEN_CHANGE_S, MIN_TTFT_CHANGE_S, Tolerances
 from edgectx.util.units import format_size, format_time
 
 
@@ -13,29 +13,29 @@ def _regression(name: str, length: int, then: float | None, now: float | None, d
     return {"name": name, "context": length, "baseline": then, "now": now, "detail": detail}
 
 
-def _timed_figures(evidence: Evidence, length: int) -> Figures | None:
+def _timed_figures(evidence: SampleIndex, length: int) -> Figures | None:
     """The baseline's, if speed is compared at this length: the longest in common, which is steadiest."""
     figures = evidence.plan.baseline.figures if evidence.plan.baseline else {}
     common = [target.length for target in evidence.plan.targets if target.length in figures]
     return figures[length] if common[-1:] == [length] else None
 
 
-def ttft_line_s(evidence: Evidence, length: int) -> float | None:
+def ttft_line_s(evidence: SampleIndex, length: int) -> float | None:
     """The TTFT above which this length has regressed."""
     if not ((then := _timed_figures(evidence, length)) and then.ttft_s):
         return None
-    return then.ttft_s + max(LEAST_TTFT_CHANGE_S, then.ttft_s * evidence.settings.tolerances.ttft_tolerance)
+    return then.ttft_s + max(MIN_TTFT_CHANGE_S, then.ttft_s * evidence.settings.tolerances.ttft_tolerance)
 
 
-def decode_line_tps(evidence: Evidence, length: int) -> float | None:
+def decode_line_tps(evidence: SampleIndex, length: int) -> float | None:
     """The decode speed under which this length has regressed."""
     if not ((then := _timed_figures(evidence, length)) and then.decode_tps):
         return None
     tolerated = then.decode_tps * (1 - evidence.settings.tolerances.decode_tolerance)
-    return min(tolerated, 1 / (1 / then.decode_tps + LEAST_TOKEN_CHANGE_S))
+    return min(tolerated, 1 / (1 / then.decode_tps + MIN_TOKEN_CHANGE_S))
 
 
-def slower(evidence: Evidence, row: LengthResult) -> Iterator[Json]:
+def slower(evidence: SampleIndex, row: LengthResult) -> Iterator[Json]:
     """The row's regressions in TTFT and decode speed."""
     if not (then := _timed_figures(evidence, row.context)):
         return
@@ -52,7 +52,7 @@ def slower(evidence: Evidence, row: LengthResult) -> Iterator[Json]:
         yield _lost("decode", length, then.decode_tps, row.unmeasured["decode_tps"])
 
 
-def disturbed_baseline(evidence: Evidence) -> Iterator[str]:
+def disturbed_baseline(evidence: SampleIndex) -> Iterator[str]:
     """A baseline that was slowed by other processes would hide a regression."""
     for target in evidence.plan.targets:
         if (then := _timed_figures(evidence, target.length)) and then.disturbance:
@@ -86,7 +86,7 @@ def _quality(row: LengthResult, then: Figures, tolerances: Tolerances) -> Iterat
             yield _fell(name, row.context, before, now)
 
 
-def lower_scores(evidence: Evidence, row: LengthResult) -> list[Json]:
+def lower_scores(evidence: SampleIndex, row: LengthResult) -> list[Json]:
     """Of the exams. A spent budget or a dead judge is no fault of the board's, and is an error instead."""
     then = evidence.plan.baseline.figures.get(row.context) if evidence.plan.baseline else None
     if then is None:
@@ -103,7 +103,7 @@ def lower_scores(evidence: Evidence, row: LengthResult) -> list[Json]:
     return found
 
 
-def _cache_growth(evidence: Evidence, top: LengthResult, baseline: Baseline) -> int:
+def _cache_growth(evidence: SampleIndex, top: LengthResult, baseline: Baseline) -> int:
     """How much larger the baseline's cache would have been at this length."""
     then = baseline.figures[baseline.max_context].kv_bytes or 0
     if any("allocation" in sample.data.get("unchecked", ()) for sample in evidence.of(top.target, Kind.LOAD)):
@@ -114,7 +114,7 @@ def _cache_growth(evidence: Evidence, top: LengthResult, baseline: Baseline) -> 
     return scaled if top.kv_bytes is None else min(scaled, max(0, top.kv_bytes - then))
 
 
-def _memory(evidence: Evidence, top: LengthResult, baseline: Baseline) -> Iterator[Json]:
+def _memory(evidence: SampleIndex, top: LengthResult, baseline: Baseline) -> Iterator[Json]:
     """Against the baseline's verdict, which is its one length that is sure to have been run cold."""
     then, now = baseline.figures[baseline.max_context], top.peak_memory_bytes
     if then.peak_memory_bytes is None:
@@ -133,7 +133,7 @@ def _memory(evidence: Evidence, top: LengthResult, baseline: Baseline) -> Iterat
 
 
 def find_regressions(
-    evidence: Evidence, rows: Sequence[LengthResult], passes: Sequence[LengthResult]
+    evidence: SampleIndex, rows: Sequence[LengthResult], passes: Sequence[LengthResult]
 ) -> list[Json]:
     """`passes` are the rows without the exams."""
     baseline, tolerances = evidence.plan.baseline, evidence.settings.tolerances

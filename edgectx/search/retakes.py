@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Kind
 from edgectx.metrics.timings import TIMED_KINDS, deciding, load_stays
@@ -10,14 +10,14 @@ from edgectx.search.actions import Pass
 from edgectx.search.regressions import slower
 
 # A load that comes and goes must not keep a length on the board for ever.
-_MOST_PREFILLS = 5
+_MAX_PREFILLS = 5
 
 
-def _can_be_retaken(evidence: Evidence, row: LengthResult) -> set[str]:
+def _can_be_retaken(evidence: SampleIndex, row: LengthResult) -> set[str]:
     """The names of the row's timings that were disturbed, and may be quiet the next time."""
     if not row.disturbance or "error" in row.reasons:
         return set()
-    if len(evidence.of(row.target, Kind.PREFILL)) >= _MOST_PREFILLS:
+    if len(evidence.of(row.target, Kind.PREFILL)) >= _MAX_PREFILLS:
         return set()
     return {
         name
@@ -28,7 +28,7 @@ def _can_be_retaken(evidence: Evidence, row: LengthResult) -> set[str]:
     }
 
 
-def doubtful(evidence: Evidence, row: LengthResult) -> set[str]:
+def doubtful(evidence: SampleIndex, row: LengthResult) -> set[str]:
     """The timings by which the row fails or has regressed, perhaps only because they were disturbed."""
     if not (names := _can_be_retaken(evidence, row)):
         return names
@@ -40,7 +40,7 @@ def _with_shared(top: LengthResult, others: Sequence[LengthResult]) -> Pass:
     return Pass(top.target, shared, repeat=True)
 
 
-def retake(evidence: Evidence, rows: Sequence[LengthResult]) -> Pass | None:
+def retake(evidence: SampleIndex, rows: Sequence[LengthResult]) -> Pass | None:
     """Of the rows in doubt below every sure failure. One pass times them all again, where it can."""
     in_doubt = []
     for row in rows:
@@ -57,7 +57,7 @@ def retake(evidence: Evidence, rows: Sequence[LengthResult]) -> Pass | None:
     return _with_shared(in_doubt[-1][0], [row for row, _ in in_doubt])
 
 
-def retake_for_export(evidence: Evidence, rows: Sequence[LengthResult]) -> Pass | None:
+def retake_for_export(evidence: SampleIndex, rows: Sequence[LengthResult]) -> Pass | None:
     """A slow baseline would let a slow firmware pass later."""
     if not evidence.settings.exported or any(row.status != "pass" for row in rows):
         return None

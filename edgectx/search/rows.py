@@ -4,22 +4,22 @@ from dataclasses import asdict
 from functools import cached_property
 
 from edgectx.checks.curve.scoring import Curve
-from edgectx.checks.questions.group_score import Marking
+from edgectx.checks.questions.group_score import GroupScore
 from edgectx.checks.rag.grading.layers import score_layers
 from edgectx.core.follow_ups import WINDOWS, Answers
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import Death, Target
+from edgectx.core.samples import FailureCause, Target
 from edgectx.core.settings import CHECKS, CURVE
 from edgectx.metrics.memory import judge_memory_of_questions
 from edgectx.search.judge import judge, largest_passing
 from edgectx.util.units import LENGTH_STEP
 
-_FAILS_AS = {Death.OOM: "oom", Death.ALLOC: "alloc", Death.TIMEOUT: "timeout"}
+_FAILS_AS = {FailureCause.OOM: "oom", FailureCause.ALLOC: "alloc", FailureCause.TIMEOUT: "timeout"}
 
 
 class Exams:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: SampleIndex) -> None:
         self.evidence, self.answers = evidence, Answers(evidence)
 
     @cached_property
@@ -49,9 +49,9 @@ class Exams:
             lengths.add(curve.holds_to + LENGTH_STEP)
         return sorted({*self.evidence.targets, *map(Target, lengths)})
 
-    def markings(self, length: int) -> list[Marking]:
+    def markings(self, length: int) -> list[GroupScore]:
         chosen = length == self.top or Target(length) in self.evidence.plan.targets
-        return [Marking(self.answers, check, length, chosen) for check in self.evidence.plan.exams]
+        return [GroupScore(self.answers, check, length, chosen) for check in self.evidence.plan.exams]
 
     def enter(self, row: LengthResult) -> bool:
         """Whether every exam has been judged at the row's length."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from edgectx.core.samples import Status
 from edgectx.search.changes import Change, causes, change_in, names_in
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 
 _LEVEL_RUNS = 5
 
 
 @dataclass(frozen=True)
-class Step:
+class TrendStep:
     run_id: str
     started_at: str
     firmware: str | None
@@ -29,11 +29,11 @@ class Series:
     setup: str
     runs: int
     # The newest of them, oldest first. The steps are those of all.
-    points: list[Point]
-    steps: list[Step]
+    points: list[TrendPoint]
+    steps: list[TrendStep]
 
 
-def _steps_in(name: str, points: Sequence[Point]) -> Iterator[tuple[int, Step]]:
+def _steps_in(name: str, points: Sequence[TrendPoint]) -> Iterator[tuple[int, TrendStep]]:
     level = list(points[:1])
     for at, point in enumerate(points[1:], 1):
         if (change := change_in(name, level, point)) is None:
@@ -48,19 +48,19 @@ def _steps_in(name: str, points: Sequence[Point]) -> Iterator[tuple[int, Step]]:
             confirmed = bool(again and (change.disturbance or not again.disturbance))
             if again and not confirmed:
                 change = replace(change, detail=f"{change.detail} (in the next run, {again.disturbance})")
-            yield at, Step(point.run_id, point.started_at, point.firmware, change, why, confirmed)
+            yield at, TrendStep(point.run_id, point.started_at, point.firmware, change, why, confirmed)
             level = [point]
 
 
-def find_steps(points: Sequence[Point]) -> list[Step]:
+def find_steps(points: Sequence[TrendPoint]) -> list[TrendStep]:
     measured = [point for point in points if point.status is Status.COMPLETED]
     found = [each for name in names_in(measured) for each in _steps_in(name, measured)]
     return [step for _, step in sorted(found, key=lambda each: each[0])]
 
 
-def arrange(points: Iterable[Point], most: int | None) -> list[Series]:
+def arrange(points: Iterable[TrendPoint], most: int | None) -> list[Series]:
     """`points` come oldest first. A rescored run is no new measurement."""
-    groups: dict[tuple[str, str, str, str], list[Point]] = {}
+    groups: dict[tuple[str, str, str, str], list[TrendPoint]] = {}
     for point in points:
         if not point.rescored:
             groups.setdefault(point.series, []).append(point)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from edgectx.checks.benchmarks.summary import summarize
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import Cost, LengthResult, Result, Verdict
 from edgectx.core.samples import CONTROLS, Json, Kind, Run, Sample, Status
 from edgectx.core.settings import CURVE, Settings
@@ -33,7 +33,9 @@ def _passed_on_keywords_alone(question: Json) -> bool:
     return bool(question["score"] == 1 and question["detail"].get("gses", {}).get("pass") is False)
 
 
-def _unchecked(evidence: Evidence, rows: Sequence[LengthResult], max_context: int | None) -> dict[str, str]:
+def _unchecked(
+    evidence: SampleIndex, rows: Sequence[LengthResult], max_context: int | None
+) -> dict[str, str]:
     unchecked = dict(evidence.plan.impossible)
     passed = [row for row in rows if row.status == "pass" and row.context <= (max_context or 0)]
     for check in (*evidence.checks, *(exam.name for exam in evidence.plan.exams)):
@@ -66,12 +68,12 @@ def _has_projector(sample: Sample) -> bool:
     return bool(data.get("effective", {}).get("vision") or data.get("memory", {}).get("image_buffer_bytes"))
 
 
-def _warnings(evidence: Evidence) -> list[str]:
+def _warnings(evidence: SampleIndex) -> list[str]:
     said = (warning for sample in evidence.samples for warning in sample.data.get("warnings", ()))
     return [*dict.fromkeys([*evidence.plan.warnings, *said]), *disturbed_baseline(evidence)]
 
 
-def _effective(evidence: Evidence, length: int | None) -> Json:
+def _effective(evidence: SampleIndex, length: int | None) -> Json:
     loads = [sample for sample in evidence.samples if sample.kind is Kind.LOAD and not sample.death]
     chosen = [sample for sample in loads if sample.target.length == length] or loads
     return dict(chosen[-1].data["effective"]) if chosen else {}
@@ -98,13 +100,13 @@ def without_any_check(settings: Settings, row: LengthResult) -> str | None:
     return f"no quality check could be measured ({reasons})"
 
 
-def _scored_against_a_baseline(evidence: Evidence, row: LengthResult) -> bool:
+def _scored_against_a_baseline(evidence: SampleIndex, row: LengthResult) -> bool:
     then = evidence.plan.baseline.figures.get(row.context) if evidence.plan.baseline else None
     return then is not None and any(row.scores.get(name) is not None for name in then.exams)
 
 
 def _could_not_measure(
-    evidence: Evidence, rows: list[LengthResult], blocked: list[LengthResult], failing: list[LengthResult]
+    evidence: SampleIndex, rows: list[LengthResult], blocked: list[LengthResult], failing: list[LengthResult]
 ) -> str | None:
     settings = evidence.settings
     # For a gate any failure settles it. Otherwise an error below every failure could change the verdict.
@@ -124,7 +126,7 @@ def _could_not_measure(
     return None
 
 
-def _unsettled_by_old_samples(evidence: Evidence, verdict: Verdict) -> str | None:
+def _unsettled_by_old_samples(evidence: SampleIndex, verdict: Verdict) -> str | None:
     """The search followed other limits, and may never have measured what these ones turn on."""
     remedy = "Measure it under these limits."
     if verdict.required:
@@ -142,7 +144,7 @@ def _unsettled_by_old_samples(evidence: Evidence, verdict: Verdict) -> str | Non
     return None
 
 
-def _may_reach_further(evidence: Evidence, verdict: Verdict) -> bool:
+def _may_reach_further(evidence: SampleIndex, verdict: Verdict) -> bool:
     """Of a rescored run: the search that other limits led may have left lengths under the failure untried."""
     if verdict.max_context is None or verdict.fails_at is None:
         return False
@@ -152,7 +154,7 @@ def _may_reach_further(evidence: Evidence, verdict: Verdict) -> bool:
 
 
 def derive(run: Run, samples: Sequence[Sample]) -> Result:
-    evidence = Evidence(run.settings, run.plan, samples)
+    evidence = SampleIndex(run.settings, run.plan, samples)
     exams = Exams(evidence)
     rows = _rows(exams)
     max_context = largest_passing(evidence, rows)

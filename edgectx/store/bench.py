@@ -6,7 +6,7 @@ from typing import Literal
 from edgectx.core.results import JSON_SCHEMA
 from edgectx.core.samples import Json, Status
 from edgectx.search.changes import Change
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 
 Outcome = Literal["pass", "fail", "error", "not_run", "excluded"]
 # A failure is an answer, and so comes before the want of one.
@@ -25,7 +25,7 @@ class JobResult:
     # Why it did not pass.
     reason: str | None = None
     run_id: str | None = None
-    figures: Point | None = None
+    figures: TrendPoint | None = None
     baseline: str | None = None
     # Whether its run was already complete, as when a bench is resumed.
     replayed: bool = False

@@ -15,7 +15,7 @@ from edgectx.util.textfile import read_text, write_file
 
 _FORMAT, FORMAT_VERSION = "edgectx run", 2
 # It holds the prompt of every question, and so may outgrow any text that a user gives.
-_MOST_BYTES = 2**30
+_MAX_BYTES = 2**30
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _digest(document: Json) -> str:
 
 def _read_document(path: Path) -> Json:
     try:
-        document = json.loads(read_text(path, _MOST_BYTES))
+        document = json.loads(read_text(path, _MAX_BYTES))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not whole JSON: {error}.", _REMEDY) from error
     if not isinstance(document, dict) or document.get("format") != _FORMAT:

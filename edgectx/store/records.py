@@ -8,7 +8,7 @@ from pathlib import Path
 
 from edgectx.core.results import Result, RunSummary
 from edgectx.core.samples import Status
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.search.verdict import derive
 from edgectx.store.agreement import disagreements
 from edgectx.store.bench import BenchResult
@@ -64,13 +64,13 @@ def stored_result(store: Store, run_id: str) -> Result | None:
     return result_of(Record(run, store.samples(run_id))) if run else None
 
 
-def derive_again(store: Store, run_ids: Iterable[str]) -> dict[str, tuple[RunSummary, Point]]:
+def derive_again(store: Store, run_ids: Iterable[str]) -> dict[str, tuple[RunSummary, TrendPoint]]:
     """Makes and stores the summaries and points of these runs, leaving out any run that is damaged."""
     derived = {}
     for run_id in run_ids:
         with suppress(DamagedRowError):
             if result := stored_result(store, run_id):
-                derived[run_id] = summarize(result), Point.of(result)
+                derived[run_id] = summarize(result), TrendPoint.of(result)
     if derived:
         store.save_derived(derived.values())
     return derived

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from edgectx.core.results import Result, RunSummary
 from edgectx.core.samples import Kind, Run, Sample, Status, Target
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult
 from edgectx.store.connection import connect
 from edgectx.store.export import Record
@@ -23,10 +23,10 @@ from edgectx.util.errors import InputError
 from edgectx.util.paths import data_dir, unwritable_home
 
 _RUN, _SUMMARY = TypeAdapter(Run), TypeAdapter(RunSummary)
-_POINT, _BENCH = TypeAdapter(Point), TypeAdapter(BenchResult)
+_POINT, _BENCH = TypeAdapter(TrendPoint), TypeAdapter(BenchResult)
 _CLAIM_PATIENCE_S = 1
 Value = TypeVar("Value")
-Derived = TypeVar("Derived", Point, RunSummary)
+Derived = TypeVar("Derived", TrendPoint, RunSummary)
 
 
 class DamagedRowError(InputError):
@@ -111,9 +111,9 @@ class Store:
             "started_at = excluded.started_at, status = excluded.status, record = excluded.record",
             *(run.run_id, run.started_at, result.status.value, _RUN.dump_json(run).decode()),
         )
-        self._write_derived(summarize(result), Point.of(result))
+        self._write_derived(summarize(result), TrendPoint.of(result))
 
-    def _write_derived(self, summary: RunSummary, point: Point) -> None:
+    def _write_derived(self, summary: RunSummary, point: TrendPoint) -> None:
         self._rows(
             "UPDATE runs SET summary = ? WHERE run_id = ?", _SUMMARY.dump_json(summary).decode(), point.run_id
         )
@@ -127,7 +127,7 @@ class Store:
             self._write_run(run, result)
             put_last(self._connection, run)
 
-    def save_derived(self, derived: Iterable[tuple[RunSummary, Point]]) -> None:
+    def save_derived(self, derived: Iterable[tuple[RunSummary, TrendPoint]]) -> None:
         """Keeps what was derived again, to save the time. A full or read-only store goes without."""
         with suppress(sqlite3.OperationalError), self._transaction():
             for summary, point in derived:
@@ -141,7 +141,7 @@ class Store:
             return replace(found, status=self._status(found.run_id, found.status))
         return found
 
-    def points(self) -> dict[str, Point | None]:
+    def points(self) -> dict[str, TrendPoint | None]:
         """By run id, oldest first. None stands for one that must be derived again."""
         rows = self._rows("SELECT run_id, point FROM places LEFT JOIN points USING (run_id) ORDER BY place")
         return {run_id: self._derived(_POINT, point) for run_id, point in rows}

@@ -32,7 +32,7 @@ AnyRow = TypeVar("AnyRow", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Record:
+class JsonRecord:
     # The file and the line, for messages.
     place: str
     fields: Json
@@ -111,15 +111,15 @@ def _values(chunks: Iterator[str], path: Path) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def read_records(path: Path) -> Iterator[Record]:
+def read_records(path: Path) -> Iterator[JsonRecord]:
     return parse_records(_chunks(path), path)
 
 
-def parse_records(chunks: Iterable[str], path: Path) -> Iterator[Record]:
+def parse_records(chunks: Iterable[str], path: Path) -> Iterator[JsonRecord]:
     line = 0
     for line, value in _values(iter(chunks), path):
         if not isinstance(value, dict):
             raise InputError(f"{path}, line {line}: not a JSON object.", "Give one {...} for each sample.")
-        yield Record(f"{path}, line {line}", value)
+        yield JsonRecord(f"{path}, line {line}", value)
     if not line:
         raise InputError(f"{path} holds no records.", "Give a file with a JSON object on each line.")

@@ -24,7 +24,7 @@ _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _ENCODINGS = {"utf_8": "UTF-8", "utf_32": "UTF-32", "gb18030": "GB18030", "cp1252": "Windows-1252"}
 _ENCODINGS |= dict.fromkeys(("utf_16", "utf_16_le", "utf_16_be"), "UTF-16")
 # charset-normalizer rates a reading by its "chaos": about 0 for plain text, and above 1 for nonsense.
-_MOST_CHAOS = 0.5
+_MAX_CHAOS = 0.5
 _ALIKE_WITHIN_CHAOS = 0.1
 _SAVE_AS_UTF8 = 'Save it as UTF-8: "CSV UTF-8" in Excel, or the encoding in an editor\'s Save As.'
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -53,7 +53,7 @@ def _decode(raw: bytes, path: Path) -> str:
         if reading.bom or ("utf_8" in reading.could_be_from_charset and b"\0" not in raw):
             return str(reading)
     ranked = sorted(readings, key=lambda reading: reading.chaos)
-    if not ranked or ranked[0].chaos >= _MOST_CHAOS:
+    if not ranked or ranked[0].chaos >= _MAX_CHAOS:
         line = raw.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
         raise InputError(
             f"{path} is not a text file: line {line} is not text in UTF-8, UTF-16, GB18030 or Windows-1252.",
@@ -69,15 +69,15 @@ def refuse_lfs_pointer(path: Path, head: bytes) -> None:
         raise InputError(f"{path} is a Git LFS pointer, not the file itself.", "Run `git lfs pull` there.")
 
 
-def read_text(path: Path, most_bytes: int = MAX_TEXT_BYTES) -> str:
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     """The file's text, with no byte-order mark and with plain line ends."""
     try:
         with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
+            raw = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.", "Check the path.") from error
-    if len(raw) > most_bytes:
-        raise InputError(f"{path} is larger than {most_bytes >> 20} MiB.", "Give a part of it.")
+    if len(raw) > max_bytes:
+        raise InputError(f"{path} is larger than {max_bytes >> 20} MiB.", "Give a part of it.")
     refuse_lfs_pointer(path, raw)
     if raw.startswith(_DOCUMENTS):
         raise InputError(f"{path} is not a text file.", "Save it as plain UTF-8 text.")

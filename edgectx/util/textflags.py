@@ -9,7 +9,7 @@ from typing import Any
 from edgectx.util.errors import InputError
 
 # Of a flag, or of one text in a case. A tokenizer takes about a hundred times the text's size in memory.
-MOST_TEXT_CHARACTERS = 2**20
+MAX_TEXT_CHARACTERS = 2**20
 # The right answer to a question may well be a file's name. The model is never sent one alone.
 _SENT_TO_THE_MODEL = ("--system", "--question", "--needle", "QUESTION")
 # Empty, these mean that there is none.
@@ -26,8 +26,8 @@ def looks_like_a_file(text: str) -> bool:
 
 def check_text(flag: str, text: str, folder: str = "") -> None:
     """Raises InputError if the text is too long, or is a file's name, which would be tested in its place."""
-    if len(text) > MOST_TEXT_CHARACTERS:
-        raise InputError(f"{flag} is longer than {MOST_TEXT_CHARACTERS:,} characters.", "Give a part of it.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(f"{flag} is longer than {MAX_TEXT_CHARACTERS:,} characters.", "Give a part of it.")
     path = os.path.join(folder, os.path.expanduser(text.removeprefix("@")))
     # A shell's <(...) is a pipe, so this asks for more than a regular file.
     is_a_file = os.path.exists(path) and not os.path.isdir(path)

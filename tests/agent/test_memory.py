@@ -29,7 +29,7 @@ def test_a_duplicate_that_the_kernel_drops_does_not_raise_the_peak(tmp_path):
     with weights.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as mapped:
         assert not any(mapped[:: mmap.PAGESIZE])
         meter.model_loaded(64 * MIB, 64 * MIB)
-        with meter.looking_away():
+        with meter.excluded_from_peak():
             meter.forget_peak()
         before = meter.read()["peak_bytes"]
         grown = b"x" * (16 * MIB)

@@ -44,8 +44,8 @@ def test_a_gate_forgives_one_kill_from_outside_and_no_crash(tiny, tmp_path, numb
 @pytest.mark.slow
 def test_a_death_that_recurs_fails_the_length_if_a_shorter_one_works(tiny, tmp_path, fault, cause, name):
     python = faulty_python(tmp_path, f"if at + size > 1100: {fault}", shell="ulimit -c 0")
-    patience = "4s" if name == "timeout" else "10m"
-    outcome = run(tiny, "1k,1280", "--python", python, "--stall-timeout", patience)
+    timeouts = "4s" if name == "timeout" else "10m"
+    outcome = run(tiny, "1k,1280", "--python", python, "--stall-timeout", timeouts)
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (1024, [name])
     assert causes(outcome.rows[1280]) == [cause, cause]
 

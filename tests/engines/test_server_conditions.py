@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 import edgectx
-from edgectx.engines.server import supervisor as keeper
-from edgectx.engines.server import thermal as warmth
+from edgectx.engines.server import supervisor as supervisor
+from edgectx.engines.server import thermal as thermal
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.run import steps
@@ -27,9 +27,9 @@ def kernel_file(monkeypatch, tmp_path):
 
     def plant(name, text):
         (file := tmp_path / "kernel").write_text(text)
-        script = keeper._script()
+        script = supervisor._script()
         assert name.encode() in script
-        monkeypatch.setattr(keeper, "_script", lambda: script.replace(name.encode(), bytes(file)))
+        monkeypatch.setattr(supervisor, "_script", lambda: script.replace(name.encode(), bytes(file)))
         return file
 
     return plant
@@ -82,7 +82,7 @@ def test_a_server_that_swaps_fails_unless_that_is_allowed(gate, kernel_file):
 
 def test_a_server_whose_process_is_replaced_does_not_pass_on_no_memory(gate, monkeypatch):
     """The process that was found ends once the load has been measured."""
-    found, watch = [], keeper.Keeper.step
+    found, watch = [], supervisor.SupervisorClient.step
 
     def find(*_):
         found.append(psutil.Popen(["sleep", "60"]))
@@ -94,8 +94,8 @@ def test_a_server_whose_process_is_replaced_does_not_pass_on_no_memory(gate, mon
             found[-1].wait()
         return watch(self, op, *arguments, **named)
 
-    monkeypatch.setattr(keeper.Keeper, "find_processes", find)
-    monkeypatch.setattr(keeper.Keeper, "step", step)
+    monkeypatch.setattr(supervisor.SupervisorClient, "find_processes", find)
+    monkeypatch.setattr(supervisor.SupervisorClient, "step", step)
     assert "others took their place" in gate(address="local", options=SHORT | {"max_memory": "1GiB"}).error
 
 
@@ -104,8 +104,8 @@ def test_a_silence_in_which_the_link_was_lost_is_not_held_against_the_length(gat
     def lose_the_link(self):
         self._board.shell.reconnections += any(each["max_tokens"] == 48 for each in gate.requests)
 
-    monkeypatch.setattr(keeper.Keeper, "renew_if_due", lose_the_link)
-    monkeypatch.setattr(steps, "_MOST_LOST_JOBS", 0)
+    monkeypatch.setattr(supervisor.SupervisorClient, "renew_if_due", lose_the_link)
+    monkeypatch.setattr(steps, "_MAX_LOST_JOBS", 0)
     result = gate(address="local", options=options | {"lengths": "2k"}, then="stall")
     assert (result.exit_code, result.lengths[0].failed, result.lengths[0].deaths) == (3, [], [])
 
@@ -135,12 +135,14 @@ def test_throttling_is_marked_and_an_absent_sensor_is_unknown(gate, sensor):
 
 
 def test_cool_to_waits_for_the_sensor_and_needs_one(gate, sensor, monkeypatch):
-    options, cool = SHORT | {"cool_to": 50}, warmth.cool
+    options, cool = SHORT | {"cool_to": 50}, thermal.cool
     assert "no temperature sensor" in gate(address="local", options=options).error
     with pytest.raises(edgectx.InputError, match="a bare URL"):
         gate(options=options)
     sensor(zone := "class/thermal/thermal_zone0/temp", 71000)
-    monkeypatch.setattr(warmth, "cool", lambda site, goal, _: cool(site, goal, lambda _: sensor(zone, 48000)))
+    monkeypatch.setattr(
+        thermal, "cool", lambda server_host, goal, _: cool(server_host, goal, lambda _: sensor(zone, 48000))
+    )
     conditions = gate(address="local", options=options).lengths[0].conditions
     assert conditions["start_temperature_c"] == conditions["highest_temperature_c"] == 48
 

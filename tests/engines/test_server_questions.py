@@ -11,7 +11,7 @@ from edgectx.model.source import load_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.options import Options
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.run.request import make_request
 from edgectx.util.progress import Progress
 from tests.support.tiny import CHATML, write_tiny
@@ -30,8 +30,8 @@ def asker(tiny):
         request = make_request(Options(model=model, board=url, checks="none"))
         (board := request.board.board(Progress())).connect()
         tokenizer = GgufTokenizer(model)
-        chats = Chats(chat_frame(template, tokenizer), tokenizer)
-        engine = ServerEngine(board, load_model(str(model), None, Progress()), chats, request.settings)
+        template = ChatTemplate(chat_frame(template, tokenizer), tokenizer)
+        engine = ServerEngine(board, load_model(str(model), None, Progress()), template, request.settings)
         engine.stage()
 
         def take(kind, data):
@@ -40,10 +40,10 @@ def asker(tiny):
 
         def ask(language="en", prefix="", tokens=LENGTH):
             message, prose, question = WORDING[language]
-            while chats.count(message + prose + question + prefix) + ROOM + 8 < tokens:
+            while template.count(message + prose + question + prefix) + ROOM + 8 < tokens:
                 message += prose.format(len(message))
             item = Item("a", message + question, ROOM, prefix)
-            prompt = Prompt.whole(chats.frame.wrap(tokenizer, item.message) + tokenizer.encode(prefix))
+            prompt = Prompt.whole(template.frame.wrap(tokenizer, item.message) + tokenizer.encode(prefix))
             ask.sent = len(prompt)
             return take(Kind.ANSWER, engine.ask(Step("2", "1"), item, prompt))
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from edgectx.engines.server import on_board, readings
-from edgectx.engines.server import supervisor as keeper
+from edgectx.engines.server import supervisor as supervisor
 from edgectx.engines.server.reply import Ending
 from tests.support.system import listening, program
 
@@ -18,7 +18,7 @@ KEY = 's3cret "k3y" #1'
 @pytest.fixture
 def call(tmp_path):
     def run(calls, real_memory=False, **environment):
-        functions = keeper._script().decode().partition('if [ "$lease" = reap ]')[0]
+        functions = supervisor._script().decode().partition('if [ "$lease" = reap ]')[0]
         script = (functions if real_memory else functions.replace("/proc/$p/status", "status")) + calls
         command = [program("sh", "dash"), "-c", script, "sh", tmp_path, "60"]
         return subprocess.check_output(command, env=environment or None, text=True)

@@ -5,7 +5,7 @@ import pytest
 from edgectx.core.samples import Figures, Status
 from edgectx.report.history import render_history
 from edgectx.search.changes import changes
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.search.trends import arrange, find_steps
 from tests.support.simulated import Simulated
 
@@ -19,7 +19,7 @@ def point(night=0, ttft_s=10.0, **fields):
     usual |= {"board": "pi", "address": "ssh://pi", "model": "m.gguf", "setup": "", "firmware": "1.4"}
     usual |= {"versions": {"runtime": "a"}, "max_context": 4096, "at_least": True, "fails_at": None}
     usual |= {"limited_by": [], "lengths": {4096: Figures(ttft_s, 2**20, 2**30, 20.0, 0.9)}}
-    return Point(**usual | fields)
+    return TrendPoint(**usual | fields)
 
 
 def nights(*timings):
@@ -88,7 +88,7 @@ def test_a_fall_in_a_task_s_or_the_cases_score_is_a_step():
 def test_runs_with_other_checks_are_another_series(tiny):
     result = Simulated().measure(tiny, "r", lengths="512", checks="none")
     points = [
-        Point.of(replace(result, settings=result.settings | {"checks": checks, "tasks": tasks}))
+        TrendPoint.of(replace(result, settings=result.settings | {"checks": checks, "tasks": tasks}))
         for checks, tasks in (([], []), (["perplexity", "needle"], []), (["needle"], ["vt"]), ([], []))
     ]
     found = [(series.setup, series.runs) for series in arrange(points, None)]
@@ -151,5 +151,5 @@ def test_a_context_that_a_disturbed_timing_cut_short_names_the_process(tiny):
     flags = {"lengths": "1k,2k", "checks": "none", "no_refine": True}
     then, now = (Simulated().measure(tiny, "r", max_ttft=limit, **flags) for limit in ("none", "12s"))
     now.lengths[-1].conditions["disturbance"] = BUSY
-    (change,) = changes(Point.of(then), Point.of(now))
+    (change,) = changes(TrendPoint.of(then), TrendPoint.of(now))
     assert change.detail == f"context went from at least 2048 to 1024 (the timing was disturbed: {BUSY})"

@@ -8,8 +8,8 @@ from edgectx.core.settings import Limits, Runtime
 from edgectx.options import GateOptions, Options
 from edgectx.run.baseline import summarize
 from edgectx.run.ledger import Ledger
-from edgectx.run.prepare import gather
-from edgectx.run.reporter import Narrator
+from edgectx.run.prepare import prepare_run
+from edgectx.run.reporter import ProgressReporter
 from edgectx.run.request import make_request
 from edgectx.run.runner import Runner
 from edgectx.run.session import new_run
@@ -176,15 +176,15 @@ class Simulated:
         request = make_request((GateOptions if "require" in flags else Options)(model=model, **given))
         self.needles_asked = self.leaked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
-        materials = _materials(
+        prepared = _prepared(
             str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS), request.exams
         )
         if request.baseline:
-            materials = replace(materials, plan=replace(materials.plan, baseline=summarize(request.baseline)))
-        run = replace(new_run(request, materials), run_id=run_id, status=Status.COMPLETED)
+            prepared = replace(prepared, plan=replace(prepared.plan, baseline=summarize(request.baseline)))
+        run = replace(new_run(request, prepared), run_id=run_id, status=Status.COMPLETED)
         with open_store(store_path) as store:
             ledger = Ledger(store, run_id)
-            Runner(request.settings, materials, self, ledger, Narrator(Progress())).run()
+            Runner(request.settings, prepared, self, ledger, ProgressReporter(Progress())).run()
         self.samples = ledger.samples
         run.board["firmware"], result = "simulated", derive(run, ledger.samples)
         if "export" in flags:
@@ -201,11 +201,11 @@ def prefills(board):
 
 
 @cache
-def _materials(model, settings, exams):
-    materials = gather(
+def _prepared(model, settings, exams):
+    prepared = prepare_run(
         replace(make_request(Options(model=model)), settings=settings, exams=exams), Progress()
     )
-    for exam in materials.papers.exams.values():
+    for exam in prepared.papers.exams.values():
         exam.item = cache(exam.item)
-    materials.workload.trial = cache(materials.workload.trial)
-    return materials
+    prepared.workload.trial = cache(prepared.workload.trial)
+    return prepared

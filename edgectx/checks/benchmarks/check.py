@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, fields, replace
 from math import ceil
 from pathlib import Path
 
-from edgectx.checks.benchmarks.task import TaskExam
+from edgectx.checks.benchmarks.task import BenchmarkTask
 from edgectx.checks.benchmarks.tasks.catalog import SUITES, TASKS, task_names
-from edgectx.checks.benchmarks.tasks.flags import (
+from edgectx.checks.benchmarks.tasks.opening import (
     GRID,
-    MOST_SAMPLES,
+    MAX_SAMPLES,
     check_count,
     note_own_answers,
     open_named,
@@ -18,24 +18,24 @@ from edgectx.checks.benchmarks.tasks.flags import (
 )
 from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.checks.curve.probes import Passages
-from edgectx.checks.questions.task import Exam, Item
+from edgectx.checks.questions.task import Item, Task
 from edgectx.checks.rag.flags import CaseOptions
-from edgectx.core.samples import ExamCheck, ExamPart, Json
+from edgectx.core.samples import Json, TaskGroup, TaskSpec
 from edgectx.core.settings import CHECKS, CURVE, Settings, items
 from edgectx.options import Options
 from edgectx.prompting.corpus import Corpus
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
 from edgectx.util.schema import suggestion
 from edgectx.util.units import round_up_length
 
 # The fewest right answers whose interval clears 85%.
-_QUESTIONS, _FEWEST_OF_A_TASK = 22, 4
-_MOST_PASSAGES = 1000
+_QUESTIONS, _MIN_OF_A_TASK = 22, 4
+_MAX_PASSAGES = 1000
 # A gate that finds a result marginal asks up to so many times the questions.
 _ROUNDS = 3
-_LEAST_CONTROL_LENGTH = 512
+_MIN_CONTROL_LENGTH = 512
 
 
 def split_checks(given: str | Sequence[str]) -> tuple[list[str], list[str]]:
@@ -87,8 +87,8 @@ def check_exam_options(options: Options, settings: Settings) -> ExamRequest:
         builder = settings.tasks[0] if settings.tasks else "--cases"
         raise InputError(f"{builder} builds its own prompts.", "Leave it out, or leave out --prompt.")
     _refuse_idle_flags(options, settings, tasks)
-    check_count("--samples", options.samples, MOST_SAMPLES)
-    check_count("--passages", options.passages, _MOST_PASSAGES)
+    check_count("--samples", options.samples, MAX_SAMPLES)
+    check_count("--passages", options.passages, _MAX_PASSAGES)
     varied = options_for(tasks, replace(options, question=None) if options.prompt else options, "--checks")
     return ExamRequest(
         replace(varied, seed=settings.seed, answer_tokens=options.answer_tokens),
@@ -101,8 +101,8 @@ def check_exam_options(options: Options, settings: Settings) -> ExamRequest:
 
 @dataclass(frozen=True)
 class Papers:
-    exams: dict[str, Exam] = field(default_factory=dict)
-    checks: tuple[ExamCheck, ...] = ()
+    exams: dict[str, Task] = field(default_factory=dict)
+    checks: tuple[TaskGroup, ...] = ()
     passages: Passages | None = None
 
     def describe(self) -> Json:
@@ -116,53 +116,53 @@ class Papers:
 
 
 def _task_checks(
-    request: ExamRequest, settings: Settings, corpus: Corpus, chats: Chats, progress: Progress
-) -> Iterator[tuple[ExamCheck, list[Exam]]]:
-    opened: dict[str, tuple[TaskExam, ExamPart]] = {}
+    request: ExamRequest, settings: Settings, corpus: Corpus, template: ChatTemplate, progress: Progress
+) -> Iterator[tuple[TaskGroup, list[Task]]]:
+    opened: dict[str, tuple[BenchmarkTask, TaskSpec]] = {}
     # A task that is also in a suite is asked once, as often as it would be alone.
     for check in sorted(set(settings.tasks) - {CURVE}, key=lambda n: (n in SUITES, settings.tasks.index(n))):
         names = _tasks_of(check)
         for name in (name for name in names if name not in opened):
             progress.stage(f"Preparing {name}")
-            task = open_named(name, corpus, chats.frame, chats.tokenizer, request.options, progress)
-            each = max(_FEWEST_OF_A_TASK, ceil(_QUESTIONS / len(names)))
+            task = open_named(name, corpus, template.frame, template.tokenizer, request.options, progress)
+            each = max(_MIN_OF_A_TASK, ceil(_QUESTIONS / len(names)))
             samples = request.samples or (ceil(each / len(task.grid)) if task.grid else each)
-            exam = TaskExam(
-                GRID if name == "needle" else task.name, task, samples, settings.lengths[0], chats
+            exam = BenchmarkTask(
+                GRID if name == "needle" else task.name, task, samples, settings.lengths[0], template
             )
             most = task.available(samples * _ROUNDS) if settings.require else exam.count
             control_length = exam.control_length if exam.has_control else None
-            opened[name] = exam, ExamPart(exam.name, exam.count, most, control_length, depths=len(task.grid))
+            opened[name] = exam, TaskSpec(exam.name, exam.count, most, control_length, depths=len(task.grid))
         yield _as_a_check(check, [opened[name] for name in names], settings), [opened[n][0] for n in names]
 
 
-def _as_a_check(name: str, opened: Sequence[tuple[TaskExam, ExamPart]], settings: Settings) -> ExamCheck:
+def _as_a_check(name: str, opened: Sequence[tuple[BenchmarkTask, TaskSpec]], settings: Settings) -> TaskGroup:
     """Free text loses marks for right answers in other words, so a gate rests on it only when told to."""
     gate = settings.require is not None
     if len(opened) > 1:
         parts = (replace(part, decides=not (gate and exam.free_text)) for exam, part in opened)
-        return ExamCheck(name, tuple(parts), relative=True)
+        return TaskGroup(name, tuple(parts), relative=True)
     exam, part = opened[0]
     if exam.has_control and not (gate and exam.free_text):
-        return ExamCheck(exam.name, (part,), relative=True)
+        return TaskGroup(exam.name, (part,), relative=True)
     if gate and settings.thresholds.min_task_score is None:
         raise InputError(
             f"{exam.name} has no control that a gate can rest on.",
             "Give --min-task-score. With 0 it is held against a baseline alone.",
         )
-    return ExamCheck(exam.name, (replace(part, control_length=None),), relative=False)
+    return TaskGroup(exam.name, (replace(part, control_length=None),), relative=False)
 
 
 def _case_checks(
-    options: CaseOptions, settings: Settings, chats: Chats, progress: Progress
-) -> Iterator[tuple[ExamCheck, list[Exam]]]:
+    options: CaseOptions, settings: Settings, template: ChatTemplate, progress: Progress
+) -> Iterator[tuple[TaskGroup, list[Task]]]:
     # Imported here, as its search libraries are slow to load.
-    from edgectx.checks.rag.tasks import open_exams
+    from edgectx.checks.rag.tasks import open_case_tasks
 
-    exams = open_exams(
+    exams = open_case_tasks(
         options,
-        chats.frame,
-        chats.tokenizer,
+        template.frame,
+        template.tokenizer,
         language=settings.language,
         seed=settings.seed,
         progress=progress,
@@ -170,24 +170,29 @@ def _case_checks(
     for exam in exams:
         controls = (exam.control(number) for number in range(exam.count) if exam.has_control)
         sizes = [
-            len(chats.prompt_for(item)) + item.answer_tokens for item in controls if isinstance(item, Item)
+            len(template.prompt_for(item)) + item.answer_tokens for item in controls if isinstance(item, Item)
         ]
-        control_length = round_up_length(max(_LEAST_CONTROL_LENGTH, *sizes)) if sizes else None
-        part = ExamPart(exam.name, exam.count, exam.count, control_length)
-        yield ExamCheck(exam.name, (part,), relative=False, of_cases=True), [exam]
+        control_length = round_up_length(max(_MIN_CONTROL_LENGTH, *sizes)) if sizes else None
+        part = TaskSpec(exam.name, exam.count, exam.count, control_length)
+        yield TaskGroup(exam.name, (part,), relative=False, of_cases=True), [exam]
 
 
 def open_papers(
-    request: ExamRequest, settings: Settings, longest: int, corpus: Corpus, chats: Chats, progress: Progress
+    request: ExamRequest,
+    settings: Settings,
+    longest: int,
+    corpus: Corpus,
+    template: ChatTemplate,
+    progress: Progress,
 ) -> Papers:
     note_own_answers(request.options, progress)
-    opened = list(_task_checks(request, settings, corpus, chats, progress))
-    opened += _case_checks(request.cases, settings, chats, progress) if request.cases else ()
+    opened = list(_task_checks(request, settings, corpus, template, progress))
+    opened += _case_checks(request.cases, settings, template, progress) if request.cases else ()
     exams = {exam.name: exam for _, each in opened for exam in each}
     checks = {check.name: check for check, _ in opened}
     passages = None
     if request.passages:
         passages = Passages(
-            request.curve_text, corpus, request.passages, longest, chats.frame, chats.tokenizer
+            request.curve_text, corpus, request.passages, longest, template.frame, template.tokenizer
         )
     return Papers(exams, tuple(checks.values()), passages)

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from edgectx.checks.benchmarks.scoring.effective import RULER_THRESHOLD, averages, effective_length
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import ExamCheck, Json
+from edgectx.core.samples import Json, TaskGroup
 
 
 def _compatible(row: LengthResult, names: Sequence[str]) -> float:
@@ -17,13 +17,13 @@ def _compatible(row: LengthResult, names: Sequence[str]) -> float:
     return 100 * fmean(mean(row.exams[name]["each"]) for name in names)
 
 
-def _says_something(check: ExamCheck, row: LengthResult) -> bool:
+def _says_something(check: TaskGroup, row: LengthResult) -> bool:
     """A length that the search came to, and that could not hold the questions, neither passes nor fails."""
     asked = row.exams.get(check.name, {}).get("asked")
     return bool(asked) and (row.scores.get(check.name) is not None or row.status != "not_run")
 
 
-def summarize(check: ExamCheck, rows: Sequence[LengthResult], asked: Sequence[int]) -> Json:
+def summarize(check: TaskGroup, rows: Sequence[LengthResult], asked: Sequence[int]) -> Json:
     """The averages are over the lengths asked for: those that the search added would skew the ranks."""
     scored = [row for row in rows if row.scores.get(check.name) is not None]
     names = [

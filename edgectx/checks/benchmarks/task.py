@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from edgectx.checks.benchmarks.scoring.metrics import METRICS, Mode, runaway_answer, score_answer
 from edgectx.checks.benchmarks.tasks.question import Question
-from edgectx.checks.benchmarks.tasks.task import Task
+from edgectx.checks.benchmarks.tasks.question_source import QuestionSource
 from edgectx.checks.questions.reply import cut_off_in_thinking, without_echo
 from edgectx.checks.questions.task import Grade, Item
 from edgectx.core.samples import Json, Unmeasured
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from edgectx.util.units import LENGTH_STEP, round_down_length
 
@@ -20,9 +20,11 @@ _LONGEST_CONTROL = 4096
 _TRIED_FOR_SIZE = 3
 
 
-class TaskExam:
-    def __init__(self, name: str, task: Task, samples: int, shortest: int, chats: Chats) -> None:
-        self.name, self._task, self._chats = name, task, chats
+class BenchmarkTask:
+    def __init__(
+        self, name: str, task: QuestionSource, samples: int, shortest: int, template: ChatTemplate
+    ) -> None:
+        self.name, self._task, self._template = name, task, template
         self.count = task.available(samples)
         if not self.count:
             raise InputError(f"{name} has no question that a formula can score.", "Choose another data set.")
@@ -62,8 +64,8 @@ class TaskExam:
         )
         flags = {"echoed": own != answer, "cut_off_in_thinking": cut_off_in_thinking(own)}
         detail = {"compatible": compatible} | {name: True for name, on in flags.items() if on}
-        fault = runaway_answer(item.key["expected"], own, self._chats.turn_marker_in(own), cut)
-        return Grade(0.0, detail | fault) if fault and self._chats.has_turns else Grade(strict, detail)
+        fault = runaway_answer(item.key["expected"], own, self._template.turn_marker_in(own), cut)
+        return Grade(0.0, detail | fault) if fault and self._template.has_turns else Grade(strict, detail)
 
     def groups(self, number: int) -> Json:
         return {}

@@ -18,7 +18,7 @@ _CODE_SUFFIXES = (
     *(".php", ".py", ".rb", ".rs", ".sh", ".swift", ".ts", ".v", ".vhd", ".zig"),
 )
 # No tokenizer gets more characters than this into a token, over a long text.
-_MOST_CHARACTERS_A_TOKEN = 12
+_MAX_CHARACTERS_A_TOKEN = 12
 # A server needs a little room beyond the tokens that it scores.
 _SPARE_TOKENS = 16
 
@@ -44,7 +44,7 @@ class Passages:
         self._name, text = _text(path, corpus)
         self._head, self._sha256 = frame.head, hashlib.sha256(text.encode()).hexdigest()
         starts = (len(text) * number // count for number in range(count))
-        pieces = (text[start : start + length * _MOST_CHARACTERS_A_TOKEN] for start in starts)
+        pieces = (text[start : start + length * _MAX_CHARACTERS_A_TOKEN] for start in starts)
         self._tokens: list[Tokens] = [(frame.head + tokenizer.encode(piece))[:length] for piece in pieces]
         if (shortest := min(map(len, self._tokens))) < length:
             raise InputError(

@@ -4,12 +4,12 @@ from statistics import fmean
 
 from edgectx.checks.needle import scoring as needles
 from edgectx.checks.perplexity.scoring import decoding_gap, perplexity
-from edgectx.core.index import Evidence
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Kind, Target
 
 
-def judge_decoding(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_decoding(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     most = evidence.settings.thresholds.max_decoding_gap
     for answer in evidence.results(target, Kind.ANSWER):
         row.answer, row.answer_cut = answer["text"], answer["ended_at"] is None
@@ -24,7 +24,7 @@ def judge_decoding(row: LengthResult, evidence: Evidence, target: Target) -> Non
             )
 
 
-def judge_end_of_turn(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_end_of_turn(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     """A model that can't end its turn goes on to write the user's next message."""
     if reason := evidence.wrong_end_of_turn:
         row.fail("end_of_turn", reason)
@@ -33,7 +33,7 @@ def judge_end_of_turn(row: LengthResult, evidence: Evidence, target: Target) -> 
             row.fail("end_of_turn", f"the answer went on through the turn marker {marker}")
 
 
-def judge_perplexity(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_perplexity(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     if insane := evidence.insane_control(target):
         row.fail("perplexity", insane)
     control_sample, scored = evidence.perplexity_control(target), evidence.latest(target, Kind.PERPLEXITY)
@@ -57,14 +57,14 @@ def judge_perplexity(row: LengthResult, evidence: Evidence, target: Target) -> N
         row.fail("perplexity", f"{ratio:.2f} times the control is over the limit of {most:g}")
 
 
-def _fail_for_a_weak_control(row: LengthResult, evidence: Evidence, reason: str) -> None:
+def _fail_for_a_weak_control(row: LengthResult, evidence: SampleIndex, reason: str) -> None:
     others = [*(check for check in evidence.checks if check != "needle"), *evidence.settings.tasks]
     row.unmeasured["needle"] = reason
     way_out = f"if this model never could, leave needles out with --checks {','.join(others) or 'none'}"
     row.fail("needle", f"{reason}; {way_out}")
 
 
-def judge_needles(row: LengthResult, evidence: Evidence, target: Target) -> None:
+def judge_needles(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
     if reason := evidence.weak_needle_control():
         row.controls["needle"] = fmean(evidence.needle_controls.values())
         _fail_for_a_weak_control(row, evidence, reason)

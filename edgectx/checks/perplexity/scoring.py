@@ -6,13 +6,13 @@ from statistics import fmean
 from edgectx.core.samples import Json
 
 # Far above any vocabulary's size, and short of overflow.
-_MOST_NATS = 700
+_MAX_NATS = 700
 
 
 def perplexity(scored: Json) -> float | None:
     if None in scored["logprobs"]:
         return None
-    return math.exp(min(_MOST_NATS, -fmean(scored["logprobs"])))
+    return math.exp(min(_MAX_NATS, -fmean(scored["logprobs"])))
 
 
 def greedy_hits(scored: Json) -> list[bool]:

@@ -5,24 +5,24 @@ from statistics import fmean
 
 from edgectx.checks.questions.groups import LANGUAGE_NAMES
 from edgectx.checks.questions.interval import Estimate, mean_of_means
-from edgectx.checks.questions.task_scores import Sheet
+from edgectx.checks.questions.task_scores import TaskScores
 from edgectx.core.follow_ups import Answers
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import ExamCheck, Json
-from edgectx.core.settings import FEWEST_ANSWERS
+from edgectx.core.samples import Json, TaskGroup
+from edgectx.core.settings import MIN_ANSWERS
 from edgectx.util.units import counted
 
 _NO_LINE = "scored, but held against neither a control nor a floor"
 
 
-class Marking:
-    def __init__(self, answers: Answers, check: ExamCheck, length: int, chosen: bool) -> None:
+class GroupScore:
+    def __init__(self, answers: Answers, check: TaskGroup, length: int, chosen: bool) -> None:
         """A length is `chosen` if it was asked for, or is the verdict of the passes."""
         self.check, self._answers, self._chosen = check, answers, chosen
         self._out_of_time = answers.out_of_time and chosen
         self._thresholds = thresholds = answers.evidence.settings.thresholds
         self.floor = thresholds.min_case_pass if check.of_cases else thresholds.min_task_score
-        self.sheets = [Sheet(answers, part, length) for part in check.parts]
+        self.sheets = [TaskScores(answers, part, length) for part in check.parts]
 
     @cached_property
     def left_out(self) -> dict[str, str]:
@@ -32,11 +32,11 @@ class Marking:
         return {name: reason for name, reason in reasons.items() if reason}
 
     @property
-    def wanted(self) -> list[Sheet]:
+    def wanted(self) -> list[TaskScores]:
         return [sheet for sheet in self.sheets if sheet.part.name not in self.left_out]
 
     @cached_property
-    def _counted(self) -> list[Sheet]:
+    def _counted(self) -> list[TaskScores]:
         return [sheet for sheet in self.wanted if sheet.part.decides and sheet.asked]
 
     @property
@@ -72,7 +72,7 @@ class Marking:
         if not self.complete and (death := next(filter(None, map(self._answers.controls_died, parts)), None)):
             return f"the controls could not be run: {death['detail']}"
         asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
-        too_few = asked < min(planned, FEWEST_ANSWERS) or any(
+        too_few = asked < min(planned, MIN_ANSWERS) or any(
             len(s.asked) < (s.part.depths or 1) for s in sheets
         )
         if self._out_of_time and too_few:

@@ -2,19 +2,19 @@
 
 from functools import partial
 
-from edgectx.checks.questions.task import Exam, Grade, Item
+from edgectx.checks.questions.task import Grade, Item, Task
 from edgectx.core.samples import EXAMS, Json, Kind, Target, Unmeasured
 from edgectx.engines.engine import Step
-from edgectx.run.prepare import Materials
-from edgectx.run.reporter import Narrator
+from edgectx.run.prepare import PreparedRun
+from edgectx.run.reporter import ProgressReporter
 from edgectx.run.steps import Steps
 from edgectx.search.actions import Ask, Question, Read
 
 
 class Questioner:
-    def __init__(self, materials: Materials, steps: Steps, narrator: Narrator) -> None:
-        self._papers, self._chats = materials.papers, materials.chats
-        self._steps, self._narrator = steps, narrator
+    def __init__(self, prepared: PreparedRun, steps: Steps, reporter: ProgressReporter) -> None:
+        self._papers, self._template = prepared.papers, prepared.template
+        self._steps, self._reporter = steps, reporter
 
     def _open(self, action: Ask | Read) -> bool:
         """Scoring has a process of its own: its logits would count in the questions' peak memory."""
@@ -26,17 +26,17 @@ class Questioner:
         """The reply as text. It begins with the template's thinking tag if that was still open."""
         tokens, text, ended_at = reply.pop("tokens", None), reply.pop("text", None), reply["ended_at"]
         if tokens is not None:
-            return self._chats.open_thought(item.answer_prefix) + self._chats.tokenizer.decode(
+            return self._template.open_thought(item.answer_prefix) + self._template.tokenizer.decode(
                 tokens[:ended_at]
             )
         # A server's count includes a thought that it sent apart from the text.
-        if (ended_at or 0) > len(self._chats.tokenizer.encode(text)):
+        if (ended_at or 0) > len(self._template.tokenizer.encode(text)):
             return str(text)
         # A server that can't continue a begun answer never saw the prefix close the thought.
         prefix = "" if reply.get("prefix_in") == "question" else item.answer_prefix
-        return self._chats.open_thought(prefix) + str(text)
+        return self._template.open_thought(prefix) + str(text)
 
-    def _graded(self, exam: Exam, item: Item, reply: Json) -> Json:
+    def _graded(self, exam: Task, item: Item, reply: Json) -> Json:
         answer, cut = self._answer(item, reply), reply["ended_at"] is None
         grade = Grade(Unmeasured(reply["invalid"])) if reply.get("invalid") else exam.grade(item, answer, cut)
         score = grade.score
@@ -50,7 +50,7 @@ class Questioner:
         asked: Json = {"groups": groups} if (groups := exam.groups(number)) else {}
         if isinstance(item, Unmeasured):
             return asked | {"unmeasured": item.reason}
-        prompt = self._chats.prompt_for(item)
+        prompt = self._template.prompt_for(item)
         asked |= {
             "id": item.id,
             "key": item.key,
@@ -65,7 +65,7 @@ class Questioner:
 
     def ask(self, action: Ask) -> None:
         for done, question in enumerate(action.questions if self._open(action) else ()):
-            self._narrator.questions_left(question, done, len(action.questions))
+            self._reporter.questions_left(question, done, len(action.questions))
             target = question.part.target(question.length, question.number)
             if self._steps.step(target, question.kind, partial(self._put, question)).death:
                 return

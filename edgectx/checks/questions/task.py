@@ -28,7 +28,7 @@ class Grade:
     detail: Json = field(default_factory=dict)
 
 
-class Exam(Protocol):
+class Task(Protocol):
     # The check's name in `scores` and `failed`.
     name: str
     # How many questions a length is asked.

@@ -8,7 +8,7 @@ from statistics import fmean
 from edgectx.checks.questions.groups import score_groups
 from edgectx.checks.questions.interval import Estimate, mean_with_interval
 from edgectx.core.follow_ups import Answers
-from edgectx.core.samples import ExamPart, Json, Kind
+from edgectx.core.samples import Json, Kind, TaskSpec
 
 
 def _why_unscored(outcome: Json) -> str | None:
@@ -27,9 +27,9 @@ def _graded(outcome: Json) -> Json:
 
 
 @dataclass
-class Sheet:
+class TaskScores:
     answers: Answers
-    part: ExamPart
+    part: TaskSpec
     length: int
 
     def _outcomes(self, kind: Kind, length: int | None) -> dict[int, Json]:

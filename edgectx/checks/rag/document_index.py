@@ -60,7 +60,7 @@ def has_evidence(options: RetrievalOptions, cases: Sequence[Case], own_docs: Pat
     return options != RetrievalOptions() or bool(own_docs) or all(case.passages for case in cases)
 
 
-class Library:
+class DocumentIndex:
     def __init__(
         self, options: RetrievalOptions, cases: Sequence[Case], own_docs: Path | None, progress: Progress
     ) -> None:

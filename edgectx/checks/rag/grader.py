@@ -17,7 +17,7 @@ from edgectx.checks.rag.packing import Packed
 from edgectx.checks.rag.relevance import is_expected
 from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.core.samples import Json, Unmeasured
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 
 # Part of a run's settings. Raised, like RULES_VERSION, for another standard and not for a mended grade.
 GRADING_VERSION = 2
@@ -74,7 +74,7 @@ def _citations(case: Case, answer: str, passages: Sequence[Chunk]) -> tuple[Json
 class Grader:
     judge: Judge
     require_citations: bool
-    chats: Chats
+    template: ChatTemplate
 
     def _grounded(self, case: Case, text: str, evidence: Sequence[Chunk]) -> Json:
         if not self.judge.semantic:
@@ -107,7 +107,7 @@ class Grader:
         own = _own_words(answer, asked.message, cut)
         text = without_markers(own, len(passages))
         checked = check_answer(
-            case, asked.points, text, self.judge, marker=self.chats.turn_marker_in(own), cut=cut
+            case, asked.points, text, self.judge, marker=self.template.turn_marker_in(own), cut=cut
         )
         behaviour, checks = checked.behaviour, dict(checked.checks)
         detail: Json = {"behaviour": behaviour, "checks": checks} | checked.flags

@@ -9,7 +9,7 @@ from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.util.seeded import Seeded
 
 _CLOSE_ENOUGH_TOKENS = 8
-_LEAST_EVIDENCE_TOKENS = 32
+_MIN_EVIDENCE_TOKENS = 32
 _SHORTEST_PIECE_BYTES = 8
 # A trim never leaves part of a word or a number: "170" must not become "17".
 _BROKEN_WORD = re.compile(r"[0-9A-Za-z][0-9A-Za-z.,]{0,30}$")
@@ -82,7 +82,7 @@ def pack(
 ) -> Packed | None:
     """`count` gives the whole prompt's tokens. None where `room` holds the question and little else."""
     supply, empty = _Supply(chain(candidates, padding)), count(())
-    if room - empty < _LEAST_EVIDENCE_TOKENS:
+    if room - empty < _MIN_EVIDENCE_TOKENS:
         return None
     characters, tokens = _most_that_fits(lambda size: count(arrange(supply.first(size))), empty, room)
     ranked = supply.first(characters)

@@ -12,7 +12,7 @@ from edgectx.prompting.corpus import Corpus, load_corpus
 from edgectx.util.seeded import Seeded
 
 # A keyword such as "the" is in all prose. After this many in a row, a passage is taken all the same.
-_MOST_SKIPPED = 50
+_MAX_SKIPPED = 50
 
 
 def _could_answer(chunk: Chunk, case: Case) -> bool:
@@ -47,6 +47,6 @@ class Padding:
         skipped = 0
         for chunk in self._prose(language_of(case.question)):
             skipped += 1
-            if skipped > _MOST_SKIPPED or not _could_answer(chunk, case):
+            if skipped > _MAX_SKIPPED or not _could_answer(chunk, case):
                 skipped = 0
                 yield chunk

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import Located, read_cases
-from edgectx.checks.rag.document_index import Library, has_evidence
+from edgectx.checks.rag.document_index import DocumentIndex, has_evidence
 from edgectx.checks.rag.flags import RetrievalOptions
 from edgectx.checks.rag.grading.keywords import match_keywords
 from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL
@@ -16,7 +16,7 @@ from edgectx.core.samples import Json
 from edgectx.util.progress import Progress
 
 # Among more documents than this, looking for a similar name takes too long.
-_MOST_COMPARED = 1000
+_MAX_COMPARED = 1000
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,12 @@ def _by_itself(case: Case) -> Iterator[str]:
 
 def _not_found(source: str, pool: Sequence[Chunk]) -> str:
     names = {spelling(name): name for name in {chunk.source for chunk in pool}}
-    nearest = difflib.get_close_matches(spelling(source), names, n=1) if len(names) <= _MOST_COMPARED else []
+    nearest = difflib.get_close_matches(spelling(source), names, n=1) if len(names) <= _MAX_COMPARED else []
     hint = f" (the nearest is {names[nearest[0]]})" if nearest else ""
     return f"the source {source} is not found among the documents{hint}"
 
 
-def _of_the_labels(case: Case, library: Library) -> Iterator[Remark]:
+def _of_the_labels(case: Case, library: DocumentIndex) -> Iterator[Remark]:
     expected, pool = library.expected_chunks(case), library.pool(case)
     if expected is None or pool is None or not case.answerable:
         return
@@ -89,7 +89,7 @@ def review_cases(located: Located, options: RetrievalOptions, progress: Progress
     asked = [case for case in cases if case.ability != "timeliness"]
     if not has_evidence(options, asked, located.docs):
         return Review(cases, remarks, {}, {})
-    library, exams = Library(options, asked, located.docs, progress), Json()
+    library, exams = DocumentIndex(options, asked, located.docs, progress), Json()
     library.search_all()
     for case in asked:
         remarks += _of_the_labels(case, library)

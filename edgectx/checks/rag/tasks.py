@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from edgectx.checks.benchmarks.tasks.question import Meter
-from edgectx.checks.questions.task import Exam, Grade, Item
+from edgectx.checks.questions.task import Grade, Item, Task
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import find_case, locate, read_cases
 from edgectx.checks.rag.cases.wording import language_of
-from edgectx.checks.rag.document_index import Library, fingerprint
+from edgectx.checks.rag.document_index import DocumentIndex, fingerprint
 from edgectx.checks.rag.flags import CaseOptions
 from edgectx.checks.rag.grader import GRADING_VERSION, Asked, Grader
 from edgectx.checks.rag.grading.gses import Point, key_points
@@ -26,7 +25,7 @@ from edgectx.core.samples import Json, Unmeasured
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.options import Options
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError, InputError
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
@@ -40,17 +39,17 @@ _JUDGED_CHARACTERS = 12_000
 class Searched(Options):
     """A run of the library's cases, so that nothing is indexed twice. `cases` names no file."""
 
-    library: Library
+    library: DocumentIndex
 
 
 @dataclass(frozen=True)
-class _Workbench:
+class _CaseContext:
     settings: AskingSettings
-    library: Library
+    library: DocumentIndex
     padding: Padding
     prompter: Prompter
     grader: Grader
-    meter: Meter
+    template: ChatTemplate
     seed: int
     # By the case's id. Every length is graded against the same.
     points: dict[str, tuple[Point, ...]]
@@ -58,11 +57,11 @@ class _Workbench:
     description: Json
 
 
-class CaseExam:
-    def __init__(self, name: str, cases: Sequence[Case], bench: _Workbench) -> None:
+class CaseTask:
+    def __init__(self, name: str, cases: Sequence[Case], bench: _CaseContext) -> None:
         self.name, self.count, self.has_control = name, len(cases), bench.settings.without_documents
         self._cases, self._by_id, self._bench = cases, {case.id: case for case in cases}, bench
-        self._prefix = bench.meter.end_of_thought()
+        self._prefix = bench.template.end_of_thought()
         self._languages = sorted({language_of(case.question) for case in cases})
         self._packed = lru_cache(maxsize=256)(self._pack)
 
@@ -74,7 +73,7 @@ class CaseExam:
             bench.padding.for_case(case, candidates),
             lambda ranked: arranged(ranked, bench.settings.evidence_order, bench.seed, case.id),
             lambda passages: len(
-                bench.meter.tokens(bench.prompter.with_evidence(case, passages), self._prefix)
+                bench.template.tokens(bench.prompter.with_evidence(case, passages), self._prefix)
             ),
             length - bench.settings.case_answer_tokens,
         )
@@ -169,7 +168,7 @@ def _frozen_points(case: Case, judge: Judge) -> tuple[Point, ...]:
     return points
 
 
-def open_exams(
+def open_case_tasks(
     options: CaseOptions,
     frame: Frame,
     tokenizer: Tokenizer,
@@ -177,7 +176,7 @@ def open_exams(
     language: str | None = None,
     seed: int = 0,
     progress: Progress | None = None,
-) -> Sequence[Exam]:
+) -> Sequence[Task]:
     """Reads, retrieves and checks all that it can, so that no fault of the input costs board time."""
     progress, settings = progress or Progress(), checked(AskingSettings, options)
     if isinstance(options, Searched):
@@ -188,7 +187,7 @@ def open_exams(
     cases = _chosen(listed, options, settings.max_cases, progress)
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=True)
-    library = library or Library(options, cases, own_docs, progress)
+    library = library or DocumentIndex(options, cases, own_docs, progress)
     library.search_all()
     # Kept with each answer, and not with the settings: cases that were not asked may change under a baseline.
     left_out: Json = {"cases_left_out": len(listed) - len(cases)} if len(cases) < len(listed) else {}
@@ -207,18 +206,18 @@ def open_exams(
         "seed": seed,
     }
     padding = Padding(library.chunks, library.settings.chunk_size, seed)
-    grader = Grader(judge, settings.require_citations, Chats(frame, tokenizer))
-    bench = _Workbench(
+    grader = Grader(judge, settings.require_citations, ChatTemplate(frame, tokenizer))
+    bench = _CaseContext(
         settings,
         library,
         padding,
         prompter,
         grader,
-        Meter(frame, tokenizer),
+        ChatTemplate(frame, tokenizer),
         seed,
         points,
         facts,
         description,
     )
     kinds = {ANSWERABLE: [c for c in cases if c.answerable], REFUSAL: [c for c in cases if not c.answerable]}
-    return [CaseExam(name, own, bench) for name, own in kinds.items() if own]
+    return [CaseTask(name, own, bench) for name, own in kinds.items() if own]

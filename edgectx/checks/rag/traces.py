@@ -18,7 +18,7 @@ from edgectx.util.schema import Checked
 from edgectx.util.textfile import as_typed
 
 _FORM = 'Give lines such as {"id": "q1", "contexts": [{"text": "...", "source": "manual.pdf", "page": 3}]}.'
-_MOST_CONTEXTS = 5000
+_MAX_CONTEXTS = 5000
 # A question on one source is costly at this many times the usual number of calls.
 _COSTLY_CALLS = 3
 
@@ -57,8 +57,8 @@ class _Budget(Checked):
 class _Line(Row):
     id: str | None = None
     question: str | None = _named("question", "user_input", "query", default=None)
-    contexts: tuple[_Context, ...] = _named("contexts", "retrieved_contexts", max_length=_MOST_CONTEXTS)
-    before_rerank: tuple[_Context, ...] | None = Field(default=None, max_length=_MOST_CONTEXTS)
+    contexts: tuple[_Context, ...] = _named("contexts", "retrieved_contexts", max_length=_MAX_CONTEXTS)
+    before_rerank: tuple[_Context, ...] | None = Field(default=None, max_length=_MAX_CONTEXTS)
     route: str | None = None
     success: bool | None = None
     calls: Annotated[

@@ -9,12 +9,12 @@ from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
 from edgectx.board.shell import Script
 from edgectx.checks.questions.task import Item
-from edgectx.core.prompt import Probe, Prompt, Trial
+from edgectx.core.prompt import Probe, Prompt, TimedPrompt
 from edgectx.core.samples import Json, Sample
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
 from edgectx.engines.engine import Step
-from edgectx.metrics.paging import MOST_SWAP_BYTES
+from edgectx.metrics.paging import MAX_SWAP_BYTES
 from edgectx.model.facts import Model
 from edgectx.util.errors import BoardError, InputError
 
@@ -71,7 +71,7 @@ class AgentEngine:
         )
 
     def _launch(self) -> Script:
-        return self._board.agent_command("start", str(self._board.patience.lease))
+        return self._board.agent_command("start", str(self._board.timeouts.lease))
 
     def _ask(self, step: Step, op: str, arguments: Callable[[], Json]) -> Json:
         outcome = self._board.job.outcome(step.id)
@@ -80,7 +80,7 @@ class AgentEngine:
             if step.id == step.engine:
                 load = self._board.profile.hooks.load if op == "load" else None
                 message |= {"cpus": self._settings.runtime.cpus, "load": load}
-            line = encode(message | {"stall_s": self._board.patience.stall_timeout}).decode()
+            line = encode(message | {"stall_s": self._board.timeouts.stall_timeout}).decode()
             outcome = self._board.ask(step.id, line, self._launch, step.on_progress)
         if "result" in outcome and "load_ended" in outcome:
             raise BoardError(
@@ -123,7 +123,7 @@ class AgentEngine:
                 )
         return loaded
 
-    def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json:
+    def prefill(self, step: Step, trial: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
         settings = self._settings
         how = {
             "marks": [len(other.prompt) for other in shared],
@@ -131,14 +131,14 @@ class AgentEngine:
             "max_ttft": settings.limits.ttft,
             "ttft_margin": settings.thresholds.ttft_margin,
             "max_memory": settings.limits.memory,
-            "max_swap": None if settings.allow_swap else MOST_SWAP_BYTES,
+            "max_swap": None if settings.allow_swap else MAX_SWAP_BYTES,
             "cool_to": settings.cool_to,
             "heat_soak": settings.heat_soak,
         }
         return self._ask(step, "prefill", lambda: {"prompt": self._quote(trial.prompt), **how})
 
-    def generate(self, step: Step, trial: Trial) -> Json:
-        most = trial.most_answer_tokens
+    def generate(self, step: Step, trial: TimedPrompt) -> Json:
+        most = trial.max_answer_tokens
         how: Json = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
         if most >= _TIMED_TOKENS:
             how |= {"room": trial.target.length - len(trial.prompt), "timed_s": _TIMED_S}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from edgectx.engines.server.client import LLAMA_SERVER, Client, NoAnswerError
 from edgectx.engines.server.reply import Reply
 from edgectx.prompting.chat_prompts import FREE_TAIL_TOKENS
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError
 
 # With digits and rare words, so that a count of words or of characters can't pass for a count of tokens.
@@ -16,9 +16,9 @@ _SHORT_TOKENS, _LONG_TOKENS = 16, 160
 # A server that begins an answer of its own does not begin it in mid-word.
 _COUNT, _BEGUN, _GOES_ON = "Repeat this: The visitor was Bakelumo.", "The visitor was Bakel", "umo"
 # A prefill is slower for each token as it goes deeper, so one this much quicker is not whole.
-_LEAST_SHARE_OF_PACE = 0.2
+_MIN_SHARE_OF_PACE = 0.2
 # Below this, the pace is lost in noise.
-_LEAST_TELLING_S = 1.0
+_MIN_TELLING_S = 1.0
 
 
 def new_mark() -> str:
@@ -35,19 +35,19 @@ class Calibration:
     # Whether it goes on from an answer that has been begun for it, which helps a small model greatly.
     takes_cue: bool
 
-    def patience_s(self, prompt_bytes: int) -> float:
+    def timeout_s(self, prompt_bytes: int) -> float:
         """A token has some four bytes, so this allows for a prefill that slows to a quarter of its pace."""
         return self.seconds_a_token * prompt_bytes
 
     def too_quick(self, tokens: int, seconds: float) -> bool:
         expected_s = self.seconds_a_token * tokens
-        return expected_s > _LEAST_TELLING_S and seconds < expected_s * _LEAST_SHARE_OF_PACE
+        return expected_s > _MIN_TELLING_S and seconds < expected_s * _MIN_SHARE_OF_PACE
 
 
-def _ask(client: Client, chats: Chats, tokens: int) -> tuple[str, Reply]:
+def _ask(client: Client, template: ChatTemplate, tokens: int) -> tuple[str, Reply]:
     words: list[str] = []
     mark = new_mark()
-    while len(chats.tokenizer.encode(" ".join(words))) < tokens:
+    while len(template.tokenizer.encode(" ".join(words))) < tokens:
         words += random.choices(_WORDS, k=max(4, tokens // 16))
     return mark + " ".join(words), client.chat(" ".join(words), "", 1, mark=mark, cold=True)
 
@@ -64,9 +64,9 @@ def _takes_cue(client: Client) -> bool:
         return False
 
 
-def calibrate(client: Client, chats: Chats, ignore_counts: bool) -> Calibration:
-    (short, one), (long, other) = (_ask(client, chats, tokens) for tokens in (_SHORT_TOKENS, _LONG_TOKENS))
-    ours = chats.count(long) - chats.count(short)
+def calibrate(client: Client, template: ChatTemplate, ignore_counts: bool) -> Calibration:
+    (short, one), (long, other) = (_ask(client, template, tokens) for tokens in (_SHORT_TOKENS, _LONG_TOKENS))
+    ours = template.count(long) - template.count(short)
     pace = max(0.0, other.first_token_s - one.first_token_s) / ours
     theirs = (other.prompt_tokens or 0) - (one.prompt_tokens or 0)
     words = len(long.split()) - len(short.split())
@@ -78,7 +78,7 @@ def calibrate(client: Client, chats: Chats, ignore_counts: bool) -> Calibration:
             "would fill its length.",
             'Give the tokenizer of its model. If its counts are estimates, set counts = "ignore".',
         )
-    extra = other.prompt_tokens - chats.count(long)
+    extra = other.prompt_tokens - template.count(long)
     if abs(extra) > FREE_TAIL_TOKENS:
         raise BoardError(
             f"the server's chat template differs from the model's by {extra:+} tokens.",

@@ -9,8 +9,8 @@ from typing import Any
 
 from edgectx.board.profile import Server
 from edgectx.core.samples import Json
-from edgectx.engines.server.reply import Ending, Reply, count, dig, most_pieces
-from edgectx.engines.server.request import Endpoint, Request, Transport
+from edgectx.engines.server.reply import Ending, Reply, count, dig, max_pieces
+from edgectx.engines.server.request import Endpoint, HttpRequest, Transport
 from edgectx.util.errors import BoardError
 
 LLAMA_SERVER, OLLAMA, OTHER = "llama-server", "ollama", "openai"
@@ -56,12 +56,12 @@ class Client:
         self.takes_extras = True
         # How long a prefill of this many bytes may be silent: most servers say nothing before the first
         # token.
-        self.prefill_patience_s: Callable[[int], float] = lambda _: 0.0
+        self.prefill_timeout_s: Callable[[int], float] = lambda _: 0.0
 
     def scrubbed(self, text: str) -> str:
         return text.replace(self._key, "[the key]") if self._key else text
 
-    def _send(self, request: Request) -> Reply:
+    def _send(self, request: HttpRequest) -> Reply:
         reply = self.transport.send(request)
         reply.text, reply.error = self.scrubbed(reply.text), reply.error and self.scrubbed(reply.error)[:300]
         if reply.status in (401, 403):
@@ -75,19 +75,21 @@ class Client:
     def glance(self, route: str, body: Json | None = None) -> Reply:
         """One try, at a route from the server's root."""
         own = _dumped(body).encode() if body else b""
-        return self._send(Request(self._endpoint.root + route, own=own, stall_s=min(_QUICK_S, self._stall_s)))
+        return self._send(
+            HttpRequest(self._endpoint.root + route, own=own, stall_s=min(_QUICK_S, self._stall_s))
+        )
 
     def list_models(self) -> Reply:
-        return self._send(Request(f"{self._endpoint.base}/models", stall_s=min(_QUICK_S, self._stall_s)))
+        return self._send(HttpRequest(f"{self._endpoint.base}/models", stall_s=min(_QUICK_S, self._stall_s)))
 
     def require_running(self) -> None:
         if self.list_models().status is None:
             raise BoardError(f"no server is ready at {self._server.url}.", "Start it, or check its URL.")
 
-    def _ask(self, request: Request) -> Reply:
+    def _ask(self, request: HttpRequest) -> Reply:
         # llama-server tells of its progress in a chat.
         if not (self.kind == LLAMA_SERVER and request.path.endswith("/chat/completions")):
-            silent_s = max(self.prefill_patience_s(len(request.shared)), (request.first_token_s or 0) + 1)
+            silent_s = max(self.prefill_timeout_s(len(request.shared)), (request.first_token_s or 0) + 1)
             request = replace(request, stall_s=max(request.stall_s, silent_s))
         for attempt, pause_s in enumerate((*_PAUSES_S, None)):
             reply = self._send(replace(request, name=request.name and f"{request.name}-{attempt}"))
@@ -142,8 +144,8 @@ class Client:
         ours = [each for each in loaded if dig(each, "name") in names] if isinstance(loaded, list) else []
         return count(dig(ours, 0, "context_length"))
 
-    def _options(self, most_tokens: int, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
-        options: Json = {"model": self.model, "stream": True, "max_tokens": most_tokens, "temperature": 0}
+    def _options(self, max_tokens: int, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
+        options: Json = {"model": self.model, "stream": True, "max_tokens": max_tokens, "temperature": 0}
         if self.takes_extras:
             options |= {"stream_options": {"include_usage": True}}
             options |= {"chat_template_kwargs": {"enable_thinking": False}}
@@ -159,7 +161,7 @@ class Client:
         self,
         document: str,
         question: str,
-        most_tokens: int,
+        max_tokens: int,
         *,
         mark: str = "",
         cue: str = "",
@@ -175,12 +177,12 @@ class Client:
             {"messages": [*system, {"role": "user", "content": ("" if system else mark) + document}]}
         )
         begun = "," + _dumped({"role": "assistant", "content": cue}) if cue else ""
-        options = _dumped(self._options(most_tokens, cold, to_the_end, logprobs))
+        options = _dumped(self._options(max_tokens, cold, to_the_end, logprobs))
         rest = f"{_dumped(question)[1:]}}}{begun}],{options[1:]}"
         shared = opening.removesuffix('"}]}').encode()
-        request = Request(f"{self._endpoint.base}/chat/completions", shared, rest.encode(), self._stall_s)
+        request = HttpRequest(f"{self._endpoint.base}/chat/completions", shared, rest.encode(), self._stall_s)
         reply = self._ask(
-            replace(request, first_token_s=first_token_s, most_chunks=most_pieces(most_tokens), name=name)
+            replace(request, first_token_s=first_token_s, max_chunks=max_pieces(max_tokens), name=name)
         )
         if reply.document is not None and dig(reply.document, "choices", 0) is None:
             raise BoardError(
@@ -198,7 +200,7 @@ class Client:
         rest |= {"response_fields": ["completion_probabilities"]}
         shared = _dumped({"prompt": prompt})[:-1].encode()
         route = f"{self._endpoint.root}/completion"
-        reply = self._ask(Request(route, shared, f",{_dumped(rest)[1:]}".encode(), self._stall_s))
+        reply = self._ask(HttpRequest(route, shared, f",{_dumped(rest)[1:]}".encode(), self._stall_s))
         scored = dig(reply.document, "completion_probabilities")
         return (
             [(dig(each, "id"), dig(each, "logprob")) for each in scored] if isinstance(scored, list) else []

@@ -9,7 +9,7 @@ from edgectx.board.links.open import secret_from
 from edgectx.board.profile import Server
 from edgectx.engines.server.client import Client
 from edgectx.engines.server.from_host import FromHost
-from edgectx.engines.server.host import Site
+from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.key import require_out_of_arguments
 from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.request import Endpoint
@@ -29,14 +29,21 @@ def api_key(server: Server) -> str | None:
 
 
 def make_client(
-    board: Board | BareBoard, site: Site | None, system: str | None, while_waiting: Callable[[Reply], None]
+    board: Board | BareBoard,
+    server_host: ServerHost | None,
+    system: str | None,
+    while_waiting: Callable[[Reply], None],
 ) -> Client:
     server = board.profile.server
     assert server
     key = api_key(server)
     direct = FromHost(Endpoint.of(server.url), key, connect_directly, False, while_waiting)
     return Client(
-        site.transport(while_waiting) if site else direct, server, key, system, board.patience.stall_timeout
+        server_host.transport(while_waiting) if server_host else direct,
+        server,
+        key,
+        system,
+        board.timeouts.stall_timeout,
     )
 
 
@@ -47,10 +54,10 @@ def servers_tokenizer(board: Board | BareBoard) -> Tokenizer:
     if server.start:
         raise InputError("the model is no GGUF, so edgectx can't count its tokens.", remedy)
     board.connect()
-    site = Site(board, server, api_key(server)) if isinstance(board, Board) else None
-    if site and not site.reached_from_host:
+    server_host = ServerHost(board, server, api_key(server)) if isinstance(board, Board) else None
+    if server_host and not server_host.reached_from_host:
         raise InputError("the server's tokenizer can't be used over this link.", remedy)
-    client = make_client(board, site, None, lambda _: None)
+    client = make_client(board, server_host, None, lambda _: None)
     client.require_running()
 
     def split(text: str) -> list[bytes]:

@@ -6,8 +6,8 @@ from edgectx.core.prompt import Prompt
 from edgectx.core.samples import Json
 from edgectx.engines.server.calibration import Calibration
 from edgectx.engines.server.client import Client
-from edgectx.engines.server.reply import Reply, most_pieces
-from edgectx.prompting.template import Chats
+from edgectx.engines.server.reply import Reply, max_pieces
+from edgectx.prompting.template import ChatTemplate
 
 _NAME_TOKENS, _CUED_NAME_TOKENS = 24, 8
 
@@ -23,33 +23,33 @@ class Text:
 @dataclass
 class Conversation:
     client: Client
-    chats: Chats
+    template: ChatTemplate
     calibration: Calibration
     evaluated: int = 0
 
     def size(self, text: Text, cue: str = "") -> int:
         """In tokens, with the server's template."""
-        message = self.chats.count(text.mark + text.document + text.question)
-        return message + len(self.chats.tokenizer.encode(cue)) + self.calibration.extra_tokens
+        message = self.template.count(text.mark + text.document + text.question)
+        return message + len(self.template.tokenizer.encode(cue)) + self.calibration.extra_tokens
 
     def document(self, prompt: Prompt, shorter_by: int = 0) -> str:
-        return self.chats.document(prompt, self.calibration.extra_tokens + shorter_by)
+        return self.template.document(prompt, self.calibration.extra_tokens + shorter_by)
 
-    def within_room(self, answer: str, most_tokens: int) -> str:
+    def within_room(self, answer: str, max_tokens: int) -> str:
         """A server that echoes the prompt would otherwise give every name in it."""
-        tokens, most = self.chats.tokenizer.encode(answer), most_pieces(most_tokens)
-        return answer if len(tokens) <= most else self.chats.tokenizer.decode(tokens[:most])
+        tokens, most = self.template.tokenizer.encode(answer), max_pieces(max_tokens)
+        return answer if len(tokens) <= most else self.template.tokenizer.decode(tokens[:most])
 
     def ask(
-        self, text: Text, most_tokens: int, *, cue: str = "", logprobs: bool = False, cold: bool = False
+        self, text: Text, max_tokens: int, *, cue: str = "", logprobs: bool = False, cold: bool = False
     ) -> Reply:
         reply = self.client.chat(
-            text.document, text.question, most_tokens, mark=text.mark, cue=cue, logprobs=logprobs, cold=cold
+            text.document, text.question, max_tokens, mark=text.mark, cue=cue, logprobs=logprobs, cold=cold
         )
         # A server that doesn't say what it had cached is taken to have read it all.
         self.evaluated += max(0, self.size(text, cue) - (reply.cached_tokens or 0))
         # Some servers begin their answer with the cue.
-        reply.text = self.within_room(reply.text.removeprefix(cue), most_tokens)
+        reply.text = self.within_room(reply.text.removeprefix(cue), max_tokens)
         return reply
 
     def ask_for(self, text: Text, needle: Json, *, cued: bool = True) -> str:

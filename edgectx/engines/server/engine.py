@@ -9,35 +9,39 @@ from collections.abc import Callable, Sequence
 from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
 from edgectx.checks.questions.task import Item
-from edgectx.core.prompt import Probe, Prompt, Trial
-from edgectx.core.samples import Death, Json, Kind, Sample
+from edgectx.core.prompt import Probe, Prompt, TimedPrompt
+from edgectx.core.samples import FailureCause, Json, Kind, Sample
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
 from edgectx.engines.engine import Step
 from edgectx.engines.server import failures, launch, probes
-from edgectx.engines.server import thermal as warmth
+from edgectx.engines.server import thermal as thermal
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
 from edgectx.engines.server.connect import api_key, make_client
 from edgectx.engines.server.conversation import Conversation
-from edgectx.engines.server.host import Site
+from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.questions import ask_whole
 from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.startup import Startup
 from edgectx.engines.server.supervisor import JobDiedError, supervisor_sha256
 from edgectx.engines.server.timing import time_cold
-from edgectx.engines.server.truncation.check import Witness
+from edgectx.engines.server.truncation.check import TruncationCheck
 from edgectx.model.facts import Model
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError
 
 
 class ServerEngine:
-    def __init__(self, board: Board | BareBoard, model: Model, chats: Chats, settings: Settings) -> None:
+    def __init__(
+        self, board: Board | BareBoard, model: Model, template: ChatTemplate, settings: Settings
+    ) -> None:
         assert board.profile.server
         self._board, self._server, self._model = board, board.profile.server, model
-        self._chats, self._settings = chats, settings
-        self._site = Site(board, self._server, api_key(self._server)) if isinstance(board, Board) else None
+        self._template, self._settings = template, settings
+        self._server_host = (
+            ServerHost(board, self._server, api_key(self._server)) if isinstance(board, Board) else None
+        )
         self.runtime: Json = {}
         self.code_sha256 = supervisor_sha256()
         self.staged: dict[str, str] = {}
@@ -59,14 +63,14 @@ class ServerEngine:
         return self._conversation
 
     @property
-    def _witness(self) -> Witness:
-        return Witness(self._talk, self._server, self._settings)
+    def _witness(self) -> TruncationCheck:
+        return TruncationCheck(self._talk, self._server, self._settings)
 
     @functools.cached_property
     def _client(self) -> Client:
-        client = make_client(self._board, self._site, self._settings.system, self._while_waiting)
-        client.prefill_patience_s = lambda size: (
-            self._talk.calibration.patience_s(size) if self._conversation else 0.0
+        client = make_client(self._board, self._server_host, self._settings.system, self._while_waiting)
+        client.prefill_timeout_s = lambda size: (
+            self._talk.calibration.timeout_s(size) if self._conversation else 0.0
         )
         return client
 
@@ -76,25 +80,25 @@ class ServerEngine:
             server=self._server,
             named=self._settings.named_runtime,
             client=self._client,
-            site=self._site,
+            server_host=self._server_host,
             model=self._model.files,
             claimed=self._model.claimed_context,
-            stall_s=self._board.patience.stall_timeout,
-            patience_s=self._board.patience.wait or 0,
+            stall_s=self._board.timeouts.stall_timeout,
+            timeout_s=self._board.timeouts.wait or 0,
         )
 
     def _while_waiting(self, reply: Reply) -> None:
-        if self._site:
-            self._site.keeper.renew_if_due()
+        if self._server_host:
+            self._server_host.supervisor.renew_if_due()
         if reply.progress:
             self._step.on_progress(dict(zip(("at", "s"), reply.progress[-1], strict=True)))
 
     def describe_runtime(self) -> None:
         binary = self._model.server_binary
         self.runtime = {"engine": "server", "agent_sha256": self.code_sha256, "shipped": binary is None}
-        if self._site:
+        if self._server_host:
             try:
-                self._site.keeper.step("renew")
+                self._server_host.supervisor.step("renew")
             except JobDiedError as death:
                 how = death.failure.get("message") or death.failure["how"]
                 raise BoardError(
@@ -102,7 +106,9 @@ class ServerEngine:
                 ) from death
             # A board that has no way to ask its server is refused before a model is sent to it.
             self._client.transport.describe()
-            self.runtime["program"] = f"sha256:{binary.sha256}" if binary else self._site.program_hash()
+            self.runtime["program"] = (
+                f"sha256:{binary.sha256}" if binary else self._server_host.program_hash()
+            )
 
     def confirm(self, loaded: Json) -> None:
         # One that edgectx starts is known by its program's hash.
@@ -124,9 +130,9 @@ class ServerEngine:
         server, model = self._server, self._model
         wanted = launch.placeholders(server.start, server.prepare)
         self.staged = {"model": model.name} | ({"mmproj": ""} if model.projector else {})
-        if self._site is None or not server.start:
+        if self._server_host is None or not server.start:
             return
-        board = self._site.board
+        board = self._server_host.board
         if model.files and "model" in wanted:
             self.staged["model"] = board.stage(model.files)
         if model.projector:
@@ -137,11 +143,11 @@ class ServerEngine:
     def recall(self, sample: Sample) -> None:
         if sample.death:
             # Whatever keeps the firmware's server running may take a while to bring it back.
-            self._startup.patience_s = max(self._startup.patience_s, self._board.patience.reconnect)
+            self._startup.timeout_s = max(self._startup.timeout_s, self._board.timeouts.reconnect)
         elif sample.kind is Kind.LOAD:
             self._loaded, self._context = sample.data, sample.allocated
             calibration = Calibration(**sample.data["calibration"])
-            self._conversation = Conversation(self._client, self._chats, calibration)
+            self._conversation = Conversation(self._client, self._template, calibration)
             client, effective = self._client, sample.data["effective"]
             client.kind, client.model = effective["server"], effective["model"]
             client.takes_extras = sample.data["takes_extras"]
@@ -151,8 +157,8 @@ class ServerEngine:
             self._proven[sample.allocated].append(sample.data["proven"])
 
     def _after_the_job_died(self, failure: Json) -> Json:
-        assert self._site
-        board = self._site.board
+        assert self._server_host
+        board = self._server_host.board
         if failure["how"] == "reboot":
             failure |= board.explain_reboot()
             before = self.runtime
@@ -164,32 +170,36 @@ class ServerEngine:
         return deaths.explain(failure, "request", board.name, board.facts.cpu_features)
 
     def _do(self, step: Step, work: Callable[[], Json], loading: bool = False) -> Json:
-        self._step, site, began = step, self._site, time.perf_counter()
+        self._step, server_host, began = step, self._server_host, time.perf_counter()
         if not loading:
             self._talk.evaluated = 0
         try:
             try:
                 if (
-                    site
+                    server_host
                     and not loading
-                    and site.keeper.step("watch", name=f"{step.id}-watch")["engine"] != step.engine
+                    and server_host.supervisor.step("watch", name=f"{step.id}-watch")["engine"] != step.engine
                 ):
-                    return deaths.died(Death.GONE, "the job had ended", {})
+                    return deaths.died(FailureCause.GONE, "the job had ended", {})
                 data = work()
             except NoAnswerError as fault:
-                return failures.explain(fault, site, self._client, self._server, step.engine, loading)
+                return failures.explain(fault, server_host, self._client, self._server, step.engine, loading)
             data["evaluated"] = 0 if loading else self._talk.evaluated
-            if site is None:
+            if server_host is None:
                 return data | {"conditions": {"elapsed_s": time.perf_counter() - began}}
-            data = site.with_figures(data, step.engine, data if loading else self._loaded, self._model)
-            return failures.link_dropped() if data.get("stopped") == "ttft" and site.tunnel_was_cut else data
+            data = server_host.with_figures(data, step.engine, data if loading else self._loaded, self._model)
+            return (
+                failures.link_dropped()
+                if data.get("stopped") == "ttft" and server_host.tunnel_was_cut
+                else data
+            )
         except JobDiedError as death:
             return self._after_the_job_died(death.failure)
 
     def load(self, step: Step, context: int) -> Json:
         def work() -> Json:
-            if self._site and (burden := self._board.profile.hooks.load):
-                self._site.keeper.step("burden", burden)
+            if self._server_host and (background_load := self._board.profile.hooks.load):
+                self._server_host.supervisor.step("background_load", background_load)
             loaded = self._startup.bring_up(step.engine, context, self.staged)
             then, now = (
                 each.get("effective", {}).get("version") for each in (self._loaded or loaded, loaded)
@@ -205,17 +215,17 @@ class ServerEngine:
                 "takes_extras": self._client.takes_extras,
             }
             return loaded | (
-                {} if self._site else {"memory_unknown": "a bare URL shows nothing of its board"}
+                {} if self._server_host else {"memory_unknown": "a bare URL shows nothing of its board"}
             )
 
         return self._do(step, work, loading=True)
 
     def _calibrate(self) -> Calibration:
-        return calibrate(self._client, self._chats, ignore_counts=self._server.counts == "ignore")
+        return calibrate(self._client, self._template, ignore_counts=self._server.counts == "ignore")
 
     def _first_mark(self, step: Step) -> str:
         """An unmarked prompt is the same every night, and so gives the same answers."""
-        begun = (self._site and self._site.board.job.last_begun) or ""
+        begun = (self._server_host and self._server_host.board.job.last_begun) or ""
         if begun.startswith(f"{step.id}-timed-"):
             number = begun.split("-")[2]
             return f"{number}. " if number else ""
@@ -223,37 +233,41 @@ class ServerEngine:
         kind = self._client.kind
         return "" if kind == LLAMA_SERVER or (kind == OLLAMA and self._fresh) else new_mark()
 
-    def _reach_temperature(self, step: Step, trial: Trial) -> None:
-        settings, site = self._settings, self._site
+    def _reach_temperature(self, step: Step, trial: TimedPrompt) -> None:
+        settings, server_host = self._settings, self._server_host
         # A request that the board has begun outlasts the host, and is picked up as it is.
-        if site and (site.board.job.last_begun or "").startswith(f"{step.id}-timed-"):
+        if server_host and (server_host.board.job.last_begun or "").startswith(f"{step.id}-timed-"):
             return
-        if site and settings.cool_to:
-            warmth.cool(site, settings.cool_to, step.on_progress)
+        if server_host and settings.cool_to:
+            thermal.cool(server_host, settings.cool_to, step.on_progress)
         if settings.heat_soak:
-            warmth.soak(self._talk, self._talk.document(trial.prompt), settings.heat_soak, step.on_progress)
-        if site and (settings.cool_to or settings.heat_soak):
-            site.keeper.step("watch")
+            thermal.soak(self._talk, self._talk.document(trial.prompt), settings.heat_soak, step.on_progress)
+        if server_host and (settings.cool_to or settings.heat_soak):
+            server_host.supervisor.step("watch")
 
-    def prefill(self, step: Step, trial: Trial, shared: Sequence[Trial]) -> Json:
+    def prefill(self, step: Step, trial: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
         def work() -> Json:
             self._reach_temperature(step, trial)
             mark, self._fresh = self._first_mark(step), False
             # The work of a server whose process can't be seen would be taken for another's.
-            keeper = self._site.keeper if self._site and not self._loaded["memory_unknown"] else None
-            if keeper:
-                keeper.begin_census(step.id)
+            supervisor = (
+                self._server_host.supervisor
+                if self._server_host and not self._loaded["memory_unknown"]
+                else None
+            )
+            if supervisor:
+                supervisor.begin_census(step.id)
             timed = time_cold(self._talk, trial, self._settings, mark, f"{step.id}-timed", self._calibrate)
-            return timed | ({"conditions": {"cpu": keeper.end_census()}} if keeper else {})
+            return timed | ({"conditions": {"cpu": supervisor.end_census()}} if supervisor else {})
 
         return self._do(step, work)
 
-    def generate(self, step: Step, trial: Trial) -> Json:
+    def generate(self, step: Step, trial: TimedPrompt) -> Json:
         """The answer came in the stream that was timed."""
         shared = {name: self._timed[name] for name in ("conditions", "memory") if name in self._timed}
         return {**self._timed["answer"], **shared}
 
-    def witness(self, step: Step, trial: Trial) -> Json:
+    def witness(self, step: Step, trial: TimedPrompt) -> Json:
         return self._do(step, lambda: self._witness.of_the_timed_prompt(trial, self._timed))
 
     def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:

@@ -3,12 +3,12 @@
 import time
 
 from edgectx.board.profile import Server
-from edgectx.core.samples import Death, Json
+from edgectx.core.samples import FailureCause, Json
 from edgectx.engines import deaths
 from edgectx.engines.server.client import Client, NoAnswerError
-from edgectx.engines.server.host import Site
+from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.reply import Ending
-from edgectx.engines.server.supervisor import Look
+from edgectx.engines.server.supervisor import ProcessSnapshot
 from edgectx.util.errors import BoardError
 
 _BY_A_SIGNAL = 128
@@ -17,10 +17,10 @@ _SIGNALS = {1: "SIGHUP", 2: "SIGINT", 4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8:
 _SIGNALS |= {11: "SIGSEGV", 15: "SIGTERM"}
 
 
-def _process_death(look: Look, log: str, loading: bool, board: str) -> Json | None:
+def _process_death(look: ProcessSnapshot, log: str, loading: bool, board: str) -> Json | None:
     """None if the server's processes are all still there."""
     if look.ooms and (look.lost or look.exit_status is not None or loading):
-        return deaths.died(Death.OOM, "the kernel killed the server for want of memory", {"log": log})
+        return deaths.died(FailureCause.OOM, "the kernel killed the server for want of memory", {"log": log})
     if (status := look.exit_status) is None:
         return None
     name = _SIGNALS.get(status - _BY_A_SIGNAL)
@@ -31,18 +31,18 @@ def _process_death(look: Look, log: str, loading: bool, board: str) -> Json | No
             "Use a build for this one.",
         )
     if name == "SIGKILL":
-        return deaths.died(Death.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
+        return deaths.died(FailureCause.KILLED, "killed by SIGKILL, with no sign of OOM", failure)
     if name in deaths.SENT_FROM_OUTSIDE:
-        return deaths.died(Death.KILLED, f"killed by {name}", failure)
+        return deaths.died(FailureCause.KILLED, f"killed by {name}", failure)
     if line := deaths.failed_allocation(log):
-        return deaths.died(Death.ALLOC, line, failure)
+        return deaths.died(FailureCause.ALLOC, line, failure)
     if loading and not name:
         said = deaths.telling_line(log) or log.strip().rpartition("\n")[2]
         raise BoardError(
             f"the server on {board} ended before it was ready (exit status {status}){said and ': '}{said}.",
             "Try server.start by hand there. It must stay in the foreground.",
         )
-    return deaths.died(Death.CRASH, f"the server crashed ({name or f'exit status {status}'})", failure)
+    return deaths.died(FailureCause.CRASH, f"the server crashed ({name or f'exit status {status}'})", failure)
 
 
 def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
@@ -52,14 +52,14 @@ def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
     said = f"HTTP {reply.status}" + (f": {reply.error.rstrip('.')}" if reply.error else "")
     if reply.ending is Ending.STALLED:
         return deaths.died(
-            Death.TIMEOUT, f"no progress for {reply.elapsed_s - reply.worked_s:.0f} s", failure
+            FailureCause.TIMEOUT, f"no progress for {reply.elapsed_s - reply.worked_s:.0f} s", failure
         )
     if line := deaths.failed_allocation(reply.error or ""):
-        return deaths.died(Death.ALLOC, line, failure)
+        return deaths.died(FailureCause.ALLOC, line, failure)
     if fault.refused_for_length and not loading:
-        return deaths.died(Death.REFUSED, f"the server refused the prompt ({said})", failure)
+        return deaths.died(FailureCause.REFUSED, f"the server refused the prompt ({said})", failure)
     if reply.ending is Ending.UNREACHED:
-        return deaths.died(Death.CRASH, "the server no longer listens", failure)
+        return deaths.died(FailureCause.CRASH, "the server no longer listens", failure)
     if reply.status and reply.status != 200 and (reply.status < 500 or loading):
         raise BoardError(
             f"the server at {url} refuses the request ({said}).", "Check server.url and server.model."
@@ -69,29 +69,34 @@ def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
         if reply.error or reply.status not in (200, None)
         else "the stream broke off"
     )
-    return deaths.died(Death.CRASH, broke, failure)
+    return deaths.died(FailureCause.CRASH, broke, failure)
 
 
 def link_dropped() -> Json:
     """The silence was the link's, and is not held against the length."""
-    return deaths.died(Death.GONE, "the link dropped under the request", {})
+    return deaths.died(FailureCause.GONE, "the link dropped under the request", {})
 
 
 def explain(
-    fault: NoAnswerError, site: Site | None, client: Client, server: Server, engine: str, loading: bool
+    fault: NoAnswerError,
+    server_host: ServerHost | None,
+    client: Client,
+    server: Server,
+    engine: str,
+    loading: bool,
 ) -> Json:
     """`engine` is the step that started or found the server."""
-    if site is None:
+    if server_host is None:
         return _request_death(fault, server.url, loading)
     if fault.reply.ending in (Ending.BROKEN, Ending.UNREACHED):
         # A process's sockets close a moment before it can be seen to have died.
         time.sleep(0.2)
-    look = site.keeper.look()
+    look = server_host.supervisor.look()
     if look.engine != engine:
-        return deaths.died(Death.GONE, "the job had ended", {})
-    log = client.scrubbed(site.keeper.last_words(server.log))
-    if death := _process_death(look, log, loading, site.board.name):
+        return deaths.died(FailureCause.GONE, "the job had ended", {})
+    log = client.scrubbed(server_host.supervisor.log_tail(server.log))
+    if death := _process_death(look, log, loading, server_host.board.name):
         return death
-    if site.tunnel_was_cut and fault.reply.ending in (Ending.BROKEN, Ending.STALLED):
+    if server_host.tunnel_was_cut and fault.reply.ending in (Ending.BROKEN, Ending.STALLED):
         return link_dropped()
     return _request_death(fault, server.url, loading)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from edgectx.board.links.link import Connection
 from edgectx.core.samples import Json
 from edgectx.engines.server.reply import Ending, Reader, Reply
-from edgectx.engines.server.request import Endpoint, Request
+from edgectx.engines.server.request import Endpoint, HttpRequest
 from edgectx.util.errors import BoardError
 
 _SLICE_S = 0.1
@@ -49,7 +49,7 @@ class FromHost:
                 "Check the address. SSL_CERT_FILE names a lab's own authority.",
             ) from error
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: HttpRequest) -> Reply:
         try:
             connection = self._open()
         except OSError:
@@ -64,8 +64,8 @@ class FromHost:
                 connection.sendall(message)
             return self._receive(connection, request, began)
 
-    def _receive(self, connection: Connection, request: Request, began: float) -> Reply:
-        reader = Reader(request.most_chunks)
+    def _receive(self, connection: Connection, request: HttpRequest, began: float) -> Reply:
+        reader = Reader(request.max_chunks)
         reply = reader.reply
         connection.settimeout(_SLICE_S)
         while not reply.ending:

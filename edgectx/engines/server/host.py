@@ -9,7 +9,7 @@ from edgectx.board.facts import board_path
 from edgectx.board.hooks import run_on_board, silenced
 from edgectx.board.links.link import Connection, NoTunnelError, quote
 from edgectx.board.profile import Server
-from edgectx.core.samples import Death, Json
+from edgectx.core.samples import FailureCause, Json
 from edgectx.engines import deaths
 from edgectx.engines.server import launch, readings
 from edgectx.engines.server.from_host import FromHost
@@ -17,13 +17,13 @@ from edgectx.engines.server.key import ApiKey
 from edgectx.engines.server.on_board import OnBoard
 from edgectx.engines.server.reply import Reply
 from edgectx.engines.server.request import Endpoint, Transport
-from edgectx.engines.server.supervisor import Keeper, Look
+from edgectx.engines.server.supervisor import ProcessSnapshot, SupervisorClient
 from edgectx.model.facts import Model
 from edgectx.util.errors import BoardError, InputError
 from edgectx.util.units import KIB
 
 # A process that holds less of the model than this is a proxy or a client, and the server is elsewhere.
-_LEAST_SHARE_OF_MODEL = 0.5
+_MIN_SHARE_OF_MODEL = 0.5
 
 
 def _has_tunnel(board: Board, endpoint: Endpoint) -> bool:
@@ -36,16 +36,18 @@ def _has_tunnel(board: Board, endpoint: Endpoint) -> bool:
     return True
 
 
-def _holds_model(look: Look, model_bytes: int) -> bool:
+def _holds_model(look: ProcessSnapshot, model_bytes: int) -> bool:
     held = max(each.resident + each.swap for each in look.readings) * KIB
-    return bool(model_bytes) and held >= model_bytes * _LEAST_SHARE_OF_MODEL
+    return bool(model_bytes) and held >= model_bytes * _MIN_SHARE_OF_MODEL
 
 
-class Site:
+class ServerHost:
     def __init__(self, board: Board, server: Server, key: str | None) -> None:
         self.board, self._server, self._key = board, server, key
         self._endpoint = Endpoint.of(server.url)
-        self.keeper = Keeper(board, ApiKey(server.api_key_env, key) if key and server.api_key_env else None)
+        self.supervisor = SupervisorClient(
+            board, ApiKey(server.api_key_env, key) if key and server.api_key_env else None
+        )
         self._reconnections_at_last_tunnel: int | None = None
 
     @property
@@ -68,7 +70,7 @@ class Site:
         if wanted == "host" and not from_host:
             raise BoardError(f"the link to {board.name} carries no tunnel.", "Leave out server.requests.")
         if not from_host:
-            return OnBoard(board, self.keeper, endpoint)
+            return OnBoard(board, self.supervisor, endpoint)
 
         def connect(host: str, port: int) -> Connection:
             connection = board.shell.persist(lambda: board.shell.link.open_connection(host, port))
@@ -88,15 +90,15 @@ class Site:
         return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
 
     def prepare(self, command: str) -> None:
-        script = self.keeper.with_key(f"cd && {silenced(command)}")
-        run_on_board(self.board.shell, script, "server.prepare", self.board.patience.stall_timeout)
+        script = self.supervisor.with_key(f"cd && {silenced(command)}")
+        run_on_board(self.board.shell, script, "server.prepare", self.board.timeouts.stall_timeout)
 
     def temperature_c(self) -> float | None:
-        self.keeper.step("watch")
-        return next((each.temperature_c for each in self.keeper.look().readings), None)
+        self.supervisor.step("watch")
+        return next((each.temperature_c for each in self.supervisor.look().readings), None)
 
     def _why_memory_is_unknown(
-        self, look: Look, conditions: Json, model_bytes: int, gpu_layers: int | None
+        self, look: ProcessSnapshot, conditions: Json, model_bytes: int, gpu_layers: int | None
     ) -> str | None:
         server = self._server
         if not look.pids:
@@ -107,7 +109,7 @@ class Site:
         if server.start:
             # What its processes don't hold, as in a container or on an NPU, shows in what the system loses.
             lost = (conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0)
-            shown = lost + readings.mapped_since_start(conditions) >= model_bytes * _LEAST_SHARE_OF_MODEL
+            shown = lost + readings.mapped_since_start(conditions) >= model_bytes * _MIN_SHARE_OF_MODEL
             return (
                 None
                 if shown and gpu_layers is None
@@ -122,28 +124,32 @@ class Site:
             "or an NPU; give server.start, or server.process and server.log"
         )
 
-    def _duplicate_bytes(self, look: Look, loaded: Json, model_bytes: int, loading: bool) -> int:
+    def _duplicate_bytes(self, look: ProcessSnapshot, loaded: Json, model_bytes: int, loading: bool) -> int:
         repacked, path = loaded["repacked_bytes"], loaded["effective"].get("model_path")
         if not repacked or (loading and self._server.start):
             # While loading, every repacked weight is there twice.
             return int(repacked)
         return (
-            duplicate_bytes(self.keeper.mapped_bytes(look.pids, path), model_bytes, repacked) if path else 0
+            duplicate_bytes(self.supervisor.mapped_bytes(look.pids, path), model_bytes, repacked)
+            if path
+            else 0
         )
 
     def with_figures(self, data: Json, engine: str, loaded: Json, model: Model) -> Json:
         """Adds what the board showed during a step. `loaded` is the load's sample, and may be `data`."""
-        look, loading = self.keeper.look(), data is loaded
+        look, loading = self.supervisor.look(), data is loaded
         if look.engine != engine:
-            return deaths.died(Death.GONE, "the job had ended", {})
-        if look.burden_ended:
+            return deaths.died(FailureCause.GONE, "the job had ended", {})
+        if look.background_load_ended:
             raise BoardError(
                 "the load hook ended, so the board was not under its load.",
                 "Give a command that stays in the foreground, and runs until it is stopped.",
             )
         # Its successor is not watched, and would seem to take no memory at all.
         if not (loading or look.pids or loaded["memory_unknown"]):
-            return deaths.died(Death.CRASH, "the server's processes ended, and others took their place", {})
+            return deaths.died(
+                FailureCause.CRASH, "the server's processes ended, and others took their place", {}
+            )
         if not look.readings:
             raise BoardError(f"{self.board.name} kept no readings.", "Check that its disk is not full.")
         conditions = data.get("conditions", {}) | readings.conditions(look.readings)

@@ -7,8 +7,8 @@ from edgectx.board.board import Board
 from edgectx.board.links.link import quote
 from edgectx.core.samples import Json
 from edgectx.engines.server.reply import CHARACTERS_A_TOKEN, Ending, Reader, Reply
-from edgectx.engines.server.request import Endpoint, Request
-from edgectx.engines.server.supervisor import Keeper
+from edgectx.engines.server.request import Endpoint, HttpRequest
+from edgectx.engines.server.supervisor import SupervisorClient
 from edgectx.util.errors import BoardError
 
 # Other netcats stay open after the server has hung up. Any wget but GNU's takes the key only as an argument.
@@ -24,9 +24,9 @@ _LINES_A_CHUNK = 6 * CHARACTERS_A_TOKEN
 _ENDINGS = {"slow": Ending.TOO_SLOW, "stalled": Ending.STALLED}
 
 
-def read_stamped(stamped: bytes, complaints: str | None, most_chunks: int, ended_s: float) -> Reply:
+def read_stamped(stamped: bytes, complaints: str | None, max_chunks: int, ended_s: float) -> Reply:
     """Each line begins with its time in ticks. `complaints` are wget's, which hold the status line."""
-    reader = Reader(most_chunks)
+    reader = Reader(max_chunks)
     if complaints is not None and (status := re.findall(r"HTTP/[\d.]+ (\d{3})", complaints)):
         reader.feed(f"HTTP/1.0 {status[-1]} -\r\n\r\n".encode(), 0)
     for line in stamped.split(b"\n")[:-1]:
@@ -38,15 +38,15 @@ def read_stamped(stamped: bytes, complaints: str | None, most_chunks: int, ended
 
 
 class OnBoard:
-    def __init__(self, board: Board, keeper: Keeper, endpoint: Endpoint) -> None:
-        self._board, self._keeper, self._endpoint = board, keeper, endpoint
+    def __init__(self, board: Board, supervisor: SupervisorClient, endpoint: Endpoint) -> None:
+        self._board, self._keeper, self._endpoint = board, supervisor, endpoint
         self._client = board.shell.run(_FIND_CLIENT).text
         if not self._client:
             raise BoardError(
                 f"{board.name} has no way to make a request: no nc of BusyBox, no wget and no curl.",
                 "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
             )
-        if self._client == "wget" and keeper.key:
+        if self._client == "wget" and supervisor.key:
             raise BoardError(
                 f"wget, the only HTTP client on {board.name}, would show the API key in the process list.",
                 "Put curl or BusyBox's nc in the image, or reach the board over SSH with forwarding allowed "
@@ -56,7 +56,7 @@ class OnBoard:
     def describe(self) -> Json:
         return {"timed_on": "board"}
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: HttpRequest) -> Reply:
         board, endpoint = self._board, self._endpoint
         shared = (
             board.stager.small_file(request.shared, "prompts", ".json") if request.shared else "/dev/null"
@@ -66,7 +66,7 @@ class OnBoard:
         bounds = (
             round((request.first_token_s or 0) / _TICK_S),
             round(request.stall_s / _TICK_S),
-            request.most_chunks * _LINES_A_CHUNK + 1000,
+            request.max_chunks * _LINES_A_CHUNK + 1000,
         )
         name = request.name or f"fetch-{secrets.token_hex(4)}"
         how = self._keeper.step(
@@ -75,7 +75,7 @@ class OnBoard:
         folder = quote(board.job.folder)
         complaints = board.shell.run(f"cat {folder}/complaints").text if "wget" in self._client else None
         stamped = board.shell.run(f"cat {folder}/reply").stdout
-        reply = read_stamped(stamped, complaints, request.most_chunks, (how["ticks"] + 1) * _TICK_S)
+        reply = read_stamped(stamped, complaints, request.max_chunks, (how["ticks"] + 1) * _TICK_S)
         if how["ending"] in _ENDINGS:
             reply.ending, reply.elapsed_s = _ENDINGS[how["ending"]], how["ticks"] * _TICK_S
         elif reply.status is None and not stamped:

@@ -24,7 +24,7 @@ def perplexity(talk: Conversation, probe: Probe) -> Json:
     if client.kind != LLAMA_SERVER:
         return {"unmeasured": "of the servers known, only llama-server can score a given text"}
     theirs = [token for token, _ in client.tokenize(_TOKENIZER_TRIAL) or ()]
-    if tuple(theirs) != talk.chats.tokenizer.encode(_TOKENIZER_TRIAL):
+    if tuple(theirs) != talk.template.tokenizer.encode(_TOKENIZER_TRIAL):
         return {"unmeasured": "the server's token ids are not those of the model given"}
     tokens, first = probe.prompt.tokens, probe.targets[0]
     try:

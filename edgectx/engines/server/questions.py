@@ -8,7 +8,7 @@ from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.timing import COUNT_SLACK
-from edgectx.engines.server.truncation.check import Witness
+from edgectx.engines.server.truncation.check import TruncationCheck
 
 # A task's prompts fill their length to within this, and differ that much in bytes.
 _ALIKE = 1.02
@@ -30,14 +30,14 @@ def _is_covered(weight: list[int], proven: Sequence[list[int]]) -> bool:
 
 def _ended_at(talk: Conversation, reply: Reply, room: int) -> int | None:
     """Some servers say "stop" when it is the room that has run out."""
-    tokens = len(talk.chats.tokenizer.encode(reply.thought + reply.text))
+    tokens = len(talk.template.tokenizer.encode(reply.thought + reply.text))
     cut = reply.finish_reason == "length" or reply.ending is Ending.ENDLESS or tokens >= room
     return None if cut else tokens
 
 
-def ask_whole(witness: Witness, item: Item, length: int, proven: Sequence[list[int]]) -> Json:
+def ask_whole(check: TruncationCheck, item: Item, length: int, proven: Sequence[list[int]]) -> Json:
     """`proven` are the weights of the prompts that this server is known to have read whole."""
-    talk, prefix = witness.talk, item.answer_prefix
+    talk, prefix = check.talk, item.answer_prefix
     cue = prefix if talk.calibration.takes_cue else ""
     # A server that can't go on from a begun answer gets its beginning as the question's last words.
     text = Text(item.message, f"\n{prefix.strip()}" if prefix and not cue else "")
@@ -56,12 +56,12 @@ def ask_whole(witness: Witness, item: Item, length: int, proven: Sequence[list[i
     if answer["ended_at"] is None and room < item.answer_tokens - COUNT_SLACK:
         return answer | {"invalid": f"the server's template leaves only {room} tokens for the answer"}
     # llama-server refuses what it can't hold.
-    if counted and (talk.client.kind == LLAMA_SERVER or witness.server.counts == "trust"):
+    if counted and (talk.client.kind == LLAMA_SERVER or check.server.counts == "trust"):
         return answer
     weight = _weight(text, sent + room)
     if _is_covered(weight, proven):
         return answer
-    evidence = witness.by_rehearsal(text, sent + room - talk.size(text), length)
+    evidence = check.by_canary_prompt(text, sent + room - talk.size(text), length)
     if reason := evidence.get("truncated") or evidence.get("unproven"):
         return answer | {"invalid": reason}
     return answer | {"proven": weight}

@@ -9,7 +9,7 @@ import h11
 
 from edgectx.core.samples import Json
 
-MOST_REPLY_BYTES = 8 * 2**20
+MAX_REPLY_BYTES = 8 * 2**20
 # For a server that sends each character on its own.
 CHARACTERS_A_TOKEN = 4
 # Reading a prompt takes far longer than one token does. A pause this many times the wait for the first one
@@ -18,9 +18,9 @@ _TELLING_PAUSE = 4
 _OPENING_CHUNKS = 16
 
 
-def most_pieces(most_tokens: int) -> int:
+def max_pieces(max_tokens: int) -> int:
     """An answer of more tokens or chunks than this has gone past its room, however they are counted."""
-    return 2 * most_tokens + 16
+    return 2 * max_tokens + 16
 
 
 class Ending(Enum):
@@ -143,13 +143,13 @@ class Reply:
 
 
 class Reader:
-    def __init__(self, most_chunks: int) -> None:
+    def __init__(self, max_chunks: int) -> None:
         self.reply = Reply()
-        self._most_chunks, self._bytes = most_chunks, 0
+        self._max_chunks, self._bytes = max_chunks, 0
         self._body, self._is_stream = bytearray(), False
         self._http = h11.Connection(h11.CLIENT)
         # h11 reads a reply only to a request that it has seen.
-        self._http.send(h11.Request(method="GET", target="/", headers=[("Host", "server")]))
+        self._http.send(h11.HttpRequest(method="GET", target="/", headers=[("Host", "server")]))
 
     def feed(self, data: bytes, at_s: float) -> None:
         """Empty data is the end of the connection."""
@@ -163,7 +163,7 @@ class Reader:
                 self._take(event, at_s)
         except h11.ProtocolError:
             reply.ending = Ending.BROKEN
-        if not reply.ending and self._bytes > MOST_REPLY_BYTES:
+        if not reply.ending and self._bytes > MAX_REPLY_BYTES:
             reply.ending = Ending.BROKEN
 
     def _take(self, event: object, at_s: float) -> None:
@@ -193,7 +193,7 @@ class Reader:
             elif isinstance(event := _parsed(value), dict):
                 self.reply.note_event(event if name == b"data" else {"error": event}, at_s)
             lone = self.reply.lone_characters
-            if self.reply.chunks - lone + lone / CHARACTERS_A_TOKEN > self._most_chunks:
+            if self.reply.chunks - lone + lone / CHARACTERS_A_TOKEN > self._max_chunks:
                 self.reply.ending = Ending.ENDLESS
 
     def _end(self, at_s: float) -> None:

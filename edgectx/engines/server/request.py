@@ -34,7 +34,7 @@ class Endpoint:
 
 
 @dataclass(frozen=True)
-class Request:
+class HttpRequest:
     """The body is `shared` and then `own`. A document that questions share crosses a slow link once."""
 
     path: str
@@ -43,7 +43,7 @@ class Request:
     # Give up after this long with no sign of work; or with no first token; or after this many chunks.
     stall_s: float = 60.0
     first_token_s: float | None = None
-    most_chunks: int = 1024
+    max_chunks: int = 1024
     # Set where the reply is worth picking up after the host has been away.
     name: str | None = None
 
@@ -56,7 +56,7 @@ class Request:
 
 
 class Transport(Protocol):
-    def send(self, request: Request) -> Reply:
+    def send(self, request: HttpRequest) -> Reply:
         """Raises LinkLostError where it was the way to the board that broke."""
 
     def describe(self) -> Json:

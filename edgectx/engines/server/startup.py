@@ -10,7 +10,7 @@ from edgectx.core.samples import Json
 from edgectx.engines.server import launch
 from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
-from edgectx.engines.server.host import Site
+from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.request import Endpoint
 from edgectx.engines.server.serverlog import prompt_cache_limit, read_log
@@ -40,22 +40,22 @@ class Startup:
     # The engine settings that the user gave.
     named: Json
     client: Client
-    site: Site | None
+    server_host: ServerHost | None
     model: tuple[HashedFile, ...]
     claimed: int | None
     stall_s: float
     # For a server that edgectx does not start, and that may be booting or restarting.
-    patience_s: float
+    timeout_s: float
     _checked_model: str | None = None
 
-    def _start(self, site: Site, name: str, command: str) -> None:
-        site.keeper.step("halt")
+    def _start(self, server_host: ServerHost, name: str, command: str) -> None:
+        server_host.supervisor.step("halt")
         if self.client.list_models().ending is not Ending.UNREACHED:
             raise BoardError(
                 f"something already listens at {self.server.url}, and would be measured instead.",
                 "Stop it in hooks.before; or leave out server.start, to measure it as it runs.",
             )
-        site.keeper.step("serve", name, command)
+        server_host.supervisor.step("serve", name, command)
 
     def wait_until_ready(self) -> Reply:
         started, began, pause_s = bool(self.server.start), time.monotonic(), _FIRST_PAUSE_S
@@ -65,13 +65,17 @@ class Startup:
             if listed.status not in (None, 502, 503):
                 return listed
             waited_s = time.monotonic() - began
-            if started and self.site and self.site.keeper.step("look")["status"] is not None:
+            if (
+                started
+                and self.server_host
+                and self.server_host.supervisor.step("look")["status"] is not None
+            ):
                 raise NoAnswerError(listed)
             if started and waited_s > self.stall_s:
                 raise NoAnswerError(Reply(ending=Ending.STALLED, elapsed_s=waited_s))
             # One that serves a request at a time is silent until it has read a prompt that was given up.
             busy = listed.status is not None or listed.ending is Ending.STALLED
-            if not started and waited_s >= max(self.patience_s, self.stall_s if busy else 0):
+            if not started and waited_s >= max(self.timeout_s, self.stall_s if busy else 0):
                 raise BoardError(
                     f"no server is ready at {self.server.url}.",
                     "Start it, or give server.start. --wait 2m waits for one that is on its way.",
@@ -91,10 +95,10 @@ class Startup:
 
     def _model_is_ours(self, path: str | None) -> bool:
         """Where the server names its file, and the board's shell can read it."""
-        if not (self.site and self.model and path):
+        if not (self.server_host and self.model and path):
             return False
         if path != self._checked_model:
-            same = self.site.board.stager.is_copy(PurePosixPath(path), self.model[0])
+            same = self.server_host.board.stager.is_copy(PurePosixPath(path), self.model[0])
             if same is False:
                 raise BoardError(
                     f"the server runs {path}, which is not the model given.", "Give that file as --model."
@@ -128,24 +132,26 @@ class Startup:
         return {"unchecked": unchecked}
 
     def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
-        server, site, values = self.server, self.site, {**staged, "context": context}
-        if site and server.start:
-            self._start(site, name, launch.start_command(server.start, self.named, values))
+        server, server_host, values = self.server, self.server_host, {**staged, "context": context}
+        if server_host and server.start:
+            self._start(server_host, name, launch.start_command(server.start, self.named, values))
         began = time.perf_counter()
         listed = self.wait_until_ready()
-        if site and server.prepare:
-            site.prepare(launch.filled(server.prepare, values))
+        if server_host and server.prepare:
+            server_host.prepare(launch.filled(server.prepare, values))
             listed = self.client.list_models()
-        if site and not server.start:
-            site.keeper.step(
-                "adopt", name, *site.keeper.find_processes(server.process, Endpoint.of(server.url).port)
+        if server_host and not server.start:
+            server_host.supervisor.step(
+                "adopt",
+                name,
+                *server_host.supervisor.find_processes(server.process, Endpoint.of(server.url).port),
             )
         effective = self.client.identify(listed)
         self._warm_up()
         load_s = time.perf_counter() - began if server.start else None
         if self.client.kind == OLLAMA:
             effective["context"] = self.client.ollama_context()
-        log = site.keeper.log(server.log) if site and (server.start or server.log) else ""
+        log = server_host.supervisor.log(server.log) if server_host and (server.start or server.log) else ""
         loaded = read_log(log, fresh=bool(server.start))
         loaded["effective"] |= effective
         if reason := _why_too_short(effective, context, self.claimed, bool(server.start)):

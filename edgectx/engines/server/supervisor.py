@@ -52,7 +52,7 @@ class JobDiedError(Exception):
 
 
 @dataclass(frozen=True)
-class Look:
+class ProcessSnapshot:
     # The step that started or found the server; empty once it has been stopped.
     engine: str
     # Of the command that started it, if that has ended.
@@ -64,10 +64,10 @@ class Look:
     readings: list[Reading]
     governor: str | None
     # Whether hooks.load was started, and is no longer running.
-    burden_ended: bool
+    background_load_ended: bool
 
 
-class Keeper:
+class SupervisorClient:
     def __init__(self, board: Board, key: ApiKey | None) -> None:
         self._board, self.key = board, key
         self._renewed = time.monotonic()
@@ -83,7 +83,7 @@ class Keeper:
         return self.key.exported_to(command) if self.key else Script(command)
 
     def _launch(self) -> Script:
-        detach = _DETACH.format(script=self._supervisor, lease=math.ceil(self._board.patience.lease))
+        detach = _DETACH.format(script=self._supervisor, lease=math.ceil(self._board.timeouts.lease))
         files = f': >"$job/inbox" && : >"$job/journal" && printf %s {quote(self._board.owner)} >"$job/owner"'
         reaper = f"sh {self._supervisor} . reap"
         files += f' && printf %s {quote(reaper)} >"$job/reap"'
@@ -104,16 +104,16 @@ class Keeper:
 
     def renew_if_due(self) -> None:
         """While the host waits for a reply of its own, the job hears nothing of it."""
-        if time.monotonic() - self._renewed > min(_LONGEST_RENEWAL_S, self._board.patience.lease / 3):
+        if time.monotonic() - self._renewed > min(_LONGEST_RENEWAL_S, self._board.timeouts.lease / 3):
             self.step("renew")
 
-    def look(self) -> Look:
+    def look(self) -> ProcessSnapshot:
         seen = self.step("look")
         governors = '"$EDGECTX_SYSTEM_ROOT"/sys/devices/system/cpu/cpufreq/policy*/scaling_governor'
         text, _, governor = self._in_folder(f"cat readings; echo =; cat {governors}").rpartition("=")
-        return Look(
+        return ProcessSnapshot(
             *(seen["engine"], seen["status"], seen["tree"].split(), seen["lost"], seen["ooms"]),
-            *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None, seen["unburdened"]),
+            *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None, seen["load_ended"]),
         )
 
     def begin_census(self, step_id: str) -> None:
@@ -140,5 +140,5 @@ class Keeper:
         file = board_path(path) if path else "server.log"
         return self._in_folder(f"grep -aE -e {quote(LINES_OF_INTEREST)} {file} | tail -c 30000")
 
-    def last_words(self, path: str | None) -> str:
+    def log_tail(self, path: str | None) -> str:
         return self._in_folder(f"tail -c 3000 {board_path(path) if path else 'server.log'}")

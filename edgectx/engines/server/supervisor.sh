@@ -8,7 +8,7 @@ cd "$job" || exit
 nl='
 '
 cr=$(printf '\r')
-burden= server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
+background_load= server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
 
 now() { read -r t _ </proc/uptime; t=$((${t%.*} * 100 + 1${t#*.} - 100)); }
 
@@ -190,19 +190,19 @@ adopt() {
 }
 
 # The product's own load, which lasts as long as the job.
-burden() {
-    [ -z "$burden" ] || return 0
+background_load() {
+    [ -z "$background_load" ] || return 0
     (cd; exec sh -c "$1") </dev/null >/dev/null 2>&1 3<&- &
     born= && about $!
-    burden=$!:$born
-    echo "$burden" >burden
+    background_load=$!:$born
+    echo "$background_load" >background_load
 }
 
-end_burden() { server=$burden known=$burden && halt; }
+end_background_load() { server=$background_load known=$background_load && halt; }
 
 look() {
-    scanned=0 lost=0 unburdened=false
-    [ -z "$burden" ] || about "${burden%:*}" || unburdened=true
+    scanned=0 lost=0 load_ended=false
+    [ -z "$background_load" ] || about "${background_load%:*}" || load_ended=true
     now && sample
     [ -z "$watching" ] || write_reading
     for p in ${watched:-}; do about "$p" || lost=$((lost + 1)); done
@@ -212,7 +212,7 @@ look() {
     fi 2>/dev/null
     count_ooms
     result="\"engine\":\"$engine\",\"status\":${status:-null},\"tree\":\"$tree\",\"lost\":$lost,\"ooms\":$((counted - ooms))"
-    result="$result,\"unburdened\":$unburdened"
+    result="$result,\"load_ended\":$load_ended"
 }
 
 # Writes each processor's time and each process's to the file $1, for the host to compare with a later one.
@@ -345,7 +345,7 @@ finish() {
     trap '' TERM
     end_fetch
     halt
-    end_burden
+    end_background_load
     # The `after` hook, if it is still owed. What it starts must not inherit an ignored signal.
     trap : TERM
     [ ! -e "$job.after/hook" ] || sh "$job.after/run" 3<&-
@@ -362,8 +362,8 @@ if [ "$lease" = reap ]; then
     server=dead
     { read -r known <started; } 2>/dev/null
     halt
-    { read -r burden <burden; } 2>/dev/null
-    end_burden
+    { read -r background_load <background_load; } 2>/dev/null
+    end_background_load
     exit 0
 fi
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from edgectx.core.prompt import Trial
+from edgectx.core.prompt import TimedPrompt
 from edgectx.core.samples import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server.calibration import Calibration, new_mark
@@ -11,7 +11,7 @@ from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.model.tokenizer import Tokenizer
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError
 
 # Text may come to a few more or fewer tokens where the server's template meets it.
@@ -20,7 +20,7 @@ _COLD_TRIES = 3
 _CLOCKS_AGREE = 1.1
 # A chunk that comes this much sooner than is usual has been held back with the one before it.
 _BURST = 4
-_FEWEST_TIMED_TOKENS = 8
+_MIN_TIMED_TOKENS = 8
 _SHORTEST_TIMED_ANSWER_S = 0.02
 
 
@@ -34,11 +34,11 @@ def shortfall(reply: Reply, sent: int, calibration: Calibration) -> str | None:
     return None
 
 
-def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, chats: Chats) -> str | None:
+def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, template: ChatTemplate) -> str | None:
     """The template's own first tokens are in any cache that has seen a prompt, and weigh nothing."""
     if reply.ending is Ending.TOO_SLOW or shortfall(reply, sent, calibration):
         return None
-    template = len(chats.frame.head) + max(0, calibration.extra_tokens) + COUNT_SLACK
+    template = len(template.frame.head) + max(0, calibration.extra_tokens) + COUNT_SLACK
     if (reply.cached_tokens or 0) > min(template, max(64, sent // 50)):
         return f"{reply.cached_tokens} of {sent} tokens came from its cache"
     if (reply.own_timing_s or 0) > reply.first_token_s * _CLOCKS_AGREE + _SHORTEST_TIMED_ANSWER_S:
@@ -57,7 +57,7 @@ def decode_tps(reply: Reply, tokenizer: Tokenizer) -> float | None:
     # A chunk is one token, unless the text shows otherwise: RKLLM sends each character on its own.
     tokens_a_chunk = len(tokenizer.encode(reply.thought + reply.text)) / reply.chunks
     tokens_a_chunk = 1 if 0.9 <= tokens_a_chunk <= 1.5 else tokens_a_chunk
-    if tokens_a_chunk * len(times) < _FEWEST_TIMED_TOKENS:
+    if tokens_a_chunk * len(times) < _MIN_TIMED_TOKENS:
         return None
     # What comes in one burst with the first chunk was decoded before the clock started.
     usual_s = (times[-1] - times[0]) / (len(times) - 1)
@@ -70,12 +70,12 @@ def _answer(reply: Reply, talk: Conversation, room: int, to_the_end: bool) -> Js
     return {
         # Kept from ending its answer, a healthy model writes on into the next turn too.
         "may_end": not (to_the_end and talk.client.kind == LLAMA_SERVER),
-        "too_quick": len(times) >= _FEWEST_TIMED_TOKENS and times[-1] - times[0] < _SHORTEST_TIMED_ANSWER_S,
+        "too_quick": len(times) >= _MIN_TIMED_TOKENS and times[-1] - times[0] < _SHORTEST_TIMED_ANSWER_S,
         "text": talk.within_room(reply.text, room).strip(),
         "ended_at": reply.chunks if reply.finish_reason == "stop" else None,
         "endless": reply.ending is Ending.ENDLESS,
         "finite": True,
-        "decode_tps": decode_tps(reply, talk.chats.tokenizer),
+        "decode_tps": decode_tps(reply, talk.template.tokenizer),
     }
 
 
@@ -104,19 +104,19 @@ def _sample(reply: Reply, sent: int, calibration: Calibration) -> Json:
 
 def time_cold(
     talk: Conversation,
-    trial: Trial,
+    trial: TimedPrompt,
     settings: Settings,
     first_mark: str,
     name: str,
     calibrate: Callable[[], Calibration],
 ) -> Json:
-    document, question = talk.document(trial.prompt), talk.chats.question(trial.prompt)
+    document, question = talk.document(trial.prompt), talk.template.question(trial.prompt)
     limit_s, voided = settings.limits.ttft, []
     # An answer of a few tokens gives no decoding speed. That to the user's own file is wanted.
     to_the_end = not trial.target.case
     for mark in (first_mark, *(new_mark() for _ in range(_COLD_TRIES - 1))):
         sent = talk.size(Text(document, question, mark))
-        room = max(1, min(trial.most_answer_tokens, trial.target.length - sent - 1))
+        room = max(1, min(trial.max_answer_tokens, trial.target.length - sent - 1))
         reply = talk.client.chat(
             document,
             question,
@@ -131,7 +131,7 @@ def time_cold(
         if _too_quick(reply, sent, talk.calibration):
             # The pace itself may have been taken at a bad moment.
             talk.calibration = calibrate()
-        if reason := _why_not_cold(reply, sent, talk.calibration, talk.chats):
+        if reason := _why_not_cold(reply, sent, talk.calibration, talk.template):
             voided.append(reason)
             continue
         how = {"answer": _answer(reply, talk, room, to_the_end), "mark": mark, "voided": voided}

@@ -7,7 +7,7 @@ from edgectx.api import measure
 from edgectx.checks.rag.cases.case import Case, make_case
 from edgectx.checks.rag.cases.files import find_case, locate, read_cases
 from edgectx.checks.rag.cases.flags import fields_of
-from edgectx.checks.rag.document_index import Library
+from edgectx.checks.rag.document_index import DocumentIndex
 from edgectx.checks.rag.tasks import Searched
 from edgectx.options import Options
 from edgectx.util.errors import InputError
@@ -35,7 +35,7 @@ def ask(options: AskOptions, question: str | None, progress: Progress) -> Inquir
     case = _case(options, question or options.question, read_cases(located.path) if located else [])
     if located and not (options.docs or options.traces):
         options = replace(options, docs=located.docs)
-    library = Library(options, [case], None, progress)
+    library = DocumentIndex(options, [case], None, progress)
     inquiry = Inquiry(case, library.search(case), library.facts(case), library.settings.top_k)
     if not options.model:
         return inquiry

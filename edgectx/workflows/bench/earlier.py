@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from edgectx.core.samples import Status
 from edgectx.search.changes import causes, changes
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult, JobResult
 from edgectx.store.records import stored_result
 from edgectx.store.store import DamagedRowError, Store
 from edgectx.workflows.bench.jobs import conclude, run_id_of
 
 # How far back a job's last result is looked for, to say what has changed since.
-_MOST_NIGHTS = 100
+_MAX_NIGHTS = 100
 
 
 def is_complete(store: Store, run_id: str) -> bool:
@@ -53,7 +53,7 @@ class Previous:
 
     def __init__(self, store: Store, suite: str, bench_id: str) -> None:
         self._store, self._jobs = store, dict[str, tuple[str, JobResult]]()
-        for bench in self._readable(store.bench_ids(suite, _MOST_NIGHTS, before=bench_id)):
+        for bench in self._readable(store.bench_ids(suite, _MAX_NIGHTS, before=bench_id)):
             for job in bench.jobs:
                 if job.status in ("pass", "fail"):
                     self._jobs.setdefault(job.name, (bench.bench_id, job))
@@ -63,11 +63,11 @@ class Previous:
             with suppress(DamagedRowError):
                 yield from filter(None, [self._store.find_bench(bench_id)])
 
-    def _figures(self, job: JobResult) -> Point | None:
+    def _figures(self, job: JobResult) -> TrendPoint | None:
         """By today's rules, so that an upgrade of edgectx is not taken for a change of the board."""
         with suppress(DamagedRowError):
             if job.run_id and (result := stored_result(self._store, job.run_id)):
-                return Point.of(result)
+                return TrendPoint.of(result)
         return job.figures
 
     def compared(self, job: JobResult) -> JobResult:

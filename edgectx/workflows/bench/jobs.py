@@ -11,12 +11,12 @@ from edgectx.core.samples import Status
 from edgectx.core.settings import Settings
 from edgectx.options import GateOptions, Options
 from edgectx.run.request import make_board_request, make_request
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.search.verdict import without_any_check
 from edgectx.store.bench import JobResult, Outcome
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
-from edgectx.workflows.bench.suite import Job
+from edgectx.workflows.bench.suite import SuiteJob
 
 # Until the deadline, in effect. A board that is dead still fails at once.
 _QUEUE = "24h"
@@ -34,7 +34,7 @@ class Order:
 
 
 @contextmanager
-def blamed_on(job: Job) -> Iterator[None]:
+def blamed_on(job: SuiteJob) -> Iterator[None]:
     """In the suite's words, where a flag is a key."""
 
     def as_keys(text: str) -> str:
@@ -56,7 +56,7 @@ def run_id_of(bench_id: str, job_name: str) -> str:
     return f"{bench_id}/{job_name}"
 
 
-def make_order(job: Job, bench_id: str) -> Order:
+def make_order(job: SuiteJob, bench_id: str) -> Order:
     """A gate where a length is required; but a run where its lengths go higher, to find the bound too."""
     values = {"queue": _QUEUE, **job.values, "board_name": job.board, "run_id": run_id_of(bench_id, job.name)}
     run = Options(**{key: value for key, value in values.items() if key in _RUN_KEYS})
@@ -99,7 +99,7 @@ def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]
 
 def conclude(entry: JobResult, result: Result) -> JobResult:
     status, reason = _outcome(result, entry.required)
-    figures = Point.of(result) if result.run_id else None
+    figures = TrendPoint.of(result) if result.run_id else None
     return replace(
         entry, status=status, reason=reason, run_id=result.run_id, figures=figures, replayed=result.replayed
     )

@@ -31,8 +31,8 @@ _FILES_OR_NAMES = (
     *("board", "model", "mmproj", "tokenizer"),
     *("data", "cases", "embedding_model", "rerank_model"),
 )
-_MOST_JOBS = 10_000
-_MOST_RULES = 200
+_MAX_JOBS = 10_000
+_MAX_RULES = 200
 
 
 class _Selection(Checked):
@@ -55,7 +55,7 @@ class _File(Checked):
 
 
 @dataclass(frozen=True)
-class Job:
+class SuiteJob:
     board: str
     model: str
     settings: str
@@ -73,7 +73,7 @@ class Suite:
     name: str
     deadline: str | None
     baseline: str | None
-    jobs: list[Job]
+    jobs: list[SuiteJob]
 
 
 def _beside(folder: Path, key: str, value: Any) -> Any:
@@ -119,8 +119,8 @@ def _axis(tables: dict[str, Table], axis: str, path: Path) -> dict[str, Table]:
 
 
 def _rules(file: _File, path: Path) -> Iterator[tuple[_Selection, Table]]:
-    if len(file.rules) > _MOST_RULES:
-        raise InputError(f"{path} has more than {_MOST_RULES} rules.", "Choose several jobs by a pattern.")
+    if len(file.rules) > _MAX_RULES:
+        raise InputError(f"{path} has more than {_MAX_RULES} rules.", "Choose several jobs by a pattern.")
     for number, rule in enumerate((fold_keys(rule, path) for rule in file.rules), 1):
         where = f"{path}: rule {number}"
         own = {key: value for key, value in rule.items() if key in _Selection.model_fields}
@@ -137,7 +137,7 @@ def _rules(file: _File, path: Path) -> Iterator[tuple[_Selection, Table]]:
         yield selection, _checked({k: v for k, v in rule.items() if k not in own}, f"rules.{number}", path)
 
 
-def _job(names: tuple[str, str, str], values: Table, rules: list[tuple[_Selection, Table]]) -> Job:
+def _job(names: tuple[str, str, str], values: Table, rules: list[tuple[_Selection, Table]]) -> SuiteJob:
     excluded = None
     for selection, table in rules:
         patterns = (selection.boards, selection.models, selection.settings)
@@ -145,7 +145,7 @@ def _job(names: tuple[str, str, str], values: Table, rules: list[tuple[_Selectio
             values = values | table
             if "exclude" in selection.model_fields_set:
                 excluded = "excluded by the suite" if selection.exclude is True else selection.exclude or None
-    return Job(*names, values, excluded)
+    return SuiteJob(*names, values, excluded)
 
 
 def load_suite(path: Path) -> Suite:
@@ -153,8 +153,8 @@ def load_suite(path: Path) -> Suite:
     defaults, rules = _checked(file.defaults, "defaults", path), list(_rules(file, path))
     boards, models = _axis(file.boards, "boards", path), _axis(file.models, "models", path)
     settings = _axis(file.settings, "settings", path) or {"": {}}
-    if len(boards) * len(models) * len(settings) > _MOST_JOBS:
-        raise InputError(f"{path} makes more than {_MOST_JOBS} jobs.", "Split it into several suites.")
+    if len(boards) * len(models) * len(settings) > _MAX_JOBS:
+        raise InputError(f"{path} makes more than {_MAX_JOBS} jobs.", "Split it into several suites.")
     jobs = []
     for board, model, setting in product(boards, models, settings):
         values = defaults | models[model] | settings[setting] | boards[board]

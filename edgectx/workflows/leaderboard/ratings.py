@@ -13,7 +13,7 @@ from pydantic import Field
 from edgectx.checks.rag.grading.superclue_totals import agreement
 from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
-from edgectx.util.records import Record, Row, read_records
+from edgectx.util.records import JsonRecord, Row, read_records
 from edgectx.util.schema import suggestion
 from edgectx.util.textfile import read_text
 
@@ -38,7 +38,7 @@ def _name(title: str) -> str:
     return _OTHER_NAMES.get(title.strip().lower(), title.strip().lower())
 
 
-def _sheet(path: Path) -> Iterator[Record]:
+def _sheet(path: Path) -> Iterator[JsonRecord]:
     text = read_text(path)
     for delimiter in ",;\t|":
         rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -48,7 +48,7 @@ def _sheet(path: Path) -> Iterator[Record]:
                     if fields := {
                         key: cell.strip() for key, cell in zip(header, row, strict=False) if cell.strip()
                     }:
-                        yield Record(f"{path}, line {rows.line_num}", fields)
+                        yield JsonRecord(f"{path}, line {rows.line_num}", fields)
                 return
         except csv.Error as error:
             raise InputError(f"{path}, line {rows.line_num}: not valid CSV ({error}).", _REMEDY) from None
@@ -72,7 +72,7 @@ def compare_ratings(path: Path, entries: Sequence[Json]) -> Json:
     """`overall` is held against the answer's score, rounded. It is no part of `all`."""
     pairs, unrated = defaultdict(list), 0
     for record in _sheet(path) if path.suffix.lower() in (".csv", ".tsv") else read_records(path):
-        own = Record(record.place, {_name(key): value for key, value in record.fields.items()}).read(
+        own = JsonRecord(record.place, {_name(key): value for key, value in record.fields.items()}).read(
             _Rating, _REMEDY
         )
         rubrics = {

@@ -13,7 +13,7 @@ from edgectx.checks.rag.cases.sheet import read_sheet
 from edgectx.checks.rag.cases.yaml_list import read_list
 from edgectx.checks.rag.grading.gses import Point
 from edgectx.util.errors import InputError
-from edgectx.util.records import Record, Row, read_records
+from edgectx.util.records import JsonRecord, Row, read_records
 from edgectx.util.textfile import MAX_TEXT_BYTES, read_text
 
 _OTHER_NAMES = {"response": "answer", "pred": "answer", "回答": "answer"}
@@ -40,15 +40,15 @@ class Answered:
     has_behaviour: bool
 
 
-def _records(path: Path) -> Iterator[Record]:
+def _records(path: Path) -> Iterator[JsonRecord]:
     if path.suffix.lower() in (".csv", ".tsv"):
         layout, rows = read_sheet(read_text(path), path)
         # An empty cell is an empty answer.
         blank = {title: "" for title in layout.columns if _own_name(title) == "answer"}
-        return (Record(f"{path}, line {line}", blank | fields) for line, fields in rows)
+        return (JsonRecord(f"{path}, line {line}", blank | fields) for line, fields in rows)
     if path.suffix.lower() in (".yaml", ".yml"):
         entries = read_list(read_text(path), path, MAX_TEXT_BYTES)
-        return (Record(f"{path}, line {entry.lines.start + 1}", entry.fields) for entry in entries)
+        return (JsonRecord(f"{path}, line {entry.lines.start + 1}", entry.fields) for entry in entries)
     return read_records(path)
 
 
@@ -57,12 +57,12 @@ def _own_name(key: str) -> str | None:
     return name if name in Reply.model_fields else _OTHER_NAMES.get(name)
 
 
-def _answered(record: Record) -> Answered:
+def _answered(record: JsonRecord) -> Answered:
     # The field's own name goes before another tool's.
     keys = sorted(filter(_own_name, record.fields), key=lambda key: _own_name(key) == key.strip().lower())
     own = {str(_own_name(key)): record.fields[key] for key in keys}
     rest = {key: value for key, value in record.fields.items() if key not in keys}
-    reply = Record(record.place, own).read(Reply, "Give the answer as text, and a checklist as a list.")
+    reply = JsonRecord(record.place, own).read(Reply, "Give the answer as text, and a checklist as a list.")
     case = make_case(rest, record.place)
     has_behaviour = case.ability == "refusal" or any(
         field_name(key) == "expect" and rest[key] for key in rest

@@ -14,7 +14,7 @@ from edgectx.checks.benchmarks.tasks import leval, longbench
 from edgectx.checks.benchmarks.tasks.catalog import SUITES
 from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
-from edgectx.util.records import Record, Row, Texts, read_records
+from edgectx.util.records import JsonRecord, Row, Texts, read_records
 from edgectx.util.schema import suggestion
 
 _RULER_TASKS = (*SUITES["ruler"], "qa_1_generated", "qa_2_generated", "needle", "niah", "qa")
@@ -97,14 +97,14 @@ def _expected(answers: Iterable[str | None] | None, rules: Json) -> Json:
     return rules | {"answers": [answer for answer in answers or () if answer and answer.strip()]}
 
 
-def _own(record: Record) -> Prediction:
+def _own(record: JsonRecord) -> Prediction:
     row = record.read(_Own, "Keep the fields that `edgectx prompts` wrote, and add `pred`.")
     if row.metric not in METRICS:
         raise InputError(
             f"{record.place}: there is no metric {row.metric!r}.", suggestion(row.metric, METRICS)
         )
     if (expected := _expected(row.outputs, row.rules))["answers"]:
-        Record(record.place, expected).read(Expected, "Keep `rules` as `edgectx prompts` wrote it.")
+        JsonRecord(record.place, expected).read(Expected, "Keep `rules` as `edgectx prompts` wrote it.")
     return Prediction(
         row.task, row.metric, expected, row.pred, row.input, row.context, None, row.group, row.depth
     )
@@ -116,7 +116,7 @@ def _context_from_folder(path: Path, tokens: int | None) -> int | None:
     return next((length for length in named if tokens and length / 4 < tokens <= length), None)
 
 
-def _ruler(path: Path, given: str | None, records: Iterable[Record]) -> Iterator[Prediction]:
+def _ruler(path: Path, given: str | None, records: Iterable[JsonRecord]) -> Iterator[Prediction]:
     for record in records:
         row, name = record.read(_Ruler, _REMEDY), _dataset(path, given, _RULER_TASKS)
         last_sentence = re.split(r"[.\n。]", row.input[-2000:].rstrip(" .\n"))[-1]
@@ -131,7 +131,7 @@ def _ruler(path: Path, given: str | None, records: Iterable[Record]) -> Iterator
         )
 
 
-def _longbench_v2(record: Record) -> Prediction:
+def _longbench_v2(record: JsonRecord) -> Prediction:
     row = record.read(_LongBenchV2, _REMEDY)
     # Where only the extracted letter was kept, it is given back its sentence.
     reply = row.response if "response" in record.fields else row.pred and f"The correct answer is {row.pred}"
@@ -141,7 +141,7 @@ def _longbench_v2(record: Record) -> Prediction:
     )
 
 
-def _longbench(path: Path, given: str | None, records: Iterable[Record]) -> Iterator[Prediction]:
+def _longbench(path: Path, given: str | None, records: Iterable[JsonRecord]) -> Iterator[Prediction]:
     for record in records:
         if "answer" in record.fields and "answers" not in record.fields:
             yield _longbench_v2(record)
@@ -154,11 +154,11 @@ def _longbench(path: Path, given: str | None, records: Iterable[Record]) -> Iter
         yield Prediction(name, data_set.metric, expected, row.pred, group=group)
 
 
-def _leval(path: Path, given: str | None, records: Iterable[Record]) -> Iterator[Prediction]:
+def _leval(path: Path, given: str | None, records: Iterable[JsonRecord]) -> Iterator[Prediction]:
     predictions = []
     for number, record in enumerate(records):
         key = next((key for key in record.fields if "_pred" in key), "pred")
-        row = Record(record.place, record.fields | {"pred": record.fields.get(key)}).read(_LEval, _REMEDY)
+        row = JsonRecord(record.place, record.fields | {"pred": record.fields.get(key)}).read(_LEval, _REMEDY)
         name = _dataset(path, given, leval.DATA_SETS)
         part = _TOPICS_ASKED[number % 3] if name == "topic_retrieval_longchat" else None
         metric = leval.metric_of(name, row.evaluation, record.place)
@@ -168,14 +168,14 @@ def _leval(path: Path, given: str | None, records: Iterable[Record]) -> Iterator
     return (replace(line, metric=line.metric and last) for line in predictions)
 
 
-FORMATS: dict[str, Callable[[Path, str | None, Iterable[Record]], Iterator[Prediction]]] = {
+FORMATS: dict[str, Callable[[Path, str | None, Iterable[JsonRecord]], Iterator[Prediction]]] = {
     "ruler": _ruler,
     "longbench": _longbench,
     "leval": _leval,
 }
 
 
-def _with_predictions(path: Path) -> Iterator[Record]:
+def _with_predictions(path: Path) -> Iterator[JsonRecord]:
     found = False
     for record in read_records(path):
         found = found or any(key in ("pred", "response") or "_pred" in key for key in record.fields)

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from edgectx.checks.benchmarks.tasks.flags import open_named
+from edgectx.checks.benchmarks.tasks.opening import open_named
 from edgectx.checks.benchmarks.tasks.question import Question
-from edgectx.checks.benchmarks.tasks.task import Task
+from edgectx.checks.benchmarks.tasks.question_source import QuestionSource
 from edgectx.core.samples import Json
 from edgectx.model.source import load_model
 from edgectx.model.template import Frame, chat_frame
@@ -28,14 +28,16 @@ _LINE_ENDS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\
 
 def _open_tasks(
     request: PromptRequest, frame: Frame, tokenizer: Tokenizer, progress: Progress
-) -> Iterator[tuple[Task, int | None]]:
+) -> Iterator[tuple[QuestionSource, int | None]]:
     """Each with its number of samples."""
     for name in request.tasks:
         task = open_named(name, request.corpus, frame, tokenizer, request.options, progress)
         yield task, request.samples or (1 if task.grid else _SAMPLES if task.fills_length else None)
 
 
-def _questions(task: Task, length: int, count: int | None, progress: Progress) -> Iterator[Question]:
+def _questions(
+    task: QuestionSource, length: int, count: int | None, progress: Progress
+) -> Iterator[Question]:
     progress.stage(f"Writing {task.name} at {length}")
     written, left_out, remarks = 0, list[str](), Counter[str | None]()
     for question in task.each(length, count):
@@ -64,7 +66,7 @@ def _too_short(reason: str) -> InputError:
     return InputError(f"{reason}.", "Give longer --lengths, or less room with --answer-tokens.")
 
 
-def _row(index: int, task: Task, length: int, question: Question) -> Json:
+def _row(index: int, task: QuestionSource, length: int, question: Question) -> Json:
     rules = {name: rule for name, rule in question.expected.items() if name != "answers"}
     return {
         "index": index,

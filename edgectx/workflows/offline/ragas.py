@@ -8,7 +8,7 @@ from pathlib import Path
 
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import Located, find_case, read_cases
-from edgectx.checks.rag.document_index import Library, content_hash, has_evidence
+from edgectx.checks.rag.document_index import DocumentIndex, content_hash, has_evidence
 from edgectx.checks.rag.flags import RetrievalOptions
 from edgectx.checks.rag.grading.layers import stored_cases
 from edgectx.checks.rag.relevance import satisfies
@@ -22,7 +22,7 @@ from edgectx.util.textfile import write_file
 from edgectx.util.units import parse_length
 
 
-def _row(case: Case, library: Library | None = None, contexts: Sequence[Chunk] = ()) -> Json:
+def _row(case: Case, library: DocumentIndex | None = None, contexts: Sequence[Chunk] = ()) -> Json:
     row: Json = {"user_input": case.question}
     if reference := case.reference or " ".join(point.statement for point in case.points):
         row["reference"] = reference
@@ -59,7 +59,7 @@ def _rows_of_a_run(
     stored = next(exam["retrieval"] for exam in result.prompts["exams"].values() if "retrieval" in exam)
     chunking = {name: stored.get(name) for name in ("chunk_size", "chunk_overlap")}
     asked = [find_case(cases, one["id"]) for one in answered]
-    library = Library(replace(options, **chunking), asked, located.docs, progress)
+    library = DocumentIndex(replace(options, **chunking), asked, located.docs, progress)
     for case, one in zip(asked, answered, strict=True):
         retrieval, packing = one["key"]["retrieval"], one["key"]["packing"]
         found = library.look_up(case, retrieval["candidates"])
@@ -78,7 +78,7 @@ def _rows_of_cases(located: Located, options: RetrievalOptions, progress: Progre
     cases = read_cases(located.path)
     if not has_evidence(options, cases, located.docs):
         return [_row(case) for case in cases]
-    library = Library(options, cases, located.docs, progress)
+    library = DocumentIndex(options, cases, located.docs, progress)
     return [_row(case, library, library.search(case).candidates[: library.settings.top_k]) for case in cases]
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edgectx.checks.benchmarks.tasks.catalog import task_names
-from edgectx.checks.benchmarks.tasks.flags import (
-    MOST_SAMPLES,
+from edgectx.checks.benchmarks.tasks.opening import (
+    MAX_SAMPLES,
     check_count,
     note_own_answers,
     optional_path,
@@ -20,7 +20,7 @@ from edgectx.util.progress import Progress
 from edgectx.util.units import parse_length
 from edgectx.workflows.offline.options import PromptOptions
 
-_MOST_ANSWER_TOKENS = 2**16
+_MAX_ANSWER_TOKENS = 2**16
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ def _corpus(options: PromptOptions) -> Corpus:
 
 def check_prompt_options(options: PromptOptions, progress: Progress) -> PromptRequest:
     tasks = tuple(dict.fromkeys(task for name in _items(options.task) for task in task_names(name)))
-    check_count("--samples", options.samples, MOST_SAMPLES)
-    check_count("--answer-tokens", options.answer_tokens, _MOST_ANSWER_TOKENS)
+    check_count("--samples", options.samples, MAX_SAMPLES)
+    check_count("--answer-tokens", options.answer_tokens, _MAX_ANSWER_TOKENS)
     task_options = replace(
         options_for(tasks, options, "--task"),
         seed=options.seed,

@@ -52,7 +52,7 @@ class CachePlan:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ModelPlan:
     model: dict[str, Any]
     runtime: dict[str, Any]
     limits: dict[str, int]
@@ -133,7 +133,7 @@ def make_plan(
     runtime: Runtime,
     limits: Limits,
     projector_bytes: int | Unmeasured | None = None,
-) -> Plan:
+) -> ModelPlan:
     model, outline = outline.model, _with_projector(outline, projector_bytes)
     if reason := refusal(model.metadata, runtime):
         remedy = (
@@ -145,7 +145,7 @@ def make_plan(
     pairs = dict.fromkeys([(runtime.cache_type_k, runtime.cache_type_v), *usual])
     runtimes = [runtime.model_copy(update={"cache_type_k": k, "cache_type_v": v}) for k, v in pairs]
     plans = [_cache_plan(outline, lengths, each, limits) for each in runtimes]
-    return Plan(
+    return ModelPlan(
         model={
             "name": model.name,
             "architecture": model.architecture,

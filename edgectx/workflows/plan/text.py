@@ -2,7 +2,7 @@
 
 from edgectx.util.cells import mib, printable, table
 from edgectx.util.units import LENGTH_STEP, format_size
-from edgectx.workflows.plan.forecast import CachePlan, Fit, Plan
+from edgectx.workflows.plan.forecast import CachePlan, Fit, ModelPlan
 
 _LIMIT_NAMES = {"kv": "KV", "memory": "memory"}
 _LEGEND = (
@@ -16,7 +16,7 @@ def _cache_name(plan: CachePlan) -> str:
     return key if key == value else f"{key}/{value}"
 
 
-def _heading(plan: Plan) -> str:
+def _heading(plan: ModelPlan) -> str:
     model, runtime = plan.model, plan.runtime
     claim = f"claims {model['claimed_context']} tokens" if model["claimed_context"] else "claims no length"
     settings = [
@@ -30,7 +30,7 @@ def _heading(plan: Plan) -> str:
     )
 
 
-def _parts(plan: Plan) -> str:
+def _parts(plan: ModelPlan) -> str:
     rows = [
         {"context": str(row.context), "KV MiB": mib(row.kv_bytes)}
         | ({"of it recurrent": mib(row.recurrent_bytes)} if row.recurrent_bytes else {})
@@ -42,7 +42,7 @@ def _parts(plan: Plan) -> str:
     return f"{table(rows)}\n{f'No total: {reason}.' if reason else _LEGEND}"
 
 
-def _side_by_side(plan: Plan) -> str:
+def _side_by_side(plan: ModelPlan) -> str:
     rows, remarks = [{"context": str(row.context)} for row in plan.lengths], []
     for cache in plan.cache_types:
         name = _cache_name(cache)
@@ -64,7 +64,7 @@ def _fit(fit: Fit) -> str:
     return f"{fit.max_context}, limited by {limits}" if limits else f"at least {fit.max_context}"
 
 
-def _budgets(plan: Plan) -> str:
+def _budgets(plan: ModelPlan) -> str:
     budget = " and ".join(
         f"{format_size(size)} of {_LIMIT_NAMES[name]}" for name, size in plan.limits.items()
     )
@@ -72,7 +72,7 @@ def _budgets(plan: Plan) -> str:
     return "\n".join([f"Largest context forecast to fit in {budget}:", *lines]) if lines else ""
 
 
-def render_plan(plan: Plan) -> str:
+def render_plan(plan: ModelPlan) -> str:
     if reason := plan.lengths[0].unmeasured.get("kv_bytes"):
         body = [f"No forecast: {reason}.\n`edgectx run` measures the cache that the engine allocates."]
     else:

@@ -10,7 +10,7 @@ from edgectx.board.profile import Server
 from edgectx.engines.llamacpp.engine import TESTED_LLAMA_CPP_PYTHON
 from edgectx.engines.llamacpp.smoke import infer, start_engine
 from edgectx.engines.server.connect import api_key, make_client
-from edgectx.engines.server.host import Site
+from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.launch import placeholders
 from edgectx.engines.server.supervisor import JobDiedError
 from edgectx.model.facts import Model
@@ -166,11 +166,11 @@ def _engine(board: Board) -> Iterator[Finding]:
 def _server(board: Board, server: Server) -> Iterator[Finding]:
     """A server that edgectx starts needs a model, so it is only looked for."""
     try:
-        site = Site(board, server, api_key(server))
+        server_host = ServerHost(board, server, api_key(server))
         board.attach(uuid.uuid4().hex[:16], "doctor")
-        site.keeper.step("renew")
+        server_host.supervisor.step("renew")
         yield Finding("other jobs", "ok", "none")
-        client = make_client(board, site, None, lambda _: None)
+        client = make_client(board, server_host, None, lambda _: None)
         yield Finding("requests", "ok", f"made and timed on the {client.transport.describe()['timed_on']}")
         listed = client.list_models()
         if not server.start:
@@ -179,7 +179,7 @@ def _server(board: Board, server: Server) -> Iterator[Finding]:
             yield Finding("server", "ok", f"{said['server']} is running, and serves {said['model']}")
         elif listed.status is not None:
             yield Finding("server", "warning", f"{server.url} is in use", "Stop that server in hooks.before.")
-        elif server.binary or site.program_hash():
+        elif server.binary or server_host.program_hash():
             yield Finding("server", "ok", "its program is there, and its port is free")
         else:
             yield Finding("server", "warning", "the program of server.start was not found", "Try it by hand.")

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from edgectx.workflows.tune.outlook import Outlook
+from edgectx.workflows.tune.forecast import Forecast
 from edgectx.workflows.tune.space import Candidate, Space
 
 Stage = Literal["forecast", "probe", "gate"]
 # With this much to spare, no other speed setting is looked for.
 _COMFORTABLE = 0.85
 # Less than this is noise.
-_LEAST_GAIN = 0.03
+_MIN_GAIN = 0.03
 _SPEED = {"ttft", "decode"}
 _CURABLE = _SPEED | {"memory", "free", "oom", "alloc", "swap"}
 
@@ -21,14 +21,14 @@ _CURABLE = _SPEED | {"memory", "free", "oom", "alloc", "swap"}
 class Attempt:
     candidate: Candidate
     stage: Stage
-    outlook: Outlook
+    forecast: Forecast
     passed: bool = False
     error: str | None = None
     run_id: str | None = None
 
     @property
-    def strain(self) -> float:
-        return math.inf if self.error else self.outlook.strain
+    def ratio_to_limit(self) -> float:
+        return math.inf if self.error else self.forecast.ratio_to_limit
 
 
 class Bench(Protocol):
@@ -39,7 +39,7 @@ class Bench(Protocol):
     def thread_counts(self) -> Sequence[int]: ...
     def forecast(self, candidate: Candidate) -> Attempt: ...
     def probe(self, candidate: Candidate) -> Attempt: ...
-    def gate(self, candidate: Candidate, expected: Outlook) -> Attempt: ...
+    def gate(self, candidate: Candidate, expected: Forecast) -> Attempt: ...
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Search:
         if candidate not in self._probes:
             forecast = self.bench.forecast(candidate)
             self._probes[candidate] = self._note(
-                forecast if forecast.outlook.hopeless else self.bench.probe(candidate)
+                forecast if forecast.forecast.hopeless else self.bench.probe(candidate)
             )
         return self._probes[candidate]
 
@@ -72,11 +72,11 @@ class Search:
     def _improve(self, best: Attempt, wants_speed: bool, enough: float) -> Attempt:
         """One setting at a time, keeping each change that helps."""
         for change in self._changes(wants_speed):
-            if best.strain <= enough:
+            if best.ratio_to_limit <= enough:
                 break
             if self.bench.can_run(other := best.candidate.having(**change)):
                 tried = self._probe(other)
-                best = tried if tried.strain < best.strain * (1 - _LEAST_GAIN) else best
+                best = tried if tried.ratio_to_limit < best.ratio_to_limit * (1 - _MIN_GAIN) else best
         return best
 
     def _start(self, candidate: Candidate) -> Attempt | None:
@@ -84,23 +84,25 @@ class Search:
         forms = [candidate, *(candidate.having(flash_attn=on) for on in self.space.flash_attn)]
         forms += [form.having(ubatch=size) for form in forms for size in self.space.ubatches]
         forecasts = [self.bench.forecast(form) for form in forms if self.bench.can_run(form)]
-        hopeful = (each for each in forecasts if not each.outlook.hopeless)
-        return next(hopeful, min(forecasts, key=lambda each: each.strain, default=None))
+        hopeful = (each for each in forecasts if not each.forecast.hopeless)
+        return next(hopeful, min(forecasts, key=lambda each: each.ratio_to_limit, default=None))
 
     def _try_group(self, best: Attempt) -> Attempt:
         if self.bench.wants_probes:
             best = self._probe(best.candidate)
-            slow = any(best.outlook.strains.get(name, 0) > _COMFORTABLE for name in _SPEED)
+            slow = any(best.forecast.ratios_to_limit.get(name, 0) > _COMFORTABLE for name in _SPEED)
             best = self._improve(best, slow, _COMFORTABLE if slow else 1)
-            if best.error or best.outlook.hopeless:
+            if best.error or best.forecast.hopeless:
                 return best
-        gate = self._note(self.bench.gate(best.candidate, best.outlook))
-        failed = {name for name, strain in gate.outlook.strains.items() if strain > 1}
+        gate = self._note(self.bench.gate(best.candidate, best.forecast))
+        failed = {
+            name for name, ratio_to_limit in gate.forecast.ratios_to_limit.items() if ratio_to_limit > 1
+        }
         if gate.passed or gate.error or not (self.bench.wants_probes and failed <= _CURABLE):
             return gate
         # The probe was too hopeful, so the settings that it spared are tried after all.
         better = self._improve(best, bool(failed & _SPEED), 0)
-        return gate if better is best else self._note(self.bench.gate(better.candidate, better.outlook))
+        return gate if better is best else self._note(self.bench.gate(better.candidate, better.forecast))
 
     def run(self) -> Attempt | None:
         """The first candidate that passes the gate."""
@@ -108,7 +110,7 @@ class Search:
         for model, cache in self.space.groups():
             if (start := self._start(Candidate(model, runtime).having(**cache))) is None:
                 continue
-            if self._note(start).outlook.hopeless:
+            if self._note(start).forecast.hopeless:
                 continue
             if (last := self._try_group(start)).passed:
                 return last
@@ -119,5 +121,5 @@ class Search:
     @property
     def closest(self) -> Attempt | None:
         """What failed a quality check, or died, is not close."""
-        finite = [attempt for attempt in self.attempts.values() if math.isfinite(attempt.strain)]
-        return min(finite, key=lambda attempt: attempt.strain, default=None)
+        finite = [attempt for attempt in self.attempts.values() if math.isfinite(attempt.ratio_to_limit)]
+        return min(finite, key=lambda attempt: attempt.ratio_to_limit, default=None)

@@ -19,7 +19,7 @@ from edgectx.store.records import find_record, new_id
 from edgectx.util.errors import BoardError, InputError
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length
-from edgectx.workflows.tune import outlook
+from edgectx.workflows.tune import forecast as forecasts
 from edgectx.workflows.tune.search import Attempt, Search
 from edgectx.workflows.tune.space import Candidate, ModelChoice, distinct_items, make_space
 
@@ -80,7 +80,7 @@ class _Board:
         return Attempt(
             candidate,
             "forecast",
-            outlook.from_the_header(model, candidate.runtime, self._length, self._limits),
+            forecasts.from_the_header(model, candidate.runtime, self._length, self._limits),
         )
 
     def _measure(self, kind: type[Options], candidate: Candidate, what: str, **changes: Any) -> Result:
@@ -105,15 +105,15 @@ class _Board:
         result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_EXAMS)
         assert result.run_id
         curves = (sample.data.get("curve") for sample in find_record(result.run_id, exactly=True).samples)
-        seen = outlook.from_a_probe(
+        seen = forecasts.from_a_probe(
             *(self._models[candidate.model], candidate.runtime, self._length, self._limits),
             *(result.lengths[0], next(filter(None, curves), [])),
         )
         return Attempt(candidate, "probe", seen, error=result.error, run_id=result.run_id)
 
-    def gate(self, candidate: Candidate, expected: outlook.Outlook) -> Attempt:
+    def gate(self, candidate: Candidate, expected: forecasts.Forecast) -> Attempt:
         result = self._measure(GateOptions, candidate, "gate")
-        seen = outlook.from_a_gate(result.lengths, self._limits, expected)
+        seen = forecasts.from_a_gate(result.lengths, self._limits, expected)
         return Attempt(candidate, "gate", seen, result.exit_code == 0, result.error, result.run_id)
 
 

@@ -43,7 +43,7 @@ def as_flags(candidate: Candidate, context: int) -> str:
 def _outcome(attempt: Attempt) -> str:
     if attempt.error:
         return f"error: {attempt.error.splitlines()[0]}"
-    return "PASS" if attempt.passed else attempt.outlook.reason
+    return "PASS" if attempt.passed else attempt.forecast.reason
 
 
 def _attempt_json(attempt: Attempt, required: int) -> Json:
@@ -54,7 +54,9 @@ def _attempt_json(attempt: Attempt, required: int) -> Json:
         "stage": attempt.stage,
         "passed": attempt.passed,
         "outcome": _outcome(attempt),
-        "share_of_limit": attempt.strain if math.isfinite(attempt.strain) and not attempt.passed else None,
+        "share_of_limit": attempt.ratio_to_limit
+        if math.isfinite(attempt.ratio_to_limit) and not attempt.passed
+        else None,
         "run_id": attempt.run_id,
         "profile": as_profile(candidate.runtime),
         "flags": as_flags(candidate, required),
@@ -95,7 +97,7 @@ def render_tuning(tuning: Tuning) -> str:
     elif best:
         parts.append(
             f"Nothing reaches {required} tokens. These settings come closest, by their {best.stage}: "
-            f"{best.outlook.reason} ({best.strain:.0%} of the limit). `edgectx run` with them finds what "
+            f"{best.forecast.reason} ({best.ratio_to_limit:.0%} of the limit). `edgectx run` with them finds what "
             "does work."
         )
     else:

@@ -7,7 +7,7 @@ import pytest
 from edgectx.checks.questions.reply import loops
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from edgectx.report.text import render
 from edgectx.workflows.offline.options import ScoreOptions
 from edgectx.workflows.offline.scores import score_files
@@ -20,7 +20,7 @@ RUN = {"checks": TASK, "lengths": "2k,4k", "samples": 4, "no_refine": True}
 
 def chats_of(model, template=CHATML):
     tokenizer = GgufTokenizer(model)
-    return Chats(chat_frame(template, tokenizer), tokenizer)
+    return ChatTemplate(chat_frame(template, tokenizer), tokenizer)
 
 
 @pytest.mark.parametrize(
@@ -38,15 +38,15 @@ def chats_of(model, template=CHATML):
     ],
 )
 def test_a_turn_marker_is_found_in_tokens_and_in_text(tiny, reply, marker):
-    chats = chats_of(tiny)
-    assert chats.turn_marker_in(reply) == marker
-    assert chats.turn_marker_in(chats.tokenizer.encode(reply, special=True)) == marker
+    template = chats_of(tiny)
+    assert template.turn_marker_in(reply) == marker
+    assert template.turn_marker_in(template.tokenizer.encode(reply, special=True)) == marker
 
 
 def test_a_templates_own_marker_is_known_and_its_thinking_tag_is_none(tiny):
-    chats = chats_of(tiny, "{{ messages[0].content }}<over><bot><think>")
-    assert chats.turn_marker_in("70.<over>Thanks") == "<over>"
-    assert chats.turn_marker_in("<think>Hm.</think>70.") is None
+    template = chats_of(tiny, "{{ messages[0].content }}<over><bot><think>")
+    assert template.turn_marker_in("70.<over>Thanks") == "<over>"
+    assert template.turn_marker_in("<think>Hm.</think>70.") is None
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from edgectx.checks.rag.flags import CaseOptions
-from edgectx.checks.rag.tasks import open_exams
+from edgectx.checks.rag.tasks import open_case_tasks
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.prompting.template import Chats
+from edgectx.prompting.template import ChatTemplate
 from tests.support.tiny import CHATML
 
 DOCUMENTS = {
@@ -17,13 +17,13 @@ DOCUMENTS = {
 
 
 @pytest.fixture(scope="session")
-def chats(tiny):
+def template(tiny):
     tokenizer = GgufTokenizer(tiny)
-    return Chats(chat_frame(CHATML, tokenizer), tokenizer)
+    return ChatTemplate(chat_frame(CHATML, tokenizer), tokenizer)
 
 
 @pytest.fixture
-def exams(tmp_path, chats):
+def exams(tmp_path, template):
     """By name, over the documents, or over traces where there are any."""
 
     def write_lines(name, rows):
@@ -38,6 +38,6 @@ def exams(tmp_path, chats):
         options = CaseOptions(
             cases=write_lines("cases.jsonl", cases), **evidence, **{"judge": "rules"} | options
         )
-        return {exam.name: exam for exam in open_exams(options, chats.frame, chats.tokenizer)}
+        return {exam.name: exam for exam in open_case_tasks(options, template.frame, template.tokenizer)}
 
     return open_them

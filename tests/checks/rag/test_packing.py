@@ -7,7 +7,7 @@ from edgectx.checks.rag.flags import CaseOptions, RetrievalOptions
 from edgectx.checks.rag.packing import trimmed
 from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.checks.rag.review import review_cases
-from edgectx.checks.rag.tasks import open_exams
+from edgectx.checks.rag.tasks import open_case_tasks
 from edgectx.core.samples import Unmeasured
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
@@ -16,14 +16,16 @@ PUMP = {"id": "pump", "question": "When does the pump stop?", "keywords": "70", 
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_starter_set_has_sound_labels_and_fills_every_length(chats, language):
+def test_the_starter_set_has_sound_labels_and_fills_every_length(template, language):
     assert review_cases(locate("starter", language), RetrievalOptions(), Progress()).remarks == []
-    both = open_exams(CaseOptions(cases="starter"), chats.frame, chats.tokenizer, language=language)
+    both = open_case_tasks(
+        CaseOptions(cases="starter"), template.frame, template.tokenizer, language=language
+    )
     assert [(exam.name, exam.count) for exam in both] == [("cases", 12), ("refusal", 5)]
     for exam in both:
         for number in range(exam.count):
             item = exam.item(length := (512, 1280, 8192)[number % 3], number)
-            assert 0 <= length - item.answer_tokens - chats.count(item.message) <= 16
+            assert 0 <= length - item.answer_tokens - template.count(item.message) <= 16
             numbers = re.findall(r"^\[(\d+)\] ", item.message, re.MULTILINE)
             assert numbers == [str(n + 1) for n in range(item.key["packing"]["passages"])]
 
@@ -43,7 +45,7 @@ def test_a_trim_leaves_no_part_of_a_number(kept, text):
     assert trimmed(Chunk("a#1", "a", None, "Limit 170.5 温度上限"), kept).text == text
 
 
-def test_one_long_passage_is_trimmed_and_a_length_with_no_room_is_unmeasured(exams, chats):
+def test_one_long_passage_is_trimmed_and_a_length_with_no_room_is_unmeasured(exams, template):
     exam = exams(PUMP | {"passages": ["The pump hums. " * 400 + "It stops at 70."], "sources": None})["cases"]
     item = exam.item(1024, 0)
     assert 0 < item.key["packing"]["trimmed_to"] < 6000

@@ -9,7 +9,7 @@ from edgectx.report.bench import bench_sentence, job_rows
 from edgectx.report.overview import render_overview
 from edgectx.run.request import make_request
 from edgectx.search.changes import changes
-from edgectx.search.points import Point
+from edgectx.search.points import TrendPoint
 from edgectx.search.trends import arrange
 from edgectx.store.bench import BenchResult, JobResult
 from edgectx.store.store import open_store
@@ -73,7 +73,7 @@ def test_a_bench_in_which_none_of_the_jobs_passed_is_no_baseline(tiny, write_pro
 def test_the_board_whose_figure_moved_furthest_comes_first_after_those_that_did_not_pass(tiny):
     def job(board, status="pass", **fault):
         then, now = (Simulated(**each).measure(tiny, "r", checks="none", **GATE) for each in ({}, fault))
-        moved = changes(Point.of(then), Point.of(now))
+        moved = changes(TrendPoint.of(then), TrendPoint.of(now))
         return replace(conclude(JOB, now), board=board, changes=moved, status=status)
 
     jobs = [job("same"), job("faster", slowdowns=(0.1,)), job("slower", slowdowns=(1.4,))]
@@ -90,7 +90,7 @@ def test_a_bench_shows_decode_speed_with_its_trend_and_names_a_disturbed_timing(
     results[1].lengths[0].decode_tps, results[1].lengths[0].conditions["disturbance"] = 2.5, "ffmpeg took 60%"
     bench = bench_of(conclude(JOB, results[1]))
     assert job_rows(bench)[0]["tok/s"] == "2.5"
-    page = render_overview(bench, {}, arrange(map(Point.of, results), None))
+    page = render_overview(bench, {}, arrange(map(TrendPoint.of, results), None))
     assert "10.0 tokens/s to 2.5 tokens/s, over 2 runs" in page
     assert "a/m: the timing was disturbed: ffmpeg took 60%." in page
 

@@ -3,7 +3,7 @@
 import math
 
 from edgectx.core.settings import Runtime
-from edgectx.workflows.tune.outlook import Outlook
+from edgectx.workflows.tune.forecast import Forecast
 from edgectx.workflows.tune.search import Attempt, Search
 from edgectx.workflows.tune.space import ModelChoice, Space
 
@@ -25,17 +25,21 @@ class Paper:
     def thread_counts(self):
         return [4, 8]
 
-    def _attempt(self, candidate, stage, strains):
-        outlook = Outlook(strains, {name: name for name in strains})
+    def _attempt(self, candidate, stage, ratios_to_limit):
+        forecast = Forecast(ratios_to_limit, {name: name for name in ratios_to_limit})
         self.calls += [stage] * (stage != "forecast")
-        return Attempt(candidate, stage, outlook, passed=stage == "gate" and outlook.strain <= 1)
+        return Attempt(candidate, stage, forecast, passed=stage == "gate" and forecast.ratio_to_limit <= 1)
 
     def forecast(self, candidate):
         return self._attempt(candidate, "forecast", {"kv": self.truth(candidate).get("kv", 0)})
 
     def probe(self, candidate):
-        strains = {name: strain for name, strain in self.probes_see(candidate).items() if name != "needle"}
-        return self._attempt(candidate, "probe", strains)
+        ratios_to_limit = {
+            name: ratio_to_limit
+            for name, ratio_to_limit in self.probes_see(candidate).items()
+            if name != "needle"
+        }
+        return self._attempt(candidate, "probe", ratios_to_limit)
 
     def gate(self, candidate, expected):
         return self._attempt(candidate, "gate", self.truth(candidate))

@@ -101,9 +101,9 @@ class Place:
             raise
 
     def release(self) -> None:
-        keeper, self._keeper = self._keeper, None
-        if keeper:
-            keeper.communicate()
+        supervisor, self._keeper = self._keeper, None
+        if supervisor:
+            supervisor.communicate()
 
     def resources(self) -> dict[str, dict[str, Any]]:
         """The first resource of each class."""

@@ -17,7 +17,7 @@ _CONDITION = re.compile(
     r"""#.*|(!?)(?:(all|canonical|final)\b|(\w+)[\s=]*((?:"[^"]*"|'[^']*'|\S)*))""", re.IGNORECASE
 )
 _KNOWN_CONDITIONS = ("all", "canonical", "final", "exec", "host", "originalhost", "user", "localuser")
-_MOST_NESTED = 16
+_MAX_NESTED = 16
 _POLICIES = {"accept-new": "accept-new", "no": "any", "off": "any"}
 
 
@@ -60,7 +60,7 @@ def _match_line(text: str) -> str:
 
 def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
     """The file's lines, with each Include that applies to `alias` replaced by what it includes."""
-    if depth > _MOST_NESTED:
+    if depth > _MAX_NESTED:
         raise ValueError(f"{path} includes itself")
     lines, section = [], "Host *"
     for line in path.read_text("utf-8-sig", "replace").splitlines():
@@ -116,7 +116,7 @@ def _split(address: str) -> tuple[str | None, str, int | None]:
 def resolve(
     address: str, user: str | None = None, through: Endpoint | None = None, hops: int = 0
 ) -> Endpoint:
-    if hops > _MOST_NESTED:
+    if hops > _MAX_NESTED:
         raise InputError(f"the ProxyJump of {address} leads back to itself.", "Correct ~/.ssh/config.")
     local_user, (named_user, alias, named_port) = user_name(), _split(address)
     options = _options(alias, named_user or user, named_port)

@@ -21,7 +21,7 @@ from edgectx.util.errors import BoardError, LinkLostError
 
 CONNECT_TIMEOUT_S = 20
 _KEEPALIVE_S = 5
-_FEWEST_TRIES_ALLOWED = 3
+_MIN_TRIES_ALLOWED = 3
 _DEFAULT_KEYS = ("id_ed25519", "id_ecdsa", "id_rsa")
 LINK_FAULTS = (OSError, EOFError, paramiko.SSHException)
 
@@ -80,9 +80,7 @@ def _log_in(
             attempt()
         except paramiko.SSHException as error:
             # Only after several refusals is hanging up the server's way to refuse.
-            if "timeout" in str(error) or (
-                not transport.is_active() and len(refused) < _FEWEST_TRIES_ALLOWED
-            ):
+            if "timeout" in str(error) or (not transport.is_active() and len(refused) < _MIN_TRIES_ALLOWED):
                 raise
         if transport.is_authenticated():
             return

@@ -10,7 +10,7 @@ from edgectx.core.samples import Unmeasured
 # Llama-2-7B-chat's mean over the thirteen tasks at 4k.
 RULER_THRESHOLD = 85.6
 _SHARE_OF_CONTROL = 0.85
-_LEAST_CONTROL = 50.0
+_MIN_CONTROL = 50.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,6 @@ def threshold_from_control(control: float, unanswered: float = 0.0) -> float | U
 
     `unanswered` is what the control lost by failed calls. They count as right, or they would lower the line.
     """
-    if control < _LEAST_CONTROL:
-        return Unmeasured(f"the control scores {control:.1f}, under {_LEAST_CONTROL:g}")
+    if control < _MIN_CONTROL:
+        return Unmeasured(f"the control scores {control:.1f}, under {_MIN_CONTROL:g}")
     return _SHARE_OF_CONTROL * (control + unanswered)

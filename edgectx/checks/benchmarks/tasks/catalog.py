@@ -16,15 +16,15 @@ from edgectx.checks.benchmarks.tasks import (
     workplace,
 )
 from edgectx.checks.benchmarks.tasks.documents import DocumentTask
-from edgectx.checks.benchmarks.tasks.draft import Draft
 from edgectx.checks.benchmarks.tasks.options import TaskOptions
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText
 from edgectx.checks.benchmarks.tasks.qa_files import read_hotpotqa, read_squad
-from edgectx.checks.benchmarks.tasks.question import Meter
-from edgectx.checks.benchmarks.tasks.sources import Source, locate_data
-from edgectx.checks.benchmarks.tasks.task import GeneratedTask, Recipe, Task
+from edgectx.checks.benchmarks.tasks.question_source import GeneratedTask, QuestionSource, Recipe
+from edgectx.checks.benchmarks.tasks.sources import DataFile, locate_data
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.prompting.corpus import Corpus
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
 from edgectx.util.schema import suggestion
@@ -49,7 +49,7 @@ _RECIPES = {
     "code_bug": Recipe(workplace.code_bug, has_depth=True),
     "meeting": Recipe(workplace.meeting),
 }
-_DATA_SETS: dict[str, tuple[Source, Callable[[Path], Iterator[Draft]]]] = {
+_DATA_SETS: dict[str, tuple[DataFile, Callable[[Path], Iterator[PromptText]]]] = {
     **{
         f"longbench/{name}": (longbench.source(name), partial(longbench.drafts, name))
         for name in longbench.DATA_SETS
@@ -99,14 +99,14 @@ def open_task(
     tokenizer: Tokenizer,
     options: TaskOptions = TaskOptions(),  # noqa: B008 (it is frozen)
     progress: Progress | None = None,
-) -> Task:
+) -> QuestionSource:
     """The corpus sets the language. Without its file, qa_1 or qa_2 opens its stand-in, under that name."""
     name, *more = task_names(name)
     if more:
         raise InputError("a suite is not one task.", f"Choose from {', '.join((name, *more))}.")
-    meter = Meter(frame, tokenizer)
+    template = ChatTemplate(frame, tokenizer)
     if name in _DATA_SETS:
         source, drafts = _DATA_SETS[name]
         path = locate_data(source, options.data, progress or Progress())
-        return DocumentTask(name, partial(drafts, path), meter, options)
-    return GeneratedTask(*_recipe(name, options), corpus, meter, options)
+        return DocumentTask(name, partial(drafts, path), template, options)
+    return GeneratedTask(*_recipe(name, options), corpus, template, options)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from math import isqrt
 from typing import Literal
 
-from edgectx.checks.benchmarks.tasks.brief import Brief
-from edgectx.checks.benchmarks.tasks.draft import Draft, Elastic
+from edgectx.checks.benchmarks.tasks.context import GeneratorContext
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt
 
 Shape = Literal["chain", "tree", "graph"]
 
@@ -16,7 +16,7 @@ _QUESTIONS = {
     "tree": ("ancestor", "distance"),
     "graph": ("eldest", "distance"),
 }
-_FEWEST_LINKS = 4
+_MIN_LINKS = 4
 _DEPTH_BETWEEN_NEEDLES = 10
 # Room for a few steps of working.
 _ANSWER_TOKENS = 256
@@ -25,9 +25,9 @@ _ANSWER_TOKENS = 256
 class _Family:
     """One line of descent that is asked about. In a tree it has branches; in a graph, second parents too."""
 
-    def __init__(self, brief: Brief, shape: Shape, links: int) -> None:
-        self._phrases, self._choices = brief.phrases["family"], brief.choices("family")
-        self._names = brief.words.names(brief.choices("names"))
+    def __init__(self, context: GeneratorContext, shape: Shape, links: int) -> None:
+        self._phrases, self._choices = context.phrases["family"], context.choices("family")
+        self._names = context.words.names(context.choices("names"))
         self._people: list[str] = []
         self._by_generation: dict[int, list[str]] = defaultdict(list)
         self._pairs: set[tuple[str, str]] = set()
@@ -75,10 +75,10 @@ class _Family:
         )
         return True
 
-    def draft(self, kind: str, elder: str) -> Draft:
+    def draft(self, kind: str, elder: str) -> PromptText:
         younger = self.line[-1]
         count = self.generation[younger] - self.generation[elder]
-        return Draft(
+        return PromptText(
             template=self._phrases["message"],
             question=self._phrases[kind].format(elder=elder, younger=younger, count=count),
             prefix="",
@@ -88,15 +88,15 @@ class _Family:
         )
 
 
-def reasoning(brief: Brief) -> Elastic:
-    family = _Family(brief, "chain", brief.options.needles or 2 + brief.number % 3)
-    statements = tuple(brief.choices("order").shuffled(family.statements))
+def reasoning(context: GeneratorContext) -> ResizablePrompt:
+    family = _Family(context, "chain", context.options.needles or 2 + context.number % 3)
+    statements = tuple(context.choices("order").shuffled(family.statements))
     needles = [
-        (min(100, brief.depth + index * _DEPTH_BETWEEN_NEEDLES), statement)
+        (min(100, context.depth + index * _DEPTH_BETWEEN_NEEDLES), statement)
         for index, statement in enumerate(statements)
     ]
     return replace(family.draft("eldest", family.line[0]), needles=statements).growing(
-        brief.in_prose(needles)
+        context.in_prose(needles)
     )
 
 
@@ -106,14 +106,14 @@ class AncestorTracing:
 
     shape: Shape
 
-    def __call__(self, brief: Brief) -> Elastic:
+    def __call__(self, context: GeneratorContext) -> ResizablePrompt:
         kinds = _QUESTIONS[self.shape]
-        kind = kinds[brief.number % len(kinds)]
+        kind = kinds[context.number % len(kinds)]
 
-        def draft(links: int) -> Draft:
-            family = _Family(brief, self.shape, links)
+        def draft(links: int) -> PromptText:
+            family = _Family(context, self.shape, links)
             start = 0 if self.shape == "chain" or kind == "eldest" else len(family.line) // 3
-            document = brief.phrases["space"].join(brief.choices("order").shuffled(family.statements))
+            document = context.phrases["space"].join(context.choices("order").shuffled(family.statements))
             return replace(family.draft(kind, family.line[start]), document=document)
 
-        return Elastic(draft, _FEWEST_LINKS, brief.meter.size(draft(100).document) / 100)
+        return ResizablePrompt(draft, _MIN_LINKS, context.template.size(draft(100).document) / 100)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from edgectx.checks.benchmarks.tasks.question import Meter
+from edgectx.prompting.template import ChatTemplate
 
 # A needle goes between two pieces if that is this near to its place, as a share of the filler.
 _NEAR = 0.02
-_LEAST_STOPGAP_TOKENS = 4
+_MIN_STOPGAP_TOKENS = 4
 
 
 def _broken_off(piece: str, share: float) -> str:
@@ -22,7 +22,7 @@ def _broken_off(piece: str, share: float) -> str:
     )
 
 
-class Layout:
+class FillerLayout:
     """Called with a number of tokens, it gives about that much filler, and the needles.
 
     `pieces` never ends. Each of them, and each needle, brings the space or line end that follows it.
@@ -32,15 +32,15 @@ class Layout:
         self,
         pieces: Iterator[str],
         needles: Sequence[tuple[float, str]],
-        meter: Meter,
+        template: ChatTemplate,
         heading: str = "",
         stopgap: Callable[[str, float], str] = _broken_off,
     ) -> None:
         """`heading` numbers the pieces. `stopgap` stands in for a share of a piece that is too long."""
         self._source, self._heading, self._stopgap = pieces, heading, stopgap
         self._needles = sorted(needles, key=lambda needle: needle[0])
-        self._size = cache(meter.size)
-        self._heading_size = meter.size(heading.format(number=10)) if heading else 0
+        self._size = cache(template.size)
+        self._heading_size = template.size(heading.format(number=10)) if heading else 0
         self._pieces: list[tuple[str, int]] = []
 
     def _piece(self, index: int) -> tuple[str, int]:
@@ -63,7 +63,7 @@ class Layout:
                 index, filled = index + 1, filled + size
                 piece, size = self._piece(index)
             gap = place - filled - self._heading_size
-            if gap >= _LEAST_STOPGAP_TOKENS and place - filled > near:
+            if gap >= _MIN_STOPGAP_TOKENS and place - filled > near:
                 parts.append(self._stopgap(piece, gap / (size - self._heading_size)))
                 index, filled = index + 1, filled + self._size(parts[-1]) + self._heading_size
             parts += [needle] if needle else []

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edgectx.checks.benchmarks.tasks.documents import worded
-from edgectx.checks.benchmarks.tasks.draft import Draft
-from edgectx.checks.benchmarks.tasks.sources import Source
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText
+from edgectx.checks.benchmarks.tasks.sources import DataFile
 from edgectx.util.errors import InputError
 from edgectx.util.records import Row, Texts, read_records
 from edgectx.util.units import counted
@@ -37,9 +37,9 @@ DATA_SETS = (
 )
 
 
-def source(name: str) -> Source:
+def source(name: str) -> DataFile:
     folder = "Exam" if name in _EXAMS else "Generation"
-    return Source(f"{name}.jsonl", "L4NLP/LEval", f"LEval/{folder}/{name}.jsonl")
+    return DataFile(f"{name}.jsonl", "L4NLP/LEval", f"LEval/{folder}/{name}.jsonl")
 
 
 def metric_of(name: str, evaluation: str, place: str) -> str | None:
@@ -61,7 +61,7 @@ class _Row(Row):
     evaluation: str
 
 
-def drafts(name: str, path: Path) -> Iterator[Draft]:
+def drafts(name: str, path: Path) -> Iterator[PromptText]:
     """Only the questions that a formula can score."""
     wording = _EXAMS[name][0] if name in _EXAMS else "request"
     for record in read_records(path):
@@ -72,7 +72,7 @@ def drafts(name: str, path: Path) -> Iterator[Draft]:
         metric = metric_of(name, row.evaluation, record.place)
         for question, answer in zip(row.instructions, row.outputs, strict=True):
             if metric and answer.strip():
-                yield Draft(
+                yield PromptText(
                     **worded(
                         "two_verdicts" if wording == "verdict" and "[fact:" in answer.lower() else wording
                     ),

@@ -8,14 +8,14 @@ from typing import Literal
 from pydantic import Field
 
 from edgectx.checks.benchmarks.tasks.documents import worded
-from edgectx.checks.benchmarks.tasks.draft import Draft
-from edgectx.checks.benchmarks.tasks.sources import Source
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText
+from edgectx.checks.benchmarks.tasks.sources import DataFile
 from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import Row, Texts, read_records
 
 V2_METRIC = "longbench_choice"
-V2_SOURCE = Source("data.json", "THUDM/LongBench-v2", "data.json")
+V2_SOURCE = DataFile("data.json", "THUDM/LongBench-v2", "data.json")
 _REMEDY = "Give --data the data set's own file, as LongBench publishes it."
 
 
@@ -62,8 +62,8 @@ DATA_SETS = {
 DATA_SETS |= {f"{name}_e": data_set for name, data_set in DATA_SETS.items() if data_set.has_e}
 
 
-def source(name: str) -> Source:
-    return Source(f"{name}.jsonl", "THUDM/LongBench", "data.zip")
+def source(name: str) -> DataFile:
+    return DataFile(f"{name}.jsonl", "THUDM/LongBench", "data.zip")
 
 
 def length_group(length: float) -> str:
@@ -91,7 +91,7 @@ class _RowV2(Row):
     length: str | None = None
 
 
-def drafts(name: str, path: Path) -> Iterator[Draft]:
+def drafts(name: str, path: Path) -> Iterator[PromptText]:
     """Only the questions that have an answer to be scored against."""
     data_set = DATA_SETS[name]
     for record in read_records(path):
@@ -102,7 +102,7 @@ def drafts(name: str, path: Path) -> Iterator[Draft]:
             )
         if not any(answer.strip() for answer in row.answers):
             continue
-        yield Draft(
+        yield PromptText(
             **worded(data_set.wording),
             document=row.context,
             question=row.input,
@@ -114,11 +114,11 @@ def drafts(name: str, path: Path) -> Iterator[Draft]:
         )
 
 
-def drafts_v2(path: Path) -> Iterator[Draft]:
+def drafts_v2(path: Path) -> Iterator[PromptText]:
     for record in read_records(path):
         row = record.read(_RowV2, _REMEDY)
         options = "".join(f"\n({letter}) {getattr(row, f'choice_{letter}').strip()}" for letter in "ABCD")
-        yield Draft(
+        yield PromptText(
             **worded("four_options"),
             document=row.context.strip(),
             question=row.question.strip() + options,

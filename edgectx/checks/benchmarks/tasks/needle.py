@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from edgectx.checks.benchmarks.tasks.brief import Brief
-from edgectx.checks.benchmarks.tasks.draft import Draft, Elastic
+from edgectx.checks.benchmarks.tasks.context import GeneratorContext
 from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.checks.benchmarks.tasks.phrases import digits, distinct
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt
 from edgectx.util.errors import InputError
 
 _ANSWER_TOKENS = 64
@@ -59,39 +59,44 @@ def own_answers(options: TaskOptions) -> tuple[str, ...]:
     return answers
 
 
-def own_needle(brief: Brief) -> Elastic:
-    answers, needles = own_answers(brief.options), brief.options.own_needles
-    draft = Draft(
-        template=brief.phrases["needle"]["message"],
-        question=brief.options.own_question or "",
+def own_needle(context: GeneratorContext) -> ResizablePrompt:
+    answers, needles = own_answers(context.options), context.options.own_needles
+    draft = PromptText(
+        template=context.phrases["needle"]["message"],
+        question=context.options.own_question or "",
         prefix="",
         metric="match_all",
         answers=answers,
-        rules={"asked": brief.options.own_question},
-        answer_tokens=_ANSWER_TOKENS + sum(map(brief.meter.size, needles)),
+        rules={"asked": context.options.own_question},
+        answer_tokens=_ANSWER_TOKENS + sum(map(context.template.size, needles)),
         needles=needles,
     )
     lowered = [answer.lower() for answer in answers]
-    layout = brief.in_prose(
-        _spread(brief.depth, needles), lambda sentence: any(answer in sentence.lower() for answer in lowered)
+    layout = context.in_prose(
+        _spread(context.depth, needles),
+        lambda sentence: any(answer in sentence.lower() for answer in lowered),
     )
     return draft.growing(layout)
 
 
-def needle(brief: Brief) -> Elastic:
-    phrases, choices, count = brief.phrases["needle"], brief.choices("needles"), brief.options.needles or 1
-    keys = list(islice(distinct(lambda: brief.words.key(choices)), count))
+def needle(context: GeneratorContext) -> ResizablePrompt:
+    phrases, choices, count = (
+        context.phrases["needle"],
+        context.choices("needles"),
+        context.options.needles or 1,
+    )
+    keys = list(islice(distinct(lambda: context.words.key(choices)), count))
     values = tuple(islice(distinct(lambda: digits(choices, 7)), count))
     statements = tuple(phrases["statement"].format(key=k, value=v) for k, v in zip(keys, values, strict=True))
-    listed, many = brief.phrases["comma"].join(keys), "_of_many" if count > 1 else ""
-    draft = Draft(
+    listed, many = context.phrases["comma"].join(keys), "_of_many" if count > 1 else ""
+    draft = PromptText(
         template=phrases["message"],
         question=phrases["question" + many].format(keys=listed),
         prefix=phrases["prefix" + many].format(keys=listed),
         metric="match_all",
         answers=values,
         # A reply may name each key again.
-        answer_tokens=max(_ANSWER_TOKENS, sum(map(brief.meter.size, statements))),
+        answer_tokens=max(_ANSWER_TOKENS, sum(map(context.template.size, statements))),
         needles=statements,
     )
-    return draft.growing(brief.in_prose(_spread(brief.depth, statements)))
+    return draft.growing(context.in_prose(_spread(context.depth, statements)))

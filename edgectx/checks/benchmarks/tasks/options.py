@@ -6,7 +6,7 @@ from pathlib import Path
 
 from edgectx.util.errors import InputError
 
-_MOST_DEPTHS = 101
+_MAX_DEPTHS = 101
 _GOLDEN_RATIO = 0.61803398875
 
 
@@ -51,7 +51,7 @@ def parse_depths(text: str) -> tuple[float, ...]:
     grid = {"linear": linear_depths, "sigmoid": sigmoid_depths}.get(kind)
     try:
         if grid:
-            depths = grid(int(count or 11)) if 0 < int(count or 11) <= _MOST_DEPTHS else ()
+            depths = grid(int(count or 11)) if 0 < int(count or 11) <= _MAX_DEPTHS else ()
         else:
             depths = tuple(float(item.strip().removesuffix("%")) for item in text.split(",") if item.strip())
     except ValueError:
@@ -59,6 +59,6 @@ def parse_depths(text: str) -> tuple[float, ...]:
     if not depths or not all(0 <= depth <= 100 for depth in depths):
         raise InputError(
             f"--depths: {text!r} is not a set of depths.",
-            f"Give percentages such as 0,50,100, or linear:N or sigmoid:N with N up to {_MOST_DEPTHS}.",
+            f"Give percentages such as 0,50,100, or linear:N or sigmoid:N with N up to {_MAX_DEPTHS}.",
         )
     return tuple(sorted(set(depths)))

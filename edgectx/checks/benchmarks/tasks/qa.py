@@ -4,24 +4,26 @@ from collections.abc import Iterator
 from itertools import chain, cycle
 from string import Formatter
 
-from edgectx.checks.benchmarks.tasks.brief import Brief
-from edgectx.checks.benchmarks.tasks.draft import Draft, Elastic
+from edgectx.checks.benchmarks.tasks.context import GeneratorContext
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt
 from edgectx.checks.benchmarks.tasks.qa_files import QuestionSet
 from edgectx.core.samples import Json
 
 
 def _over_documents(
-    brief: Brief,
+    context: GeneratorContext,
     gold: tuple[str, ...],
     others: Iterator[str],
     question: str,
     answers: tuple[str, ...],
     metric: str,
     rules: Json,
-) -> Elastic:
-    phrases = brief.phrases["qa"]
-    depths = [brief.depth] if len(gold) == 1 else brief.choices("order").shuffled(brief.scattered(len(gold)))
-    return Draft(
+) -> ResizablePrompt:
+    phrases = context.phrases["qa"]
+    depths = (
+        [context.depth] if len(gold) == 1 else context.choices("order").shuffled(context.scattered(len(gold)))
+    )
+    return PromptText(
         template=phrases["message"],
         question=question,
         prefix=phrases["prefix"],
@@ -30,17 +32,17 @@ def _over_documents(
         rules=rules,
         answer_tokens=32,
         needles=gold,
-    ).growing(brief.among(others, list(zip(depths, gold, strict=True)), "\n\n", phrases["heading"]))
+    ).growing(context.among(others, list(zip(depths, gold, strict=True)), "\n\n", phrases["heading"]))
 
 
-def from_file(questions: QuestionSet, brief: Brief) -> Elastic:
+def from_file(questions: QuestionSet, context: GeneratorContext) -> ResizablePrompt:
     """The distractors are the item's own neighbours, then all others, and start over when they run out."""
-    item, choices = questions.items[brief.number], brief.choices("distractors")
+    item, choices = questions.items[context.number], context.choices("distractors")
     near = [paragraph for paragraph in choices.shuffled(item.neighbours) if paragraph not in item.gold]
     used = {*near, *item.gold}
     far = (paragraph for paragraph in choices.shuffled(questions.paragraphs) if paragraph not in used)
     return _over_documents(
-        brief, item.gold, cycle(chain(near, far)), item.question, item.answers, "match_part", {}
+        context, item.gold, cycle(chain(near, far)), item.question, item.answers, "match_part", {}
     )
 
 
@@ -48,24 +50,24 @@ def _invent(template: str, names: Iterator[str]) -> dict[str, str]:
     return {slot: next(names) for _, slot, _, _ in Formatter().parse(template) if slot}
 
 
-def _stand_in(brief: Brief, hops: str) -> Elastic:
-    phrases, names = brief.phrases["qa"], brief.words.names(brief.choices("names"))
+def _stand_in(context: GeneratorContext, hops: str) -> ResizablePrompt:
+    phrases, names = context.phrases["qa"], context.words.names(context.choices("names"))
     town = _invent(phrases["town"], names)
     facts = town | _invent(phrases["person"], names) | {"person": town["founder"]}
     templates = [phrases["town"], phrases["person"]][: 1 if hops == "one_hop" else 2]
-    slot, wording = brief.choices("question").pick(list(phrases[hops].items()))
+    slot, wording = context.choices("question").pick(list(phrases[hops].items()))
     question = wording.format(**facts)
     others = (template.format(**_invent(template, names)) for template in cycle(templates))
     gold = tuple(template.format(**facts) for template in templates)
     # A reply may name the founder on its way to the answer.
     asked = question if hops == "one_hop" else f"{question} {town['founder']}"
-    rules = {"asked": asked, "lookalike": brief.words.name_pattern}
-    return _over_documents(brief, gold, others, question, (facts[slot],), "match_all", rules)
+    rules = {"asked": asked, "lookalike": context.words.name_pattern}
+    return _over_documents(context, gold, others, question, (facts[slot],), "match_all", rules)
 
 
-def one_hop_stand_in(brief: Brief) -> Elastic:
-    return _stand_in(brief, "one_hop")
+def one_hop_stand_in(context: GeneratorContext) -> ResizablePrompt:
+    return _stand_in(context, "one_hop")
 
 
-def two_hop_stand_in(brief: Brief) -> Elastic:
-    return _stand_in(brief, "two_hops")
+def two_hop_stand_in(context: GeneratorContext) -> ResizablePrompt:
+    return _stand_in(context, "two_hops")

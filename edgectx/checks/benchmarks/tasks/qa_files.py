@@ -15,7 +15,7 @@ _HOTPOTQA = "Give --hotpotqa a file such as hotpot_dev_distractor_v1.json."
 
 
 @dataclass(frozen=True)
-class Item:
+class QaItem:
     question: str
     answers: tuple[str, ...]
     gold: tuple[str, ...]
@@ -25,7 +25,7 @@ class Item:
 
 @dataclass(frozen=True)
 class QuestionSet:
-    items: tuple[Item, ...]
+    items: tuple[QaItem, ...]
     paragraphs: tuple[str, ...]
 
 
@@ -86,7 +86,7 @@ def _squad_paragraphs(path: Path) -> Iterator[tuple[object, str, Sequence[_Squad
                 yield (record.place, number), paragraph.context, paragraph.qas
 
 
-def _collected(path: Path, items: list[Item], paragraphs: list[str], remedy: str) -> QuestionSet:
+def _collected(path: Path, items: list[QaItem], paragraphs: list[str], remedy: str) -> QuestionSet:
     unique = tuple(filter(None, dict.fromkeys(paragraphs)))
     usable = tuple(
         item for item in items if item.answers and all(item.gold) and 0 < len(item.gold) < len(unique)
@@ -99,7 +99,7 @@ def _collected(path: Path, items: list[Item], paragraphs: list[str], remedy: str
 
 
 def read_squad(path: Path) -> QuestionSet:
-    items: list[Item] = []
+    items: list[QaItem] = []
     articles: dict[object, list[str]] = {}
     for key, context, questions in _squad_paragraphs(path):
         article, paragraph = articles.setdefault(key, []), context.strip()
@@ -107,7 +107,7 @@ def read_squad(path: Path) -> QuestionSet:
             article.append(paragraph)
         for asked in (asked for asked in questions if not asked.is_impossible):
             answers = dict.fromkeys(text for answer in asked.answers for text in answer.text if text.strip())
-            items.append(Item(asked.question.strip(), tuple(answers), (paragraph,), article))
+            items.append(QaItem(asked.question.strip(), tuple(answers), (paragraph,), article))
     return _collected(
         path, items, [paragraph for article in articles.values() for paragraph in article], _SQUAD
     )
@@ -122,5 +122,5 @@ def read_hotpotqa(path: Path) -> QuestionSet:
         paragraphs += own
         # A title that the context lacks gives an empty paragraph, for which the question is dropped.
         gold = tuple(dict.fromkeys(texts.get(title, "") for title, _ in row.supporting_facts))
-        items.append(Item(row.question.strip(), (row.answer,) if row.answer.strip() else (), gold, own))
+        items.append(QaItem(row.question.strip(), (row.answer,) if row.answer.strip() else (), gold, own))
     return _collected(path, items, paragraphs, _HOTPOTQA)

@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 
 from edgectx.core.samples import Json
-from edgectx.model.template import Frame
-from edgectx.model.tokenizer import Tokenizer, Tokens
-from edgectx.model.turns import THOUGHT_TAGS, thought_opened_by
 
 
 @dataclass(frozen=True)
@@ -31,31 +28,3 @@ class Question:
     group: str | None = None
     # What had to change for it to fit this length.
     remark: str | None = None
-
-    def tokens(self, frame: Frame, tokenizer: Tokenizer) -> Tokens:
-        return Meter(frame, tokenizer).tokens(self.message, self.answer_prefix)
-
-
-@dataclass(frozen=True)
-class Meter:
-    """Measures text in one model's tokens."""
-
-    frame: Frame
-    tokenizer: Tokenizer
-
-    def tokens(self, message: str, answer_prefix: str) -> Tokens:
-        # Behind a line end, so that SentencePiece puts no space before the prefix.
-        line_end = self.tokenizer.encode_after_word("\n")
-        prefix = self.tokenizer.encode_after_word("\n" + answer_prefix)
-        if prefix[: len(line_end)] != line_end:
-            line_end, prefix = (), self.tokenizer.encode_after_word(answer_prefix)
-        return self.frame.wrap(self.tokenizer, message) + prefix[len(line_end) :]
-
-    def size(self, piece: str) -> int:
-        """About what a piece adds to a text, where a word takes the space before it."""
-        return len(self.tokenizer.encode(" " + piece[:-1] if piece.endswith(" ") else piece))
-
-    def end_of_thought(self) -> str:
-        """Some templates always open a thought. Closed at once, it can't pass for an answer."""
-        tag = thought_opened_by(self.frame.trail + self.tokenizer.decode(self.frame.tail))
-        return f"{THOUGHT_TAGS[tag]}\n\n" if tag else ""

@@ -13,7 +13,7 @@ from edgectx.util.progress import Progress
 
 
 @dataclass(frozen=True)
-class Source:
+class DataFile:
     file_name: str
     repo: str
     # The file itself, or a zip that holds it.
@@ -46,7 +46,7 @@ def _unpacked(archive: Path, name: str) -> Path:
         ) from error
 
 
-def locate_data(source: Source, data: str | None, progress: Progress) -> Path:
+def locate_data(source: DataFile, data: str | None, progress: Progress) -> Path:
     if data is None or data.startswith("hf:"):
         # The hub's client loads slowly, and a local file does not need it.
         from edgectx.model.hub import fetch_file

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from edgectx.checks.benchmarks.tasks.brief import Brief
-from edgectx.checks.benchmarks.tasks.draft import Draft, Elastic
-from edgectx.checks.benchmarks.tasks.layout import Layout
+from edgectx.checks.benchmarks.tasks.context import GeneratorContext
+from edgectx.checks.benchmarks.tasks.layout import FillerLayout
 from edgectx.checks.benchmarks.tasks.phrases import digits, distinct, load_phrases, load_words
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt
 
 _REPORTS_COMPARED = 4
 _OTHER_EVENTS = 12
@@ -14,17 +14,17 @@ _SPEAKERS, _SPEAKERS_ASKED = 8, 3
 _FUNCTIONS_A_FILE = 8
 
 
-def news(brief: Brief) -> Elastic:
+def news(context: GeneratorContext) -> ResizablePrompt:
     """The answer takes every report on one event, among many reports on others."""
-    phrases, choices = brief.phrases["news"], brief.choices("reports")
-    names = brief.words.names(brief.choices("names"))
+    phrases, choices = context.phrases["news"], context.choices("reports")
+    names = context.words.names(context.choices("names"))
     (asked, event), *others = [
         (choices.pick(phrases["events"]), next(names)) for _ in range(1 + _OTHER_EVENTS)
     ]
 
     def report(wording: dict[str, str], event: str, town: str, count: str) -> str:
         fact = wording["statement"].format(event=event, town=town, count=count)
-        return f"{fact}{brief.phrases['space']}{choices.pick(phrases['remarks'])}"
+        return f"{fact}{context.phrases['space']}{choices.pick(phrases['remarks'])}"
 
     def other_reports() -> Iterator[str]:
         while True:
@@ -32,24 +32,24 @@ def news(brief: Brief) -> Elastic:
 
     counts = {next(names): count for count in islice(distinct(lambda: digits(choices, 4)), _REPORTS_COMPARED)}
     reports = tuple(report(asked, event, town, count) for town, count in counts.items())
-    needles = list(zip(brief.scattered(len(reports)), reports, strict=True))
+    needles = list(zip(context.scattered(len(reports)), reports, strict=True))
     question = asked["question"].format(event=event)
-    return Draft(
+    return PromptText(
         template=phrases["message"],
         question=question,
         prefix=phrases["prefix"],
         metric="match_all",
         answers=(max(counts, key=lambda town: int(counts[town])),),
-        rules={"asked": question, "lookalike": brief.words.name_pattern},
+        rules={"asked": question, "lookalike": context.words.name_pattern},
         answer_tokens=32,
         needles=reports,
-    ).growing(brief.among(other_reports(), needles, "\n\n", phrases["heading"]))
+    ).growing(context.among(other_reports(), needles, "\n\n", phrases["heading"]))
 
 
-def meeting(brief: Brief) -> Elastic:
+def meeting(context: GeneratorContext) -> ResizablePrompt:
     """Everyone mentions sums, and the others make proposals too."""
-    phrases, choices = brief.phrases["meeting"], brief.choices("turns")
-    speakers = list(islice(brief.words.names(brief.choices("names")), _SPEAKERS))
+    phrases, choices = context.phrases["meeting"], context.choices("turns")
+    speakers = list(islice(context.words.names(context.choices("names")), _SPEAKERS))
     asked = speakers[:_SPEAKERS_ASKED]
     amounts = tuple(islice(distinct(lambda: digits(choices, 5)), len(asked)))
 
@@ -67,17 +67,17 @@ def meeting(brief: Brief) -> Elastic:
                 )
 
     proposals = tuple(turn(who, phrases["proposal"], sum_) for who, sum_ in zip(asked, amounts, strict=True))
-    needles = list(zip(choices.shuffled(brief.scattered(len(asked))), proposals, strict=True))
-    return Draft(
+    needles = list(zip(choices.shuffled(context.scattered(len(asked))), proposals, strict=True))
+    return PromptText(
         template=phrases["message"],
-        question=phrases["question"].format(speakers=brief.phrases["comma"].join(asked)),
+        question=phrases["question"].format(speakers=context.phrases["comma"].join(asked)),
         prefix=phrases["prefix"],
         metric="match_all",
         answers=amounts,
         rules={"ordered": True},
         answer_tokens=96,
         needles=proposals,
-    ).growing(brief.among(other_turns(), needles, "\n"))
+    ).growing(context.among(other_turns(), needles, "\n"))
 
 
 def _comment_rule(piece: str, share: float) -> str:
@@ -85,9 +85,9 @@ def _comment_rule(piece: str, share: float) -> str:
     return "#" + " -" * int(len(piece) * share / 4) + "\n\n"
 
 
-def code_bug(brief: Brief) -> Elastic:
+def code_bug(context: GeneratorContext) -> ResizablePrompt:
     """Generated, since Python's own library changes with its version, and models have read it."""
-    phrases, code, choices = brief.phrases["code_bug"], load_phrases("code"), brief.choices("code")
+    phrases, code, choices = context.phrases["code_bug"], load_phrases("code"), context.choices("code")
     english = load_words("en")
     names = distinct(lambda: english.key(choices).replace("-", "_"))
 
@@ -109,7 +109,7 @@ def code_bug(brief: Brief) -> Elastic:
 
     name = next(names)
     bug = function(name, faulty=True)
-    return Draft(
+    return PromptText(
         template=phrases["message"],
         question=phrases["question"],
         prefix=phrases["prefix"],
@@ -118,4 +118,6 @@ def code_bug(brief: Brief) -> Elastic:
         rules={"lookalike": "[a-z]+_[a-z]+"},
         answer_tokens=32,
         needles=(bug.rstrip(),),
-    ).growing(Layout(sound_functions(name), [(brief.depth, bug)], brief.meter, stopgap=_comment_rule))
+    ).growing(
+        FillerLayout(sound_functions(name), [(context.depth, bug)], context.template, stopgap=_comment_rule)
+    )

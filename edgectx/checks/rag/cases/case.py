@@ -16,12 +16,12 @@ from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
 from edgectx.util.schema import Checked, Lowered, validate
 from edgectx.util.textfile import as_typed
-from edgectx.util.textflags import MOST_TEXT_CHARACTERS
+from edgectx.util.textflags import MAX_TEXT_CHARACTERS
 
 _PAGES = r"\d+(?:\s*[-–]\s*\d+)?"
 _SOURCE_WITH_PAGES = re.compile(rf"(.+?)\s*[:：]\s*({_PAGES}(?:\s*[,，、]\s*{_PAGES})*)")
 _CHUNK_WITH_GRADE = re.compile(r"(.+?)\s*=\s*(\d+)")
-_MOST_PAGES = 10_000
+_MAX_PAGES = 10_000
 # What other tools and people's own spreadsheets call the same things.
 _OTHER_NAMES = {
     "question": ("query", "user_input", "问题"),
@@ -49,7 +49,7 @@ def _page_numbers(value: Any) -> list[Any]:
     typed = unicodedata.normalize("NFKC", ",".join(map(str, _listed(value))))
     for part in re.split(r"[,;、]", typed) if value else ():
         if span := re.fullmatch(r"\s*(\d+)\s*[-–]\s*(\d+)\s*", part):
-            if not 0 <= int(span[2]) - int(span[1]) < _MOST_PAGES:
+            if not 0 <= int(span[2]) - int(span[1]) < _MAX_PAGES:
                 raise ValueError(f"{part.strip()} is not a range of pages")
             pages += range(int(span[1]), int(span[2]) + 1)
         else:
@@ -63,8 +63,8 @@ def _behaviour(value: Any) -> Any:
 
 
 def _within_limit(text: str) -> str:
-    if len(text) > MOST_TEXT_CHARACTERS:
-        raise ValueError(f"it is longer than {MOST_TEXT_CHARACTERS:,} characters")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise ValueError(f"it is longer than {MAX_TEXT_CHARACTERS:,} characters")
     return text
 
 

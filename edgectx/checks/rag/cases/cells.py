@@ -17,7 +17,7 @@ _TEXT_OR_NUMBER = re.compile(
     r"""(?:('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")|(-?\d[\d.e+-]*+))(\s+(?=['"\d-]))?"""
 )
 # Python's parser takes several hundred times a list's size in memory.
-_MOST_ITEMS = 100_000
+_MAX_ITEMS = 100_000
 
 
 def any_of(group: str) -> list[str]:
@@ -38,7 +38,7 @@ def _plain(value: Any) -> Any:
 def _python_list(text: str) -> Any:
     # Numbers stay as written. numpy prints no commas, and Python would join its texts into one.
     source = _TEXT_OR_NUMBER.sub(lambda item: (item[1] or repr(item[2])) + ("," if item[3] else ""), text)
-    if source.count(",") > _MOST_ITEMS:
+    if source.count(",") > _MAX_ITEMS:
         raise ValueError("too long")
     with warnings.catch_warnings(action="error"):
         return _plain(ast.literal_eval(source))

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from edgectx.checks.rag.cases.case import Case, has_own_id, make_case
 from edgectx.checks.rag.cases.files import (
-    MOST_CASES,
+    MAX_CASES,
     checked_cases,
     entries_of,
     find_case,
@@ -52,8 +52,8 @@ def _put(path: Path, text: str, cases: Sequence[Case], index: int, case: Case | 
     wanted = [*cases[:index], *filter(None, [case]), *cases[index + 1 :]]
     if case and sum(other.id == case.id for other in wanted) > 1:
         raise InputError(f"{path} already has a case {case.id}.", "Give another --id, or use `cases edit`.")
-    if len(wanted) > MOST_CASES:
-        raise InputError(f"{path} would hold more than {MOST_CASES:,} cases.", "Begin another file.")
+    if len(wanted) > MAX_CASES:
+        raise InputError(f"{path} would hold more than {MAX_CASES:,} cases.", "Begin another file.")
     changed = _spliced(path, text, len(cases), index, case)
     changed = text_of(path, wanted) if changed is None else changed
     try:

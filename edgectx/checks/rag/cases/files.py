@@ -10,7 +10,7 @@ from typing import Any
 from edgectx.checks.rag.cases.case import Case, automatic_id, has_own_id, make_case
 from edgectx.checks.rag.cases.sheet import read_sheet, write_sheet
 from edgectx.checks.rag.cases.unsupported import refuse_unsupported
-from edgectx.checks.rag.cases.yaml_list import MOST_DEPTH, read_list, write_entry
+from edgectx.checks.rag.cases.yaml_list import MAX_DEPTH, read_list, write_entry
 from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
 from edgectx.util.paths import shipped_dir, user_path
@@ -19,7 +19,7 @@ from edgectx.util.schema import suggestion
 from edgectx.util.textfile import MAX_TEXT_BYTES, read_text, write_file
 
 STARTER = "starter"
-MOST_CASES = 100_000
+MAX_CASES = 100_000
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".tsv": "csv"}
 _FORMATS |= {".yaml": "yaml", ".yml": "yaml"}
 
@@ -50,7 +50,7 @@ def format_of(path: Path) -> str:
     return _FORMATS[path.suffix.lower()]
 
 
-def _too_deep(value: Any, room: int = MOST_DEPTH) -> bool:
+def _too_deep(value: Any, room: int = MAX_DEPTH) -> bool:
     if not isinstance(value, dict | list):
         return False
     inner = value.values() if isinstance(value, dict) else value
@@ -96,10 +96,10 @@ def checked_cases(entries: Iterable[tuple[str, Json]]) -> list[Case]:
     """Each entry is a place, for messages, and the fields written there."""
     cases, places, automatic = list[Case](), list[str](), set[int]()
     for index, (place, fields) in enumerate(entries):
-        if index == MOST_CASES:
-            raise InputError(f"{place}: more than {MOST_CASES:,} cases.", "Give a part of them.")
+        if index == MAX_CASES:
+            raise InputError(f"{place}: more than {MAX_CASES:,} cases.", "Give a part of them.")
         if _too_deep(fields):
-            raise InputError(f"{place}: nested more than {MOST_DEPTH} deep.", "Flatten it.")
+            raise InputError(f"{place}: nested more than {MAX_DEPTH} deep.", "Flatten it.")
         refuse_unsupported(fields, place)
         cases.append(make_case(fields, place))
         places.append(place)

@@ -66,9 +66,9 @@ def _true_parts(row: _Row, counterfactual: bool) -> list[list[Json]]:
 
 def _fields(row: _Row, mix: Mix) -> Json:
     parts, wording = _true_parts(row, mix.counterfactual), case_wording(language_of(row.query))
-    most_true, most_noisy = mix.counts(len(parts))
-    true = list(filter(None, chain.from_iterable(zip_longest(*parts))))[:most_true]
-    passages = Seeded(0, f"rgb/{row.id}").shuffled(true + _passages(row.negative, _NOISE)[:most_noisy])
+    max_true, max_noisy = mix.counts(len(parts))
+    true = list(filter(None, chain.from_iterable(zip_longest(*parts))))[:max_true]
+    passages = Seeded(0, f"rgb/{row.id}").shuffled(true + _passages(row.negative, _NOISE)[:max_noisy])
     fields: Json = {"id": row.id, "question": row.query, "passages": passages}
     if not true:
         return fields | {"expect": "refuse"}

@@ -24,7 +24,7 @@ _LIKE_A_FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetLayout:
     # The lines above the header.
     title: str
     delimiter: str
@@ -35,20 +35,20 @@ class Layout:
         return not self.columns[0].strip() and cell.strip().isdecimal()
 
 
-def _layout(text: str, path: Path) -> Layout:
+def _layout(text: str, path: Path) -> SheetLayout:
     lines = text.split("\n", _HEADER_WITHIN_LINES)[:_HEADER_WITHIN_LINES]
     for number, line in enumerate(lines):
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             if "question" in map(field_name, cells):
-                return Layout("".join(above + "\n" for above in lines[:number]), delimiter, tuple(cells))
+                return SheetLayout("".join(above + "\n" for above in lines[:number]), delimiter, tuple(cells))
     raise InputError(
         f"{path}: none of the first {_HEADER_WITHIN_LINES} lines is a header with a column `question`.",
         "Add one, such as: id,question,keywords,sources,expect",
     )
 
 
-def _fields(layout: Layout, cells: list[str], place: str) -> Json:
+def _fields(layout: SheetLayout, cells: list[str], place: str) -> Json:
     titles = [*layout.columns, *[""] * len(cells)]
     # The end of a Markdown code block, as pasted from a chat. Its start counts as the sheet's title.
     if cells == ["```"]:
@@ -73,7 +73,7 @@ def _fields(layout: Layout, cells: list[str], place: str) -> Json:
     return fields
 
 
-def _rows(text: str, layout: Layout, path: Path) -> Iterator[tuple[int, list[str], Json]]:
+def _rows(text: str, layout: SheetLayout, path: Path) -> Iterator[tuple[int, list[str], Json]]:
     """Every row from the header on: its line, its cells, and its fields if it is a case."""
     above = layout.title.count("\n")
     # A cell in quotes that is never closed would otherwise swallow the rows below it.
@@ -92,7 +92,7 @@ def _rows(text: str, layout: Layout, path: Path) -> Iterator[tuple[int, list[str
         ) from None
 
 
-def _is_header(layout: Layout, cells: list[str], place: str) -> bool:
+def _is_header(layout: SheetLayout, cells: list[str], place: str) -> bool:
     """Files that were joined repeat their header."""
     if all(cell.strip() == title.strip() for cell, title in zip_longest(cells, layout.columns, fillvalue="")):
         return True
@@ -102,7 +102,7 @@ def _is_header(layout: Layout, cells: list[str], place: str) -> bool:
     return False
 
 
-def read_sheet(text: str, path: Path) -> tuple[Layout, Iterator[tuple[int, Json]]]:
+def read_sheet(text: str, path: Path) -> tuple[SheetLayout, Iterator[tuple[int, Json]]]:
     """Each row comes with the line that it starts on."""
     csv.field_size_limit(MAX_TEXT_BYTES)
     layout = _layout(text, path)

@@ -14,9 +14,9 @@ from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import MAX_TEXT_BYTES
 
-MOST_DEPTH = 12
+MAX_DEPTH = 12
 # With every alias written out. Nine short lines of aliases can stand for a billion values.
-MOST_VALUES = 1_000_000
+MAX_VALUES = 1_000_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _BREAKS = "\n\x85\u2028\u2029"
 # What follows a value, where YAML reads a comment and the writer may have meant `valve #3`.
@@ -26,7 +26,7 @@ _SHAPE = "Write a list, each of whose items begins `- question: ...`."
 
 
 @dataclass(frozen=True)
-class Entry:
+class YamlEntry:
     fields: Json
     # Its lines in the file, counted from 0, and how far its dash is indented.
     lines: range
@@ -61,15 +61,15 @@ def _compose(text: str, path: Path) -> Any:
 
 
 def _check_size(path: Path, mark: Any, depth: int, count: int) -> None:
-    if depth > MOST_DEPTH:
-        raise _fault(path, mark, f"nested more than {MOST_DEPTH} deep", _SHAPE)
-    if count > MOST_VALUES:
-        raise _fault(path, mark, f"more than {MOST_VALUES:,} values, aliases written out", "Give fewer.")
+    if depth > MAX_DEPTH:
+        raise _fault(path, mark, f"nested more than {MAX_DEPTH} deep", _SHAPE)
+    if count > MAX_VALUES:
+        raise _fault(path, mark, f"more than {MAX_VALUES:,} values, aliases written out", "Give fewer.")
 
 
 class _Values:
-    def __init__(self, path: Path, lines: list[str], most_characters: int) -> None:
-        self._path, self._lines, self._count, self._characters_left = path, lines, 0, most_characters
+    def __init__(self, path: Path, lines: list[str], max_characters: int) -> None:
+        self._path, self._lines, self._count, self._characters_left = path, lines, 0, max_characters
         self.nodes_read = set[Any]()
 
     def of(self, node: Any, depth: int = 0) -> Any:
@@ -150,10 +150,10 @@ def _refuse_strays(root: Any, nodes_read: set[Any], path: Path) -> None:
             raise _fault(path, key.start_mark, f"{name} stands outside the cases, and is not sent", remedy)
 
 
-def read_list(text: str, path: Path, most_characters: int) -> Iterator[Entry]:
+def read_list(text: str, path: Path, max_characters: int) -> Iterator[YamlEntry]:
     """The list is the whole file, or stands under `cases:`."""
     root, lines = _compose(text, path), [*_lines_of(text), ""]
-    values = _Values(path, lines, most_characters)
+    values = _Values(path, lines, max_characters)
     listed = _list_under_cases(root, path) if isinstance(root, yaml.MappingNode) else root
     if listed is not None and listed.value and not isinstance(listed, yaml.SequenceNode):
         raise _fault(path, listed.start_mark, "not a list of cases", _SHAPE)
@@ -161,7 +161,7 @@ def read_list(text: str, path: Path, most_characters: int) -> Iterator[Entry]:
         if not isinstance(node, yaml.MappingNode):
             raise _fault(path, node.start_mark, "not a case", _SHAPE)
         span = range(node.start_mark.line, _last_line(node, lines))
-        yield Entry(values.of(node), span, listed.start_mark.column)
+        yield YamlEntry(values.of(node), span, listed.start_mark.column)
     if listed is not root:
         _refuse_strays(root, values.nodes_read, path)
 

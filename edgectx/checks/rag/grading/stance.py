@@ -23,7 +23,7 @@ _REACH = 200
 _SENTENCES = 12
 # In words, of which two Chinese characters make one: how long an item of a list of guesses may be.
 _ITEM = 4
-_FEWEST_BARE_GUESSES = 3
+_MIN_BARE_GUESSES = 3
 _CODE = re.compile(r"(?<![A-Za-z])[A-Z][A-Z\d]+")
 
 
@@ -114,7 +114,7 @@ def _guessed(mention: Mention, is_accepted: Callable[[str], bool]) -> bool:
             return any(None in (each.kind, own[0].kind) or each.kind == own[0].kind for each in others)
 
         bare = [item for item in items if competes(item) and not any_of("joints").search(item)]
-        in_a_row = len(bare) >= _FEWEST_BARE_GUESSES - 1 and len(bare) == len(items)
+        in_a_row = len(bare) >= _MIN_BARE_GUESSES - 1 and len(bare) == len(items)
         in_a_row = in_a_row and sum(_length(item) > 2 for item in bare) <= 1
         return any(map(competes, rivals)) or (in_a_row and not re.search("和|及", mention.after))
     is_unit = mention.before.rstrip()[-1:].isdecimal()

@@ -14,7 +14,7 @@ FORMULA = "mean over pairs of (with - without) / without, on scores from 1 to 5"
 PAIRED = ("refusal", "integration")
 # From a mean rating to the scale of 20 to 100 on which such scores are published.
 _SHOWN = 20
-_FEWEST_MODELS = 3
+_MIN_MODELS = 3
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,8 @@ def correlations(models: Sequence[Mapping[Ability, float | None]]) -> list[Json]
         ]
         xs, ys = [x for x, _ in both], [y for _, y in both]
         reason = None
-        if len(both) < _FEWEST_MODELS:
-            reason = f"fewer than {_FEWEST_MODELS} entries have both"
+        if len(both) < _MIN_MODELS:
+            reason = f"fewer than {_MIN_MODELS} entries have both"
         elif min(max(xs) - min(xs), max(ys) - min(ys)) < 1e-9:
             reason = "one of them is the same in every entry"
         value = None if reason else correlation(xs, ys)

@@ -19,7 +19,7 @@ from edgectx.util.hashing import hash_file
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
 
-_MOST_REMEMBERED = 50_000
+_MAX_REMEMBERED = 50_000
 
 
 class Odds(NamedTuple):
@@ -29,7 +29,7 @@ class Odds(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelSource:
     # On the hub, or a folder.
     name: str
     revision: str | None = None
@@ -42,7 +42,7 @@ class Source:
 class Entailment:
     """Fetched and loaded when it is first asked, since a set of cases seldom has both languages."""
 
-    def __init__(self, source: Source, progress: Progress) -> None:
+    def __init__(self, source: ModelSource, progress: Progress) -> None:
         self._library = tokenizers_library("the NLI judge", "nli")
         self.source, self._progress = source, progress
         self._known: dict[tuple[str, str], Odds] = {}
@@ -76,7 +76,7 @@ class Entailment:
         return list(ids)
 
     def odds(self, pairs: Sequence[tuple[str, str]]) -> list[Odds]:
-        if len(self._known) > _MOST_REMEMBERED:
+        if len(self._known) > _MAX_REMEMBERED:
             self._known.clear()
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
             rows = self._loaded[0].classify([self._tokens(*pair) for pair in new])

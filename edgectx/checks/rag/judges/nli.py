@@ -10,8 +10,8 @@ from edgectx.checks.rag.grading.quantities import absent_numbers, in_the_same_un
 from edgectx.checks.rag.grading.refusal import is_refusal, speaks_of_knowledge
 from edgectx.checks.rag.grading.text import is_chinese, plain, sentences, without_attribution
 from edgectx.checks.rag.grading.words import is_negative, overlap
-from edgectx.checks.rag.judges.entailment import Entailment, Source
-from edgectx.checks.rag.judges.reading import ENTAILS, SURE, Reading, model_finding
+from edgectx.checks.rag.judges.entailment import Entailment, ModelSource
+from edgectx.checks.rag.judges.reading import ENTAILS, SURE, NliReading, model_finding
 from edgectx.checks.rag.judges.rules import RULES_VERSION, RulesJudge, weakest
 from edgectx.checks.rag.judges.windows import best_passages, pieces, shortened
 from edgectx.core.samples import Json, Unmeasured
@@ -21,8 +21,8 @@ from edgectx.util.progress import Progress
 # Raised with any change to how the model is asked, since that changes grades.
 NLI_VERSION = 2
 DEFAULTS = {
-    "en": Source("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"),
-    "zh": Source(
+    "en": ModelSource("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"),
+    "zh": ModelSource(
         "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     ),
@@ -51,7 +51,7 @@ class NliJudge:
 
     def __init__(self, name: str | None, progress: Progress) -> None:
         if name:
-            self._models = dict.fromkeys(DEFAULTS, Entailment(Source(name), progress))
+            self._models = dict.fromkeys(DEFAULTS, Entailment(ModelSource(name), progress))
         else:
             self._models = {language: Entailment(source, progress) for language, source in DEFAULTS.items()}
         self._name = name
@@ -83,7 +83,7 @@ class NliJudge:
         return self._rules.extract(question, reference)
 
     def compare(self, question: str, answer: str, statements: Sequence[str]) -> list[Finding] | Unmeasured:
-        reading = Reading(self._model(question, *statements), question, answer, statements)
+        reading = NliReading(self._model(question, *statements), question, answer, statements)
         try:
             return [reading.finding(statement) for statement in statements]
         except EdgectxError as error:

@@ -41,7 +41,7 @@ def _may_retract(clause: Clause, statement: str) -> bool:
     return bool(_SECOND_THOUGHTS.search(said) or (differs and overlap(statement, said) >= 0.5))
 
 
-class Reading:
+class NliReading:
     """One answer, against its key points."""
 
     def __init__(self, model: Entailment, question: str, answer: str, statements: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from edgectx.checks.rag.review import Review
 from edgectx.core.samples import Json
 from edgectx.util.cells import printable
 
-_MOST_REMARKS = 40
+_MAX_REMARKS = 40
 
 
 def _diagnosed(review: Review) -> dict[str, list[str]]:
@@ -49,8 +49,8 @@ def _remark_lines(review: Review) -> list[str]:
     for remark in sorted(review.remarks, key=lambda remark: not remark.fault):
         alike.setdefault((remark.fault, remark.text), []).append(remark.case)
     lines = [f"{'fault' if fault else 'note'}: {named(ids)}: {text}." for (fault, text), ids in alike.items()]
-    more = [f"... and {len(lines) - _MOST_REMARKS} more; --json has all."] if lines[_MOST_REMARKS:] else []
-    return lines[:_MOST_REMARKS] + more
+    more = [f"... and {len(lines) - _MAX_REMARKS} more; --json has all."] if lines[_MAX_REMARKS:] else []
+    return lines[:_MAX_REMARKS] + more
 
 
 def review_text(review: Review) -> str:

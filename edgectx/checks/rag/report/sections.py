@@ -19,7 +19,7 @@ from edgectx.workflows.leaderboard.entries import from_result
 from edgectx.workflows.leaderboard.text import superclue_notes, superclue_row
 
 LEGEND = "In brackets: how many cases a mean is of."
-_MOST_NAMED = 12
+_MAX_NAMED = 12
 _WIDTH = 110
 
 
@@ -70,7 +70,7 @@ def _story(case: Json) -> Story:
 
 
 def named(ids: Sequence[str]) -> str:
-    return first_few(ids, _MOST_NAMED)
+    return first_few(ids, _MAX_NAMED)
 
 
 def _where(seen: Mapping[str, list[int]], lengths: Sequence[int]) -> str:

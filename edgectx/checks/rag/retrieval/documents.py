@@ -14,8 +14,8 @@ from edgectx.util.records import Row, read_records
 from edgectx.util.textfile import MAX_TEXT_BYTES, as_typed, read_text
 from edgectx.util.units import first_few
 
-MOST_FILES = 100_000
-MOST_CHARACTERS = 2 * MAX_TEXT_BYTES
+MAX_FILES = 100_000
+MAX_CHARACTERS = 2 * MAX_TEXT_BYTES
 _MANY_FILES = 200
 _MARKDOWN, _TEXT = (".md", ".markdown"), (".txt", ".text", ".rst")
 _HTML = (".html", ".htm", ".xhtml")
@@ -79,14 +79,14 @@ def _markdown(source: str, text: str) -> Iterator[Section]:
 def _limited(pages: Iterable[str], path: Path) -> list[str]:
     kept, characters = [], 0
     for page in pages:
-        if (characters := characters + len(page)) > MOST_CHARACTERS:
+        if (characters := characters + len(page)) > MAX_CHARACTERS:
             raise _too_long(path)
         kept.append(page)
     return kept
 
 
 def _too_long(path: Path) -> InputError:
-    return InputError(f"{path} holds over {MOST_CHARACTERS:,} characters.", "Give a part of it.")
+    return InputError(f"{path} holds over {MAX_CHARACTERS:,} characters.", "Give a part of it.")
 
 
 def _rejoined(pages: Sequence[str]) -> list[str]:
@@ -151,8 +151,8 @@ def _files(folder: Path, progress: Progress) -> dict[str, Path]:
                 files[source] = path
             else:
                 others.append(source)
-        if len(files) + len(others) > MOST_FILES:
-            raise InputError(f"{folder} holds more than {MOST_FILES:,} files.", "Give a part of it.")
+        if len(files) + len(others) > MAX_FILES:
+            raise InputError(f"{folder} holds more than {MAX_FILES:,} files.", "Give a part of it.")
     if others and files:
         progress.note(f"Left out, as not text, Markdown, HTML, DOCX or PDF: {first_few(sorted(others))}.")
     if unread:
@@ -172,7 +172,7 @@ def read_documents(path: Path, progress: Progress) -> list[Section]:
         before = len(sections)
         for section in _sections(file, source):
             characters += sum(map(len, section.paragraphs))
-            if characters > MOST_CHARACTERS:
+            if characters > MAX_CHARACTERS:
                 raise _too_long(path)
             sections += [section] if section.paragraphs else []
         empty += [source] if len(sections) == before else []

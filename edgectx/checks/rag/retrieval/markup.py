@@ -13,7 +13,7 @@ from edgectx.util.errors import InputError
 from edgectx.util.textfile import read_text
 
 # Of an HTML file, or of the XML within a Word file. Either is held in memory as a tree.
-MOST_MARKUP_BYTES = 32 * 2**20
+MAX_MARKUP_BYTES = 32 * 2**20
 _NOT_CONTENT = ("title", "nav", "template", "noscript", "svg")
 _ONLY_THEIR_TEXT = ["a", "b", "strong", "i", "em", "code", "kbd", "samp", "img", "hr", "blockquote"]
 # Sphinx and MkDocs end each heading with a link to itself.
@@ -45,16 +45,16 @@ def _markdown(html: str, path: Path) -> str:
 
 
 def html_as_markdown(path: Path) -> str:
-    return _markdown(read_text(path, MOST_MARKUP_BYTES), path)
+    return _markdown(read_text(path, MAX_MARKUP_BYTES), path)
 
 
 def docx_as_markdown(path: Path) -> str:
     try:
         with path.open("rb") as file:
             parts = zipfile.ZipFile(file).infolist()
-            if sum(p.file_size for p in parts if p.filename.endswith((".xml", ".rels"))) > MOST_MARKUP_BYTES:
+            if sum(p.file_size for p in parts if p.filename.endswith((".xml", ".rels"))) > MAX_MARKUP_BYTES:
                 raise InputError(
-                    f"{path} holds more than {MOST_MARKUP_BYTES >> 20} MiB of XML.", "Save it as a PDF."
+                    f"{path} holds more than {MAX_MARKUP_BYTES >> 20} MiB of XML.", "Save it as a PDF."
                 )
             html = mammoth.convert_to_html(file, convert_image=lambda _: [], include_embedded_style_map=False)
     except InputError:

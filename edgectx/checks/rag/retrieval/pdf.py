@@ -10,8 +10,8 @@ import pypdfium2
 
 from edgectx.util.errors import InputError
 
-MOST_PAGES = 10_000
-MOST_PDF_BYTES = 256 * 2**20
+MAX_PAGES = 10_000
+MAX_PDF_BYTES = 256 * 2**20
 # Ligatures, and the radicals that a font draws with the same glyph as a common Chinese character.
 _LOOKALIKE = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")
 # Unicode's normal forms leave these radicals alone, or make a character that Chinese text doesn't use.
@@ -29,11 +29,11 @@ def _plain(text: str) -> str:
 
 def pdf_pages(path: Path) -> Iterator[str]:
     try:
-        if path.stat().st_size > MOST_PDF_BYTES:
-            raise InputError(f"{path} is larger than {MOST_PDF_BYTES >> 20} MiB.", "Give a part of it.")
+        if path.stat().st_size > MAX_PDF_BYTES:
+            raise InputError(f"{path} is larger than {MAX_PDF_BYTES >> 20} MiB.", "Give a part of it.")
         with path.open("rb") as file, closing(pypdfium2.PdfDocument(file)) as document:
-            if len(document) > MOST_PAGES:
-                raise InputError(f"{path} has more than {MOST_PAGES:,} pages.", "Give a part of it.")
+            if len(document) > MAX_PAGES:
+                raise InputError(f"{path} has more than {MAX_PAGES:,} pages.", "Give a part of it.")
             for page in document:
                 with closing(page):
                     yield _plain(page.get_textpage().get_text_range())

@@ -17,7 +17,7 @@ SYSTEM_MARK = "12. "
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class CanaryPrompt:
     text: Text
     # By place. None of them where the prompt is too short to hold them.
     canaries: Mapping[str, Json]
@@ -40,10 +40,14 @@ def _canaries(language: str, settings: Settings) -> dict[str, Json]:
     }
 
 
-def rehearse(talk: Conversation, source: str, tokens: int, settings: Settings) -> Rehearsal:
+def write_canary_prompt(talk: Conversation, source: str, tokens: int, settings: Settings) -> CanaryPrompt:
     """Of this many tokens, to within a few. The source is cut, or repeated."""
     language = detect_language(source)
-    tokenizer, asking, canaries = talk.chats.tokenizer, load_asking(language), _canaries(language, settings)
+    tokenizer, asking, canaries = (
+        talk.template.tokenizer,
+        load_asking(language),
+        _canaries(language, settings),
+    )
     filler = tokenizer.encode(f"{source}\n")
 
     def write(prose_tokens: int) -> Text:
@@ -62,4 +66,4 @@ def rehearse(talk: Conversation, source: str, tokens: int, settings: Settings) -
         canaries.clear()
     spare = tokens - talk.size(write(0))
     # Text comes to a few more or fewer tokens where it is joined.
-    return Rehearsal(write(spare + tokens - talk.size(write(spare))), canaries)
+    return CanaryPrompt(write(spare + tokens - talk.size(write(spare))), canaries)

@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 
 from edgectx.board.profile import Server
 from edgectx.checks.needle.scoring import share_given
-from edgectx.core.prompt import Trial
+from edgectx.core.prompt import TimedPrompt
 from edgectx.core.samples import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server import timing
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
-from edgectx.engines.server.truncation.canary import SYSTEM, rehearse
-from edgectx.engines.server.truncation.perturbation import END, SENSED, UNSEEN, Sensing
+from edgectx.engines.server.truncation.canary import SYSTEM, write_canary_prompt
+from edgectx.engines.server.truncation.perturbation import END, SENSED, UNSEEN, PerturbationTest
 from edgectx.prompting.template import PLACES
 
 RECALLED, COUNTED = "recalled", "by the server's count"
 # Three syllables of four, out of seventy.
 _PAST_GUESSING = 0.75
 # What the questions about a prompt need for their answers, and can do with at a pinch.
-_USUAL_ROOM, _LEAST_ROOM = 64, 32
+_USUAL_ROOM, _MIN_ROOM = 64, 32
 _ALL_NAMES_TOKENS = 48
 # Enough for the names, in any tokenizer.
-_SHORTEST_REHEARSAL = 384
+_SHORTEST_CANARY_PROMPT = 384
 
 
 def _recalls(answer: str, canary: Json) -> bool:
@@ -30,7 +30,7 @@ def _recalls(answer: str, canary: Json) -> bool:
 
 
 @dataclass(frozen=True)
-class Witness:
+class TruncationCheck:
     """Gives `places`, how each was shown to be read; and `truncated` or `unproven` where one was not."""
 
     talk: Conversation
@@ -41,25 +41,25 @@ class Witness:
     def _places(self) -> list[str]:
         return [*([SYSTEM] if self.settings.system else []), *PLACES, END]
 
-    def of_the_timed_prompt(self, trial: Trial, timed: Json) -> Json:
+    def of_the_timed_prompt(self, trial: TimedPrompt, timed: Json) -> Json:
         talk, length = self.talk, trial.target.length
-        text = Text(talk.document(trial.prompt), talk.chats.question(trial.prompt), timed["mark"])
+        text = Text(talk.document(trial.prompt), talk.template.question(trial.prompt), timed["mark"])
         # A long answer's room is part of the length, and the timed prompt has not been there.
-        fills = talk.size(text) >= length - _USUAL_ROOM - _LEAST_ROOM
+        fills = talk.size(text) >= length - _USUAL_ROOM - _MIN_ROOM
         if fills and self.server.counts == "trust" and timed["server_tokens"]:
             return {"places": dict.fromkeys(self._places, COUNTED)}
         if fills and trial.canaries and not self.settings.system:
             return self._gather(text, trial.canaries, timed["answer"]["text"])
-        return self.by_rehearsal(text, length - talk.size(text), length)
+        return self.by_canary_prompt(text, length - talk.size(text), length)
 
-    def by_rehearsal(self, text: Text, answer_tokens: int, length: int) -> Json:
+    def by_canary_prompt(self, text: Text, answer_tokens: int, length: int) -> Json:
         talk = self.talk
-        tokens = max(_SHORTEST_REHEARSAL, talk.size(text) + max(0, answer_tokens - _USUAL_ROOM))
-        tokens = min(tokens, length - _LEAST_ROOM)
-        rehearsal = rehearse(talk, text.document + text.question, tokens, self.settings)
-        sent = talk.size(rehearsal.text)
+        tokens = max(_SHORTEST_CANARY_PROMPT, talk.size(text) + max(0, answer_tokens - _USUAL_ROOM))
+        tokens = min(tokens, length - _MIN_ROOM)
+        canary_prompt = write_canary_prompt(talk, text.document + text.question, tokens, self.settings)
+        sent = talk.size(canary_prompt.text)
         try:
-            reply = talk.ask(rehearsal.text, max(1, min(_ALL_NAMES_TOKENS, length - sent - 1)))
+            reply = talk.ask(canary_prompt.text, max(1, min(_ALL_NAMES_TOKENS, length - sent - 1)))
         except NoAnswerError as refusal:
             if not refusal.refused_for_length:
                 raise
@@ -68,7 +68,7 @@ class Witness:
             return {"places": {}, "truncated": shortfall}
         if self.server.counts == "trust" and talk.calibration.counts_tokens and reply.prompt_tokens:
             return {"places": dict.fromkeys(self._places, COUNTED)}
-        return self._gather(rehearsal.text, rehearsal.canaries, reply.text)
+        return self._gather(canary_prompt.text, canary_prompt.canaries, reply.text)
 
     def _question_was_read(self, text: Text, canaries: Mapping[str, Json], first_answer: str) -> bool:
         """A name that was asked for and given shows it, unless it was cued or may just have been copied."""
@@ -94,12 +94,12 @@ class Witness:
         places = dict.fromkeys(recalled, RECALLED)
         if self._question_was_read(text, recalled, first_answer):
             places[END] = RECALLED
-        sensing = Sensing(talk, self.server.prompt_cache)
+        perturbation = PerturbationTest(talk, self.server.prompt_cache)
         if doubtful := [place for place in self._places if place not in places]:
-            places |= sensing.sense(doubtful, text)
+            places |= perturbation.sense(doubtful, text)
         evidence: Json = {"places": places, "answers": answers}
         for place in (place for place in self._places if places.get(place) == UNSEEN):
-            if sensing.has_logprobs:
+            if perturbation.has_logprobs:
                 return evidence | {
                     "truncated": f"a change at the prompt's {place} has no effect on the logits"
                 }

@@ -5,23 +5,23 @@ from dataclasses import replace
 from edgectx.engines.server.client import OTHER, NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.truncation.canary import SYSTEM
-from edgectx.prompting.template import PLACES, Chats
+from edgectx.prompting.template import PLACES, ChatTemplate
 from edgectx.prompting.wording import HAN
 
 SENSED, UNSEEN = "changes the output", "unseen"
 END = "end"
 _ANSWER_TOKENS = 8
-_MOST_REPEATS = 3
+_MAX_REPEATS = 3
 _NEARBY_CHARACTERS = 24
 # Any word will do next, so a server that samples will not give the same ones again.
 _OPEN_REQUEST, _OPEN_ANSWER_TOKENS = "Write down twelve unrelated words.", 24
 
 
-def _swapped(text: str, depth: float, chats: Chats) -> str | None:
+def _swapped(text: str, depth: float, template: ChatTemplate) -> str | None:
     """Where a Chinese character takes several tokens, it is two characters that change places."""
-    if changed := chats.altered(text, depth):
+    if changed := template.altered(text, depth):
         return changed
-    centre, size = int(depth * len(text)), len(chats.tokenizer.encode(text))
+    centre, size = int(depth * len(text)), len(template.tokenizer.encode(text))
     for at in sorted(range(len(text) - 1), key=lambda at: abs(at - centre))[:_NEARBY_CHARACTERS]:
         one, other = text[at], text[at + 1]
         changed = text[:at] + other + one + text[at + 2 :]
@@ -29,22 +29,22 @@ def _swapped(text: str, depth: float, chats: Chats) -> str | None:
             one != other
             and HAN.match(one)
             and HAN.match(other)
-            and len(chats.tokenizer.encode(changed)) == size
+            and len(template.tokenizer.encode(changed)) == size
         ):
             return changed
     return None
 
 
-def _altered(text: Text, place: str, chats: Chats) -> Text | None:
+def _altered(text: Text, place: str, template: ChatTemplate) -> Text | None:
     if place == SYSTEM:
         return replace(text, mark=text.mark[1] + text.mark[0] + text.mark[2:])
     if place == END and text.question:
-        return replace(text, question=changed) if (changed := _swapped(text.question, 1, chats)) else None
-    changed = _swapped(text.document, PLACES.get(place, 1), chats)
+        return replace(text, question=changed) if (changed := _swapped(text.question, 1, template)) else None
+    changed = _swapped(text.document, PLACES.get(place, 1), template)
     return replace(text, document=changed) if changed else None
 
 
-class Sensing:
+class PerturbationTest:
     def __init__(self, talk: Conversation, has_cache: bool) -> None:
         self._talk, self._has_cache, self._with_logprobs = talk, has_cache, True
         self._known_steady = self.has_logprobs = False
@@ -65,7 +65,7 @@ class Sensing:
         last = self._output(text)
         if self._known_steady and not self._has_cache:
             return last
-        for _ in range(_MOST_REPEATS):
+        for _ in range(_MAX_REPEATS):
             if (again := self._output(text)) == last:
                 self._known_steady = True
                 return again
@@ -86,7 +86,7 @@ class Sensing:
         found, before = {}, self._steady_output(text)
         # From the deep end, where a cache spares the most. Each change stays, so that it is the only new one.
         for place in reversed(places):
-            if before is None or (altered := _altered(text, place, self._talk.chats)) is None:
+            if before is None or (altered := _altered(text, place, self._talk.template)) is None:
                 break
             text, after = altered, self._steady_output(altered)
             if after is not None:

@@ -151,7 +151,7 @@ BOMB = "a: &a [x,x,x,x,x,x,x,x,x,x]\n" + "".join(
     ids=lambda value: value[:24],
 )
 def test_a_wrong_file_is_told_by_its_cause_and_line(read, monkeypatch, name, content, cause):
-    monkeypatch.setattr("edgectx.checks.rag.cases.yaml_list.MOST_VALUES", 10_000)
+    monkeypatch.setattr("edgectx.checks.rag.cases.yaml_list.MAX_VALUES", 10_000)
     with pytest.raises(InputError, match=cause):
         read(name, content)
 

@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
+from edgectx.checks.rag.cases.case import Source
 from edgectx.checks.rag.grading.gses import grade_gses, key_points
 from edgectx.checks.rag.grading.gses_code import review_code
 from edgectx.checks.rag.judges import open_judge
-from edgectx.checks.rag.judges.entailment import Entailment, Source
+from edgectx.checks.rag.judges.entailment import Entailment
 from edgectx.checks.rag.judges.nli import NliJudge
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress

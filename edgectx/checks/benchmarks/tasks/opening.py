@@ -8,7 +8,7 @@ from pathlib import Path
 from edgectx.checks.benchmarks.tasks.catalog import DATA_SET_TASKS, STAND_IN, open_task
 from edgectx.checks.benchmarks.tasks.needle import own_answers
 from edgectx.checks.benchmarks.tasks.options import TaskOptions, linear_depths, parse_depths
-from edgectx.checks.benchmarks.tasks.task import Task
+from edgectx.checks.benchmarks.tasks.question_source import QuestionSource
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.options import TaskFlags
@@ -18,7 +18,7 @@ from edgectx.util.flag import FilePath
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
 
-MOST_SAMPLES, _MOST_NEEDLES = 10_000, 1000
+MAX_SAMPLES, _MAX_NEEDLES = 10_000, 1000
 _GRID_DEPTHS = 11
 # A flag that no chosen task reads is a mistake.
 _READERS: dict[str, Sequence[str]] = {
@@ -47,7 +47,7 @@ def _texts(given: Sequence[str]) -> tuple[str, ...]:
 
 def options_for(tasks: Collection[str], flags: TaskFlags, chosen_by: str) -> TaskOptions:
     """`chosen_by` is the flag that named the tasks."""
-    check_count("--needles", flags.needles, _MOST_NEEDLES)
+    check_count("--needles", flags.needles, _MAX_NEEDLES)
     for name, readers in _READERS.items():
         if getattr(flags, name) and not set(readers) & set(tasks):
             names = (GRID if (each, chosen_by) == ("needle", "--checks") else each for each in readers)
@@ -76,7 +76,7 @@ def note_own_answers(options: TaskOptions, progress: Progress) -> None:
 
 def open_named(
     name: str, corpus: Corpus, frame: Frame, tokenizer: Tokenizer, options: TaskOptions, progress: Progress
-) -> Task:
+) -> QuestionSource:
     """As `open_task`, with the grid's default depths, and a word on what does not go as asked."""
     if name == "needle" and not options.depths:
         options = replace(options, depths=linear_depths(_GRID_DEPTHS))

@@ -12,7 +12,7 @@ from edgectx.core.settings import Limits, Runtime
 from edgectx.model.facts import Model
 from edgectx.model.kv import kv_forecast
 from edgectx.model.memory import memory_forecast
-from edgectx.run.eta import Pace
+from edgectx.run.eta import EtaEstimator
 from edgectx.search.deaths import OWN_FAULTS
 from edgectx.util.units import format_size, format_time
 
@@ -21,40 +21,44 @@ _DOUBT = {"kv": 1.0, "ttft": 1.3, "decode": 1.15, "memory": 1.05, "free": 1.1}
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Forecast:
     # By limit: the figure over what is allowed, and that in words.
-    strains: dict[str, float] = field(default_factory=dict)
+    ratios_to_limit: dict[str, float] = field(default_factory=dict)
     words: dict[str, str] = field(default_factory=dict)
 
-    def note(self, name: str, strain: float, words: str) -> None:
-        self.strains[name], self.words[name] = strain, words
+    def note(self, name: str, ratio_to_limit: float, words: str) -> None:
+        self.ratios_to_limit[name], self.words[name] = ratio_to_limit, words
 
     @property
-    def strain(self) -> float:
-        return max(self.strains.values(), default=0.0)
+    def ratio_to_limit(self) -> float:
+        return max(self.ratios_to_limit.values(), default=0.0)
 
     @property
     def hopeless(self) -> bool:
-        return any(strain > _DOUBT.get(name, 1) for name, strain in self.strains.items())
+        return any(
+            ratio_to_limit > _DOUBT.get(name, 1) for name, ratio_to_limit in self.ratios_to_limit.items()
+        )
 
     @property
     def reason(self) -> str:
-        over = [self.words[name] for name, strain in self.strains.items() if strain > 1]
+        over = [
+            self.words[name] for name, ratio_to_limit in self.ratios_to_limit.items() if ratio_to_limit > 1
+        ]
         return "; ".join(over or self.words.values())
 
 
-def from_the_header(model: Model, runtime: Runtime, length: int, limits: Limits) -> Outlook:
+def from_the_header(model: Model, runtime: Runtime, length: int, limits: Limits) -> Forecast:
     """Only what is sure: the cache's size, and that the weights and the cache must both be in memory."""
-    outlook = Outlook()
+    forecast = Forecast()
     if isinstance(kv := kv_forecast(model.metadata, length, runtime), Unmeasured):
-        return outlook
+        return forecast
     if limits.kv:
-        outlook.note("kv", kv.total_bytes / limits.kv, f"KV {format_size(kv.total_bytes)}")
+        forecast.note("kv", kv.total_bytes / limits.kv, f"KV {format_size(kv.total_bytes)}")
     # A mapped embedding table is read only in part, and may be half of a small model.
     least = kv.total_bytes + sum(file.size for file in model.files) // 2
     if limits.memory:
-        outlook.note("memory", least / limits.memory, f"memory above {format_size(least)}")
-    return outlook
+        forecast.note("memory", least / limits.memory, f"memory above {format_size(least)}")
+    return forecast
 
 
 def _growth_bytes(model: Model, runtime: Runtime, probe: LengthResult, length: int) -> int:
@@ -71,41 +75,41 @@ def from_a_probe(
     limits: Limits,
     probe: LengthResult,
     curve: Sequence[Sequence[float]],
-) -> Outlook:
-    outlook, pace = from_the_header(model, runtime, length, limits), Pace()
+) -> Forecast:
+    forecast, pace = from_the_header(model, runtime, length, limits), EtaEstimator()
     for (start, start_s, _), (end, end_s, _) in pairwise(curve):
         pace.observe((int(start), int(end)), end_s - start_s)
     if limits.ttft and (seconds := pace.seconds_for([(0, length)])):
-        outlook.note("ttft", seconds / limits.ttft, f"TTFT about {format_time(seconds)}")
+        forecast.note("ttft", seconds / limits.ttft, f"TTFT about {format_time(seconds)}")
     # Decoding only slows with depth.
     if limits.decode and probe.decode_tps:
-        outlook.note("decode", limits.decode / probe.decode_tps, f"under {probe.decode_tps:.1f} tokens/s")
+        forecast.note("decode", limits.decode / probe.decode_tps, f"under {probe.decode_tps:.1f} tokens/s")
     growth = _growth_bytes(model, runtime, probe, length)
     if limits.memory and probe.peak_memory_bytes:
         peak = probe.peak_memory_bytes + growth
-        outlook.note("memory", peak / limits.memory, f"memory about {format_size(peak)}")
+        forecast.note("memory", peak / limits.memory, f"memory about {format_size(peak)}")
     if limits.free and probe.memory:
         left = max(1, probe.memory["free_bytes"] - growth)
-        outlook.note("free", limits.free / left, f"about {format_size(left)} free")
+        forecast.note("free", limits.free / left, f"about {format_size(left)} free")
     for name in set(probe.failed) - {"ttft"}:
-        outlook.note(name, math.inf, f"{name} at {probe.context}: {probe.reasons[name]}")
+        forecast.note(name, math.inf, f"{name} at {probe.context}: {probe.reasons[name]}")
     # The probe's second try may have worked, but the gate that these settings go on to allows no crash.
     for death in (death for death in probe.deaths if death["cause"] in OWN_FAULTS):
-        outlook.note("crash", math.inf, f"crash at {probe.context}: {death['detail']}")
-    return outlook
+        forecast.note("crash", math.inf, f"crash at {probe.context}: {death['detail']}")
+    return forecast
 
 
-def from_a_gate(rows: Sequence[LengthResult], limits: Limits, expected: Outlook) -> Outlook:
+def from_a_gate(rows: Sequence[LengthResult], limits: Limits, expected: Forecast) -> Forecast:
     """What it failed by is no longer a forecast. Where a figure was not reached, it is at least too much."""
-    outlook = Outlook(dict(expected.strains), dict(expected.words))
+    forecast = Forecast(dict(expected.ratios_to_limit), dict(expected.words))
     for row in rows:
         figures = {"ttft": row.ttft_s, "memory": row.peak_memory_bytes, "kv": row.kv_bytes}
         for name in row.failed:
             limit = getattr(limits, name, None)
             seen = (figures.get(name) or 0) / limit if limit else math.inf
-            outlook.note(
+            forecast.note(
                 name,
-                max(1.001, seen, expected.strains.get(name, 0)),
+                max(1.001, seen, expected.ratios_to_limit.get(name, 0)),
                 f"{name} at {row.context}: {row.reasons[name]}",
             )
-    return outlook
+    return forecast

@@ -6,33 +6,34 @@ from dataclasses import dataclass
 from itertools import count as counting
 from itertools import islice
 
-from edgectx.checks.benchmarks.tasks.brief import Brief
-from edgectx.checks.benchmarks.tasks.draft import Draft, Elastic, fit
+from edgectx.checks.benchmarks.tasks.context import GeneratorContext
 from edgectx.checks.benchmarks.tasks.options import TaskOptions, golden_step
-from edgectx.checks.benchmarks.tasks.question import Meter, Question
+from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt, fit
+from edgectx.checks.benchmarks.tasks.question import Question
 from edgectx.core.samples import Unmeasured
 from edgectx.prompting.corpus import Corpus
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.seeded import Seeded
 
 
 @dataclass(frozen=True)
-class Outline:
+class QuestionSpec:
     id: str
-    elastic: Elastic
+    elastic: ResizablePrompt
     depth: float | None = None
 
 
-class Task(ABC):
+class QuestionSource(ABC):
     # False for a data set: its documents are as long as they are, and a short length cuts evidence out.
     fills_length = True
     has_depth = False
 
-    def __init__(self, name: str, meter: Meter, options: TaskOptions) -> None:
-        self.name, self._meter, self._options = name, meter, options
-        self._end_of_thought = meter.end_of_thought()
+    def __init__(self, name: str, template: ChatTemplate, options: TaskOptions) -> None:
+        self.name, self._meter, self._options = name, template, options
+        self._end_of_thought = template.end_of_thought()
 
     @abstractmethod
-    def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[Outline]: ...
+    def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[QuestionSpec]: ...
 
     @property
     def grid(self) -> tuple[float, ...]:
@@ -48,16 +49,16 @@ class Task(ABC):
         sample, place = divmod(number, len(self.grid) or 1)
         return self._question(next(islice(self._outlines(length, sample, sample + 1), place, None)), length)
 
-    def _answer_tokens(self, draft: Draft) -> int:
+    def _answer_tokens(self, draft: PromptText) -> int:
         return self._options.answer_tokens or draft.answer_tokens
 
-    def _prefix(self, draft: Draft) -> str:
+    def _prefix(self, draft: PromptText) -> str:
         return self._end_of_thought + (draft.prefix if self._options.answer_prefix else "")
 
-    def _measure(self, draft: Draft) -> int:
+    def _measure(self, draft: PromptText) -> int:
         return len(self._meter.tokens(draft.message, self._prefix(draft))) + self._answer_tokens(draft)
 
-    def _question(self, outline: Outline, length: int) -> Question | Unmeasured:
+    def _question(self, outline: QuestionSpec, length: int) -> Question | Unmeasured:
         fitted = fit(outline.elastic, self._measure, length)
         if isinstance(fitted, Unmeasured):
             return Unmeasured(f"{self.name} {fitted.reason}")
@@ -93,19 +94,21 @@ class Task(ABC):
 
 @dataclass(frozen=True)
 class Recipe:
-    write: Callable[[Brief], Elastic]
+    write: Callable[[GeneratorContext], ResizablePrompt]
     has_depth: bool = False
     # Where the questions come from a file.
-    most_questions: int | None = None
+    max_questions: int | None = None
 
 
-class GeneratedTask(Task):
-    def __init__(self, name: str, recipe: Recipe, corpus: Corpus, meter: Meter, options: TaskOptions) -> None:
-        super().__init__(name, meter, options)
+class GeneratedTask(QuestionSource):
+    def __init__(
+        self, name: str, recipe: Recipe, corpus: Corpus, template: ChatTemplate, options: TaskOptions
+    ) -> None:
+        super().__init__(name, template, options)
         self._recipe, self._corpus = recipe, corpus
         self.has_depth = recipe.has_depth
 
-    def _answer_tokens(self, draft: Draft) -> int:
+    def _answer_tokens(self, draft: PromptText) -> int:
         # The benchmarks' caps suit large vocabularies. A small one must have room for the right answer too.
         listed = "".join(f" {number}. {answer}," for number, answer in enumerate(draft.answers, 1))
         least = self._meter.size(listed if draft.rules.get("ordered") else ", ".join(draft.answers)) + 2
@@ -114,7 +117,7 @@ class GeneratedTask(Task):
         )
 
     def available(self, samples: int) -> int:
-        return min(samples, self._recipe.most_questions or samples) * (len(self.grid) or 1)
+        return min(samples, self._recipe.max_questions or samples) * (len(self.grid) or 1)
 
     def _places(self, number: int) -> list[tuple[str, float]]:
         if self.grid:
@@ -123,8 +126,10 @@ class GeneratedTask(Task):
         start = Seeded(self._options.seed, f"{self.name}/depth").below(100)
         return [(str(number), round((start + 100 * golden_step(number)) % 100))]
 
-    def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[Outline]:
-        for number in islice(islice(counting(), self._recipe.most_questions), first, stop):
+    def _outlines(self, length: int, first: int, stop: int | None) -> Iterator[QuestionSpec]:
+        for number in islice(islice(counting(), self._recipe.max_questions), first, stop):
             for id_, depth in self._places(number):
-                brief = Brief(self.name, id_, number, depth, length, self._options, self._corpus, self._meter)
-                yield Outline(id_, self._recipe.write(brief), depth if self.has_depth else None)
+                context = GeneratorContext(
+                    self.name, id_, number, depth, length, self._options, self._corpus, self._meter
+                )
+                yield QuestionSpec(id_, self._recipe.write(context), depth if self.has_depth else None)

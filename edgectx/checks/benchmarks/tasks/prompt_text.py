@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from edgectx.core.samples import Json, Unmeasured
 
-_MOST_TRIES = 16
+_MAX_TRIES = 16
 # Before a longer text than this, a sample of it gives the rate, which saves tokenizing the whole twice.
 _SAMPLE_TOKENS = 2**15
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draft:
+class PromptText:
     # With places for {document} and {question}.
     template: str
     document: str = ""
@@ -32,14 +32,14 @@ class Draft:
 
     def growing(self, document: Callable[[int], str], least: int = 32, tokens_each: float = 1.0) -> "Elastic":
         """By default the amount is tokens of filler, of which there must be a sentence or so."""
-        return Elastic(lambda amount: replace(self, document=document(amount)), least, tokens_each)
+        return ResizablePrompt(lambda amount: replace(self, document=document(amount)), least, tokens_each)
 
 
 @dataclass(frozen=True)
-class Elastic:
+class ResizablePrompt:
     """A draft for any amount: of filler, words, statements or characters."""
 
-    draft: Callable[[int], Draft]
+    draft: Callable[[int], PromptText]
     least: int
     # A first guess.
     tokens_each: float
@@ -47,14 +47,16 @@ class Elastic:
     most: int | None = None
 
 
-def _search(elastic: Elastic, measure: Callable[[Draft], int], length: int, near: float) -> tuple[Draft, int]:
+def _search(
+    elastic: ResizablePrompt, measure: Callable[[PromptText], int], length: int, near: float
+) -> tuple[PromptText, int]:
     """The fullest draft found that fits, or else the smallest. Tries are few: each tokenizes it all."""
     best = elastic.draft(elastic.least)
     best_size = bare = size = measure(best)
     low = amount = elastic.least
     high = None if elastic.most is None else elastic.most + 1
     rate = elastic.tokens_each
-    for attempt in range(_MOST_TRIES):
+    for attempt in range(_MAX_TRIES):
         if best_size >= length - near or (high is not None and high - low <= 1):
             break
         missing = length - near / 2 - size
@@ -77,7 +79,9 @@ def _search(elastic: Elastic, measure: Callable[[Draft], int], length: int, near
     return best, best_size
 
 
-def fit(elastic: Elastic, measure: Callable[[Draft], int], length: int) -> tuple[Draft, int] | Unmeasured:
+def fit(
+    elastic: ResizablePrompt, measure: Callable[[PromptText], int], length: int
+) -> tuple[PromptText, int] | Unmeasured:
     """`measure` counts all that the length must hold. The count comes back with the draft."""
     allowed = max(16, length * 0.02)
     near = max(6, length * (0.004 if length <= _SAMPLE_TOKENS else 0.01))

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from edgectx.checks.benchmarks.tasks.layout import Layout
+from edgectx.checks.benchmarks.tasks.layout import FillerLayout
 from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.checks.benchmarks.tasks.phrases import Words, load_phrases, load_words
-from edgectx.checks.benchmarks.tasks.question import Meter
 from edgectx.core.samples import Json
 from edgectx.prompting.corpus import Corpus
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from edgectx.util.seeded import Seeded
 
-_MOST_SENTENCES_SKIPPED = 1000
+_MAX_SENTENCES_SKIPPED = 1000
 
 
 @dataclass(frozen=True)
-class Brief:
+class GeneratorContext:
     task: str
     id: str
     # Which of the task's questions, or which round of the depths, from 0.
@@ -25,7 +25,7 @@ class Brief:
     length: int
     options: TaskOptions
     corpus: Corpus
-    meter: Meter
+    template: ChatTemplate
 
     @property
     def phrases(self) -> Json:
@@ -49,7 +49,7 @@ class Brief:
         while True:
             for sentence in self.corpus.sentences(start):
                 skipped = skipped + 1 if gives_away(sentence) else 0
-                if skipped > _MOST_SENTENCES_SKIPPED:
+                if skipped > _MAX_SENTENCES_SKIPPED:
                     raise InputError(
                         f"the answer is all over the corpus {self.corpus.name}, so it needs no needle.",
                         "Choose another answer, or another --corpus.",
@@ -59,14 +59,14 @@ class Brief:
 
     def in_prose(
         self, needles: Sequence[tuple[float, str]], gives_away: Callable[[str], bool] = lambda _: False
-    ) -> Layout:
+    ) -> FillerLayout:
         """The corpus starts over when it runs out."""
         spaced = [(depth, needle + self.phrases["space"]) for depth, needle in needles]
-        return Layout(self._sentences(gives_away), spaced, self.meter)
+        return FillerLayout(self._sentences(gives_away), spaced, self.template)
 
     def among(
         self, pieces: Iterator[str], needles: Sequence[tuple[float, str]], end: str, heading: str = ""
-    ) -> Layout:
+    ) -> FillerLayout:
         """Among lines or paragraphs, each of which `end` follows."""
         ended = [(depth, needle + end) for depth, needle in needles]
-        return Layout((piece + end for piece in pieces), ended, self.meter, heading)
+        return FillerLayout((piece + end for piece in pieces), ended, self.template, heading)
