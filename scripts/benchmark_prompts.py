@@ -32,7 +32,8 @@ def build(model: Path, name: str, language: str, length: int) -> tuple[float, fl
     built, peak_mib = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     if isinstance(questions, Unmeasured):
         raise SystemExit(questions.reason)
-    filled = len(questions[0].tokens(frame, tokenizer)) + questions[0].answer_tokens
+    tokens = ChatTemplate(frame, tokenizer).tokens(questions[0].message, questions[0].answer_prefix)
+    filled = len(tokens) + questions[0].answer_tokens
     if not 0.98 * length <= filled <= length:
         raise SystemExit(f"{name} fills {filled} of {length} tokens")
     return built - began, peak_mib, time.process_time() - built

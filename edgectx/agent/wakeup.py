@@ -15,7 +15,7 @@ class WakeupFifo:
         with contextlib.suppress(OSError):
             if not path.exists():
                 os.mkfifo(path)
-            # Never read, and never closed: it keeps a ring in the pipe until somebody comes to listen.
+            # Never read, and never closed: it keeps a wake-up in the pipe until somebody comes to listen.
             os.open(path, os.O_RDONLY | os.O_NONBLOCK)
 
     def wake(self) -> None:

@@ -1,4 +1,4 @@
-"""The model's chat template with its tokenizer: from a message to tokens, and from tokens back to a message."""
+"""The model's chat template with its tokenizer: from a message to tokens, and back."""
 
 import re
 from collections.abc import Sequence
@@ -53,7 +53,7 @@ class ChatTemplate:
         return bool(self._ending().strip())
 
     def end_of_thought(self) -> str:
-        """The text that closes a thought which the template always opens, so that it can't pass for an answer."""
+        """The text that closes a thought which the template always opens. A thought is no answer."""
         tag = self.open_thought()
         return f"{THOUGHT_TAGS[tag]}\n\n" if tag else ""
 

@@ -138,8 +138,8 @@ def prepare_run(request: Request, progress: Progress, board: Board | BareBoard |
     model = _model(request, progress)
     tokenizer, claimed = _tokenizer(request, model, board, progress), model.claimed_context
     own_tokenizer = model.is_gguf and not request.tokenizer
-    template = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
-    template = ChatTemplate(frame := chat_frame(template, tokenizer, settings.system), tokenizer)
+    jinja = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
+    template = ChatTemplate(frame := chat_frame(jinja, tokenizer, settings.system), tokenizer)
     impossible = impossible_with(corpus, settings.checks) if corpus else {}
     if not own_tokenizer and request.exams.passages:
         raise InputError("the perplexity curve needs the token ids of the model's own GGUF.", "Leave it out.")
@@ -171,6 +171,6 @@ def prepare_run(request: Request, progress: Progress, board: Board | BareBoard |
         exams=papers.checks,
         passages=request.exams.passages,
         warnings=tokenizer.warnings if own_tokenizer else (),
-        unheeded_end_of_turn=unheeded_end_of_turn(template, frame, tokenizer),
+        unheeded_end_of_turn=unheeded_end_of_turn(jinja, frame, tokenizer),
     )
     return PreparedRun(model, template, workload, papers, plan)

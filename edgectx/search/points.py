@@ -79,7 +79,7 @@ class TrendPoint:
         return f"{'at least ' if self.at_least else ''}{self.max_context}"
 
     @classmethod
-    def of(cls, result: Result) -> "Point":
+    def of(cls, result: Result) -> "TrendPoint":
         assert result.run_id
         assert result.started_at
         settings, verdict = result.settings, result.verdict

@@ -26,11 +26,11 @@ WORDING = {
 
 @pytest.fixture
 def asker(tiny):
-    def connect(url, model=tiny, template=CHATML):
+    def connect(url, model=tiny, jinja=CHATML):
         request = make_request(Options(model=model, board=url, checks="none"))
         (board := request.board.board(Progress())).connect()
         tokenizer = GgufTokenizer(model)
-        template = ChatTemplate(chat_frame(template, tokenizer), tokenizer)
+        template = ChatTemplate(chat_frame(jinja, tokenizer), tokenizer)
         engine = ServerEngine(board, load_model(str(model), None, Progress()), template, request.settings)
         engine.stage()
 

@@ -38,8 +38,8 @@ def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, template: C
     """The template's own first tokens are in any cache that has seen a prompt, and weigh nothing."""
     if reply.ending is Ending.TOO_SLOW or shortfall(reply, sent, calibration):
         return None
-    template = len(template.frame.head) + max(0, calibration.extra_tokens) + COUNT_SLACK
-    if (reply.cached_tokens or 0) > min(template, max(64, sent // 50)):
+    template_tokens = len(template.frame.head) + max(0, calibration.extra_tokens) + COUNT_SLACK
+    if (reply.cached_tokens or 0) > min(template_tokens, max(64, sent // 50)):
         return f"{reply.cached_tokens} of {sent} tokens came from its cache"
     if (reply.own_timing_s or 0) > reply.first_token_s * _CLOCKS_AGREE + _SHORTEST_TIMED_ANSWER_S:
         return (

@@ -115,6 +115,7 @@ def write_prompts(options: PromptOptions, progress: Progress) -> int:
     model = load_model(str(options.model), options.quant, progress)
     tokenizer = GgufTokenizer(model.files[0].path)
     frame = chat_frame(model.metadata.get("tokenizer.chat_template"), tokenizer, options.system)
+    template = ChatTemplate(frame, tokenizer)
     _note_beyond_claim(request.lengths, model.claimed_context, progress)
     questions = (
         (task, length, question)
@@ -125,7 +126,7 @@ def write_prompts(options: PromptOptions, progress: Progress) -> int:
     rows = (
         _row(index, task, length, question)
         | ({"system": options.system} if options.system else {})
-        | ({"tokens": question.tokens(frame, tokenizer)} if options.tokens else {})
+        | ({"tokens": template.tokens(question.message, question.answer_prefix)} if options.tokens else {})
         for index, (task, length, question) in enumerate(questions)
     )
     return _write_lines(request.out, rows)

@@ -56,9 +56,9 @@ class Search:
 
     def _probe(self, candidate: Candidate) -> Attempt:
         if candidate not in self._probes:
-            forecast = self.bench.forecast(candidate)
+            on_paper = self.bench.forecast(candidate)
             self._probes[candidate] = self._note(
-                forecast if forecast.forecast.hopeless else self.bench.probe(candidate)
+                on_paper if on_paper.forecast.hopeless else self.bench.probe(candidate)
             )
         return self._probes[candidate]
 
@@ -96,7 +96,7 @@ class Search:
                 return best
         gate = self._note(self.bench.gate(best.candidate, best.forecast))
         failed = {
-            name for name, ratio_to_limit in gate.forecast.ratios_to_limit.items() if ratio_to_limit > 1
+            name for name, ratio in gate.forecast.ratios_to_limit.items() if ratio > 1
         }
         if gate.passed or gate.error or not (self.bench.wants_probes and failed <= _CURABLE):
             return gate

@@ -97,7 +97,8 @@ def render_tuning(tuning: Tuning) -> str:
     elif best:
         parts.append(
             f"Nothing reaches {required} tokens. These settings come closest, by their {best.stage}: "
-            f"{best.forecast.reason} ({best.ratio_to_limit:.0%} of the limit). `edgectx run` with them finds what "
+            f"{best.forecast.reason} ({best.ratio_to_limit:.0%} of the limit). "
+            "`edgectx run` with them finds what "
             "does work."
         )
     else:

@@ -46,7 +46,7 @@ class DocumentTask(QuestionSource):
 
     def _elastic(self, draft: PromptText) -> ResizablePrompt:
         whole, sample = len(draft.document), draft.document[:_SAMPLE_CHARACTERS]
-        tokens_each = max(1, self._meter.size(sample)) / max(1, len(sample))
+        tokens_each = max(1, self._template.size(sample)) / max(1, len(sample))
         return ResizablePrompt(
             lambda size: _without_middle(draft, size), min(whole, _MIN_CHARACTERS), tokens_each, whole
         )

@@ -30,7 +30,7 @@ class PromptText:
     def message(self) -> str:
         return self.template.format(document=self.document, question=self.question)
 
-    def growing(self, document: Callable[[int], str], least: int = 32, tokens_each: float = 1.0) -> "Elastic":
+    def growing(self, document: Callable[[int], str], least: int = 32, tokens_each: float = 1.0) -> "ResizablePrompt":
         """By default the amount is tokens of filler, of which there must be a sentence or so."""
         return ResizablePrompt(lambda amount: replace(self, document=document(amount)), least, tokens_each)
 

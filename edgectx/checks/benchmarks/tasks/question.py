@@ -1,4 +1,4 @@
-"""One prompt with what is expected of its answer, and its tokens."""
+"""One prompt with what is expected of its answer."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class Question:
     # The opening words of the answer, which go after the template's assistant marker.
     answer_prefix: str
     metric: str
-    # "answers", and what else the metric needs: see scoring/benchmarks/expected.py.
+    # "answers", and what else the metric needs: see scoring/expected.py.
     expected: Json
     # With the template and the prefix.
     prompt_tokens: int

@@ -29,7 +29,7 @@ class QuestionSource(ABC):
     has_depth = False
 
     def __init__(self, name: str, template: ChatTemplate, options: TaskOptions) -> None:
-        self.name, self._meter, self._options = name, template, options
+        self.name, self._template, self._options = name, template, options
         self._end_of_thought = template.end_of_thought()
 
     @abstractmethod
@@ -56,7 +56,7 @@ class QuestionSource(ABC):
         return self._end_of_thought + (draft.prefix if self._options.answer_prefix else "")
 
     def _measure(self, draft: PromptText) -> int:
-        return len(self._meter.tokens(draft.message, self._prefix(draft))) + self._answer_tokens(draft)
+        return len(self._template.tokens(draft.message, self._prefix(draft))) + self._answer_tokens(draft)
 
     def _question(self, outline: QuestionSpec, length: int) -> Question | Unmeasured:
         fitted = fit(outline.elastic, self._measure, length)
@@ -111,7 +111,7 @@ class GeneratedTask(QuestionSource):
     def _answer_tokens(self, draft: PromptText) -> int:
         # The benchmarks' caps suit large vocabularies. A small one must have room for the right answer too.
         listed = "".join(f" {number}. {answer}," for number, answer in enumerate(draft.answers, 1))
-        least = self._meter.size(listed if draft.rules.get("ordered") else ", ".join(draft.answers)) + 2
+        least = self._template.size(listed if draft.rules.get("ordered") else ", ".join(draft.answers)) + 2
         return self._options.answer_tokens or max(
             draft.answer_tokens, 0 if draft.metric == "match_part" else least
         )
@@ -130,6 +130,6 @@ class GeneratedTask(QuestionSource):
         for number in islice(islice(counting(), self._recipe.max_questions), first, stop):
             for id_, depth in self._places(number):
                 context = GeneratorContext(
-                    self.name, id_, number, depth, length, self._options, self._corpus, self._meter
+                    self.name, id_, number, depth, length, self._options, self._corpus, self._template
                 )
                 yield QuestionSpec(id_, self._recipe.write(context), depth if self.has_depth else None)

@@ -25,7 +25,7 @@ class Bench:
         return open_task(name, corpus, self.frame, self.tokenizer, TaskOptions(**options))
 
     def tokens(self, question):
-        return question.tokens(self.frame, self.tokenizer)
+        return ChatTemplate(self.frame, self.tokenizer).tokens(question.message, question.answer_prefix)
 
     def depth(self, question, needle):
         """Counted afresh: the share of the filler's tokens that come before the needle."""
