@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from edgectx.checks.rag.flags import CaseOptions
-from edgectx.util.flag import FilePath, flag
+from edgectx.checks.registry import CheckFlags
+from edgectx.metrics.metric import CONTEXT_TOLERANCE
+from edgectx.metrics.registry import MetricFlags
+from edgectx.util.flag import FilePath, Scope, flag
 
-_WHAT, _BOARD, _LIMITS = "What to measure", "Board", "Limits"
+_WHAT, _BOARD = "What to measure", "Board"
 _QUALITY, _ENGINE, _RUN, _GATE = "Quality", "Engine settings", "The run", "Gate"
-_BENCH, _TUNE, _TASKS = "Bench", "What to vary", "Tasks"
+_BENCH, _TUNE = "Bench", "What to vary"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,61 +33,21 @@ class BoardOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LimitOptions:
+class LimitOptions(CheckFlags, MetricFlags):
     """Where a length passes. These alone can be applied again to stored samples."""
 
-    max_ttft: str | float | None = flag(_LIMITS, "TIME", "Longest time to the first token, such as 30s.")
-    max_memory: str | int | None = flag(_LIMITS, "SIZE", "Most memory for the engine, such as 2GiB.")
-    max_kv: str | int | None = flag(_LIMITS, "SIZE", "Largest KV cache.")
-    min_free: str | int | None = flag(_LIMITS, "SIZE", "Least memory left on the board, beside the weights.")
-    min_decode: str | float | None = flag(_LIMITS, "RATE", "Slowest decoding, in tokens a second.")
-    allow_swap: bool = flag(_LIMITS, None, "Do not fail a length because the engine swaps.", False)
-    ttft_margin: float | None = flag(_LIMITS, "SHARE", "How near its limit is marginal. Default: 0.15.")
-    max_other_cpu: float | None = flag(
-        _LIMITS, "SHARE", "Taken by others, it disturbs a timing. Default: 0.1."
-    )
-    max_perplexity_ratio: float | None = flag(_QUALITY, "RATIO", "Against the control. Default: 1.5.")
-    max_control_perplexity: float | None = flag(_QUALITY, "SHARE", "Of the vocabulary. Default: 0.01.")
-    min_needle_ratio: float | None = flag(_QUALITY, "RATIO", "Against the control. Default: 0.85.")
-    min_needle_control: float | None = flag(_QUALITY, "SCORE", "Below it, every length fails. Default: 0.5.")
-    max_decoding_gap: float | None = flag(_QUALITY, "NATS", "Single tokens against a batch. Default: 1.")
-    min_task_ratio: float | None = flag(_TASKS, "RATIO", "Against the control. Default: 0.85.")
-    min_task_control: float | None = flag(_TASKS, "SCORE", "Below it, unmeasured. Default: 0.5.")
-    min_task_score: float | None = flag(_TASKS, "SCORE", "From 0 to 1, whatever the control. Default: none.")
-    min_case_pass: float | None = flag(_QUALITY, "SHARE", "Of your --cases, at each length. Default: 0.8.")
+    SCOPE = Scope.LIMIT
 
 
 @dataclass(frozen=True, kw_only=True)
-class TaskFlags:
-    """What may be varied in a benchmark's task."""
-
-    depths: str | None = flag(_TASKS, "LIST", "0,50,100 or linear:N or sigmoid:N. For the grid: linear:11.")
-    needles: int | None = flag(_TASKS, "N", "How many to hide, where the task lets it vary.")
-    needle: Sequence[str] = flag(_TASKS, "TEXT", "A statement of your own to hide. May be repeated.", ())
-    question: str | None = flag(_TASKS, "TEXT", "What to ask about your --needle, or after each --prompt.")
-    answer: Sequence[str] = flag(_TASKS, "TEXT", "What the answer must hold. May be repeated.", ())
-    squad: FilePath | None = flag(_TASKS, "FILE", "SQuAD, for qa_1. Default: a generated stand-in.")
-    hotpotqa: FilePath | None = flag(_TASKS, "FILE", "HotpotQA, for qa_2. Default: a generated stand-in.")
-    data: str | None = flag(_TASKS, "PATH", "LongBench's or L-Eval's file, folder or zip. Default: the hub.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExamOptions(TaskFlags, CaseOptions):
-    """Of the checks that go beyond one pass."""
-
-    samples: int | None = flag(_TASKS, "N", "Questions of a task at each length. Default: 22 for each check.")
-    budget: str | float | None = flag(_TASKS, "TIME", "Board time for the questions, spread over them all.")
-    curve_text: FilePath | None = flag(_TASKS, "PATH", "The curve's book or code base. Default: --corpus.")
-    passages: int | None = flag(_TASKS, "N", "How many the curve reads, spread over that text. Default: 1.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options(BoardOptions, LimitOptions, ExamOptions):
+class Options(BoardOptions, LimitOptions):
     """Each field is the flag of the same name. None leaves it to the board's profile, or the default.
 
     Lengths, sizes and times are text as on the command line ("2k", "512MiB", "30s"), or numbers of
     tokens, bytes and seconds.
     """
+
+    SCOPE = Scope.RUN
 
     model: FilePath = field(
         metadata={
@@ -139,6 +101,8 @@ class GateOptions(Options):
     """A gate signs for a board, so it has no default one; and it needs `max_ttft`, or "none", here or in
     the profile."""
 
+    SCOPE = Scope.GATE
+
     require: str | int = field(
         metadata={"group": _GATE, "metavar": "LENGTH", "help": "The context that must work."}
     )
@@ -148,13 +112,7 @@ class GateOptions(Options):
     baseline: FilePath | None = flag(_GATE, "RUN", "Fail on a regression from this run id or exported file.")
     export: FilePath | None = flag(_GATE, "FILE", "Write this run here, as the next baseline.")
     allow_change: str | Sequence[str] | None = flag(_GATE, "LIST", "What may differ from it: model, board.")
-    context_tolerance: float | None = flag(_GATE, "SHARE", "Less context than the baseline. Default: 0.1.")
-    ttft_tolerance: float | None = flag(_GATE, "SHARE", "More TTFT. Default: 0.3.")
-    decode_tolerance: float | None = flag(_GATE, "SHARE", "Fewer tokens a second. Default: 0.3.")
-    memory_tolerance: str | int | None = flag(_GATE, "SIZE", "More memory. Default: 32MiB.")
-    perplexity_tolerance: float | None = flag(_GATE, "SHARE", "More perplexity. Default: 0.05.")
-    needle_tolerance: float | None = flag(_GATE, "SCORE", "A lower needle score. Default: 0.1.")
-    score_tolerance: float | None = flag(_GATE, "SCORE", "A lower score in a task or cases. Default: 0.1.")
+    context_tolerance: float | None = CONTEXT_TOLERANCE.flag()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ from edgectx.model.facts import open_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.prompting.corpus import load_corpus
+from edgectx.prompting.template import ChatTemplate
 
 MILLION = 2**20
 

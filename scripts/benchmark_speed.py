@@ -53,7 +53,7 @@ def prepared():
 
 def floor_s(length):
     """The same prompt, threads and settings, with nothing of edgectx around the engine."""
-    tokens = prepared().workload.trial(Target(length)).prompt.tokens
+    tokens = prepared().timed_prompt(Target(length)).prompt.tokens
     threads = {"n_threads": THREADS, "n_threads_batch": THREADS}
     engine = llama_cpp.Llama(str(model()), n_ctx=length, flash_attn=True, verbose=False, **threads)
     engine.eval(tokens[:4])

@@ -11,7 +11,9 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
-from edgectx.core.samples import Kind, Target
+from edgectx.checks.needle.scoring import NEEDLE
+from edgectx.core.requests import Probe
+from edgectx.core.samples import Target
 from tests.support.system import free_port, wait_until
 
 ANSWER_TOKENS = 6
@@ -60,7 +62,7 @@ def ask_needles(model, threads, prepared, lengths):
         try:
             wait_until(ready)
             for length in lengths:
-                probe = prepared.workload.trial(Target(length)).probes[Kind.NEEDLE]
+                probe = prepared.request(Probe(NEEDLE, Target(length)))
                 tokens, at = probe.prompt.tokens, 0
                 for needle in probe.key["needles"]:
                     assert tokenizer.decode(tokens[: probe.targets[at]]).endswith(needle["name"].split()[0])
@@ -77,7 +79,7 @@ def todays_way(model, prepared, lengths, threads):
     began = time.perf_counter()
     for length in lengths:
         own_floor = bench_s(model, threads, length)
-        prompt = prepared.workload.trial(Target(length)).prompt
+        prompt = prepared.timed_prompt(Target(length)).prompt
         perplexity(model, threads, length, prepared.template.document(prompt))
     ask_needles(model, threads, prepared, lengths)
     return own_floor, time.perf_counter() - began

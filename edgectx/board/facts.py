@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from edgectx.board.links.link import quote
 from edgectx.board.shell import Shell
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import BoardError
 
 BOOT_ID = "/proc/sys/kernel/random/boot_id"

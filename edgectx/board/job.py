@@ -11,7 +11,7 @@ from edgectx.board.facts import free_bytes
 from edgectx.board.links.link import quote
 from edgectx.board.liveness import OWNS_PID, REAP, RIVAL, STATE
 from edgectx.board.shell import Script, Shell
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import BoardError, BusyError
 
 _SHORTEST_POLL_S, _USUAL_POLL_S, _LONGEST_POLL_S = 0.01, 1.0, 5.0

@@ -20,7 +20,6 @@ import psutil
 from filelock import FileLock, Timeout
 
 from edgectx.agent.supervisor import Supervisor
-from edgectx.board.board import Board
 from edgectx.board.bundle import agent_zip
 from edgectx.board.digest import python_digest
 from edgectx.board.facts import Facts
@@ -28,8 +27,9 @@ from edgectx.board.hooks import run_on_host
 from edgectx.board.job import Job
 from edgectx.board.profile import LOCAL, Profile
 from edgectx.board.shell import Script
+from edgectx.board.shell_board import ShellBoard
 from edgectx.board.staging import Stager
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import BoardError, BusyError
 from edgectx.util.hashing import HashedFile
 from edgectx.util.paths import cache_dir, user_path
@@ -147,7 +147,7 @@ def _end_with_its_children(process: "subprocess.Popen[bytes] | None") -> None:
         process.wait()
 
 
-class OwnMachine(Board):
+class OwnMachine(ShellBoard):
     def _look(self) -> None:
         workdir = user_path(self.profile.workdir or cache_dir("board")).resolve()
         try:

@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from edgectx.core.settings import Limits, Runtime
+from edgectx.core.settings import Runtime
+from edgectx.metrics.limits import Limits
+from edgectx.metrics.registry import LIMITS
 from edgectx.util.errors import InputError
 from edgectx.util.paths import shipped_dir, user_path
 from edgectx.util.schema import Checked, Lowered, suggestion, validate
@@ -131,7 +133,7 @@ def _profile_file(board: str) -> Path | None:
 
 def _require_units(limits: Any, file: Path | None) -> None:
     """`memory = 512` surely doesn't mean bytes, and `free = 512` would pass every board."""
-    for name in ("memory", "kv", "free"):
+    for name in (limit.key for limit in LIMITS if limit.metavar == "SIZE"):
         if isinstance(limits, dict) and isinstance(limits.get(name), int | float):
             raise InputError(
                 f"{file}: limits.{name}: {limits[name]} is not a size.", 'Write it as "512MiB" or "2GiB".'

@@ -1,21 +1,82 @@
-"""Judges whether a server took the whole prompt, and says how its timing was made."""
+"""An engine whose cache can't be seen must show that it read the whole prompt."""
 
-from edgectx.core.index import PRODUCT_KINDS, SampleIndex
-from edgectx.core.results import LengthResult
-from edgectx.core.samples import FailureCause, Kind, Target
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NotRequired
+
+from edgectx.checks.check import Check, Prober
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import PREFILL, TIMED_KINDS, Kind
+from edgectx.core.plan import Capability, Plan
+from edgectx.core.requests import Probe, StepContext
+from edgectx.core.results import LengthResult, Result
+from edgectx.core.sample_data import Json, StepData
+from edgectx.core.samples import FailureCause
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from edgectx.checks.inputs import RunInputs
+    from edgectx.core.settings import Settings
 
 _OF_THE_TIMING = ("timed_on", "round_trip_s", "server_ttft_s", "server_tokens", "cached_tokens", "voided")
 
 
-def judge_wholeness(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    for sample in evidence.of(target):
-        if sample.death is FailureCause.REFUSED and sample.kind in PRODUCT_KINDS:
-            row.fail("truncated", sample.data["detail"])
-        if reason := sample.data.get("truncated"):
-            row.fail("truncated", reason)
-        if reason := sample.data.get("unproven"):
-            row.reasons["error"] = reason
-    if timed := evidence.latest(target, Kind.PREFILL):
-        witness = evidence.latest(target, Kind.WITNESS) or {}
-        row.server = {name: timed.get(name) for name in _OF_THE_TIMING}
-        row.server |= {"read": witness.get("places"), "endless": timed["answer"]["endless"]}
+class ProofData(StepData):
+    # By each place in the prompt, how it was shown to have been read.
+    places: NotRequired[dict[str, str]]
+
+
+PROOF = Kind[ProofData]("witness", "checking that it was all read")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TruncationFlags:
+    """It has none."""
+
+
+class _Proof(Prober):
+    span = None
+
+    def request(self, probe: Probe) -> "_Proof":
+        return self
+
+    def send(self, context: StepContext) -> Json:
+        assert context.timed
+        return context.engine.prove_read(context.step, context.timed)
+
+
+class Truncation(Check):
+    name, selectable, kinds = "truncated", False, (PROOF,)
+    fails_at_load = ("truncated",)
+
+    def is_on(self, settings: "Settings", plan: Plan) -> bool:
+        return not plan.can(Capability.VISIBLE_CACHE)
+
+    def prepare(self, inputs: "RunInputs") -> Prober | None:
+        return _Proof() if self.is_on(inputs.settings, inputs.plan) else None
+
+    def judge(self, index: SampleIndex, row: LengthResult) -> None:
+        for sample in index.of(row.target):
+            if sample.death is FailureCause.REFUSED and sample.kind in TIMED_KINDS:
+                row.fail(self.name, sample.detail)
+            if reason := sample.data.get("truncated"):
+                row.fail(self.name, reason)
+            if reason := sample.data.get("unproven"):
+                row.reasons["error"] = reason
+        if prefills := index.finished(row.target, PREFILL):
+            timed, proof = prefills[-1].data, index.latest(row.target, PROOF)
+            row.server = {name: timed.get(name) for name in _OF_THE_TIMING}
+            row.server |= {
+                "read": proof.get("places") if proof else None,
+                "endless": timed["answer"]["endless"],
+            }
+
+    def notes(self, result: Result) -> "Iterator[str]":
+        for row in result.lengths:
+            name, timing = row.prompt or row.context, row.server or {}
+            yield from (f"{name}: a timing was voided: {reason}." for reason in timing.get("voided", ()))
+            if timing.get("endless"):
+                yield f"{name}: the answer ran past its room, and edgectx hung up."
+
+
+CHECK = Truncation()

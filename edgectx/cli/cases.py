@@ -96,9 +96,9 @@ def list_(file: CaseFile, as_json: JsonFlag = False) -> None:
 def check(options: RetrievalOptions, file: CaseFile, as_json: JsonFlag = False) -> None:
     """Check the cases against their documents, and score retrieval. It needs no model and no board."""
     with exit_codes(as_json):
-        from edgectx.checks.rag.report.review import review_json, review_text
         from edgectx.checks.rag.review import review_cases
         from edgectx.cli.display import shown_progress
+        from edgectx.workflows.offline.review import review_json, review_text
 
         with shown_progress() as progress:
             review = review_cases(_located(file), options, progress)

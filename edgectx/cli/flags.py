@@ -7,6 +7,8 @@ from typing import Annotated, Any, get_args
 
 import typer
 
+from edgectx.util.flag import dashed, flags_of
+
 
 def switch(name: str, text: str) -> Any:
     return typer.Option(name, help=text)
@@ -41,7 +43,7 @@ def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
     if default == ():
         kind, default = list[str], []
     option = typer.Option(
-        "--" + field.name.replace("_", "-"),
+        dashed(field.name),
         help=field.metadata["help"],
         metavar=field.metadata["metavar"],
         rich_help_panel=field.metadata["group"],
@@ -60,9 +62,7 @@ def takes(options_class: type) -> Callable[[Callable[..., None]], Callable[..., 
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         # A class's own flags come before those it inherits.
-        fields = sorted(
-            dataclasses.fields(options_class), key=lambda f: f.name not in options_class.__annotations__
-        )
+        fields = sorted(flags_of(options_class), key=lambda f: f.name not in options_class.__annotations__)
         _, *own = inspect.signature(command).parameters.values()
 
         def with_flags(**values: Any) -> None:

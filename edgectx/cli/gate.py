@@ -27,8 +27,7 @@ def gate(
         ReportFiles(junit, markdown, html).write(lambda kind: render_result(kind, result))
 
     with exit_codes(as_json, write_files):
-        from edgectx.core.results import Result
-        from edgectx.core.samples import Status
+        from edgectx.core.results import Result, Status
 
         # Now, so that a wrong path costs no board time, and a gate that is killed leaves no earlier pass.
         write_files(Result(run_id=None, status=Status.INTERRUPTED))

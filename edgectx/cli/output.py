@@ -63,8 +63,7 @@ class Told(KeyboardInterrupt):
 
 
 def _without_a_run(status: str, message: str | None) -> "Result":
-    from edgectx.core.results import Result
-    from edgectx.core.samples import Status
+    from edgectx.core.results import Result, Status
 
     return Result(run_id=None, status=Status(status), error=message)
 

@@ -5,6 +5,7 @@ import typer
 
 from edgectx.cli.flags import JsonFlag, switch
 from edgectx.cli.output import exit_codes, print_document
+from edgectx.util.flag import dashed
 
 if TYPE_CHECKING:
     from edgectx.core.settings import Settings
@@ -16,15 +17,17 @@ def _option(metavar: str, text: str) -> Any:
 
 def _settings(lengths: str | None, runtime: dict[str, Any], limits: dict[str, Any]) -> "Settings":
     from edgectx.core.settings import Settings
+    from edgectx.metrics.limits import Limits
     from edgectx.util.schema import validate
 
     def given(values: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in values.items() if value is not None}
 
     def flag(location: tuple[str, ...]) -> str:
-        return ("--max-" if location[0] == "limits" else "--") + location[-1].replace("_", "-")
+        return dashed(location[-1])
 
-    values = {"lengths": lengths, "runtime": given(runtime), "limits": given(limits)}
+    checked = validate(Limits, given(limits), lambda location: f"--max-{location[0]}")
+    values = {"lengths": lengths, "runtime": given(runtime), "limits": checked.model_dump()}
     return validate(Settings, given(values), flag)
 
 
@@ -55,7 +58,7 @@ def plan(
         settings = _settings(lengths, runtime, {"memory": max_memory, "kv": max_kv})
         outline = read_outline(model)
         projector_bytes = None if mmproj is None else read_projector_bytes(mmproj)
-        planned = make_plan(outline, settings.lengths, settings.runtime, settings.limits, projector_bytes)
+        planned = make_plan(outline, settings.lengths, settings.runtime, settings.limits_set, projector_bytes)
         if as_json:
             print_document({"forecast": True, **dataclasses.asdict(planned)})
         else:

@@ -1,14 +1,13 @@
-"""What is asked of the engine at one length."""
+"""Prompts as tokens."""
 
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
-from edgectx.core.samples import Json, Kind, Target, Unmeasured
-from edgectx.model.tokenizer import Tokens
-from edgectx.util.units import round_up_length
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target
 
+Tokens = tuple[int, ...]
 # The least batch that runs the engine's batched attention kernel.
 BATCH_TOKENS = 64
 
@@ -41,59 +40,19 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Probe:
-    """Asks how likely the engine finds the tokens at `targets`, evaluating the prompt from `start` on."""
-
-    prompt: Prompt
-    start: int
-    targets: tuple[int, ...]
-    # Stored with the sample, so that it can be scored again without the prompt.
-    key: Json = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Control:
-    kind: Kind
-    name: str
-    probe: Probe
-    # Where it needs more room than its prompt.
-    length: int | None = None
-
-    @property
-    def target(self) -> Target:
-        return Target(self.length or round_up_length(len(self.probe.prompt)), self.name)
-
-
-@dataclass(frozen=True)
 class TimedPrompt:
+    """The prompt that fills a length, and whose first token and answer are timed."""
+
     target: Target
     prompt: Prompt
     max_answer_tokens: int
-    probes: Mapping[Kind, Probe | Unmeasured]
-    controls: tuple[Control, ...]
-    # For a server, by their place in the prompt: each with its question and expected answer.
+    # Names planted to show that the whole prompt was read: by their place, each with its question.
     canaries: Mapping[str, Json] = field(default_factory=dict)
+    # The first token that any check evaluates again.
+    first_rescored: int | None = None
 
     @property
     def anchor(self) -> int:
-        """How much of the prompt every probe shares, the one that scores the answer again included."""
-        starts = [probe.start for probe in self.probes.values() if isinstance(probe, Probe)]
-        return max(0, min([self.prompt.keep, len(self.prompt) - BATCH_TOKENS, *starts]))
-
-
-class Workload(Protocol):
-    """The prompts of a run."""
-
-    targets: tuple[Target, ...]
-    # Checks that these prompts can't carry at any length, each with the reason.
-    impossible: dict[str, str]
-
-    def trial(self, target: Target) -> TimedPrompt: ...
-
-    def more_needles(
-        self, length: int, round_: int, most: int
-    ) -> tuple[Probe | Unmeasured, tuple[Control, ...]]:
-        """Other needles in another prompt of this length, with their controls."""
-
-    def describe(self) -> Json:
-        """Where the prompts came from, with their hash."""
+        """How many of the prompt's tokens must stay in the cache while the checks are made."""
+        starts = () if self.first_rescored is None else (self.first_rescored,)
+        return max(0, min(self.prompt.keep, len(self.prompt) - BATCH_TOKENS, *starts))

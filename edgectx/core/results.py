@@ -1,11 +1,23 @@
 """What a run found. The fields are those of the JSON document, which scripts rely on."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from enum import StrEnum
+from typing import Any, Literal
 
-from edgectx.core.samples import Figures, Json, Status, Target
+from edgectx.core.figures import Figures
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target
 
 JSON_SCHEMA = 1
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    COMPLETED = "completed"
+    ERROR = "error"
+    CANCELLED = "cancelled"
+    # Never stored: a run that is stored as running, and whose host has gone.
+    INTERRUPTED = "interrupted"
 
 
 @dataclass(kw_only=True)
@@ -51,6 +63,16 @@ class LengthResult:
     server: Json | None = None
     deaths: list[Json] = field(default_factory=list)
     unmeasured: dict[str, str] = field(default_factory=dict)
+    # What metrics and checks add to the fields above. In JSON these stand beside the others.
+    more: Json = field(default_factory=dict)
+
+    def get(self, name: str) -> Any:
+        """A figure or a score by its name in JSON."""
+        return (vars(self) | self.scores | self.more).get(name)
+
+    def enter(self, name: str, value: Any) -> None:
+        (vars(self) if name in vars(self) else self.more)[name] = value
+        self.unmeasured.pop(name, None)
 
     @property
     def target(self) -> Target:
@@ -62,7 +84,8 @@ class LengthResult:
         exams = {name: score for name, score in self.scores.items() if name != "needle" and score is not None}
         tasks = tuple(name for name, exam in self.exams.items() if exam["score"] is not None)
         measured = (self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity)
-        return Figures(*measured, needle, exams, tasks, self.decode_tps, self.disturbance)
+        more = {name: value for name, value in self.more.items() if isinstance(value, int | float)}
+        return Figures(*measured, needle, exams, tasks, self.decode_tps, self.disturbance, more)
 
     @property
     def disturbance(self) -> str | None:
@@ -120,6 +143,7 @@ class Result:
     edgectx_version: str | None = None
     model: Json = field(default_factory=dict)
     board: Json = field(default_factory=dict)
+    engine: str | None = None
     runtime: Json = field(default_factory=dict)
     prompts: Json = field(default_factory=dict)
     settings: Json = field(default_factory=dict)
@@ -129,6 +153,8 @@ class Result:
     # By task or suite: its averages over the lengths, and its effective length.
     benchmarks: dict[str, Json] = field(default_factory=dict)
     perplexity_curve: Json | None = None
+    # What other checks add. In JSON these stand beside the fields above.
+    more: Json = field(default_factory=dict)
     # Whether the command that returned it found it complete, and measured nothing.
     replayed: bool = field(default=False, compare=False)
 
@@ -144,6 +170,8 @@ class Result:
         document = {"schema": JSON_SCHEMA, **asdict(self)}
         # A run's document is the same however often it is printed.
         del document["replayed"]
+        for part in (document, *document["lengths"]):
+            part |= part.pop("more")
         return document
 
 

@@ -6,25 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from edgectx.util import units
-from edgectx.util.schema import Checked, Lowered, RateLimit, Seconds, SizeLimit, TimeLimit
+from edgectx.util.schema import Checked, Lowered, Seconds, TimeLimit
 
 DEFAULT_LENGTHS = (2048, 4096, 8192)
-CHECKS = ("perplexity", "needle")
-CURVE = "perplexity_curve"
-# The flags that set a limit on quality, each with what must be measured for it.
-QUALITY_LIMITS = {
-    "max_perplexity_ratio": "perplexity",
-    "min_needle_ratio": "needle",
-    "min_task_ratio": "tasks",
-    "min_task_score": "tasks",
-    "min_case_pass": "cases",
-}
-# A verdict says so if it rests on fewer, and a budget that leaves fewer decides nothing.
-MIN_ANSWERS = 12
-# Below this, a difference is the scheduler's doing.
-MIN_TTFT_CHANGE_S = 0.05
-MIN_TOKEN_CHANGE_S = 0.001
-
 CacheType = Annotated[
     Literal["f32", "f16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"], Lowered
 ]
@@ -66,40 +50,6 @@ class Runtime(Checked):
     swa_full: bool = False
 
 
-class Limits(Checked):
-    ttft: TimeLimit = None
-    memory: SizeLimit = None
-    kv: SizeLimit = None
-    free: SizeLimit = None
-    decode: RateLimit = None
-
-
-class Thresholds(Checked):
-    ttft_margin: float = Field(default=0.15, ge=0, lt=1)
-    max_other_cpu: float = Field(default=0.1, ge=0, le=1)
-    max_perplexity_ratio: float = Field(default=1.5, gt=0)
-    max_control_perplexity: float = Field(default=0.01, gt=0)
-    min_needle_ratio: float = Field(default=0.85, gt=0, le=1)
-    min_needle_control: float = Field(default=0.5, gt=0, le=1)
-    max_decoding_gap: float = Field(default=1.0, gt=0)
-    min_task_ratio: float = Field(default=0.85, gt=0, le=1)
-    min_task_control: float = Field(default=0.5, gt=0, le=1)
-    min_task_score: float | None = Field(default=None, ge=0, le=1)
-    min_case_pass: float = Field(default=0.8, ge=0, le=1)
-
-
-class Tolerances(Checked):
-    """How much worse than its baseline a gate may be."""
-
-    context_tolerance: float = Field(default=0.1, ge=0, le=1)
-    ttft_tolerance: float = Field(default=0.3, ge=0)
-    decode_tolerance: float = Field(default=0.3, ge=0, le=1)
-    memory_tolerance: Annotated[int, BeforeValidator(units.parse_size)] = 32 * units.MIB
-    perplexity_tolerance: float = Field(default=0.05, ge=0)
-    needle_tolerance: float = Field(default=0.1, ge=0, le=1)
-    score_tolerance: float = Field(default=0.1, ge=0, le=1)
-
-
 class Settings(Checked):
     """Stored with a run. A field added later needs a default that means what older runs did."""
 
@@ -110,10 +60,11 @@ class Settings(Checked):
     question: str | None = None
     system: str | None = None
     answer_tokens: int = Field(default=64, ge=16, le=2**16)
-    checks: tuple[str, ...] = CHECKS
+    # Of the names in --checks, those that are made on the timed prompt.
+    checks: tuple[str, ...] = ()
     # A check that the user named must be measured; a default one may be left out, with its reason.
     checks_named: bool = False
-    # Of QUALITY_LIMITS and answer_tokens, those that the user gave. Only a default may yield.
+    # Of the limits on quality and answer_tokens, those that the user gave. Only a default may yield.
     named: tuple[str, ...] = ()
     # The other names in --checks: tasks, suites and the perplexity curve.
     tasks: tuple[str, ...] = ()
@@ -132,13 +83,15 @@ class Settings(Checked):
     runtime: Runtime = Runtime()
     # Of a server, which has defaults of its own: the names of those that the user gave.
     runtime_named: tuple[str, ...] = ()
-    limits: Limits = Limits()
-    thresholds: Thresholds = Thresholds()
-    tolerances: Tolerances = Tolerances()
+    # By the key of a `Setting`, through which they are read.
+    limits: dict[str, int | float | None] = {}
+    thresholds: dict[str, int | float | None] = {}
+    tolerances: dict[str, int | float | None] = {}
     allow_change: Annotated[tuple[Literal["model", "board"], ...], BeforeValidator(items)] = ()
 
-    def must_measure(self, check: str) -> bool:
-        return self.checks_named or any(QUALITY_LIMITS.get(name) == check for name in self.named)
+    @property
+    def limits_set(self) -> dict[str, float]:
+        return {name: value for name, value in self.limits.items() if value is not None}
 
     @property
     def named_runtime(self) -> dict[str, Any]:
@@ -151,17 +104,6 @@ class Settings(Checked):
         if not lengths:
             raise ValueError("give at least one length, such as 2k")
         return lengths
-
-    @field_validator("checks", mode="before")
-    @classmethod
-    def _parse_checks(cls, value: Any) -> list[str]:
-        names = [str(name).lower() for name in items(value)]
-        if names == ["none"]:
-            return []
-        for name in names:
-            if name not in CHECKS:
-                raise ValueError(f"{name!r} is not a check; give {', '.join(CHECKS)}, or none alone")
-        return [check for check in CHECKS if check in names]
 
 
 class Timeouts(Checked):

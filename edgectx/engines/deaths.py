@@ -3,7 +3,8 @@
 import re
 
 from edgectx.board.shell import INSTALL_PACKAGES
-from edgectx.core.samples import FailureCause, Json
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import FailureCause
 from edgectx.util.errors import BoardError
 
 _ALLOCATION_FAILED = re.compile(

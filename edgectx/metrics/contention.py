@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 # The kernel counts processor time in ticks of 10 ms, so a short step's share is mostly rounding.
 _MIN_TAKEN_S = 0.2

@@ -1,6 +1,6 @@
 """Whether the engine was paging: on such a board it slows to a crawl where another would kill it."""
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.units import MIB, format_size
 
 # A kernel may put away a few idle pages of Python with no harm done.

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
+from edgectx.core.prompt import Tokens
 from edgectx.model.facts import gguf_on_the_hub
 from edgectx.model.source import load_model
-from edgectx.model.tokenizer import GgufTokenizer, Tokenizer, Tokens
+from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.util.errors import InputError
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
@@ -35,11 +36,11 @@ class PieceTokenizer(Tokenizer):
 
 def _from_json(path: Path) -> Tokenizer:
     # It brings numpy, which the other tokenizers can do without.
-    from edgectx.checks.rag.encoders.encoder import tokenizers_library
+    import tokenizers
 
-    library, text = tokenizers_library("a tokenizer.json", "tokenizers"), read_text(path)
+    text = read_text(path)
     try:
-        compiled = library.Tokenizer.from_str(text).compile()
+        compiled = tokenizers.Tokenizer.from_str(text).compile()
     except Exception as error:  # Which one depends on how far the library gets.
         raise InputError(
             f"{path} is not a tokenizer: {error}.", "Give the model's tokenizer.json."

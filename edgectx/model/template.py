@@ -3,8 +3,9 @@
 import json
 from dataclasses import dataclass
 
+from edgectx.core.prompt import Tokens
 from edgectx.model.sandbox import TemplateError, render
-from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.model.tokenizer import Tokenizer
 from edgectx.util.errors import InputError
 
 _USER, _SYSTEM = "EDGECTX-USER-TEXT", "EDGECTX-SYSTEM-TEXT"

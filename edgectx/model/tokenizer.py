@@ -10,10 +10,9 @@ from pathlib import Path
 
 from edgectx.agent import logtap
 from edgectx.agent.enginelog import quality_warnings
+from edgectx.core.prompt import Tokens
 from edgectx.model.native import last_error, llama
 from edgectx.util.errors import InputError
-
-Tokens = tuple[int, ...]
 
 
 class Tokenizer(ABC):

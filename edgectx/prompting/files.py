@@ -4,14 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from edgectx.checks.perplexity import probes as perplexity
-from edgectx.core.prompt import Control, Probe, Prompt, TimedPrompt
-from edgectx.core.samples import Json, Kind, Target, Unmeasured
+from edgectx.core.prompt import Prompt, TimedPrompt, Tokens
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target
 from edgectx.core.settings import Settings
-from edgectx.model.template import Frame
-from edgectx.model.tokenizer import Tokenizer
+from edgectx.prompting.template import ChatTemplate
 from edgectx.prompting.unsupported import is_conversation, names_an_image
 from edgectx.prompting.wording import detect_language, load_wording
+from edgectx.prompting.workload import Workload
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import read_text
 from edgectx.util.units import round_down_length, round_up_length
@@ -58,23 +58,14 @@ def _names(paths: Sequence[Path]) -> dict[str, Path]:
     return {str(path) if clash else path.name: path for path in unique}
 
 
-class Files:
+class Files(Workload):
     def __init__(
-        self,
-        paths: Sequence[Path],
-        claimed: int | None,
-        frame: Frame,
-        tokenizer: Tokenizer,
-        settings: Settings,
-        impossible: dict[str, str],
+        self, paths: Sequence[Path], claimed: int | None, template: ChatTemplate, settings: Settings
     ) -> None:
-        self._frame, self._tokenizer, self._settings, self._claimed = frame, tokenizer, settings, claimed
-        self.impossible = dict(impossible)
-        trials = [self._read(name, path) for name, path in _names(paths).items()]
-        self._trials = {trial.target: trial for trial in trials}
-        self.targets = tuple(sorted(self._trials))
-        if "needle" in settings.checks:
-            self.impossible["needle"] = "--prompt runs your text unchanged; give it as --corpus for needles"
+        self._frame, self._tokenizer = template.frame, template.tokenizer
+        self._settings, self._claimed = settings, claimed
+        self._prompts = dict(self._read(name, path) for name, path in _names(paths).items())
+        self.targets = tuple(sorted(self._prompts))
 
     def _length_for(self, prompt_tokens: int) -> int:
         length = round_up_length(prompt_tokens + self._settings.answer_tokens)
@@ -83,34 +74,24 @@ class Files:
         claimed = round_down_length(self._claimed or length)
         return claimed if prompt_tokens + _MIN_ANSWER_TOKENS <= claimed < length else length
 
-    def _read(self, name: str, path: Path) -> TimedPrompt:
+    def _read(self, name: str, path: Path) -> tuple[Target, tuple[Tokens, int, int]]:
         text = read_prompt(path)
         question = self._settings.question
         if question is None:
             question = load_wording(self._settings.language or detect_language(text)).file_question
         tokens = self._frame.wrap(self._tokenizer, f"{text}\n\n{question}" if question else text)
-        target = Target(self._length_for(len(tokens)), name)
-        probes: dict[Kind, Probe | Unmeasured] = {}
-        controls: tuple[Control, ...] = ()
-        if "perplexity" in self._settings.checks and "perplexity" not in self.impossible:
-            opening = len(self._frame.head + self._tokenizer.encode(self._frame.lead))
-            end = len(self._frame.head + self._tokenizer.encode(self._frame.lead + text))
-            if end - opening <= perplexity.SCORED_TOKENS:
-                short = f"the text has no more than the {perplexity.SCORED_TOKENS} tokens to be scored"
-                probes[Kind.PERPLEXITY] = Unmeasured(short)
-            else:
-                start = end - perplexity.SCORED_TOKENS - 1
-                probes[Kind.PERPLEXITY] = perplexity.score_the_end(Prompt(tokens, end), start, name)
-                nearby = tokens[max(opening, end - perplexity.CONTROL_TOKENS) : end]
-                controls = (perplexity.control(tokens[:opening] + nearby, name),)
-        return TimedPrompt(target, Prompt.whole(tokens), target.length - len(tokens), probes, controls)
+        frame = self._frame
+        opening, end = (len(frame.head + self._tokenizer.encode(frame.lead + part)) for part in ("", text))
+        return Target(self._length_for(len(tokens)), name), (tokens, opening, end)
 
-    def trial(self, target: Target) -> TimedPrompt:
-        return self._trials[target]
+    def text_in(self, target: Target) -> tuple[Tokens, int, int]:
+        """The whole prompt, and where in it the file's own text starts and ends."""
+        return self._prompts[target]
 
-    def more_needles(self, length: int, round_: int, most: int) -> tuple[Unmeasured, tuple[Control, ...]]:
-        return Unmeasured(self.impossible["needle"]), ()
+    def timed_prompt(self, target: Target) -> TimedPrompt:
+        tokens = self._prompts[target][0]
+        return TimedPrompt(target, Prompt.whole(tokens), target.length - len(tokens))
 
     def describe(self) -> Json:
-        files = {target.case: self._trials[target].prompt.sha256 for target in self.targets}
+        files = {target.case: self.timed_prompt(target).prompt.sha256 for target in self.targets}
         return {"files": files, "sha256": hashlib.sha256(repr(files).encode()).hexdigest()}

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from edgectx.checks.questions.task import Item
-from edgectx.core.prompt import Prompt
+from edgectx.core.engine import Item
+from edgectx.core.prompt import Prompt, Tokens
 from edgectx.model.template import Frame
-from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.model.tokenizer import Tokenizer
 from edgectx.model.turns import THOUGHT_TAGS, thought_opened_by, turn_marker_in
 
 # The depths at which a server must show that it has read a prompt. Dropping the head takes the first,

@@ -2,16 +2,18 @@
 
 from collections import Counter
 
-from edgectx.core.samples import Status
+from edgectx.core.figures import Figures
+from edgectx.core.results import Status
+from edgectx.metrics.metric import Metric
+from edgectx.metrics.registry import METRICS
 from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult, JobResult
-from edgectx.util.cells import ABSENT, cell, mib, printable, rate, table
-from edgectx.util.units import counted, format_time
+from edgectx.util.cells import ABSENT, cell, printable, table
+from edgectx.util.units import counted
 
 _WORDS = {"pass": "pass", "fail": "FAIL", "error": "ERROR", "not_run": "not run", "excluded": "excluded"}
-_NO_FIGURES = {"context": ABSENT, "limited by": ""} | dict.fromkeys(
-    ("at", "TTFT", "tok/s", "peak MiB"), ABSENT
-)
+_COLUMNS = {metric.column: metric for metric in METRICS if metric.column}
+_NO_FIGURES = {"context": ABSENT, "limited by": ""} | dict.fromkeys(("at", *_COLUMNS), ABSENT)
 
 
 def outcome_word(status: str) -> str:
@@ -49,20 +51,16 @@ def _shown_length(job: JobResult, point: TrendPoint) -> int | None:
 
 def _figures(job: JobResult, point: TrendPoint) -> dict[str, str]:
     length = _shown_length(job, point)
-    found = point.lengths.get(length or 0)
+    found = point.lengths.get(length or 0, Figures())
 
-    def absent(limit: str) -> str:
+    def shown(metric: Metric) -> str:
+        value = found.get(metric.field)
         # A prompt that is stopped at its limit leaves no figure.
-        return "over limit" if length == point.fails_at and limit in point.limited_by else ABSENT
+        over = value is None and length == point.fails_at and metric.name in point.limited_by
+        return "over limit" if over else cell(value, metric.unit.cell)
 
-    return {
-        "context": point.context,
-        "limited by": ", ".join(point.limited_by),
-        "at": cell(length),
-        "TTFT": format_time(found.ttft_s) if found and found.ttft_s else absent("ttft"),
-        "tok/s": rate(found.decode_tps if found else None),
-        "peak MiB": mib(found.peak_memory_bytes) if found and found.peak_memory_bytes else absent("memory"),
-    }
+    cells = {"context": point.context, "limited by": ", ".join(point.limited_by), "at": cell(length)}
+    return cells | {column: shown(metric) for column, metric in _COLUMNS.items()}
 
 
 def _job_row(job: JobResult, with_settings: bool) -> dict[str, str]:

@@ -1,16 +1,17 @@
 """What differs between two runs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import Any
 
+from edgectx.checks.loaded import CHECKS, FIGURES, with_scores
 from edgectx.core.results import LengthResult, Result
-from edgectx.core.samples import Json, model_hashes
-from edgectx.util.cells import printable, rate, table
-from edgectx.util.units import MIB
-
-_FIGURES = ("status", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
-# A needle counts as found from half of its name on, and an answer as right from half marks.
-_FOUND = 0.5
+from edgectx.core.run import model_hashes
+from edgectx.core.sample_data import Json
+from edgectx.metrics.score import Score
+from edgectx.search.changes import changes
+from edgectx.search.points import TrendPoint
+from edgectx.util.cells import cell, printable, table
 
 
 def flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
@@ -31,34 +32,22 @@ def _set_up(result: Result) -> Json:
 
 
 def _figures(row: LengthResult | None) -> Json:
-    return {name: getattr(row, name) for name in _FIGURES} | row.scores if row else {}
-
-
-def _right(question: Json) -> bool | None:
-    return None if question["score"] is None else bool(question["score"] >= _FOUND)
+    if row is None:
+        return {}
+    return (
+        {"status": row.status}
+        | {m.field: row.get(m.field) for m in FIGURES if not isinstance(m, Score)}
+        | row.scores
+    )
 
 
 def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:
-    where = {"context": one.context, "prompt": one.prompt}
-    scores = [{n["name"]: n for n in (row.needles or {}).get("each", ())} for row in (one, other)]
-    for name in (name for name in scores[0] if name in scores[1]):
-        a, b = (each[name]["score"] for each in scores)
-        if (a >= _FOUND) != (b >= _FOUND):
-            yield where | {
-                "question": f"needle {name} at depth {scores[0][name]['depth']:.0%}",
-                "a": scores[0][name].get("answer", a),
-                "b": scores[1][name].get("answer", b),
-            }
-    for name in (name for name in one.exams if name in other.exams):
-        later = {each["id"]: each for each in other.exams[name]["each"]}
-        for then, now in (
-            (each, later[each["id"]]) for each in one.exams[name]["each"] if each["id"] in later
-        ):
-            if _right(then) != _right(now):
-                a, b = (each["answer"] or f"({each['unscored'] or 'nothing'})" for each in (then, now))
-                yield where | {"question": f"{name} {then['id']}", "a": a, "b": b}
+    flips = [flip for check in CHECKS for flip in check.flips(one, other)]
     if None not in (one.answer, other.answer) and one.answer != other.answer:
-        yield where | {"question": "the answer", "a": one.answer, "b": other.answer}
+        flips.append(("the answer", one.answer, other.answer))
+    return (
+        {"context": one.context, "prompt": one.prompt, "question": q, "a": a, "b": b} for q, a, b in flips
+    )
 
 
 def compare(a: Result, b: Result) -> Json:
@@ -90,6 +79,7 @@ def compare(a: Result, b: Result) -> Json:
             }
             for key in sorted(rows_a | rows_b)
         ],
+        "moved": list(map(asdict, changes(TrendPoint.of(a), TrendPoint.of(b)))),
         "disturbed": [
             {"run": side, "context": row.context, "prompt": row.prompt, "disturbance": row.disturbance}
             for side, result in (("a", a), ("b", b))
@@ -102,40 +92,36 @@ def compare(a: Result, b: Result) -> Json:
     }
 
 
-def _shown(name: str, value: Any) -> str:
-    if value is None:
-        return "-"
-    if name.endswith("_bytes"):
-        return f"{value / MIB:.1f}"
-    if name == "decode_tps":
-        return rate(value)
-    return f"{value:.3g}" if isinstance(value, float) else str(value)
+def _shown(value: Any) -> str:
+    return f"{value:.3g}" if isinstance(value, float) else cell(value)
 
 
-def _moved(length: Json, name: str) -> str:
-    a, b = (_shown(name, length[side].get(name)) for side in "ab")
+def _moved(length: Json, name: str, show: Callable[[Any], str]) -> str:
+    a, b = (cell(length[side].get(name), show) for side in "ab")
     return a if a == b else f"{a} -> {b}"
 
 
 def render_comparison(comparison: Json) -> str:
-    titles = {"status": "result", "ttft_s": "TTFT s", "decode_tps": "tok/s", "kv_bytes": "KV MiB"}
-    titles |= {"peak_memory_bytes": "peak MiB", "perplexity": "perplexity", "needle": "needle"}
-    scored = (name for length in comparison["lengths"] for side in "ab" for name in length[side])
-    titles |= {name: name for name in scored if name not in _FIGURES}
+    names = dict.fromkeys(name for length in comparison["lengths"] for side in "ab" for name in length[side])
+    metrics = with_scores([name for name in names if name not in ("status", *(m.field for m in FIGURES))])
     runs = [
         f"{side.upper()}: run {run['run_id']} ({run['status']}): context {run['max_context'] or 'none'}"
         + (f", limited by {', '.join(run['limited_by'])}" if run["limited_by"] else "")
         for side, run in ((side, comparison[side]) for side in "ab")
     ]
-    changes = [f"  {each['name']}: {each['a']} -> {each['b']}" for each in comparison["changes"]]
+    moved = [
+        f"{'Worse' if each['worse'] else 'Better'} in B: {each['detail']}." for each in comparison["moved"]
+    ]
+    changed = [f"  {each['name']}: {each['a']} -> {each['b']}" for each in comparison["changes"]]
     rows = [
         {"context": str(length["prompt"] or length["context"])}
-        | {title: _moved(length, name) for name, title in titles.items()}
+        | {"result": _moved(length, "status", str)}
+        | {m.column: _moved(length, m.field, m.unit.cell) for m in metrics if m.column}
         for length in comparison["lengths"]
     ]
     flips = [
         f"  {flip['prompt'] or flip['context']}, {flip['question']}\n"
-        f"    A: {_shown('', flip['a'])}\n    B: {_shown('', flip['b'])}"
+        f"    A: {_shown(flip['a'])}\n    B: {_shown(flip['b'])}"
         for flip in comparison["flipped"]
     ]
     disturbed = [
@@ -144,8 +130,8 @@ def render_comparison(comparison: Json) -> str:
     ]
     parts = [
         "\n".join(runs),
-        "\n".join(["Changed, from A to B:", *changes]) if changes else "The set-up is the same.",
-        "\n".join([table(rows), *disturbed]),
+        "\n".join(["Changed, from A to B:", *changed]) if changed else "The set-up is the same.",
+        "\n".join([table(rows), *moved, *disturbed]),
         "\n".join(["Flipped:", *flips]) if flips else "No question flipped.",
     ]
     return printable("\n\n".join(parts))

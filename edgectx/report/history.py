@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from edgectx.core.samples import Figures
+from edgectx.checks.loaded import with_scores
+from edgectx.core.figures import Figures
 from edgectx.search.points import TrendPoint
 from edgectx.search.trends import Series, TrendStep
-from edgectx.util.cells import cell, mib, printable, rate, table, when
-from edgectx.util.units import counted, format_time
+from edgectx.util.cells import cell, printable, table, when
+from edgectx.util.units import counted
 
-_NOTHING = Figures(None, None, None, None, None)
 _LONGEST_FIRMWARE = 32
 _MAX_STEPS = 20
 
@@ -33,8 +33,11 @@ def _firmware_numbers(points: Sequence[TrendPoint]) -> dict[str, str]:
 
 def _rows(points: Sequence[TrendPoint], numbers: Mapping[str, str]) -> Iterator[dict[str, str]]:
     length = usual_length(points)
-    at_length = [point.lengths.get(length or 0, _NOTHING) for point in points]
-    exams = dict.fromkeys(name for figures in at_length for name in figures.exams)
+    at_length = [point.lengths.get(length or 0, Figures()) for point in points]
+    scores = dict.fromkeys(name for figures in at_length for name in figures.exams)
+    columns = {metric.column: metric for metric in with_scores(scores) if metric.column}
+    # The first column says at which length they all are.
+    titles = [f"{name} at {length}" if length and not at else name for at, name in enumerate(columns)]
     for point, figures in zip(points, at_length, strict=True):
         yield {
             "started (UTC)": when(point.started_at),
@@ -42,12 +45,10 @@ def _rows(points: Sequence[TrendPoint], numbers: Mapping[str, str]) -> Iterator[
             "run": point.run_id.partition(f"/{point.board}/")[0],
             "firmware": cell(point.firmware, lambda name: numbers.get(name, name)),
             "context": point.context,
-            f"TTFT at {length}" if length else "TTFT": cell(figures.ttft_s, format_time),
-            "tok/s": rate(figures.decode_tps),
-            "peak MiB": mib(figures.peak_memory_bytes),
-            "perplexity": cell(figures.perplexity, "{:.4g}".format),
-            "needle": cell(figures.needle, "{:.2f}".format),
-            **{name: cell(figures.exams.get(name), "{:.2f}".format) for name in exams},
+            **{
+                title: cell(figures.get(m.field), m.unit.cell)
+                for title, m in zip(titles, columns.values(), strict=True)
+            },
         }
 
 

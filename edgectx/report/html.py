@@ -9,7 +9,7 @@ from edgectx.util.units import counted
 from edgectx.util.version import __version__
 
 
-def render_page(template: str, **values: Any) -> str:
+def render_page(template: str, functions: dict[str, Any] | None = None, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("edgectx.report"),
         autoescape=True,
@@ -18,6 +18,8 @@ def render_page(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    # Macros see only the globals.
+    environment.globals.update(functions or {})
     return environment.get_template(template).render(version=__version__, counted=counted, **values)
 
 

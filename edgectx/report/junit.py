@@ -6,22 +6,16 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
+from edgectx.checks.loaded import FIGURES, quality_names
 from edgectx.core.results import LengthResult, Result
-from edgectx.core.settings import CURVE
 from edgectx.report.sentence import sentence
 from edgectx.report.text import render
 from edgectx.store.bench import BenchResult
 from edgectx.util.cells import printable
 
 Outcome = Failure | Error | Skipped | None
-_FIGURES = {
-    "ttft": "ttft_s",
-    "decode": "decode_tps",
-    "kv": "kv_bytes",
-    "memory": "peak_memory_bytes",
-    "free": "peak_memory_bytes",
-    "perplexity": "perplexity_ratio",
-}
+# By the name under which a figure fails, the name under which it is unmeasured.
+_FIELDS = {metric.name: metric.field for metric in FIGURES}
 
 
 def _text(text: str) -> str:
@@ -30,8 +24,8 @@ def _text(text: str) -> str:
 
 
 def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
-    names = [*result.verdict.limits, *result.settings["checks"], *row.scores]
-    names = list(dict.fromkeys([*names, CURVE] if CURVE in result.settings["tasks"] else names))
+    words = (*result.settings["checks"], *result.settings["tasks"])
+    names = [*result.verdict.limits, *quality_names(words, row)]
     # Deaths, swapping and broken decoding: what can go wrong though no limit is set.
     others = [f"{name}: {row.reasons[name]}" for name in row.failed if name not in names]
     if others:
@@ -44,7 +38,7 @@ def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
         if name in row.failed:
             yield name, Failure(_text(row.reasons[name]))
         else:
-            reason = row.unmeasured.get(_FIGURES.get(name, name))
+            reason = row.unmeasured.get(_FIELDS.get(name, name))
             yield name, Skipped(_text(reason)) if reason else None
 
 

@@ -1,9 +1,9 @@
 """A result as a Markdown summary, for a pipeline's page or a merge request."""
 
-from edgectx.checks.questions.report import benchmark_sentences, check_rows, curve_sentence
-from edgectx.checks.rag.report.sections import case_markdown
+from edgectx.core.blocks import Depth
 from edgectx.core.results import Result
 from edgectx.report.bench import bench_sentence, job_rows, problems, since_last_time
+from edgectx.report.blocks import as_markdown, sections
 from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.report.notes import footnotes, heading
 from edgectx.report.rows import any_shared, length_rows
@@ -17,9 +17,8 @@ def render_markdown(result: Result) -> str:
     if result.model:
         parts.append(markdown_table(length_rows(result)))
         parts.append(plain("* Read off a shared pass.") if any_shared(result) else "")
-        parts.append(markdown_table(rows) if (rows := check_rows(result)) else "")
-        parts.append(case_markdown(result))
-        lines = (*benchmark_sentences(result), curve_sentence(result), footnotes(result), heading(result))
+        parts += [as_markdown(section.blocks) for section in sections(result, Depth.MARKDOWN)]
+        lines = (footnotes(result), heading(result))
         parts.append(bullets("\n".join(filter(None, lines))))
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -1,6 +1,7 @@
 """Text made safe for Markdown."""
 
 import re
+from collections.abc import Sequence
 
 from tabulate import tabulate
 
@@ -16,7 +17,7 @@ def bullets(text: str) -> str:
     return "\n".join(f"- {plain(line)}" for line in text.splitlines())
 
 
-def markdown_table(rows: list[dict[str, str]]) -> str:
+def markdown_table(rows: Sequence[dict[str, str]]) -> str:
     def cell(text: str) -> str:
         return " ".join(plain(text).split())
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from edgectx.core.results import Result
-from edgectx.core.samples import Json, Status
+from edgectx.core.results import Result, Status
+from edgectx.core.sample_data import Json
 from edgectx.report import bench as words
 from edgectx.report.history import step_sentence, usual_length
 from edgectx.report.html import render_page, result_early
 from edgectx.report.rows import length_rows
 from edgectx.report.sentence import sentence
+from edgectx.search.changes import figures_in
 from edgectx.search.points import TrendPoint
 from edgectx.search.trends import Series, TrendStep
 from edgectx.store.bench import BenchResult, JobResult
-from edgectx.util.cells import rate, when
-from edgectx.util.units import format_size, format_time
+from edgectx.util.cells import when
 
 _TREND_RUNS = 30
 
@@ -42,20 +42,16 @@ def _trends(points: Sequence[TrendPoint]) -> Iterator[_Trend]:
     # Each value with its words. A gate that failed is drawn on the floor, and says "under".
     lines: dict[str, Sequence[tuple[float, str]]] = {
         "context": [(point.max_context or 0, point.context) for point in points],
-        f"TTFT at {length}": [(each.ttft_s, format_time(each.ttft_s)) for each in figures if each.ttft_s],
-        f"decode at {length}": [
-            (each.decode_tps, f"{rate(each.decode_tps)} tokens/s") for each in figures if each.decode_tps
-        ],
-        f"peak memory at {length}": [
-            (size, format_size(size)) for each in figures if (size := each.peak_memory_bytes)
-        ],
     }
+    for metric in figures_in(points):
+        values = (each.get(metric.field) for each in figures)
+        lines[f"{metric.label} at {length}"] = [(v, metric.unit.words(v)) for v in values if v is not None]
     for title, line in lines.items():
         if len(line) > 1:
-            values, labels = zip(*line, strict=True)
-            top, gaps = max(values) or 1, len(values) - 1
+            heights, labels = zip(*line, strict=True)
+            top, gaps = max(heights) or 1, len(heights) - 1
             scaled = [
-                (round(100 * at / gaps, 1), round(100 * value / top, 1)) for at, value in enumerate(values)
+                (round(100 * at / gaps, 1), round(100 * value / top, 1)) for at, value in enumerate(heights)
             ]
             yield _Trend(title, scaled, labels[0], labels[-1])
 

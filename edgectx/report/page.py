@@ -4,29 +4,20 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from edgectx.checks.questions import report as exams
-from edgectx.checks.questions.grids import Grid, exam_grids, needle_grid
-from edgectx.checks.rag.report.sections import case_sections
-from edgectx.core.results import Result
-from edgectx.core.samples import CONTROL_KINDS, Json, Kind, Status
+from edgectx.checks.loaded import CHECKS
+from edgectx.core.blocks import Block, Depth
+from edgectx.core.kinds import PREFILL
+from edgectx.core.results import Result, Status
+from edgectx.core.sample_data import Json
+from edgectx.report.blocks import sections
 from edgectx.report.comparison import flat
 from edgectx.report.html import render_page, result_early
 from edgectx.report.notes import footnotes
 from edgectx.report.rows import FORECAST_LEGEND, condition_rows, forecast_rows, length_rows, memory_rows
 from edgectx.report.sentence import sentence
 from edgectx.store.export import Record
-from edgectx.util.cells import cell, when
+from edgectx.util.cells import when
 from edgectx.util.units import format_size
-
-# Beyond these, the prompts of questions stay in the store and the export.
-_MAX_QUESTION_PROMPTS = 20
-_PURPOSES = {
-    Kind.PREFILL: "the timed prompt",
-    Kind.PERPLEXITY: "perplexity; the last 128 tokens are scored",
-    Kind.NEEDLE: "needles; the last names at the end are scored",
-    Kind.PERPLEXITY_CONTROL: "the control for perplexity",
-    Kind.NEEDLE_CONTROL: "a control for needles",
-}
 
 
 def _banner(result: Result) -> tuple[str, str]:
@@ -43,35 +34,18 @@ def _banner(result: Result) -> tuple[str, str]:
     return f"{'At least ' if verdict.at_least else ''}{verdict.max_context} tokens{limited}", kind
 
 
-def _heat(score: float | None) -> Json | None:
+def _heat_colour(score: float) -> str:
     from matplotlib import colormaps, colors
 
-    if score is None:
-        return None
     # Cividis runs from dark to light, so it reads the same in grey and to the colour-blind.
-    return {"score": score, "colour": colors.to_hex(colormaps["cividis"](float(score))), "dark": score < 0.55}
+    return colors.to_hex(colormaps["cividis"](float(score)))
 
 
-def _heatmap(grid: Grid) -> Json:
-    return {"grid": grid, "rows": {label: list(map(_heat, scores)) for label, scores in grid.rows.items()}}
-
-
-def _questions(result: Result) -> Iterator[Json]:
-    """Of the tasks. The user's cases have a part of their own."""
-    for row in result.lengths:
-        for name, exam in row.exams.items():
-            rows = [
-                {
-                    "question": each["id"],
-                    "score": cell(each["score"], "{:.2f}".format),
-                    "control": cell((each["control"] or {}).get("score"), "{:.2f}".format),
-                    "expected": "; ".join(each["key"].get("expected", {}).get("answers", ())),
-                    "answer": each["unscored"] or each["answer"] + " …" * each["cut"],
-                }
-                for each in exam["each"]
-            ]
-            if rows and "first_sha256" in result.prompts["exams"][name]:
-                yield {"title": f"{row.context}: {name}", "rows": rows}
+def _by_title(result: Result) -> dict[str, list[Block]]:
+    joined: dict[str, list[Block]] = {}
+    for section in sections(result, Depth.PAGE):
+        joined.setdefault(section.title, []).extend(section.blocks)
+    return joined
 
 
 def _not_measured(result: Result) -> Iterator[dict[str, str]]:
@@ -84,26 +58,23 @@ def _not_measured(result: Result) -> Iterator[dict[str, str]]:
 
 
 def _prompts(record: Record) -> list[Json]:
+    samples = record.samples
+    shown = [(sample, PREFILL.purpose) for sample in samples if sample.kind is PREFILL]
+    shown += [each for check in CHECKS for each in check.prompts_to_show(samples)]
+    shown.sort(key=lambda each: (each[0].follow_up, each[0].control, each[0].target.length))
     prompts = {
         sha256: {
-            "where": "short" if sample.kind in CONTROL_KINDS else sample.target.case or sample.target.length,
-            "purpose": _PURPOSES[sample.kind],
+            "where": "short"
+            if sample.control
+            else (not sample.follow_up and sample.target.case) or sample.target.length,
+            "purpose": purpose,
             "sha256": sha256,
             "text": record.texts.get(sha256),
         }
-        for sample in sorted(record.samples, key=lambda each: (each.kind in CONTROL_KINDS, each.target))
-        if sample.kind in _PURPOSES and (sha256 := sample.data.get("prompt_sha256"))
+        for sample, purpose in shown
+        if (sha256 := sample.data.get("prompt_sha256"))
     }
-    missed = [s for s in record.samples if s.kind is Kind.QUESTION and s.data.get("score", 1) < 1]
-    return list(prompts.values()) + [
-        {
-            "where": sample.target.length,
-            "purpose": f"{sample.target.case.rpartition('#')[0]} {sample.data['id']}, which lost marks",
-            "sha256": sample.data["prompt_sha256"],
-            "text": record.texts.get(sample.data["prompt_sha256"]),
-        }
-        for sample in missed[:_MAX_QUESTION_PROMPTS]
-    ]
+    return list(prompts.values())
 
 
 def _facts(result: Result) -> dict[str, dict[str, str]]:
@@ -133,6 +104,7 @@ def render_run(result: Result, record: Record | None) -> str:
     headline, kind = _banner(result)
     return render_page(
         "run.html",
+        {"heat_colour": _heat_colour},
         result=result,
         headline=headline,
         kind=kind,
@@ -148,11 +120,7 @@ def render_run(result: Result, record: Record | None) -> str:
         length_charts=[(chart.title, Markup(chart.svg)) for chart in charts.length_charts(result)],
         time_charts=[(chart.title, Markup(chart.svg)) for chart in charts.time_charts(record.samples)],
         has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
-        heatmaps=[_heatmap(grid) for grid in (*exam_grids(result), needle_grid(result)) if grid],
-        checks=exams.check_rows(result),
-        cases=case_sections(result),
-        findings=list(filter(None, [*exams.benchmark_sentences(result), exams.curve_sentence(result)])),
-        questions=list(_questions(result)),
+        sections=_by_title(result),
         memory=memory_rows(result),
         forecasts=forecast_rows(result),
         forecast_legend=FORECAST_LEGEND,

@@ -1,11 +1,13 @@
 """The rows of a result's tables, which the terminal, Markdown and the page share."""
 
-from collections.abc import Sequence
 from typing import Any
 
+from edgectx.checks.loaded import CHECKS, with_scores
 from edgectx.core.results import LengthResult, Result
+from edgectx.metrics.metric import Metric
+from edgectx.metrics.score import Score
+from edgectx.metrics.sensors import SENSORS
 from edgectx.util.cells import cell, mib
-from edgectx.util.units import format_time
 
 FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
 _MEMORY_COLUMNS = {
@@ -16,14 +18,6 @@ _MEMORY_COLUMNS = {
     "swap_bytes": "swap",
     "agent_bytes": "agent",
     "free_bytes": "free",
-}
-_CONDITION_COLUMNS = {
-    "start_temperature_c": "start, C",
-    "highest_temperature_c": "hottest, C",
-    "lowest_clock_mhz": "lowest MHz",
-    "throttled": "throttled",
-    "governor": "governor",
-    "power_mode": "power mode",
 }
 
 
@@ -40,33 +34,29 @@ def _outcome(row: LengthResult) -> str:
     return outcome + (f" ({', '.join(remarks)})" if remarks else "")
 
 
-def _against_control(value: float | None, ratio: float | None, digits: str) -> str:
-    return cell(value, lambda v: f"{v:{digits}}" + ("" if ratio is None else f" ({ratio:.2f}x)"))
-
-
-def _length_row(row: LengthResult, checks: Sequence[str]) -> dict[str, str]:
-    partial = row.memory is not None and not row.memory["whole_prompt"]
-    cells = {"prompt": row.prompt} if row.prompt else {}
-    cells |= {
-        # tabulate would strip a plain space, and the digits would no longer line up.
-        "context": str(row.context) + ("*" if _is_shared(row) else "\xa0"),
-        "tokens": cell(row.prompt_tokens),
-        "TTFT": cell(row.ttft_s, format_time),
-        "tok/s": cell(row.decode_tps, lambda rate: f"{rate:.1f}"),
-        "KV MiB": mib(row.kv_bytes),
-        "peak MiB": (">" if partial else "") + mib(row.peak_memory_bytes),
-    }
-    if "perplexity" in checks:
-        cells["perplexity"] = _against_control(row.perplexity, row.perplexity_ratio, ".4g")
-    if "needle" in checks and not row.prompt:
-        cells["needle"] = _against_control(row.scores.get("needle"), (row.needles or {}).get("ratio"), ".2f")
-    for name in (name for name in row.scores if name != "needle"):
-        cells[name] = _against_control(row.scores[name], row.exams.get(name, {}).get("ratio"), ".2f")
-    return cells | {"result": _outcome(row)}
+def figures_of(result: Result) -> list[Metric]:
+    """The figures that this run has, in the order of their columns."""
+    scores = dict.fromkeys(name for row in result.lengths for name in row.scores)
+    words = (*result.settings["checks"], *result.settings["tasks"])
+    left_out = [m for check in CHECKS if check.selectable and check.name not in words for m in check.metrics]
+    return [metric for metric in with_scores(scores) if metric not in left_out]
 
 
 def length_rows(result: Result) -> list[dict[str, str]]:
-    return [_length_row(row, result.settings["checks"]) for row in result.lengths]
+    # A check that no file can carry would be a column of dashes.
+    impossible = result.verdict.unchecked if any(row.prompt for row in result.lengths) else {}
+    shown = [m for m in figures_of(result) if not (isinstance(m, Score) and m.name in impossible)]
+    return [
+        ({"prompt": row.prompt} if row.prompt else {})
+        # tabulate would strip a plain space, and the digits would no longer line up.
+        | {
+            "context": str(row.context) + ("*" if _is_shared(row) else "\xa0"),
+            "tokens": cell(row.prompt_tokens),
+        }
+        | {metric.column: metric.cell(row) for metric in shown if metric.column}
+        | {"result": _outcome(row)}
+        for row in result.lengths
+    ]
 
 
 def any_shared(result: Result) -> bool:
@@ -106,9 +96,7 @@ def condition_rows(result: Result) -> list[dict[str, str]]:
     """Of the cold timings, on a board that has any sensor."""
     return [
         {"conditions": str(row.prompt or row.context)}
-        | {title: _condition(row.conditions[name]) for name, title in _CONDITION_COLUMNS.items()}
+        | {title: _condition(row.conditions[name]) for name, title in SENSORS.items()}
         for row in result.lengths
-        if row.cold
-        and row.conditions
-        and any(row.conditions[name] is not None for name in _CONDITION_COLUMNS)
+        if row.cold and row.conditions and any(row.conditions[name] is not None for name in SENSORS)
     ]

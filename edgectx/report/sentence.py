@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from edgectx.core.results import LengthResult, Result
-from edgectx.core.samples import Status
-from edgectx.core.settings import CHECKS, MIN_ANSWERS, Limits
-from edgectx.util.units import counted, format_time
+from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS
+from edgectx.core.results import LengthResult, Result, Status
+from edgectx.metrics.registry import LIMITS
+from edgectx.util.units import format_time
 
 
 def _listed(words: Sequence[str], last: str = "and") -> str:
@@ -17,8 +17,7 @@ def _remarks(result: Result, row: LengthResult) -> str:
     verdict = result.verdict
     remarks = [f"TTFT {format_time(row.ttft_s)}"]
     remarks += [f"marginal on {_listed(row.marginal)}"] if row.marginal else []
-    few = {name: exam["asked"] for name, exam in row.exams.items() if name in row.scores}
-    remarks += [f"{name} on only {counted(n, 'question')}" for name, n in few.items() if n < MIN_ANSWERS]
+    remarks += [remark for check in CHECKS for remark in check.remarks(row)]
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += [f"timed while {row.disturbance}"] if row.disturbance else []
     remarks += ["text-only"] if verdict.text_only else []
@@ -46,14 +45,14 @@ def _binding(result: Result) -> str:
 
 def _not_checked(result: Result) -> str:
     verdict = result.verdict
-    # A suite's tasks would fill the line. The table above it has their controls.
-    parts = result.prompts.get("exams", {}).keys() - {name for row in result.lengths for name in row.scores}
-    weak = [name for name in verdict.unchecked if name in parts]
-    weak = weak if len(weak) > 2 else []
-    gaps = [f"{name} ({reason})" for name, reason in verdict.unchecked.items() if name not in weak]
-    gaps += [f"{len(weak)} tasks ({', '.join(weak)})"] if weak else []
-    gaps += [check for check in CHECKS if check not in result.settings["checks"]]
-    unset = [name for name in Limits.model_fields if name not in verdict.limits]
+    unchecked = verdict.unchecked
+    for check in CHECKS:
+        unchecked = check.shorten(result, unchecked)
+    gaps = [f"{name} ({reason})" for name, reason in unchecked.items()]
+    gaps += [
+        name for name in DEFAULT_CHECKS if name not in (*result.settings["checks"], *result.settings["tasks"])
+    ]
+    unset = [limit.key for limit in LIMITS if limit.key not in verdict.limits]
     clauses = [f"not checked: {_listed(gaps)}"] if gaps else []
     return "; ".join(clauses + ([f"no limit was set on {_listed(unset, 'or')}"] if unset else []))
 
@@ -89,7 +88,7 @@ def _rule(timings: int) -> str:
 
 
 def decisions(result: Result) -> list[str]:
-    """For each result that was measured again: the spread, and the rule that decided."""
+    """For each timing that was taken again: the spread, and the rule that decided."""
     lines = []
     for row in result.lengths:
         if len(row.ttft_samples_s) > 1:
@@ -101,12 +100,6 @@ def decisions(result: Result) -> list[str]:
             rates = ", ".join(f"{each:.1f}" for each in row.decode_samples_tps)
             rule = _rule(len(row.decode_samples_tps))
             lines.append(f"{row.context}: decoding ran at {rates} tokens/s; {rule} decides.")
-        if row.needles and ("needle" in row.marginal or row.needles["rounds"] > 1):
-            low, high = row.needles["interval"]
-            lines.append(
-                f"{row.context}: {len(row.needles['each'])} needles gave {row.needles['ratio']:.1%} of the "
-                f"control (95% interval {low:.0%} to {high:.0%}); the observed ratio decides."
-            )
     return lines
 
 

@@ -5,14 +5,23 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from edgectx.checks.loaded import FIGURES
 from edgectx.core.results import Result
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
+from edgectx.metrics.score import Score
 from edgectx.store.bench import BenchResult
 from edgectx.util.cells import printable
 
 _OF_A_LENGTH = (
-    *("context", "prompt", "status", "failed", "marginal", "cold", "prompt_tokens", "ttft_s", "decode_tps"),
-    *("kv_bytes", "peak_memory_bytes", "perplexity", "perplexity_ratio", "answer"),
+    *("context", "prompt", "status", "failed", "marginal", "cold", "prompt_tokens"),
+    *(
+        name
+        for each in FIGURES
+        if not isinstance(each, Score)
+        for name in (each.field, each.ratio_field)
+        if name
+    ),
+    "answer",
 )
 
 
@@ -37,7 +46,7 @@ def _rows(result: Result) -> Iterator[Json]:
         yield {
             **run,
             "max_context": result.verdict.max_context,
-            **{name: getattr(row, name) for name in _OF_A_LENGTH},
+            **{name: row.get(name) for name in _OF_A_LENGTH},
             **row.scores,
             "reasons": "; ".join(f"{name}: {why}" for name, why in row.reasons.items()),
             "unmeasured": "; ".join(f"{name}: {why}" for name, why in row.unmeasured.items()),

@@ -2,10 +2,16 @@
 
 from collections.abc import Collection, Iterator
 
-from edgectx.core.prompt import Workload
-from edgectx.core.results import Result
-from edgectx.core.samples import Baseline, Json, Run, Status, Target, model_hashes
+from edgectx.checks.check import MODEL_DEPENDENT
+from edgectx.core.figures import Baseline
+from edgectx.core.results import Result, Status
+from edgectx.core.run import Run, model_hashes
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target
 from edgectx.core.settings import Settings
+from edgectx.engines.registry import ENGINES
+from edgectx.metrics.metric import CONTEXT_TOLERANCE
+from edgectx.prompting.workload import Workload
 from edgectx.run.sameness import differences
 from edgectx.store.records import find_record, result_of
 from edgectx.util.errors import InputError
@@ -45,7 +51,7 @@ def with_baseline_lengths(settings: Settings, result: Result) -> Settings:
     reach = result.verdict.max_context or 0
     # A verdict that a limit bound lies right at that limit, and would fail by noise alone.
     if not result.verdict.at_least:
-        reach = round_down_length(reach * (1 - settings.tolerances.context_tolerance))
+        reach = round_down_length(reach * (1 - CONTEXT_TOLERANCE.of(settings)))
     top = max(settings.require, reach)
     earlier = (length for length in result.settings["lengths"] if length < top)
     return settings.model_copy(update={"lengths": tuple(sorted({*settings.lengths, *earlier, top}))})
@@ -58,7 +64,7 @@ def _refuse(result: Result, changes: list[str], remedy: str) -> None:
 
 def _other_questions(then: Json, now: Json, same_model: bool) -> Iterator[str]:
     # Another model has other tokens, and so another amount of filler.
-    unlike = () if same_model else ("first_sha256", "control_length")
+    unlike = () if same_model else MODEL_DEPENDENT
     for name in then:
         before, after = (
             {k: v for k, v in each.get(name, {}).items() if k not in unlike} for each in (then, now)
@@ -67,8 +73,9 @@ def _other_questions(then: Json, now: Json, same_model: bool) -> Iterator[str]:
 
 
 def require_alike(result: Result, run: Run, workload: Workload, allowed: Collection[str]) -> None:
-    if (result.runtime.get("engine") == "server") != run.plan.server:
-        _refuse(result, ["one measures a server, and the other the agent"], "Make a new baseline.")
+    if result.engine != run.plan.engine:
+        then, now = (ENGINES[str(name)].label for name in (result.engine, run.plan.engine))
+        _refuse(result, [f"it measured {then}, and this one measures {now}"], "Make a new baseline.")
     same_model = model_hashes(result.model) == model_hashes(run.model)
     if not same_model and "model" not in allowed:
         change = f"the model was {result.model['name']} ({model_hashes(result.model)[0][:12]})"
@@ -100,7 +107,7 @@ def require_alike(result: Result, run: Run, workload: Workload, allowed: Collect
         _refuse(result, ["they have no length in common"], "Add one of the baseline's with --lengths.")
     # Another model has other tokens, so only the text can be the same.
     for row in common if same_model else ():
-        if row.prompt_sha256 != workload.trial(Target(row.context)).prompt.sha256:
+        if row.prompt_sha256 != workload.timed_prompt(Target(row.context)).prompt.sha256:
             remedy = "Use the baseline's --checks and shortest length, or make a new baseline."
             _refuse(result, [f"the prompt at {row.context} tokens is another"], remedy)
 

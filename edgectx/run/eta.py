@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from edgectx.core.requests import Span
+
 # Until two depths have been timed: about the depth at which attention doubles a token's cost.
 _USUAL_DOUBLING_DEPTH = 4096
-
-Span = tuple[int, int]
 
 
 class EtaEstimator:

@@ -5,8 +5,11 @@ its steps without the board, and arrives at the very step that the board may sti
 """
 
 from collections.abc import Callable
+from typing import Any
 
-from edgectx.core.samples import Json, Kind, Sample, Target
+from edgectx.core.kinds import Kind
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Sample, Target
 from edgectx.store.store import Store
 from edgectx.util.errors import InputError
 
@@ -28,7 +31,7 @@ class Ledger:
     def keep_text(self, sha256: str, text: str) -> None:
         self._store.add_text(sha256, text)
 
-    def take(self, target: Target, kind: Kind, allocated: int, measure: Callable[[], Json]) -> Sample:
+    def take(self, target: Target, kind: Kind[Any], allocated: int, measure: Callable[[], Json]) -> Sample:
         """The next sample: the stored one if there is one, or else a new one, stored at once."""
         if self.replaying:
             sample = self._stored[len(self.samples)]

@@ -1,32 +1,38 @@
 """The model and the prompts, made ready on the host before any board time is spent."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
-from edgectx.checks.benchmarks.check import Papers, open_papers
-from edgectx.checks.perplexity.probes import impossible_with
-from edgectx.core.prompt import Workload
-from edgectx.core.samples import Json, Plan, Target, Unmeasured
+from edgectx.checks.check import Check, Prober, Stage
+from edgectx.checks.inputs import RunInputs
+from edgectx.checks.loaded import CHECKS
+from edgectx.core.kinds import Kind
+from edgectx.core.plan import Capability, Plan
+from edgectx.core.prompt import TimedPrompt
+from edgectx.core.requests import Control, Probe, Request, Span
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target, Unmeasured
 from edgectx.core.settings import Runtime, Settings
-from edgectx.engines.server.connect import servers_tokenizer
+from edgectx.engines.registry import engine_for
 from edgectx.model.end_of_turn import unheeded_end_of_turn
 from edgectx.model.facts import Model
 from edgectx.model.memory import memory_forecast
 from edgectx.model.pieces import load_tokenizer
-from edgectx.model.source import load_model, load_projector
+from edgectx.model.source import load_projector
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
-from edgectx.prompting.chat_prompts import ChatLadder
+from edgectx.prompting.chat_prompts import ChatPrompts
 from edgectx.prompting.corpus import load_corpus
 from edgectx.prompting.files import Files
+from edgectx.prompting.haystack import HaystackBuilder
 from edgectx.prompting.template import ChatTemplate
-from edgectx.prompting.token_prompts import Ladder
+from edgectx.prompting.token_prompts import TokenPrompts
+from edgectx.prompting.workload import Workload
 from edgectx.run.baseline import summarize
-from edgectx.run.request import Request
+from edgectx.run.request import RunRequest
 from edgectx.util.errors import InputError
-from edgectx.util.hashing import hash_file
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length
 
@@ -38,11 +44,35 @@ class PreparedRun:
     model: Model
     template: ChatTemplate
     workload: Workload
-    papers: Papers
+    probers: dict[Check, Prober]
     plan: Plan
+    _timed: dict[Target, TimedPrompt] = field(default_factory=dict)
+
+    def check_of(self, probe: Probe) -> Check:
+        return next(c for c in self.probers if probe.kind in c.kinds and c.planned(probe))
+
+    def request(self, probe: Probe) -> Request | Unmeasured:
+        return self.probers[self.check_of(probe)].request(probe)
+
+    def controls(self, probe: Probe) -> Sequence[Control]:
+        return self.probers[self.check_of(probe)].controls(probe)
+
+    def timed_probes(self, target: Target) -> list[Probe]:
+        return [Probe(check.kinds[0], target) for check in self.probers if check.stage is Stage.TIMED]
+
+    def spans(self, target: Target) -> dict[Kind[Any], Span]:
+        """What each check of a timed prompt evaluates."""
+        requests = ((probe.kind, self.request(probe)) for probe in self.timed_probes(target))
+        return {kind: each.span for kind, each in requests if not isinstance(each, Unmeasured) and each.span}
+
+    def timed_prompt(self, target: Target) -> TimedPrompt:
+        if target not in self._timed:
+            first = min((start for start, _ in self.spans(target).values()), default=None)
+            self._timed[target] = replace(self.workload.timed_prompt(target), first_rescored=first)
+        return self._timed[target]
 
     def describe_prompts(self) -> Json:
-        exams = self.papers.describe()
+        exams = {name: each for prober in self.probers.values() for name, each in prober.describe().items()}
         return self.workload.describe() | ({"exams": exams} if exams else {})
 
     def forecast(self, length: int, runtime: Runtime) -> Json | None:
@@ -94,35 +124,18 @@ def _require_files_to_fit_the_gate(targets: tuple[Target, ...], required: int, c
         )
 
 
-def _model(request: Request, progress: Progress) -> Model:
-    server = request.board.profile.server
-    model = load_model(request.model, request.quant, progress, for_a_server=server is not None)
-    try:
-        binary = hash_file(Path(server.binary)) if server and server.binary else None
-    except OSError as error:
-        raise InputError(
-            f"cannot read {error.filename}: {error.strerror}.", "Check server.binary."
-        ) from error
-    projector = load_projector(request.mmproj, progress) if request.mmproj else None
-    return replace(model, projector=projector, server_binary=binary)
-
-
-def _tokenizer(
-    request: Request, model: Model, board: Board | BareBoard | None, progress: Progress
-) -> Tokenizer:
+def _tokenizer(request: RunRequest, model: Model, board: Board | None, progress: Progress) -> Tokenizer:
     if request.tokenizer:
         return load_tokenizer(request.tokenizer, progress)
     if model.is_gguf:
         return GgufTokenizer(model.files[0].path)
     assert board
-    return servers_tokenizer(board)
+    return engine_for(board.profile).own_tokenizer(board)
 
 
-def _own_prompts(
-    request: Request, claimed: int | None, template: ChatTemplate, impossible: dict[str, str]
-) -> Files:
+def _own_prompts(request: RunRequest, claimed: int | None, template: ChatTemplate) -> Files:
     settings = request.settings
-    files = Files(request.prompts, claimed, template.frame, template.tokenizer, settings, impossible)
+    files = Files(request.prompts, claimed, template, settings)
     shortest, claimed = files.targets[0], None if settings.beyond_claimed else claimed
     if claimed and shortest.length > claimed:
         raise _beyond_the_claim(f"with its answer, {shortest.case} needs {shortest.length} tokens,", claimed)
@@ -131,46 +144,59 @@ def _own_prompts(
     return files
 
 
-def prepare_run(request: Request, progress: Progress, board: Board | BareBoard | None = None) -> PreparedRun:
-    """`board` is touched only where its server is the one tokenizer to be had."""
-    settings, server = request.settings, request.board.profile.server
+def _open_checks(inputs: RunInputs) -> tuple[dict[Check, Prober], Plan]:
+    probers, plan = {}, inputs.plan
+    for check in (c for c in CHECKS if not c.selectable or c.is_asked(inputs.options, inputs.settings)):
+        if isinstance(prober := check.prepare(inputs), Unmeasured):
+            plan = replace(plan, impossible=plan.impossible | {check.name: prober.reason})
+        elif prober:
+            probers[check], plan = prober, prober.amend(plan)
+    return probers, plan
+
+
+def prepare_run(request: RunRequest, progress: Progress, board: Board | None = None) -> PreparedRun:
+    """`board` is touched only where its engine has the one tokenizer to be had."""
+    settings, profile = request.settings, request.board.profile
+    engine = engine_for(profile)
     corpus = None if request.prompts else load_corpus(request.corpus, settings.language)
-    model = _model(request, progress)
+    model = engine.load_model(profile, request.model, request.quant, progress)
+    model = replace(model, projector=load_projector(request.mmproj, progress) if request.mmproj else None)
     tokenizer, claimed = _tokenizer(request, model, board, progress), model.claimed_context
-    own_tokenizer = model.is_gguf and not request.tokenizer
+    own_tokenizer, capabilities = model.is_gguf and not request.tokenizer, engine.capabilities(profile)
     jinja = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
-    template = ChatTemplate(frame := chat_frame(jinja, tokenizer, settings.system), tokenizer)
-    impossible = impossible_with(corpus, settings.checks) if corpus else {}
-    if not own_tokenizer and request.exams.passages:
-        raise InputError("the perplexity curve needs the token ids of the model's own GGUF.", "Leave it out.")
-    if not own_tokenizer and "perplexity" in settings.checks:
-        impossible["perplexity"] = "it needs the token ids of the model's own GGUF"
+    template = ChatTemplate(chat_frame(jinja, tokenizer, settings.system), tokenizer)
     workload: Workload
-    papers = Papers()
     if corpus is None:
-        workload = _own_prompts(request, claimed, template, impossible)
+        workload = _own_prompts(request, claimed, template)
         targets, floor = workload.targets, workload.targets[0].length
     else:
-        makings = (_lengths_to_run(settings, claimed), corpus, frame, tokenizer, settings)
-        workload = ladder = (
-            ChatLadder(*makings, impossible, server.prompt_cache) if server else Ladder(*makings)
+        takes_tokens = {Capability.LOGITS, Capability.VISIBLE_CACHE} <= set(capabilities)
+        workload = built = (TokenPrompts if takes_tokens else ChatPrompts)(
+            _lengths_to_run(settings, claimed),
+            HaystackBuilder(corpus, template, settings.seed),
+            settings.answer_tokens,
         )
-        targets = tuple(sorted({*ladder.targets, *map(Target, settings.lengths)}))
-        floor = max(_SEARCH_FLOOR, ladder.shortest_possible)
-        papers = open_papers(request.exams, settings, ladder.targets[-1].length, corpus, template, progress)
+        targets = tuple(sorted({*built.targets, *map(Target, settings.lengths)}))
+        floor = max(_SEARCH_FLOOR, built.shortest_possible)
+    can_share = corpus is not None and model.can_share_a_pass and Capability.ROLLBACK in capabilities
     plan = Plan(
         targets=targets,
         claimed_context=claimed,
         vocab_size=tokenizer.size,
         floor=floor,
-        shared_pass=corpus is not None and model.can_share_a_pass and not settings.cold and not server,
-        impossible=workload.impossible,
+        shared_pass=can_share and not settings.cold,
+        engine=engine.name,
+        capabilities=capabilities,
+        impossible={},
         text_only=model.may_take_images or model.projector is not None,
         baseline=summarize(request.baseline) if request.baseline else None,
-        server=server is not None,
-        exams=papers.checks,
-        passages=request.exams.passages,
         warnings=tokenizer.warnings if own_tokenizer else (),
-        unheeded_end_of_turn=unheeded_end_of_turn(jinja, frame, tokenizer),
+        unheeded_end_of_turn=unheeded_end_of_turn(jinja, template.frame, tokenizer),
     )
-    return PreparedRun(model, template, workload, papers, plan)
+    inputs = RunInputs(
+        request.options, settings, plan, model, template, own_tokenizer, corpus, workload, progress
+    )
+    prepared = PreparedRun(model, template, workload, *_open_checks(inputs))
+    # A corpus that is too short is found here, and not halfway through the run.
+    prepared.timed_prompt(workload.targets[-1])
+    return prepared

@@ -1,7 +1,7 @@
 """The TTFT of a length, read off a prefill: its own, or a longer one's."""
 
 from edgectx.core.prompt import Prompt
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.metrics.prefill_curve import seconds_at
 
 

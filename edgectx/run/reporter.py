@@ -1,32 +1,20 @@
 """Turns the engine's progress into stages and time left."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from edgectx.core.prompt import Probe, TimedPrompt
-from edgectx.core.samples import CONTROL_KINDS, CONTROLS, EXAM_KINDS, EXAMS, Json, Kind, Target
-from edgectx.run.eta import EtaEstimator, Span
-from edgectx.search.actions import Question
+from edgectx.core.kinds import ANSWER, PREFILL, Kind, Work
+from edgectx.core.prompt import TimedPrompt
+from edgectx.core.requests import Probe, Span
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import CONTROLS, FOLLOW_UPS, Target
+from edgectx.run.eta import EtaEstimator
 from edgectx.util.progress import Progress
 from edgectx.util.units import format_wait
 
-_DOING = {
-    Kind.LOAD: "allocating",
-    Kind.PREFILL: "reading the prompt",
-    Kind.ANSWER: "answering",
-    Kind.DECODING: "checking the answer",
-    Kind.WITNESS: "checking that it was all read",
-    Kind.PERPLEXITY: "scoring perplexity",
-    Kind.NEEDLE: "asking for needles",
-}
 # An answer and its check, in prompt tokens of like cost.
 _ANSWER_COST = 192
 _WORTH_A_NOTE_S = 300
-
-
-def _spans(trial: TimedPrompt) -> dict[Kind, Span]:
-    length = len(trial.prompt)
-    probes = {kind: (p.start, len(p.prompt)) for kind, p in trial.probes.items() if isinstance(p, Probe)}
-    return {Kind.ANSWER: (length, length + _ANSWER_COST), **probes}
 
 
 class ProgressReporter:
@@ -35,14 +23,20 @@ class ProgressReporter:
         self._pace = EtaEstimator()
         self._title = ""
         self._has_estimated = False
-        self._work: dict[tuple[Target, Kind], Span] = {}
+        self._work: dict[tuple[Target, Kind[Any]], Span] = {}
         self._whole: list[Span] = []
 
-    def expect(self, top: TimedPrompt, shared: Sequence[TimedPrompt]) -> None:
+    def expect(
+        self,
+        top: TimedPrompt,
+        shared: Sequence[TimedPrompt],
+        spans: Callable[[Target], dict[Kind[Any], Span]],
+    ) -> None:
         """The pass ahead. What refining will add can't be known until it is over."""
-        self._work = {(top.target, Kind.PREFILL): (0, len(top.prompt))}
-        for trial in (top, *shared):
-            self._work |= {(trial.target, kind): span for kind, span in _spans(trial).items()}
+        self._work = {(top.target, PREFILL): (0, len(top.prompt))}
+        for each in (top, *shared):
+            answer = {ANSWER: (len(each.prompt), len(each.prompt) + _ANSWER_COST)}
+            self._work |= {(each.target, kind): span for kind, span in (answer | spans(each.target)).items()}
         self._whole = list(self._work.values())
 
     def _tell(self, detail: str, current: Sequence[Span] = ()) -> None:
@@ -61,22 +55,21 @@ class ProgressReporter:
             self._title = title
             self.progress.stage(title)
 
-    def questions_left(self, question: Question, done: int, count: int) -> None:
-        what = "questions" if question.kind is Kind.QUESTION else "the questions' controls"
-        self._stage(f"{question.length} tokens: asking {what}")
-        left = self._pace.seconds_for([(0, question.length)] * (count - done))
+    def follow_up(self, probe: Probe, done: int, count: int) -> None:
+        length = probe.target.length
+        self._stage(f"{length} tokens: {probe.kind.doing}")
+        # A request reads its whole prompt. Scoring may go on from the last step's cache.
+        whole = probe.kind.work is Work.REQUEST
+        left = self._pace.seconds_for([(0, length)] * (count - done)) if whole else None
         if left and not done and left > _WORTH_A_NOTE_S:
             self.progress.note(f"These {count} should take about {format_wait(left)}. --budget sets a limit.")
-        self.progress.advance(done / count, f"{question.part.name}, question {question.number + 1}", left)
+        self.progress.advance(done / count, probe.label, left)
 
-    def begin(self, target: Target, kind: Kind) -> Callable[[Json], None]:
+    def begin(self, target: Target, kind: Kind[Any]) -> Callable[[Json], None]:
         """Announces a step, and returns the listener for its progress."""
-        if kind in CONTROL_KINDS or target.case == CONTROLS:
-            self._stage("Running the controls")
-        elif kind in (Kind.WINDOW, Kind.WINDOW_CONTROL):
-            self._stage(f"{target.length} tokens: reading the perplexity curve")
-        elif kind not in EXAM_KINDS and target.case != EXAMS:
-            self._stage(f"{target.case or f'{target.length} tokens'}: {_DOING[kind]}")
+        if not (kind.follow_up or target.case == FOLLOW_UPS):
+            doing = f"{target.case or f'{target.length} tokens'}: {kind.doing}"
+            self._stage("Running the controls" if kind.control or target.case == CONTROLS else doing)
         span = self._work.pop((target, kind), None)
         if span:
             self._tell("", [span])
@@ -87,7 +80,7 @@ class ProgressReporter:
                 self.progress.advance(0, f"cooling down, now {event['cooling_c']:.0f} C", None)
             elif "soaking" in event:
                 self.progress.advance(0, "heat-soaking", None)
-            elif kind is Kind.PREFILL and span:
+            elif kind is PREFILL and span:
                 self._pace.observe((int(last["at"]), event["at"]), event["s"] - last["s"])
                 last.update(event)
                 self._tell(f"{event['at']} of {span[1]} tokens", [(event["at"], span[1])])

@@ -6,20 +6,19 @@ import time
 import uuid
 from dataclasses import asdict, replace
 
-from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
-from edgectx.core.results import Result
-from edgectx.core.samples import Json, Kind, Run, Status, model_hashes
-from edgectx.core.settings import Settings
-from edgectx.engines.engine import Engine
-from edgectx.engines.llamacpp.engine import AgentEngine
-from edgectx.engines.server.engine import ServerEngine
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.kinds import LOAD
+from edgectx.core.results import Result, Status
+from edgectx.core.run import Run, model_hashes
+from edgectx.core.sample_data import Json
+from edgectx.engines.registry import ENGINES, engine_for
 from edgectx.run.baseline import require_alike, require_same_kind_of_board
 from edgectx.run.firmware import require_firmware
 from edgectx.run.ledger import Ledger
 from edgectx.run.prepare import PreparedRun, prepare_run
 from edgectx.run.reporter import ProgressReporter
-from edgectx.run.request import Request
+from edgectx.run.request import RunRequest
 from edgectx.run.runner import Runner
 from edgectx.run.sameness import require_same
 from edgectx.search.verdict import derive
@@ -40,11 +39,11 @@ class Cancelled(KeyboardInterrupt):
         self.result = result
 
 
-def new_run(request: Request, prepared: PreparedRun) -> Run:
+def new_run(request: RunRequest, prepared: PreparedRun) -> Run:
     profile = request.board.profile
     # These change the result, and their commands may hold secrets.
     hooks = profile.hooks.model_dump(include={"before", "load"}, exclude_none=True)
-    hooks |= {"server": profile.server.model_dump_json(exclude_defaults=True)} if profile.server else {}
+    hooks |= engine_for(profile).described(profile)
     hooks_sha256 = {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in hooks.items()}
     return Run(
         run_id=request.run_id or new_id(),
@@ -71,19 +70,13 @@ def _as_asked(run: Run) -> Json:
     }
 
 
-def _engine_for(board: Board | BareBoard, prepared: PreparedRun, settings: Settings) -> Engine:
-    if isinstance(board, BareBoard) or board.profile.server:
-        return ServerEngine(board, prepared.model, prepared.template, settings)
-    return AgentEngine(board, prepared.model, settings)
-
-
 class _Session:
     def __init__(
-        self, store: Store, run: Run, board: Board | BareBoard, prepared: PreparedRun, baseline: Result | None
+        self, store: Store, run: Run, board: Board, prepared: PreparedRun, baseline: Result | None
     ) -> None:
         self._store, self._run, self._board = store, run, board
         self._prepared, self._baseline, self._progress = prepared, baseline, board.progress
-        self._engine = _engine_for(board, prepared, run.settings)
+        self._engine = ENGINES[run.plan.engine].open(board, prepared.model, prepared.template, run.settings)
         self._clock = time.monotonic()
         board.log_console_with(self._log_console)
         # Until the board is known to be the same, a stored run is left exactly as it was.
@@ -121,13 +114,14 @@ class _Session:
         run, board, engine = self._run, self._board, self._engine
         self._progress.stage(f"Connecting to {board.name}")
         board.connect()
-        require_firmware(board.name, board.facts.firmware, run.settings.expect_firmware)
+        facts = board.describe()
+        require_firmware(board.name, facts["firmware"], run.settings.expect_firmware)
         if self._baseline:
-            require_same_kind_of_board(self._baseline, board.facts.identity, run.settings.allow_change)
+            require_same_kind_of_board(self._baseline, facts["identity"], run.settings.allow_change)
         # A finished run is only printed, which another edgectx can do as well.
         agent = run.runtime["agent_sha256"] if self._finished else engine.code_sha256
         if run.runtime:
-            now = board.describe() | {"agent": agent}
+            now = facts | {"agent": agent}
             stored = run.board | {"agent": run.runtime["agent_sha256"]}
             names = ("identity", "firmware", "agent")
             require_same(
@@ -152,7 +146,7 @@ class _Session:
         self._record(Status.RUNNING)
         running = self._identify()
         if self._finished:
-            loads = [s.data for s in self._store.samples(run.run_id) if s.kind is Kind.LOAD and not s.death]
+            loads = [s.data for s in self._store.samples(run.run_id) if s.kind is LOAD and not s.death]
             if loads:
                 self._engine.confirm(loads[-1])
             self._progress.note(f"It was completed before, from {run.started_at}, and is not measured again.")
@@ -196,7 +190,7 @@ class _Session:
                 self._board.finish()
 
 
-def execute(request: Request, progress: Progress, *, in_a_series: bool = False) -> Result:
+def execute(request: RunRequest, progress: Progress, *, in_a_series: bool = False) -> Result:
     """A gate that measures nothing is refused, unless it is one of a series whose caller sees to that."""
     with contextlib.closing(request.board.board(progress)) as board:
         return _execute_on(board, request, prepare_run(request, progress, board), in_a_series)
@@ -209,9 +203,7 @@ def _finished_before(run: Run) -> InputError:
     )
 
 
-def _execute_on(
-    board: Board | BareBoard, request: Request, prepared: PreparedRun, in_a_series: bool
-) -> Result:
+def _execute_on(board: Board, request: RunRequest, prepared: PreparedRun, in_a_series: bool) -> Result:
     run = new_run(request, prepared)
     must_measure = run.settings.require is not None and not in_a_series
     if request.baseline:
@@ -230,7 +222,7 @@ def _execute_on(
         lease = (
             f" Left without this host, its job on the board ends after {format_wait(board.timeouts.lease)}."
         )
-        remote = isinstance(board, Board) and board.profile.address != "local"
+        remote = isinstance(board, ShellBoard) and board.profile.address != "local"
         board.progress.note(f"Run {run.run_id}.{lease if remote else ''}")
         result = _Session(store, run, board, prepared, request.baseline).see_through()
     if must_measure and result.replayed:

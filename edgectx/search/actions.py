@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from edgectx.core.samples import Kind, Target, TaskSpec
+from edgectx.core.requests import Probe
+from edgectx.core.samples import Target
 
 
 @dataclass(frozen=True)
@@ -23,43 +24,26 @@ class Pass:
 
 
 @dataclass(frozen=True)
-class Examine:
-    """Roll the open pass back to this length, and ask the questions."""
+class RollBack:
+    """Roll the open pass back to this length, and make its checks."""
 
     target: Target
 
 
 @dataclass(frozen=True)
-class MoreNeedles:
-    """Ask for up to `count` other needles, in another prompt of this length."""
+class SecondLook:
+    """Send one more probe about a marginal result, to a fresh process."""
 
     target: Target
-    round: int
-    count: int
+    probe: Probe
 
 
 @dataclass(frozen=True)
-class Question:
-    kind: Kind
-    length: int
-    part: TaskSpec
-    number: int
-
-
-@dataclass(frozen=True)
-class Ask:
-    """Put these questions, each from an empty cache, to a process of exactly this length."""
+class FollowUp:
+    """Send these probes to a process of exactly this length."""
 
     target: Target
-    questions: tuple[Question, ...]
+    probes: tuple[Probe, ...]
 
 
-@dataclass(frozen=True)
-class Read:
-    """Score these stretches of the perplexity curve, each given by its passage and position."""
-
-    target: Target
-    steps: tuple[tuple[Kind, Target, int, int], ...]
-
-
-Action = Load | Pass | Examine | MoreNeedles | Ask | Read
+Action = Load | Pass | RollBack | SecondLook | FollowUp

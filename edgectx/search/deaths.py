@@ -1,81 +1,89 @@
 """Judges what the engine's deaths say about one length."""
 
-from edgectx.core.index import FINAL_DEATHS, OUT_OF_MEMORY, PRODUCT_KINDS, TRIES, SampleIndex
+from edgectx.checks.check import Stage
+from edgectx.checks.loaded import checks_on
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import ANSWER, TIMED_KINDS, Work
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import FailureCause, Kind, Sample, Target
+from edgectx.core.samples import CONTROLS, FINAL_DEATHS, OUT_OF_MEMORY, TRIES, FailureCause, Sample, Target
 
 # Nothing outside the firmware causes these, so in a gate a second try that works does not excuse them.
 OWN_FAULTS = (FailureCause.CRASH, FailureCause.PANIC)
-_PERPLEXITY_KINDS = (Kind.PERPLEXITY, Kind.PERPLEXITY_CONTROL, Kind.WINDOW, Kind.WINDOW_CONTROL)
 
 
-def _own_deaths(evidence: SampleIndex, target: Target) -> list[Sample]:
+def _fails_as(death: Sample) -> str:
+    return str(death.death) if death.death in (*OUT_OF_MEMORY, FailureCause.TIMEOUT) else "crash"
+
+
+def _own_deaths(index: SampleIndex, target: Target) -> list[Sample]:
     """A death on a shared pass happened with a longer length's memory, and is not held against this one."""
-    return [
-        sample
-        for sample in evidence.of(target)
-        if sample.death not in (None, FailureCause.GONE) and sample.cold
-    ]
+    return [sample for sample in index.of(target) if sample.died and sample.cold]
 
 
-def _in_the_product_s_work(evidence: SampleIndex, death: Sample) -> bool:
-    # A server may refuse a question of edgectx's own, which says nothing about the length.
-    return death.kind in (PRODUCT_KINDS if death.death is FailureCause.REFUSED else evidence.product_kinds)
+def _in_the_product_s_work(index: SampleIndex, death: Sample) -> bool:
+    # An engine may refuse a question of edgectx's own, which says nothing about the length.
+    return death.kind in TIMED_KINDS if death.death is FailureCause.REFUSED else index.is_request(death.kind)
 
 
-def recurring_crash(evidence: SampleIndex, target: Target) -> Sample | None:
+def recurring_crash(index: SampleIndex, target: Target) -> Sample | None:
     crashes = [
         death
-        for death in _own_deaths(evidence, target)
-        if _in_the_product_s_work(evidence, death) and death.death not in FINAL_DEATHS
+        for death in _own_deaths(index, target)
+        if _in_the_product_s_work(index, death) and death.death not in FINAL_DEATHS
     ]
     return crashes[-1] if len(crashes) >= TRIES else None
 
 
-def _blamed(evidence: SampleIndex, death: Sample) -> Target:
+def _blamed(index: SampleIndex, death: Sample) -> Target:
     """The length that the engine held, or the shortest where that has no row, as for the controls."""
-    targets = evidence.targets
     held = (death.target if death.cold else None, Target(death.allocated))
-    return next((target for target in held if target in targets), targets[0])
+    return next((target for target in held if target in index.targets), index.targets[0])
 
 
-def _judge_a_gate_s_crashes(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    crashes = [s for s in evidence.samples if s.death in OWN_FAULTS and _blamed(evidence, s) == target]
-    for crash in crashes:
-        if crash.described_death not in row.deaths and not crash.of_an_exam:
+def _judge_a_gate_s_crashes(index: SampleIndex, row: LengthResult) -> None:
+    for crash in (s for s in index.samples if s.death in OWN_FAULTS and _blamed(index, s) == row.target):
+        if crash.described_death not in row.deaths and not crash.follow_up:
             row.deaths.append(crash.described_death)
-        detail = f"{crash.data['detail']} during {crash.kind}"
-        if crash.kind in _PERPLEXITY_KINDS:
+        detail = f"{crash.detail} during {crash.kind}"
+        if crash.kind.work is Work.SCORING:
             row.reasons["error"] = f"{detail}, which is edgectx's own scoring, and a gate allows no crash"
         # An engine that never gets through such a step may be the wrong binary, which is no verdict.
-        elif any(not s.death and s.kind in (crash.kind, Kind.ANSWER) for s in evidence.samples):
+        elif any(not s.death and s.kind in (crash.kind, ANSWER) for s in index.samples):
             row.fail("crash", f"{detail}, and a gate allows no crash")
 
 
-def _judge_a_server_s_controls(row: LengthResult, evidence: SampleIndex) -> None:
-    """A needle control is a plain chat request, so a server that runs out of memory on it has no context."""
-    for sample in evidence.samples if evidence.plan.server else ():
-        if sample.kind is Kind.NEEDLE_CONTROL and sample.death in OUT_OF_MEMORY:
+def _judge_controls(index: SampleIndex, row: LengthResult) -> None:
+    """An engine that runs out of memory on a control that is a plain request has no context that works."""
+    for sample in (s for s in index.samples if s.death in OUT_OF_MEMORY):
+        if sample.control and sample.target.case != CONTROLS and index.is_request(sample.kind):
             row.deaths.append(sample.described_death)
-            row.fail(sample.data["death"], f"{sample.data['detail']}, even at {sample.allocated} tokens")
+            row.fail(_fails_as(sample), f"{sample.detail}, even at {sample.allocated} tokens")
 
 
-def judge_deaths(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    row.deaths = [s.described_death for s in evidence.of(target) if s.death not in (None, FailureCause.GONE)]
-    deaths = _own_deaths(evidence, target)
+def judge_deaths(index: SampleIndex, row: LengthResult) -> None:
+    target = row.target
+    row.deaths = [sample.described_death for sample in index.of(target) if sample.died]
+    deaths = _own_deaths(index, target)
     for death in deaths:
-        if _in_the_product_s_work(evidence, death) and death.death in OUT_OF_MEMORY:
-            row.fail(death.data["death"], death.data["detail"])
-    if crash := recurring_crash(evidence, target):
-        detail = f"{crash.data['detail']}, on the second try too"
-        shorter = (other for other in evidence.targets if other.length < target.length)
-        if any(evidence.results(other, Kind.ANSWER) for other in shorter):
-            row.fail("timeout" if crash.death is FailureCause.TIMEOUT else "crash", detail)
+        if _in_the_product_s_work(index, death) and death.death in OUT_OF_MEMORY:
+            row.fail(_fails_as(death), death.detail)
+    if crash := recurring_crash(index, target):
+        detail = f"{crash.detail}, on the second try too"
+        if any(index.finished(other, ANSWER) for other in index.targets if other.length < target.length):
+            row.fail(_fails_as(crash), detail)
         else:
             row.reasons["error"] = f"{detail}, and no shorter length has worked"
-    scoring = [death for death in deaths if not _in_the_product_s_work(evidence, death)]
+    scoring = [death for death in deaths if not _in_the_product_s_work(index, death)]
     if len(scoring) >= TRIES:
-        row.reasons["error"] = f"twice while scoring {scoring[-1].kind}: {scoring[-1].data['detail']}"
-    _judge_a_server_s_controls(row, evidence)
-    if evidence.settings.require:
-        _judge_a_gate_s_crashes(row, evidence, target)
+        row.reasons["error"] = f"twice while scoring {scoring[-1].kind}: {scoring[-1].detail}"
+    _judge_controls(index, row)
+    if index.settings.require:
+        _judge_a_gate_s_crashes(index, row)
+
+
+def judge_deaths_in_follow_ups(index: SampleIndex, row: LengthResult) -> None:
+    row.deaths += [sample.described_death for sample in index.follow_ups.deaths(row.context)]
+    # Where nothing but scoring follows, a process that can't load says nothing about the product.
+    asks = any(kind.work is Work.REQUEST for c in checks_on(index, Stage.EACH_LENGTH) for kind in c.kinds)
+    if asks and (death := index.follow_ups.fatal(row.context)):
+        row.fail(_fails_as(death), f"{death.detail}, on a question")

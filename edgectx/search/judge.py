@@ -1,110 +1,129 @@
 """One length's row in the result, from its samples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from edgectx.checks.needle import check as quality
-from edgectx.checks.truncation import judge_wholeness
+from edgectx.checks.check import Check, Stage
+from edgectx.checks.loaded import CHECKS, FIGURES, JUDGES, checks_on
 from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import ANSWER, PREFILL
+from edgectx.core.requests import Probe
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import CHECK_KINDS, Kind, Target
-from edgectx.metrics.memory import judge_memory
-from edgectx.metrics.speed import judge_speed
-from edgectx.search.deaths import judge_deaths
+from edgectx.core.samples import Target
+from edgectx.metrics.registry import METRICS
+from edgectx.metrics.score import Score
+from edgectx.search.deaths import judge_deaths, judge_deaths_in_follow_ups
 
-_FIGURES = ("prompt_tokens", "ttft_s", "decode_tps", "kv_bytes", "peak_memory_bytes", "perplexity")
-# Limits that a load alone can cross, after which a prompt would be wasted.
-FAILS_AT_LOAD = frozenset({"kv", "memory", "free", "swap", "truncated"})
-
-
-def still_to_do(evidence: SampleIndex, target: Target) -> list[Kind]:
-    """What a length needs before it can pass, in the order that spares the cache."""
-    # A server gives no batch of logits to hold its answer against, and must show that it read the prompt.
-    soundness = Kind.WITNESS if evidence.plan.server else Kind.DECODING
-    kinds = [Kind.PREFILL, Kind.ANSWER, soundness, *(CHECK_KINDS[check] for check in evidence.checks)]
-    # It tries the kernels, which are the same at every length, and the verdict's own length is always cold.
-    if evidence.of(target, Kind.PREFILL) and not evidence.is_cold(target):
-        kinds.remove(soundness)
-    if evidence.weak_needle_control():
-        kinds.remove(Kind.NEEDLE)
-    return [kind for kind in kinds if not evidence.results(target, kind)]
+FAILS_AT_LOAD = frozenset(name for each in JUDGES for name in each.fails_at_load)
+FOLLOW_UP_STAGES = (Stage.ONCE, Stage.EACH_LENGTH)
 
 
-def _fails_where_last_measured(evidence: SampleIndex, target: Target, check: str) -> int | None:
+def still_to_do(index: SampleIndex, target: Target) -> list[Probe]:
+    """What a length's timed prompt needs before it can pass, in the order that spares the cache."""
+    timed = [Probe(kind, target) for kind in (PREFILL, ANSWER) if not index.finished(target, kind)]
+    return timed + [
+        probe for check in checks_on(index, Stage.TIMED) for probe in check.pending(index, target)
+    ]
+
+
+def _enter(check: Check, index: SampleIndex, row: LengthResult) -> None:
+    check.judge(index, row)
+    samples = (sample for kind in check.kinds[:1] for sample in index.finished(row.target, kind)[:1])
+    if reason := next((sample.unmeasured for sample in samples), None):
+        row.unmeasured.setdefault(check.name, reason)
+
+
+def _fails_where_last_measured(index: SampleIndex, target: Target, check: Check) -> int | None:
     """The shortest longer length at which the check was measured, if it failed there."""
-    for longer in (other for other in evidence.targets if other.length > target.length):
-        row = LengthResult(context=longer.length)
-        quality.JUDGES[check](row, evidence, longer)
-        if evidence.results(longer, CHECK_KINDS[check]) and check not in row.unmeasured:
+    for longer in (other for other in index.targets if other.length > target.length):
+        _enter(check, index, row := LengthResult(context=longer.length))
+        if index.finished(longer, check.kinds[0]) and check.name not in row.unmeasured:
             return longer.length if row.failed else None
     return None
 
 
-def _judge_checks(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    settings = evidence.settings
-    if "needle" in settings.checks:
-        row.scores["needle"] = None
-    for check in settings.checks:
-        if check in evidence.plan.impossible:
-            row.unmeasured[check] = evidence.plan.impossible[check]
+def _judge_checks(index: SampleIndex, row: LengthResult) -> None:
+    settings, plan = index.settings, index.plan
+    for check in (each for each in CHECKS if each.stage is Stage.TIMED and each.is_on(settings, plan)):
+        name = check.name
+        if name in plan.impossible:
+            row.unmeasured[name] = plan.impossible[name]
         else:
-            quality.JUDGES[check](row, evidence, target)
-        # The search must not escape a failing check by going down to where it can't be made.
-        escaped = check in row.unmeasured and check in evidence.checks and target not in evidence.plan.targets
-        if escaped and (length := _fails_where_last_measured(evidence, target, check)):
-            row.fail(check, f"it fails at {length}, and can't be measured at a shorter length")
-        if settings.must_measure(check) and check in row.unmeasured and check not in row.failed:
-            row.reasons["error"] = f"{check} was asked for and can't be measured: {row.unmeasured[check]}"
-    if (died := evidence.controls_died) and still_to_do(evidence, target):
+            _enter(check, index, row)
+            # The search must not escape a failing check by going down to where it can't be made.
+            escaped = name in row.unmeasured and row.target not in plan.targets
+            if escaped and (length := _fails_where_last_measured(index, row.target, check)):
+                row.fail(name, f"it fails at {length}, and can't be measured at a shorter length")
+        named = settings.checks_named or any(limit.name in settings.named for limit in check.limits)
+        if check.selectable and named and name in row.unmeasured and name not in row.failed:
+            row.reasons["error"] = f"{name} was asked for and can't be measured: {row.unmeasured[name]}"
+    if (died := index.controls_died) and still_to_do(index, row.target):
         row.reasons["error"] = died
 
 
-def _give_reasons(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
+def judge_follow_ups(index: SampleIndex, row: LengthResult) -> None:
+    if checks := checks_on(index, *FOLLOW_UP_STAGES):
+        judge_deaths_in_follow_ups(index, row)
+        for each in METRICS:
+            each.judge_follow_ups(index, row)
+        for check in checks:
+            check.judge(index, row)
+
+
+def _give_reasons(index: SampleIndex, row: LengthResult) -> None:
+    """Every figure that is absent gets a reason."""
     if row.failed:
         why = f"the length had failed by {', '.join(row.failed)}"
-    elif evidence.beyond_claim(target):
+    elif index.beyond_claim(row.target):
         why = "above the model's claimed length; --beyond-claimed allows it"
-    elif row.ttft_s is None and any(exam["asked"] for exam in row.exams.values()):
+    elif row.ttft_s is None and row.context in index.follow_ups.lengths:
         why = "only questions were asked at this length"
     else:
         why = row.reasons.get("error", "the run did not get this far")
-    if "perplexity" not in evidence.settings.checks:
-        row.unmeasured["perplexity"] = "left out by --checks"
-    row.scores |= {check.name: row.scores.get(check.name) for check in evidence.plan.exams}
-    absent = [name for name in _FIGURES if getattr(row, name) is None]
-    for name in absent + [check for check, score in row.scores.items() if score is None]:
-        row.unmeasured.setdefault(name, why)
-    if row.perplexity_ratio is None:
-        row.unmeasured.setdefault("perplexity_ratio", row.unmeasured.get("perplexity", why))
+    left_out = [m for check in CHECKS if not check.is_on(index.settings, index.plan) for m in check.metrics]
+    reasons = dict.fromkeys(["prompt_tokens", *row.scores], why)
+    for metric in (each for each in FIGURES if not isinstance(each, Score)):
+        reason = "left out by --checks" if metric in left_out else row.unmeasured.get(metric.name, why)
+        reasons |= dict.fromkeys(filter(None, (metric.field, metric.ratio_field)), reason)
+    for name, reason in reasons.items():
+        if row.get(name) is None:
+            row.unmeasured.setdefault(name, reason)
+            if name not in (*vars(row), *row.scores):
+                row.more[name] = None
 
 
-def judge(
-    evidence: SampleIndex, target: Target, examine: Callable[[LengthResult], bool] = lambda _: True
-) -> LengthResult:
-    """`examine` enters the exams in the row, and says whether they have all been judged."""
-    examined = False
-    row = LengthResult(context=target.length, prompt=target.case or None, cold=evidence.is_cold(target))
-    if evidence.plan.own_prompts or not evidence.beyond_claim(target):
-        judge_speed(row, evidence, target)
-        judge_memory(row, evidence, target)
-        judge_deaths(row, evidence, target)
-        if evidence.plan.server:
-            judge_wholeness(row, evidence, target)
-        quality.judge_decoding(row, evidence, target)
-        _judge_checks(row, evidence, target)
-        quality.judge_end_of_turn(row, evidence, target)
-        examined = examine(row)
+def judge(index: SampleIndex, target: Target, *, follow_ups: bool = False) -> LengthResult:
+    """By the timed prompt and its checks; with `follow_ups`, by everything. That needs `with_timed_rows`."""
+    row = LengthResult(context=target.length, prompt=target.case or None, cold=index.is_cold(target))
+    on = (check for check in CHECKS if check.is_on(index.settings, index.plan))
+    row.scores = {name: None for check in on for name in check.score_names(index.plan)}
+    if index.plan.own_prompts or not index.beyond_claim(target):
+        if answer := index.latest(target, ANSWER):
+            row.answer, row.answer_cut = answer["text"], answer["ended_at"] is None
+        for metric in METRICS:
+            metric.judge(index, row)
+        judge_deaths(index, row)
+        _judge_checks(index, row)
+        if follow_ups:
+            judge_follow_ups(index, row)
+    later = checks_on(index, *FOLLOW_UP_STAGES) if follow_ups else ()
     if row.failed:
         row.status = "fail"
     elif "error" in row.reasons:
         row.status = "error"
-    elif row.ttft_s is not None and examined and not still_to_do(evidence, target):
-        row.status = "pass"
-    _give_reasons(row, evidence, target)
+    elif row.ttft_s is not None and not still_to_do(index, target):
+        row.status = "pass" if all(check.is_complete(index, row) for check in later) else "not_run"
+    _give_reasons(index, row)
     return row
 
 
-def largest_passing(evidence: SampleIndex, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
-    asked = {target.length for target in evidence.plan.targets}
+def with_timed_rows(index: SampleIndex) -> SampleIndex:
+    rows = [judge(index, target) for target in index.targets]
+    return replace(index, timed_rows=rows, top=largest_passing(index, rows) or 0)
+
+
+def largest_passing(index: SampleIndex, rows: Sequence[LengthResult], cold: bool = True) -> int | None:
+    asked = {target.length for target in index.plan.targets}
     doubtful = [
         row.context
         for row in rows
@@ -116,7 +135,7 @@ def largest_passing(evidence: SampleIndex, rows: Sequence[LengthResult], cold: b
             for row in rows
             if row.status == "pass"
             and (row.cold or not cold)
-            and not evidence.beyond_claim(Target(row.context))
+            and not index.beyond_claim(Target(row.context))
             and all(row.context < length for length in doubtful)
         ),
         default=None,

@@ -4,10 +4,16 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from edgectx.checks.rag.grading.gses import Point
-from edgectx.core.results import Result
-from edgectx.core.samples import Figures, Status, model_hashes
-from edgectx.core.settings import CHECKS, Runtime, Settings
+from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS
+from edgectx.checks.registry import CheckFlags
+from edgectx.core.figures import Figures
+from edgectx.core.results import Result, Status
+from edgectx.core.run import model_hashes
+from edgectx.core.sample_data import Json
+from edgectx.core.setting import settings_of
+from edgectx.core.settings import Runtime, Settings
+from edgectx.engines.registry import DEFAULT_ENGINE
+from edgectx.metrics.registry import METRICS, MetricFlags
 
 _USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
 _MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens")
@@ -18,8 +24,14 @@ def _short_hash(value: object) -> str:
 
 
 def _checks(result: Result) -> tuple[str, ...]:
-    has_cases = any("cases_sha256" in exam for exam in result.prompts.get("exams", {}).values())
-    return (*result.settings["checks"], *sorted(result.settings["tasks"]), *["cases"] * has_cases)
+    implied = (check.name for check in CHECKS if check.implied_by(result))
+    return (*result.settings["checks"], *sorted(result.settings["tasks"]), *implied)
+
+
+def _unusual_thresholds(settings: Json) -> Json:
+    """Without the defaults, so that a new release's new threshold is no change of the limits."""
+    defaults = {setting.key: setting.default for setting in settings_of(MetricFlags, CheckFlags)}
+    return {name: value for name, value in settings["thresholds"].items() if value != defaults.get(name)}
 
 
 def _setup(result: Result) -> str:
@@ -28,8 +40,8 @@ def _setup(result: Result) -> str:
         name: value for name, value in settings["runtime"].items() if value != _USUAL_RUNTIME.get(name)
     }
     unusual |= {name: settings[name] for name in _MOVE_THE_FIGURES if settings[name] != _USUAL[name]}
-    unusual |= {"checks": ",".join(checks) or "none"} if (checks := _checks(result)) != CHECKS else {}
-    unusual |= {"engine": "server"} if "server" in result.board["hooks_sha256"] else {}
+    unusual |= {"checks": ",".join(checks) or "none"} if (checks := _checks(result)) != DEFAULT_CHECKS else {}
+    unusual |= {"engine": result.engine} if result.engine != DEFAULT_ENGINE else {}
     unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
     return " ".join(
         f"{name}={json.dumps(value, ensure_ascii=False)}".replace('"', "") for name, value in unusual.items()
@@ -87,13 +99,18 @@ class TrendPoint:
             "model": model_hashes(result.model),
             "runtime": [result.runtime, result.effective.get("version"), result.board["hooks_sha256"]],
             "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
-            "limits": [settings[name] for name in ("limits", "thresholds", "checks", "allow_swap")],
+            "limits": [
+                verdict.limits,
+                _unusual_thresholds(settings),
+                settings["checks"],
+                settings["allow_swap"],
+            ],
         }
         versions |= {"questions": result.prompts["exams"]} if "exams" in result.prompts else {}
         too_slow = (
             row
             for row in result.lengths
-            if row.context == verdict.fails_at and {"ttft", "decode"} & set(row.failed)
+            if row.context == verdict.fails_at and any(m.timed and m.name in row.failed for m in METRICS)
         )
         return cls(
             run_id=result.run_id,

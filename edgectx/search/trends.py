@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from edgectx.core.samples import Status
-from edgectx.search.changes import Change, causes, change_in, names_in
+from edgectx.core.results import Status
+from edgectx.metrics.metric import Metric
+from edgectx.search.changes import Change, causes, change_in, figures_in
 from edgectx.search.points import TrendPoint
 
 _LEVEL_RUNS = 5
@@ -33,14 +34,14 @@ class Series:
     steps: list[TrendStep]
 
 
-def _steps_in(name: str, points: Sequence[TrendPoint]) -> Iterator[tuple[int, TrendStep]]:
+def _steps_in(metric: Metric | None, points: Sequence[TrendPoint]) -> Iterator[tuple[int, TrendStep]]:
     level = list(points[:1])
     for at, point in enumerate(points[1:], 1):
-        if (change := change_in(name, level, point)) is None:
+        if (change := change_in(metric, level, point)) is None:
             level = [*level, point][-_LEVEL_RUNS:]
             continue
         newest = at == len(points) - 1
-        again = None if newest else change_in(name, level, points[at + 1])
+        again = None if newest else change_in(metric, level, points[at + 1])
         # One odd night is no step.
         if newest or (again and again.worse == change.worse):
             why = causes(points[at - 1], point)
@@ -54,7 +55,7 @@ def _steps_in(name: str, points: Sequence[TrendPoint]) -> Iterator[tuple[int, Tr
 
 def find_steps(points: Sequence[TrendPoint]) -> list[TrendStep]:
     measured = [point for point in points if point.status is Status.COMPLETED]
-    found = [each for name in names_in(measured) for each in _steps_in(name, measured)]
+    found = [each for metric in (None, *figures_in(measured)) for each in _steps_in(metric, measured)]
     return [step for _, step in sorted(found, key=lambda each: each[0])]
 
 

@@ -9,8 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from edgectx.core.kinds import TIMED_KINDS
 from edgectx.core.results import LengthResult, Result
-from edgectx.core.samples import Json, Kind, Sample
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Sample
 from edgectx.store.export import Export, says_it_passed
 
 _OF_THE_RUN = ("started_at", "model", "board", "runtime", "prompts", "settings")
@@ -20,7 +22,7 @@ _OF_A_LENGTH = (
 )
 _OF_A_QUESTION = ("id", "answer", "score")
 # Format 1 counted these requests alone in a length's peak memory.
-_FIRST_REQUESTS = (Kind.LOAD, Kind.PREFILL, Kind.ANSWER)
+_FIRST_REQUESTS = TIMED_KINDS
 
 
 def _differences(said: Any, found: Any, name: str) -> Iterator[str]:
@@ -55,7 +57,7 @@ def _first_peaks(row: LengthResult, samples: Sequence[Sample]) -> set[int]:
 
 
 def _of_a_length(said: Json, row: LengthResult, samples: Sequence[Sample]) -> Iterator[str]:
-    expected = {name: said[name] for name in _OF_A_LENGTH if said.get(name) is not None}
+    expected = {name: said[name] for name in (*_OF_A_LENGTH, *row.more) if said.get(name) is not None}
     expected["scores"] = {name: score for name, score in said["scores"].items() if score is not None}
     if len(row.deaths) < len(said["deaths"]):
         expected["deaths"] = said["deaths"]
@@ -67,7 +69,7 @@ def _of_a_length(said: Json, row: LengthResult, samples: Sequence[Sample]) -> It
         expected["peak_memory_bytes"] = peak
     if row.status == "pass":
         expected["status"] = said["status"]
-    return _differences(expected, asdict(row), "")
+    return _differences(expected, asdict(row) | row.more, "")
 
 
 def disagreements(export: Export, result: Result) -> Iterator[str]:

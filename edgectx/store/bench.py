@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from edgectx.core.results import JSON_SCHEMA
-from edgectx.core.samples import Json, Status
+from edgectx.core.results import JSON_SCHEMA, Status
+from edgectx.core.sample_data import Json
 from edgectx.search.changes import Change
 from edgectx.search.points import TrendPoint
 

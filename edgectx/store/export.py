@@ -5,11 +5,16 @@ import json
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NotRequired
 
 from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypedDict
 
 from edgectx.core.results import Result
-from edgectx.core.samples import Json, Run, Sample
+from edgectx.core.run import Run
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Sample
+from edgectx.store.format import RUN, StoredRun, StoredSample, sample_from, sample_to_json
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import read_text, write_file
 
@@ -39,7 +44,13 @@ class PassKeptError(InputError):
     """A run that did not pass was not exported over one that did."""
 
 
-_RECORD = TypeAdapter(Record)
+class _Content(TypedDict):
+    run: StoredRun
+    samples: list[StoredSample]
+    texts: NotRequired[dict[str, str]]
+
+
+_CONTENT = TypeAdapter(_Content)
 _REMEDY = "Give a file that `edgectx export` or `gate --export` wrote."
 
 
@@ -83,7 +94,8 @@ def write_export(path: Path, record: Record, result: Result) -> None:
             "That run is in this host's store. To have it as a file: "
             f"edgectx export {shlex.quote(str(result.run_id))} --out ANOTHER_FILE",
         )
-    content = {"result": result.to_json()} | _RECORD.dump_python(record, mode="json")
+    content = {"result": result.to_json(), "run": RUN.dump_python(record.run, mode="json")}
+    content |= {"samples": list(map(sample_to_json, record.samples)), "texts": record.texts}
     document = {"format": _FORMAT, "version": FORMAT_VERSION, "sha256": _digest(content)} | content
     write_file(path, json.dumps(document, indent=1).encode())
 
@@ -97,7 +109,10 @@ def read_export(path: Path) -> Export:
     if not isinstance(result := document.get("result"), dict):
         raise InputError(f"{path} is damaged at result.", _REMEDY)
     try:
-        record = _RECORD.validate_python(document)
+        content = _CONTENT.validate_python(document)
+        record = Record(content["run"], list(map(sample_from, content["samples"])), content.get("texts", {}))
+    except KeyError as error:
+        raise InputError(f"{path} has samples of the unknown kind {error}.", "Upgrade edgectx.") from error
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))
         raise InputError(f"{path} is damaged at {where}.", _REMEDY) from error

@@ -3,7 +3,7 @@
 import sqlite3
 from datetime import UTC, datetime
 
-from edgectx.core.samples import Run
+from edgectx.core.run import Run
 
 
 def put_last(connection: sqlite3.Connection, run: Run) -> None:

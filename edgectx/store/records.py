@@ -6,8 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from edgectx.core.results import Result, RunSummary
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, RunSummary, Status
 from edgectx.search.points import TrendPoint
 from edgectx.search.verdict import derive
 from edgectx.store.agreement import disagreements

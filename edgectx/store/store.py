@@ -12,17 +12,20 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from edgectx.core.results import Result, RunSummary
-from edgectx.core.samples import Kind, Run, Sample, Status, Target
+from edgectx.checks.loaded import KINDS
+from edgectx.core.results import Result, RunSummary, Status
+from edgectx.core.run import Run
+from edgectx.core.samples import Sample, Target
 from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult
 from edgectx.store.connection import connect
 from edgectx.store.export import Record
+from edgectx.store.format import RUN
 from edgectx.store.order import put_by_date, put_last
 from edgectx.util.errors import InputError
 from edgectx.util.paths import data_dir, unwritable_home
 
-_RUN, _SUMMARY = TypeAdapter(Run), TypeAdapter(RunSummary)
+_SUMMARY = TypeAdapter(RunSummary)
 _POINT, _BENCH = TypeAdapter(TrendPoint), TypeAdapter(BenchResult)
 _CLAIM_PATIENCE_S = 1
 Value = TypeVar("Value")
@@ -109,7 +112,7 @@ class Store:
             # SQLite before 3.35, as in RHEL 9 and Debian 11, needs the conflict's column named.
             "INSERT INTO runs VALUES (?, ?, ?, ?, '') ON CONFLICT (run_id) DO UPDATE SET "
             "started_at = excluded.started_at, status = excluded.status, record = excluded.record",
-            *(run.run_id, run.started_at, result.status.value, _RUN.dump_json(run).decode()),
+            *(run.run_id, run.started_at, result.status.value, RUN.dump_json(run).decode()),
         )
         self._write_derived(summarize(result), TrendPoint.of(result))
 
@@ -161,7 +164,7 @@ class Store:
 
     def find(self, run_id: str) -> Run | None:
         for (record,) in self._rows("SELECT record FROM runs WHERE run_id = ?", run_id):
-            if (run := _parsed(_RUN, record)) is None:
+            if (run := _parsed(RUN, record)) is None:
                 raise damaged(run_id, "record")
             return replace(run, status=self._status(run_id, run.status))
         return None
@@ -169,7 +172,7 @@ class Store:
     def add_sample(self, run_id: str, position: int, sample: Sample) -> None:
         self._rows(
             "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(run_id, position, sample.target.length, sample.kind.value, sample.target.case),
+            *(run_id, position, sample.target.length, str(sample.kind), sample.target.case),
             *(sample.attempt, sample.allocated, json.dumps(sample.data, allow_nan=False)),
         )
 
@@ -199,10 +202,10 @@ class Store:
         )
         samples: list[Sample] = []
         for position, length, case, kind, attempt, allocated, text in rows:
-            with suppress(TypeError, ValueError):
+            with suppress(TypeError, ValueError, KeyError):
                 # After a gap in the positions, the sample that is lost may be the one that failed.
                 if position == len(samples) and isinstance(data := json.loads(text), dict):
-                    samples.append(Sample(Target(length, case), Kind(kind), attempt, allocated, data))
+                    samples.append(Sample(Target(length, case), KINDS[kind], attempt, allocated, data))
                     continue
             raise damaged(run_id, f"sample {len(samples)}")
         return samples

@@ -1,6 +1,7 @@
 """Values as text, and rows of them as a table."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from tabulate import tabulate
 from edgectx.util.units import MIB
 
 ABSENT = "-"
+_WIDTH = 110
 # A model's answer, or a board's name for itself, must not be able to drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -36,3 +38,9 @@ def when(timestamp: str) -> str:
 def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
     align = ["left" if name in left else "right" for name in rows[0]]
     return tabulate(rows, headers="keys", disable_numparse=True, colalign=align)
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )

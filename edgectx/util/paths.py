@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from edgectx.util.errors import InputError, unusable_path
+from edgectx.util.flag import FilePath
 
 # Said of any name with a colon in it, such as an address or hf:ORG/REPO. There is just no such file.
 _NO_SUCH_NAME_ON_WINDOWS = 123
@@ -56,3 +57,7 @@ def shipped_dir(name: str) -> Path:
     package = Path(__file__).parents[1]
     installed = package / "shipped" / name
     return installed if installed.is_dir() else package.parent / name
+
+
+def optional_path(path: FilePath | None) -> Path | None:
+    return None if path is None else user_path(path)

@@ -10,7 +10,6 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from edgectx.core.samples import Json
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import MAX_TEXT_BYTES, read_text
 
@@ -35,7 +34,7 @@ AnyRow = TypeVar("AnyRow", bound=BaseModel)
 class JsonRecord:
     # The file and the line, for messages.
     place: str
-    fields: Json
+    fields: dict[str, Any]
 
     def read(self, model: type[AnyRow], remedy: str) -> AnyRow:
         try:
@@ -66,7 +65,7 @@ class _RepeatedKeyError(Exception):
     pass
 
 
-def _table(pairs: list[tuple[str, Any]]) -> Json:
+def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(table := dict(pairs)) < len(pairs):
         raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
     return table

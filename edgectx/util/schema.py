@@ -14,14 +14,12 @@ class Checked(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-def _or_none(parse: Callable[[Any], Any]) -> BeforeValidator:
+def or_none(parse: Callable[[Any], Any]) -> BeforeValidator:
     return BeforeValidator(lambda value: None if str(value).strip().lower() == "none" else parse(value))
 
 
 Seconds = Annotated[float, BeforeValidator(units.parse_time)]
-TimeLimit = Annotated[float | None, _or_none(units.parse_time)]
-SizeLimit = Annotated[int | None, _or_none(units.parse_size)]
-RateLimit = Annotated[float | None, _or_none(units.parse_rate)]
+TimeLimit = Annotated[float | None, or_none(units.parse_time)]
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -7,6 +7,9 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
+_GOLDEN_RATIO = 0.61803398875
+
+
 class Seeded:
     """Python promises only that `random()` keeps its sequence, so nothing else of `random` is used."""
 
@@ -21,3 +24,8 @@ class Seeded:
 
     def shuffled(self, items: Sequence[Item]) -> list[Item]:
         return sorted(items, key=lambda _: self._random.random())
+
+
+def golden_step(number: int) -> float:
+    """From 0 to 1. Taken in the order of their numbers, the steps leave no large gap wherever they stop."""
+    return number * _GOLDEN_RATIO % 1

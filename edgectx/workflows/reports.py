@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from edgectx.core.results import Result
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, Status
 from edgectx.report import junit, markdown, overview, page, spreadsheet
 from edgectx.store.bench import BenchResult
 from edgectx.store.export import Record

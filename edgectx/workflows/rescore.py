@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from edgectx.core.results import Result
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, Status
 from edgectx.options import LimitOptions
-from edgectx.run.request import check_id, with_limits
+from edgectx.run.request import check_id
+from edgectx.run.settings import with_limits
 from edgectx.store.records import find_record, new_id, result_of, timestamp
 from edgectx.store.store import open_store
 from edgectx.util.errors import InputError
@@ -24,7 +24,7 @@ def rescore(name: str, limits: LimitOptions, run_id: str | None) -> Result:
         old,
         run_id=run_id or new_id(),
         started_at=timestamp(),
-        settings=with_limits(old.settings, limits, any(check.of_cases for check in old.plan.exams)),
+        settings=with_limits(old.settings, old.plan, limits),
         rescored_from=old.rescored_from or old.run_id,
     )
     record = replace(record, run=run)

@@ -7,10 +7,10 @@ import pytest
 import edgectx
 from edgectx.checks.rag.cases.files import Located
 from edgectx.checks.rag.flags import RetrievalOptions
-from edgectx.checks.rag.report.review import review_json, review_text
 from edgectx.checks.rag.review import review_cases
 from edgectx.report.text import render
 from edgectx.store.records import find_record
+from edgectx.workflows.offline.review import review_json, review_text
 from edgectx.workflows.reports import render_result
 from tests.checks.rag.retrieval.test_documents import Notes
 from tests.support.cli import edgectx as command

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 import pytest
 
 import edgectx
-from edgectx.core.samples import Kind
+from edgectx.checks.needle.scoring import NEEDLE_CONTROL
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.options import LimitOptions
 from edgectx.run.request import make_request
@@ -77,6 +77,6 @@ def test_a_baseline_that_is_slow_by_design_is_refused(gate):
 @pytest.mark.planted("a server runs out of memory once, on the needle control")
 def test_a_server_that_runs_out_of_memory_on_a_control_fails(gate):
     record = find_record(gate().run_id)
-    control = next(sample for sample in record.samples if sample.kind is Kind.NEEDLE_CONTROL)
+    control = next(sample for sample in record.samples if sample.kind is NEEDLE_CONTROL)
     result = derive(record.run, [replace(control, data={"death": "oom", "detail": "oom"}), *record.samples])
     assert (result.exit_code, result.verdict.limited_by) == (1, ["oom"])

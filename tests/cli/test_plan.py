@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from edgectx.core.samples import Unmeasured
-from edgectx.core.settings import Limits, Runtime
+from edgectx.core.settings import Runtime
+from edgectx.metrics.limits import Limits
 from edgectx.model.facts import Model
 from edgectx.model.outline import Outline, read_outline
 from edgectx.util.errors import InputError
@@ -51,7 +52,7 @@ def test_flags_reach_the_forecast_of_a_file_that_is_only_a_header(tmp_path):
 
 
 def test_an_unknown_architecture_is_said_to_be_unknown():
-    planned = make_plan(outline_of(small("novel")), [2048], Runtime(), Limits(kv="1GiB"))
+    planned = make_plan(outline_of(small("novel")), [2048], Runtime(), {"kv": 2**30})
     row, reason = planned.lengths[0], "the architecture novel is unknown"
     assert {name for name, value in vars(row).items() if value is None} == set(row.unmeasured)
     assert (row.kv_bytes, row.total_bytes, row.unmeasured["kv_bytes"]) == (None, None, reason)
@@ -63,8 +64,8 @@ def test_an_unknown_architecture_is_said_to_be_unknown():
 def test_the_largest_context_is_exact_to_the_byte(architecture):
     outline, runtime = outline_of(small(architecture)), Runtime(flash_attn=False)
     total = plan_length(outline, 5120, runtime).total_bytes
-    assert largest_context(outline, runtime, Limits(memory=total, kv="1GiB")) == Fit(5120, ("memory",))
-    assert largest_context(outline, runtime, Limits(memory=total - 1)) == Fit(4864, ("memory",))
+    assert largest_context(outline, runtime, {"memory": total, "kv": 2**30}) == Fit(5120, ("memory",))
+    assert largest_context(outline, runtime, {"memory": total - 1}) == Fit(4864, ("memory",))
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,9 @@ def test_the_largest_context_is_exact_to_the_byte(architecture):
     ],
 )
 def test_the_text_says_what_stops_the_context(outline, limits, words):
-    assert words in render_plan(make_plan(outline, [2048], Runtime(), Limits(**limits)))
+    assert words in render_plan(
+        make_plan(outline, [2048], Runtime(), Limits(**limits).model_dump(exclude_none=True))
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,7 +95,7 @@ def test_the_text_says_what_stops_the_context(outline, limits, words):
 )
 def test_settings_that_the_engine_refuses_are_bad_input(metadata, settings, cause):
     with pytest.raises(InputError, match=cause):
-        make_plan(outline_of(metadata), [2048], Runtime(**settings), Limits())
+        make_plan(outline_of(metadata), [2048], Runtime(**settings), {})
 
 
 @pytest.mark.parametrize(

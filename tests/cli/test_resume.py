@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from edgectx import InputError, Options, measure
-from edgectx.core.samples import Status
+from edgectx.core.results import Status
 from edgectx.store.store import open_store
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.faults import faulty_python

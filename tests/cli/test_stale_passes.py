@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from edgectx import load_result
-from edgectx.core.samples import Status
+from edgectx.core.results import Status
 from edgectx.store.store import open_store
 from tests.support.cli import edgectx
 from tests.support.faults import faulty_python

@@ -2,10 +2,10 @@
 
 import pytest
 
-from edgectx.checks.questions.task import Item
+from edgectx.core.engine import Item, Step
+from edgectx.core.kinds import ANSWER, LOAD
 from edgectx.core.prompt import Prompt
-from edgectx.core.samples import Kind, Sample, Target
-from edgectx.engines.engine import Step
+from edgectx.core.samples import Sample, Target
 from edgectx.engines.server.engine import ServerEngine
 from edgectx.model.source import load_model
 from edgectx.model.template import chat_frame
@@ -45,9 +45,9 @@ def asker(tiny):
             item = Item("a", message + question, ROOM, prefix)
             prompt = Prompt.whole(template.frame.wrap(tokenizer, item.message) + tokenizer.encode(prefix))
             ask.sent = len(prompt)
-            return take(Kind.ANSWER, engine.ask(Step("2", "1"), item, prompt))
+            return take(ANSWER, engine.ask(Step("2", "1"), item, prompt))
 
-        take(Kind.LOAD, engine.load(Step("1", "1"), LENGTH))
+        take(LOAD, engine.load(Step("1", "1"), LENGTH))
         return ask
 
     return connect

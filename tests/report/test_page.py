@@ -9,7 +9,7 @@ from junitparser import JUnitXml
 from playwright.sync_api import sync_playwright
 
 import edgectx
-from edgectx.core.samples import Kind
+from edgectx.core.kinds import ANSWER
 from edgectx.store.records import find_record, result_of
 from edgectx.workflows.reports import render_result
 from tests.support.cli import edgectx as command
@@ -53,7 +53,7 @@ def hostile(tiny, tmp_path):
     Simulated(needle=8192).measure(tiny, export=tmp_path / "run.json", max_ttft=seconds(9000), no_refine=True)
     record = find_record(str(tmp_path / "run.json"))
     for sample in record.samples:
-        sample.data.update({"text": HOSTILE} if sample.kind is Kind.ANSWER else {})
+        sample.data.update({"text": HOSTILE} if sample.kind is ANSWER else {})
     record.run.board["firmware"] = record.run.model["name"] = HOSTILE
     record = replace(record, texts={sample.data.get("prompt_sha256"): HOSTILE for sample in record.samples})
     return lambda kind: render_result(kind, result_of(record), record)

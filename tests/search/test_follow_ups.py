@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgectx.core.samples import Kind
+from edgectx.checks.questions.task_scores import QUESTION, QUESTION_CONTROL
 from edgectx.options import LimitOptions
 from edgectx.report.comparison import compare
 from edgectx.report.sentence import sentence
@@ -22,7 +22,7 @@ GATE = {"checks": TASK, "require": "4k", "board": "local", "max_ttft": "none"}
 TIMEOUT = {"death": "timeout", "detail": "no progress"}
 
 
-def asked(board, kind=Kind.QUESTION):
+def asked(board, kind=QUESTION):
     return [sample.target.length for sample in board.samples if sample.kind is kind]
 
 
@@ -43,7 +43,7 @@ def test_the_verdict_is_the_longest_length_that_passes_both_the_pass_and_the_tas
 
 def test_no_question_is_asked_at_a_length_that_has_failed(tiny):
     (board := Simulated(oom=4000)).measure(tiny, **RUN, no_refine=True)
-    assert (asked(board, Kind.QUESTION_CONTROL), asked(board)) == ([1024] * 4, [2048] * 4)
+    assert (asked(board, QUESTION_CONTROL), asked(board)) == ([1024] * 4, [2048] * 4)
 
 
 def test_a_task_whose_control_fails_is_unmeasured_and_costs_no_long_prompt(tiny):
@@ -87,7 +87,7 @@ def test_a_marginal_gate_asks_more_and_the_observed_score_decides(tiny, misses, 
     flags = GATE | {"require": "2k", "samples": 20}
     result = (board := Simulated(answers=wrong_at(2048, misses))).measure(tiny, **flags)
     assert (result.exit_code, len(asked(board)) > 20) == (code, True)
-    assert len(asked(board, Kind.QUESTION_CONTROL)) == len(asked(board))
+    assert len(asked(board, QUESTION_CONTROL)) == len(asked(board))
 
 
 def test_fault_13_seventeen_of_twenty_is_marginal_and_shows_its_interval(tiny):
@@ -287,7 +287,7 @@ def test_a_control_is_not_judged_on_the_part_that_came_before_a_lost_job(tiny):
 
 def test_controls_that_hang_are_tried_twice_and_no_more(tiny):
     result = (board := Simulated(answers=lambda *_: TIMEOUT)).measure(tiny, **RUN)
-    assert (result.exit_code, asked(board, Kind.QUESTION_CONTROL), asked(board)) == (3, [1024] * 2, [])
+    assert (result.exit_code, asked(board, QUESTION_CONTROL), asked(board)) == (3, [1024] * 2, [])
 
 
 def test_narrowing_looks_above_a_length_that_cannot_hold_the_questions(tiny):

@@ -1,6 +1,6 @@
 import pytest
 
-from edgectx.core.samples import Kind
+from edgectx.checks.perplexity.scoring import PERPLEXITY
 from edgectx.report.sentence import sentence
 from edgectx.util.errors import InputError
 from tests.support.simulated import Simulated, gate, kv_bytes, prefills, seconds
@@ -45,7 +45,7 @@ def test_a_crash_at_every_length_is_an_error(smol):
 def test_a_marginal_ttft_is_decided_by_the_median_of_three_cold_runs(smol, slowdowns, code):
     result = gate(board := Simulated(slowdowns=slowdowns), smol, max_ttft=seconds(4032))
     assert (result.exit_code, prefills(board)) == (code, [4096] * 3)
-    assert sum(sample.kind is Kind.PERPLEXITY for sample in board.samples) == 2
+    assert sum(sample.kind is PERPLEXITY for sample in board.samples) == 2
 
 
 def test_a_marginal_decode_speed_is_measured_three_times(smol):

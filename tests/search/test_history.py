@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from edgectx.core.samples import Figures, Status
+from edgectx.core.figures import Figures
+from edgectx.core.results import Status
 from edgectx.report.history import render_history
 from edgectx.search.changes import changes
 from edgectx.search.points import TrendPoint

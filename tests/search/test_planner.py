@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgectx.core.samples import Kind
+from edgectx.checks.perplexity.scoring import PERPLEXITY_CONTROL
 from tests.support.simulated import MIB, NEVER, Simulated, kv_bytes, peak_bytes, seconds
 
 STEPS = st.integers(3, 33).map(lambda steps: steps * 256)
@@ -101,7 +101,7 @@ def test_a_resumed_run_asks_for_no_sample_twice_and_ends_the_same(smol, tmp_path
     assert board.measure(smol, "cut", **flags).verdict == expected.verdict
     assert board.asked == whole.asked[stop_at:]
     assert board.samples == whole.samples
-    assert sum(sample.kind is Kind.PERPLEXITY_CONTROL for sample in board.samples) == 1
+    assert sum(sample.kind is PERPLEXITY_CONTROL for sample in board.samples) == 1
 
 
 def test_the_search_does_not_escape_a_check_by_going_where_it_cannot_be_made(tiny):

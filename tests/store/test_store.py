@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import edgectx
-from edgectx.core.samples import Status
+from edgectx.core.results import Status
 from edgectx.store import export
 from edgectx.store.history import load_history
 from edgectx.store.records import find_bench, find_record, import_record, result_of

@@ -1,10 +1,13 @@
 """A board on paper, for testing the search over many boards. The prompts and the runner are the real ones."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
+from types import SimpleNamespace
 
-from edgectx.core.samples import Kind, Status
-from edgectx.core.settings import Limits, Runtime
+from edgectx.checks.registry import CheckFlags
+from edgectx.core.kinds import PREFILL
+from edgectx.core.results import Status
+from edgectx.core.settings import Runtime
 from edgectx.options import GateOptions, Options
 from edgectx.run.baseline import summarize
 from edgectx.run.ledger import Ledger
@@ -20,7 +23,8 @@ from edgectx.util.progress import Progress
 
 MIB = 2**20
 NEVER = 2**30
-_NO_PART_IN_PROMPTS = {"limits": Limits(), "runtime": Runtime(), "budget": None, "exported": False}
+_NO_PART_IN_PROMPTS = {"limits": {}, "runtime": Runtime(), "budget": None, "exported": False}
+_prepared = {}
 
 
 def seconds(tokens):
@@ -114,7 +118,11 @@ class Simulated:
         for death in ("oom", "crash"):
             if self.length >= getattr(self, death):
                 return {"death": death, "detail": death}
-        limits, curve, stopped = self.settings.limits, [[0, 0.0, peak_bytes(self.length, 0)]], None
+        limits, curve, stopped = (
+            SimpleNamespace(**self.settings.limits),
+            [[0, 0.0, peak_bytes(self.length, 0)]],
+            None,
+        )
         slowdown = _in_turn(self.slowdowns, self.passes)
         self.passes += 1
         for tokens in sorted({*range(512, len(prompt), 512), *marks, len(prompt)}):
@@ -176,9 +184,7 @@ class Simulated:
         request = make_request((GateOptions if "require" in flags else Options)(model=model, **given))
         self.needles_asked = self.leaked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
-        prepared = _prepared(
-            str(model), request.settings.model_copy(update=_NO_PART_IN_PROMPTS), request.exams
-        )
+        prepared = _prepared_once(request)
         if request.baseline:
             prepared = replace(prepared, plan=replace(prepared.plan, baseline=summarize(request.baseline)))
         run = replace(new_run(request, prepared), run_id=run_id, status=Status.COMPLETED)
@@ -197,15 +203,17 @@ def gate(board, model, **flags):
 
 
 def prefills(board):
-    return [sample.target.length for sample in board.samples if sample.kind is Kind.PREFILL and sample.cold]
+    return [sample.target.length for sample in board.samples if sample.kind is PREFILL and sample.cold]
 
 
-@cache
-def _prepared(model, settings, exams):
-    prepared = prepare_run(
-        replace(make_request(Options(model=model)), settings=settings, exams=exams), Progress()
-    )
-    for exam in prepared.papers.exams.values():
-        exam.item = cache(exam.item)
-    prepared.workload.trial = cache(prepared.workload.trial)
-    return prepared
+def _prepared_once(request):
+    settings = request.settings.model_copy(update=_NO_PART_IN_PROMPTS)
+    flags = [getattr(request.options, each.name) for each in fields(CheckFlags) if each.name != "budget"]
+    if (key := repr((request.model, settings, flags))) not in _prepared:
+        _prepared[key] = prepared = prepare_run(
+            replace(request, settings=settings, baseline=None), Progress()
+        )
+        for prober in prepared.probers.values():
+            for task in getattr(prober, "tasks", {}).values():
+                task.item = cache(task.item)
+    return _prepared[key]

@@ -6,8 +6,9 @@ from itertools import takewhile
 from statistics import fmean
 
 from edgectx.checks.benchmarks.scoring.effective import RULER_THRESHOLD, averages, effective_length
+from edgectx.core.plan import TaskGroup
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import Json, TaskGroup
+from edgectx.core.sample_data import Json
 
 
 def _compatible(row: LengthResult, names: Sequence[str]) -> float:

@@ -3,12 +3,14 @@
 import hashlib
 from functools import lru_cache
 
-from edgectx.checks.benchmarks.scoring.metrics import METRICS, Mode, runaway_answer, score_answer
+from edgectx.checks.benchmarks.scoring.scorers import SCORERS, Mode, runaway_answer, score_answer
 from edgectx.checks.benchmarks.tasks.question import Question
 from edgectx.checks.benchmarks.tasks.question_source import QuestionSource
 from edgectx.checks.questions.reply import cut_off_in_thinking, without_echo
-from edgectx.checks.questions.task import Grade, Item
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.checks.questions.task import Grade
+from edgectx.core.engine import Item
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from edgectx.util.units import LENGTH_STEP, round_down_length
@@ -32,7 +34,7 @@ class BenchmarkTask:
         self.has_control = task.fills_length
         self._question = lru_cache(_TRIED_FOR_SIZE)(task.question)
         self.control_length, self._first = self._fit(shortest)
-        self.free_text = METRICS[self._first.metric].free_text
+        self.free_text = SCORERS[self._first.metric].free_text
 
     def _fit(self, shortest: int) -> tuple[int, Question]:
         least, most = _CONTROL_LENGTHS

@@ -1,113 +1,136 @@
-"""Judges one length's quality against the controls."""
+"""Retrieval: names planted over a length's whole depth, against the same names at a short length."""
 
+from collections.abc import Iterable, Sequence
 from statistics import fmean
+from typing import TYPE_CHECKING, Any
 
-from edgectx.checks.needle import scoring as needles
-from edgectx.checks.perplexity.scoring import decoding_gap, perplexity
+from edgectx.checks.check import Check, Prober
+from edgectx.checks.needle import report
+from edgectx.checks.needle.flags import MIN_CONTROL, MIN_RATIO, TOLERANCE
+from edgectx.checks.needle.scoring import NEEDLE, NEEDLE_CONTROL, NeedleData, compare, needle_scores
+from edgectx.core.blocks import Section
 from edgectx.core.index import SampleIndex
-from edgectx.core.results import LengthResult
-from edgectx.core.samples import Kind, Target
+from edgectx.core.requests import Probe
+from edgectx.core.results import LengthResult, Result
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target, Unmeasured
+from edgectx.metrics.score import Score
+
+if TYPE_CHECKING:
+    from edgectx.checks.inputs import RunInputs
+
+MAX_NEEDLES = 60
+# Twelve needles a round reach sixty in five, and a round that doesn't fit adds none.
+_MAX_ROUNDS = 5
 
 
-def judge_decoding(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    most = evidence.settings.thresholds.max_decoding_gap
-    for answer in evidence.results(target, Kind.ANSWER):
-        row.answer, row.answer_cut = answer["text"], answer["ended_at"] is None
-        if not answer["finite"]:
-            row.fail("decoding", "the model's output is not finite")
-    for scored in evidence.results(target, Kind.DECODING):
-        if (gap := decoding_gap(scored)) is None:
-            row.fail("decoding", "the model's output is not finite")
-        elif gap > most:
-            row.fail(
-                "decoding", f"single tokens and a batch disagree by {gap:.2f} nats a token, over {most:g}"
-            )
+class _Figure(Score):
+    chart, tolerance, ratio_limit = "Needles, as a ratio to their control", TOLERANCE, MIN_RATIO
+
+    def ratio(self, row: LengthResult) -> float | None:
+        return (row.needles or {}).get("ratio")
 
 
-def judge_end_of_turn(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    """A model that can't end its turn goes on to write the user's next message."""
-    if reason := evidence.wrong_end_of_turn:
-        row.fail("end_of_turn", reason)
-    for answer in evidence.results(target, Kind.ANSWER) if evidence.has_quality_checks else ():
-        if marker := answer.get("turn_marker"):
-            row.fail("end_of_turn", f"the answer went on through the turn marker {marker}")
+def _controls(index: SampleIndex) -> dict[int, float]:
+    scored = (needle_scores(data) for data in index.everywhere(NEEDLE_CONTROL))
+    return {number: score for each in scored for number, score in each.items()}
 
 
-def judge_perplexity(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    if insane := evidence.insane_control(target):
-        row.fail("perplexity", insane)
-    control_sample, scored = evidence.perplexity_control(target), evidence.latest(target, Kind.PERPLEXITY)
-    control = perplexity(control_sample) if control_sample else None
-    if control is not None:
-        row.controls["perplexity"] = control
-    if scored is None:
-        return
-    if "unmeasured" in scored:
-        row.unmeasured["perplexity"] = scored["unmeasured"]
-        return
-    row.perplexity = perplexity(scored)
-    if row.perplexity is None or control is None:
-        row.unmeasured["perplexity_ratio"] = reason = "the model's output is not finite"
-        row.fail("perplexity", reason)
-        if row.perplexity is None:
-            row.unmeasured["perplexity"] = reason
-        return
-    row.perplexity_ratio = ratio = row.perplexity / control
-    if ratio > (most := evidence.settings.thresholds.max_perplexity_ratio):
-        row.fail("perplexity", f"{ratio:.2f} times the control is over the limit of {most:g}")
+def _too_weak(index: SampleIndex, control: float) -> str | None:
+    if control < (least := MIN_CONTROL.of(index.settings)):
+        return f"even at a short length the model scores {control:.0%}, under the {least:.0%} needed"
+    return None
 
 
-def _fail_for_a_weak_control(row: LengthResult, evidence: SampleIndex, reason: str) -> None:
-    others = [*(check for check in evidence.checks if check != "needle"), *evidence.settings.tasks]
-    row.unmeasured["needle"] = reason
-    way_out = f"if this model never could, leave needles out with --checks {','.join(others) or 'none'}"
-    row.fail("needle", f"{reason}; {way_out}")
-
-
-def judge_needles(row: LengthResult, evidence: SampleIndex, target: Target) -> None:
-    if reason := evidence.weak_needle_control():
-        row.controls["needle"] = fmean(evidence.needle_controls.values())
-        _fail_for_a_weak_control(row, evidence, reason)
-        return
-    rounds = evidence.results(target, Kind.NEEDLE)
-    if not rounds:
-        return
-    if "unmeasured" in rounds[0]:
-        row.unmeasured["needle"] = rounds[0]["unmeasured"]
-        return
-    scored = {
-        name: [item for each in rounds for item in each.get(name, ())]
-        for name in ("needles", "logprobs", "best_logprobs", "answers")
+def _each(rounds: Sequence[NeedleData], scores: dict[int, float], controls: dict[int, float]) -> list[Json]:
+    answers = {
+        needle["number"]: {"answer": answer}
+        for each in rounds
+        for needle, answer in zip(each["needles"], each.get("answers", ()), strict=False)
     }
-    scores, controls = needles.needle_scores(scored), evidence.needle_controls
-    retrieval = needles.compare(scores, controls)
-    row.controls["needle"] = retrieval.control
-    if reason := evidence.weak_needle_control(retrieval.control):
-        _fail_for_a_weak_control(row, evidence, reason)
-        return
-    row.scores["needle"] = retrieval.score
-    answers = {n["number"]: answer for n, answer in zip(scored["needles"], scored["answers"], strict=False)}
-    each = [
+    return [
         {
             "name": n["name"],
             "depth": n["depth"],
             "score": scores[n["number"]],
             "control": controls[n["number"]],
-            **({"answer": answers[n["number"]]} if answers else {}),
         }
-        for n in sorted(scored["needles"], key=lambda needle: needle["depth"])
+        | answers.get(n["number"], {})
+        for n in sorted((n for each in rounds for n in each["needles"]), key=lambda needle: needle["depth"])
     ]
-    row.needles = {
-        "ratio": retrieval.ratio,
-        "interval": [retrieval.low, retrieval.high],
-        "rounds": len(rounds),
-        "each": each,
-    }
-    least = evidence.settings.thresholds.min_needle_ratio
-    if retrieval.ratio < least:
-        row.fail("needle", f"{retrieval.ratio:.1%} of the control is under the floor of {least:.0%}")
-    if retrieval.low < least < retrieval.high:
-        row.marginal.append("needle")
 
 
-JUDGES = {"perplexity": judge_perplexity, "needle": judge_needles}
+class Needles(Check):
+    name, default = "needle", True
+    kinds, metrics, limits = (NEEDLE, NEEDLE_CONTROL), (_Figure("needle"),), (MIN_RATIO,)
+    from_a_shared_pass = shows_answer = True
+
+    def prepare(self, inputs: "RunInputs") -> Prober | Unmeasured:
+        from edgectx.checks.needle.quiz import QuizProber
+        from edgectx.checks.needle.recall import RecallProber
+        from edgectx.prompting.chat_prompts import ChatPrompts
+        from edgectx.prompting.token_prompts import TokenPrompts
+
+        if isinstance(inputs.workload, TokenPrompts):
+            return QuizProber(inputs.workload)
+        if isinstance(inputs.workload, ChatPrompts):
+            return RecallProber(inputs.workload, inputs.plan)
+        return Unmeasured("--prompt runs your text unchanged; give it as --corpus for needles")
+
+    def rules_out_every_length(self, index: SampleIndex) -> bool:
+        return bool((controls := _controls(index)) and _too_weak(index, fmean(controls.values())))
+
+    def pending(self, index: SampleIndex, target: Target) -> Sequence[Probe]:
+        needed = super().pending(index, target)
+        return () if needed and self.rules_out_every_length(index) else needed
+
+    def _has_a_sound_control(self, index: SampleIndex, row: LengthResult, control: float) -> bool:
+        if reason := _too_weak(index, control):
+            made = (name for name in index.settings.checks if name not in index.plan.impossible)
+            others = (
+                ",".join([*(name for name in made if name != self.name), *index.settings.tasks]) or "none"
+            )
+            row.controls[self.name], row.unmeasured[self.name] = control, reason
+            row.fail(
+                self.name, f"{reason}; if this model never could, leave needles out with --checks {others}"
+            )
+        return reason is None
+
+    def judge(self, index: SampleIndex, row: LengthResult) -> None:
+        controls, rounds = _controls(index), index.results(row.target, NEEDLE)
+        if (controls and not self._has_a_sound_control(index, row, fmean(controls.values()))) or not rounds:
+            return
+        scores = {number: score for each in rounds for number, score in needle_scores(each).items()}
+        retrieval = compare(scores, controls)
+        if not self._has_a_sound_control(index, row, retrieval.control):
+            return
+        row.controls[self.name], row.scores[self.name] = retrieval.control, retrieval.score
+        row.needles = {
+            "ratio": retrieval.ratio,
+            "interval": [retrieval.low, retrieval.high],
+            "rounds": len(index.finished(row.target, NEEDLE)),
+            "each": _each(rounds, scores, controls),
+        }
+        if retrieval.ratio < (least := MIN_RATIO.of(index.settings)):
+            row.fail(self.name, f"{retrieval.ratio:.1%} of the control is under the floor of {least:.0%}")
+        if retrieval.low < least < retrieval.high:
+            row.marginal.append(self.name)
+
+    def second_look(self, index: SampleIndex, row: LengthResult) -> Probe | None:
+        """Asks for other needles, in another prompt of this length."""
+        if self.name not in row.marginal or not row.needles:
+            return None
+        rounds, wanted = row.needles["rounds"], MAX_NEEDLES - len(row.needles["each"])
+        return Probe(NEEDLE, row.target, (rounds, wanted)) if wanted > 0 and rounds < _MAX_ROUNDS else None
+
+    def notes(self, result: Result) -> Iterable[str]:
+        return report.decisions(result)
+
+    def sections(self, result: Result) -> Iterable[Section]:
+        return report.sections(result)
+
+    def flips(self, one: LengthResult, other: LengthResult) -> Iterable[tuple[str, Any, Any]]:
+        return report.flips(one, other)
+
+
+CHECK = Needles()

@@ -1,28 +1,41 @@
-"""Scores from log-probabilities. In a sample, null stands for a value that isn't finite."""
+"""Perplexity from log-probabilities, and the two lines that it is held against."""
 
 import math
+from collections.abc import Sequence
 from statistics import fmean
 
-from edgectx.core.samples import Json
+from edgectx.checks.perplexity.flags import MAX_CONTROL, MAX_RATIO
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import Kind, Work
+from edgectx.core.sample_data import ScoredData
 
+PERPLEXITY = Kind[ScoredData](
+    "perplexity", "scoring perplexity", Work.SCORING, purpose="perplexity; the last 128 tokens are scored"
+)
+PERPLEXITY_CONTROL = Kind[ScoredData](
+    "perplexity_control", "", Work.SCORING, control=True, purpose="the control for perplexity"
+)
+NOT_FINITE = "the model's output is not finite"
 # Far above any vocabulary's size, and short of overflow.
 _MAX_NATS = 700
 
 
-def perplexity(scored: Json) -> float | None:
-    if None in scored["logprobs"]:
-        return None
-    return math.exp(min(_MAX_NATS, -fmean(scored["logprobs"])))
+def perplexity(logprobs: Sequence[float | None]) -> float | None:
+    """None if a value isn't finite."""
+    finite = [value for value in logprobs if value is not None]
+    return math.exp(min(_MAX_NATS, -fmean(finite))) if len(finite) == len(logprobs) else None
 
 
-def greedy_hits(scored: Json) -> list[bool]:
-    """For each token, whether greedy decoding would have given it."""
-    pairs = zip(scored["logprobs"], scored["best_logprobs"], strict=True)
-    return [own is not None and own == best for own, best in pairs]
+def unlike_language(index: SampleIndex, control: float | None) -> str | None:
+    """Garbage has a ratio of 1, so a control's perplexity must itself be sane."""
+    most = MAX_CONTROL.of(index.settings) * index.plan.vocab_size
+    if control is None:
+        return f"even at a short length, {NOT_FINITE}"
+    if control > most:
+        return f"even at a short length, perplexity is {control:.4g}, above the {most:.4g} of a working model"
+    return None
 
 
-def decoding_gap(scored: Json) -> float | None:
-    """How far, in nats a token, an answer decoded token by token falls short of a batch's own choices."""
-    if None in scored["logprobs"] or None in scored["best_logprobs"]:
-        return None
-    return fmean(best - own for own, best in zip(scored["logprobs"], scored["best_logprobs"], strict=True))
+def over_the_limit(index: SampleIndex, ratio: float) -> str | None:
+    most = MAX_RATIO.of(index.settings)
+    return f"{ratio:.2f} times the control is over the limit of {most:g}" if ratio > most else None

@@ -1,33 +1,43 @@
-"""Judges one length by one check that is made of questions."""
+"""Judges one length by one group of tasks, and says what that still needs."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from statistics import fmean
 
+from edgectx.checks.questions.flags import MIN_CASE_PASS, MIN_TASK_CONTROL, MIN_TASK_RATIO, MIN_TASK_SCORE
 from edgectx.checks.questions.groups import LANGUAGE_NAMES
 from edgectx.checks.questions.interval import Estimate, mean_of_means
-from edgectx.checks.questions.task_scores import TaskScores
-from edgectx.core.follow_ups import Answers
+from edgectx.checks.questions.task_scores import QUESTION, QUESTION_CONTROL, QuestionData, TaskScores
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import Kind
+from edgectx.core.plan import TaskGroup, TaskSpec
+from edgectx.core.requests import Probe
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import Json, TaskGroup
-from edgectx.core.settings import MIN_ANSWERS
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Sample, Target
+from edgectx.util.seeded import golden_step
 from edgectx.util.units import counted
 
 _NO_LINE = "scored, but held against neither a control nor a floor"
 
 
+# A verdict says so if it rests on fewer, and a budget that leaves fewer decides nothing.
+MIN_ANSWERS = 12
+
+
 class GroupScore:
-    def __init__(self, answers: Answers, check: TaskGroup, length: int, chosen: bool) -> None:
-        """A length is `chosen` if it was asked for, or is the verdict of the passes."""
-        self.check, self._answers, self._chosen = check, answers, chosen
-        self._out_of_time = answers.out_of_time and chosen
-        self._thresholds = thresholds = answers.evidence.settings.thresholds
-        self.floor = thresholds.min_case_pass if check.of_cases else thresholds.min_task_score
-        self.sheets = [TaskScores(answers, part, length) for part in check.parts]
+    def __init__(self, index: SampleIndex, group: TaskGroup, length: int) -> None:
+        self.group, self._index, self._length = group, index, length
+        # False for a length that the search came to while it narrowed down.
+        self._chosen = length == index.top or Target(length) in index.plan.targets
+        self._out_of_time = index.follow_ups.out_of_time and self._chosen
+        self.floor = (MIN_CASE_PASS if group.of_cases else MIN_TASK_SCORE).of(index.settings)
+        self.sheets = [TaskScores(index, part, length) for part in group.parts]
 
     @cached_property
     def left_out(self) -> dict[str, str]:
         # Held against a floor, a mean over the easy tasks alone would be a false pass.
-        by_control = self.check.relative and self.floor is None
+        by_control = self.group.relative and self.floor is None
         reasons = {s.part.name: (by_control and s.control_fault()) or s.does_not_fit() for s in self.sheets}
         return {name: reason for name, reason in reasons.items() if reason}
 
@@ -49,13 +59,13 @@ class GroupScore:
 
     @property
     def _control(self) -> float | None:
-        return fmean(sheet.control for sheet in self._counted) if self.check.relative else None
+        return fmean(sheet.control for sheet in self._counted) if self.group.relative else None
 
     @property
     def _line(self) -> float | None:
-        control, thresholds = self._control, self._thresholds
-        sound = control is not None and (self.floor != 0 or control >= thresholds.min_task_control)
-        lines = (self.floor, thresholds.min_task_ratio * control if sound and control else None)
+        control, settings = self._control, self._index.settings
+        sound = control is not None and (self.floor != 0 or control >= MIN_TASK_CONTROL.of(settings))
+        lines = (self.floor, MIN_TASK_RATIO.of(settings) * control if sound and control else None)
         # Nothing falls under a line of zero, so it is no check.
         return max(filter(None, lines), default=None)
 
@@ -64,13 +74,17 @@ class GroupScore:
         line = self._line if self._counted else None
         return line is not None and self._estimate.low < line < self._estimate.high
 
+    def _death_of_the_controls(self) -> Sample | None:
+        lengths = filter(None, (part.control_length for part in self.group.parts))
+        return next(filter(None, (self._index.follow_ups.fatal(n, of_controls=True) for n in lengths)), None)
+
     def _why_unmeasured(self) -> str | None:
-        sheets, parts = [sheet for sheet in self.wanted if sheet.part.decides], self.check.parts
+        sheets, parts = [sheet for sheet in self.wanted if sheet.part.decides], self.group.parts
         if not sheets or (self.floor is not None and self.left_out):
             name, reason = next(iter(self.left_out.items()))
             return reason if len(parts) == 1 else f"too few of its tasks can be measured; of {name}, {reason}"
-        if not self.complete and (death := next(filter(None, map(self._answers.controls_died, parts)), None)):
-            return f"the controls could not be run: {death['detail']}"
+        if not self.complete and (death := self._death_of_the_controls()):
+            return f"the controls could not be run: {death.detail}"
         asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
         too_few = asked < min(planned, MIN_ANSWERS) or any(
             len(s.asked) < (s.part.depths or 1) for s in sheets
@@ -83,7 +97,7 @@ class GroupScore:
         score = self._estimate.mean
         if line == self.floor:
             return f"a score of {score:.1%} is under the floor of {line:.1%}"
-        least = self._thresholds.min_task_ratio
+        least = MIN_TASK_RATIO.of(self._index.settings)
         return f"a score of {score:.1%} is under {least:.0%} of the control's {self._control:.1%}"
 
     def _decide_languages(self, row: LengthResult, floor: float) -> str | None:
@@ -99,7 +113,7 @@ class GroupScore:
                 where = f"in {LANGUAGE_NAMES[name]}"
                 if passed + group["unscored"] < needed:
                     row.fail(
-                        self.check.name, f"{where}, {passed} of {asked} pass, under the floor of {floor:.1%}"
+                        self.group.name, f"{where}, {passed} of {asked} pass, under the floor of {floor:.1%}"
                     )
                     return None
                 if passed < needed:
@@ -113,9 +127,9 @@ class GroupScore:
         # A mean of means may miss a tie by its last bit.
         at_worst, at_best = self._estimate.mean + 1e-9, fmean(sheet.at_best for sheet in sheets) + 1e-9
         if line is not None and at_best < line:
-            row.fail(self.check.name, self._shortfall(line))
+            row.fail(self.group.name, self._shortfall(line))
         undecided = self._decide_languages(row, self.floor) if self.floor else None
-        if self.check.name not in row.failed:
+        if self.group.name not in row.failed:
             if not any(sheet.scores for sheet in sheets) or (line is not None and at_worst < line):
                 reasons = [reason for sheet in sheets for reason in sheet.unscored_reasons]
                 unscored = counted(len(reasons), "answer")
@@ -123,9 +137,9 @@ class GroupScore:
             if undecided:
                 return undecided
         if line is None:
-            row.unmeasured[self.check.name] = _NO_LINE
+            row.unmeasured[self.group.name] = _NO_LINE
         if self.marginal:
-            row.marginal.append(self.check.name)
+            row.marginal.append(self.group.name)
         return None
 
     def _summary(self) -> Json:
@@ -137,7 +151,7 @@ class GroupScore:
             summary |= {"control": control, "ratio": estimate.mean / control} if control else {}
         if len(self.sheets) > 1:
             summary |= {
-                "parts": [part.name for part in self.check.parts],
+                "parts": [part.name for part in self.group.parts],
                 "asked": sum(len(sheet.asked) for sheet in self.wanted),
                 "planned": sum(max(sheet.part.count, len(sheet.asked)) for sheet in self.wanted),
                 "unscored": sum(sheet.unscored for sheet in self.wanted),
@@ -150,9 +164,8 @@ class GroupScore:
         """A length that the search came to by itself, and that can't hold the questions, says nothing."""
         return not self._chosen and any(sheet.does_not_fit() for sheet in self.sheets)
 
-    def enter(self, row: LengthResult) -> bool:
-        """Whether it has all that it is going to get."""
-        name, over = self.check.name, self.complete or self._out_of_time
+    def enter(self, row: LengthResult) -> None:
+        name, over = self.group.name, self.complete or self._out_of_time
         for sheet in self.sheets:
             entry = sheet.to_json() | {"unmeasured": self.left_out.get(sheet.part.name)}
             row.exams.setdefault(sheet.part.name, entry)
@@ -162,8 +175,37 @@ class GroupScore:
         row.scores[name] = row.exams[name]["score"] if over and not unmeasured else None
         if unmeasured:
             row.unmeasured[name] = unmeasured
-        if self.too_short:
-            return False
-        if unmeasured:
+        if unmeasured and not self.too_short:
             row.reasons["error"] = f"{name} was asked for and can't be measured: {unmeasured}"
-        return over or unmeasured is not None
+
+    def _rounds(self) -> int:
+        """A gate asks more while the result is marginal, and finishes a round that it has begun."""
+        if not (self._index.settings.require and (sheets := self.wanted)):
+            return 1
+        begun = max(max(sheet.asked, default=0) // sheet.part.count + 1 for sheet in sheets)
+        whole = all(len(sheet.asked) >= min(sheet.part.most, sheet.part.count * begun) for sheet in sheets)
+        return begun + (whole and self.marginal)
+
+    def _probe(self, kind: Kind[QuestionData], length: int, part: TaskSpec, number: int) -> Probe:
+        # Cases and data sets are drawn from all over their file. A task keeps its own order, which spans the
+        # depths. qa_1 has depths too, though a gate holds it against no control.
+        in_order = self.group.relative or self.group.name == "qa_1"
+        turn = None if number >= part.count else number / part.count if in_order else golden_step(number)
+        label = f"{part.name}, question {number + 1}"
+        return Probe(kind, part.target(length, number), (part.name, number), self.group.name, label, turn)
+
+    def pending(self) -> Iterator[Probe]:
+        if self._death_of_the_controls():
+            return
+        rounds = self._rounds()
+        for sheet in self.sheets:
+            part, wanted = sheet.part, sheet.part.name not in self.left_out
+            numbers = range(min(part.most, part.count * (rounds if wanted else 1)))
+            if short := part.control_length:
+                yield from (
+                    self._probe(QUESTION_CONTROL, short, part, n) for n in numbers if n not in sheet.controls
+                )
+            if wanted:
+                yield from (
+                    self._probe(QUESTION, self._length, part, n) for n in numbers if n not in sheet.asked
+                )

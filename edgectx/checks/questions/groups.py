@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.model.turns import THOUGHT_TAGS
 
 _OPENS, _CLOSES = ("|".join(map(re.escape, tags)) for tags in (THOUGHT_TAGS, THOUGHT_TAGS.values()))

@@ -1,10 +1,11 @@
-"""What the tasks, the cases and the perplexity curve came to, in words and rows."""
+"""What the questions came to, in a report."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from edgectx.core.blocks import Chart, Line, Table
 from edgectx.core.results import Result
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 _FLAGS = {
     "cut_off_in_thinking": "was cut off while the model was still thinking; --answer-tokens gives more room",
@@ -14,64 +15,47 @@ _FLAGS = {
 }
 
 
-def _reach(found: Json) -> str:
-    if found["length"] is None:
-        return "under the shortest length tried"
-    return f"{'at least ' if found['at_least'] else ''}{found['length']}"
+# An answer counts as right from half marks.
+_RIGHT = 0.5
+Owns = Callable[[str], bool]
 
 
-def benchmark_sentences(result: Result) -> Iterator[str]:
-    claim = f"the model claims {result.verdict.claimed_context or 'no length'}"
-    for name, summary in result.benchmarks.items():
-        clauses = []
-        if "effective" in summary:
-            clauses.append(f"effective length {_reach(summary['effective'])} by strict scores, where {claim}")
-        if scores := summary["compatible"]:
-            listed = ", ".join(f"{each['score']:.1f} at {each['context']}" for each in scores)
-            some = f" on {summary['measured']} of its {summary['tasks']} tasks"
-            clauses.append(f"compatible scores{some * (summary['measured'] < summary['tasks'])}: {listed}")
-        if len(scores) > 1:
-            mean, up, down = (summary["averages"][each] for each in ("plain", "increasing", "decreasing"))
-            clauses.append(
-                f"mean {mean:.1f}, weighted {up:.1f} toward the long and {down:.1f} toward the short"
-            )
-        if by_threshold := summary.get("by_threshold"):
-            clauses.append(f"above {by_threshold['threshold']} to {_reach(by_threshold)}")
-        if clauses:
-            yield f"{name}: {'; '.join(clauses)}."
+def _scored(result: Result, owns: Owns) -> list[str]:
+    return list(dict.fromkeys(n for row in result.lengths for n in row.scores if n in row.exams and owns(n)))
 
 
-def check_rows(result: Result) -> list[dict[str, str]]:
-    """Each check at each length, with its interval and the line that it was held against."""
+def score_table(result: Result, owns: Owns) -> list[Table]:
+    """Each group at each length, with its interval and the line that it was held against."""
 
     def share(value: float | None) -> str:
         return "-" if value is None else f"{value:.0%}"
 
-    return [
+    rows = [
         {
             "check": name,
             "context": str(row.context),
-            "asked": f"{exam['asked']}"
-            + (f" of {exam['planned']}" if exam["asked"] < exam["planned"] else ""),
-            "unscored": str(exam["unscored"]),
-            "score": share(exam["score"]),
-            "95% interval": " to ".join(map(share, exam["interval"])) if exam["interval"] else "-",
-            "control": share(exam["control"]),
-            "needed": share(exam["line"]),
+            "asked": f"{entry['asked']}"
+            + (f" of {entry['planned']}" if entry["asked"] < entry["planned"] else ""),
+            "unscored": str(entry["unscored"]),
+            "score": share(entry["score"]),
+            "95% interval": " to ".join(map(share, entry["interval"])) if entry["interval"] else "-",
+            "control": share(entry["control"]),
+            "needed": share(entry["line"]),
         }
-        for name in dict.fromkeys(name for row in result.lengths for name in row.scores)
+        for name in _scored(result, owns)
         for row in result.lengths
-        if (exam := row.exams.get(name)) and exam["asked"]
+        if (entry := row.exams.get(name)) and entry["asked"]
     ]
+    return [Table(rows, ("check",))] if rows else []
 
 
-def exam_notes(result: Result) -> Iterator[str]:
+def notes(result: Result, owns: Owns) -> Iterator[str]:
     for row in result.lengths:
-        for name, exam in row.exams.items():
-            where, each = f"{row.context}, {name}", exam["each"]
-            if result.settings["budget"] and name in row.scores and 0 < exam["asked"] < exam["planned"]:
-                left_out = exam["planned"] - exam["asked"]
-                yield f"{where}: the budget left out {left_out} of {exam['planned']} questions."
+        for name, entry in (item for item in row.exams.items() if owns(item[0])):
+            where, each = f"{row.context}, {name}", entry["each"]
+            if result.settings["budget"] and name in row.scores and 0 < entry["asked"] < entry["planned"]:
+                left_out = entry["planned"] - entry["asked"]
+                yield f"{where}: the budget left out {left_out} of {entry['planned']} questions."
             for reason, count in Counter(filter(None, (q["unscored"] for q in each))).most_common(3):
                 yield f"{where}: {count} of {len(each)} unscored: {reason}."
             for flag, words in _FLAGS.items():
@@ -81,29 +65,27 @@ def exam_notes(result: Result) -> Iterator[str]:
                 yield f"{where}: in {count} of {len(each)}, {remark}."
 
 
-def curve_rows(result: Result) -> list[dict[str, str]]:
-    def figure(value: float | None, digits: str) -> str:
-        return "not finite" if value is None else f"{value:{digits}}"
-
-    return [
-        {
-            "position": str(point["position"]),
-            "perplexity": figure(point["perplexity"], ".4g"),
-            "control": figure(point["control"], ".4g"),
-            "ratio": figure(point["ratio"], ".2f"),
-            "result": "FAIL" if point["fault"] else "pass",
-        }
-        for point in (result.perplexity_curve or {}).get("points", ())
-    ]
+def charts(result: Result, owns: Owns) -> Iterator[Chart]:
+    for name in _scored(result, owns):
+        rows = [row for row in result.lengths if row.scores.get(name) is not None]
+        scores, needed = (
+            [(row.context, value) for row in rows if (value := row.exams[name][key]) is not None]
+            for key in ("score", "line")
+        )
+        failures = [row.context for row in rows if name in row.failed]
+        yield Chart(
+            f"{name}, score", [Line("score", scores, failures), Line("needed", needed, reference=True)]
+        )
 
 
-def curve_sentence(result: Result) -> str:
-    if not (curve := result.perplexity_curve):
-        return ""
-    if curve["unmeasured"]:
-        return f"The perplexity curve is unmeasured: {curve['unmeasured']}."
-    if curve["collapses_at"] is None:
-        return f"The perplexity curve holds to {curve['holds_to']}, where it ends."
-    return (
-        f"The perplexity curve collapses between positions {curve['holds_to']} and {curve['collapses_at']}."
-    )
+def _right(question: Json) -> bool | None:
+    return None if question["score"] is None else bool(question["score"] >= _RIGHT)
+
+
+def flips(one: dict[str, Json], other: dict[str, Json]) -> Iterator[tuple[str, str, str]]:
+    for name in (name for name in one if name in other):
+        later = {each["id"]: each for each in other[name]["each"]}
+        for then in one[name]["each"]:
+            if (now := later.get(then["id"])) and _right(then) != _right(now):
+                a, b = (each["answer"] or f"({each['unscored'] or 'nothing'})" for each in (then, now))
+                yield f"{name} {then['id']}", a, b

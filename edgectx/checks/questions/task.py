@@ -1,23 +1,14 @@
-"""A check made of questions, each a whole prompt of its own, whose generated answers are graded."""
+"""A task: a set of questions, each a whole prompt of its own, whose generated answers are graded."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.engine import Item
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 
-
-@dataclass(frozen=True)
-class Item:
-    """With the chat template and `answer_tokens`, it fits the length that it was made for."""
-
-    # Unique within an exam and a length, and the same at every length.
-    id: str
-    message: str
-    answer_tokens: int
-    # The opening words of the answer, which go after the template's assistant marker.
-    answer_prefix: str = ""
-    # What grading and the report need. Stored with the sample.
-    key: Json = field(default_factory=dict)
+# The names of the two groups of the user's cases. Any other group is a benchmark's.
+CASE_GROUPS = ANSWERABLE, REFUSAL = "cases", "refusal"
 
 
 @dataclass(frozen=True)
@@ -39,13 +30,13 @@ class Task(Protocol):
         """The same arguments give the same item. Numbers run from 0."""
 
     def control(self, number: int) -> Item | Unmeasured:
-        """The same question with little or no context. Asked only of an exam that has a control."""
+        """The same question with little or no context. Asked only of a task that has a control."""
 
     def grade(self, item: Item, answer: str, cut: bool) -> Grade:
         """Runs on the host. `cut` says that the answer was still going when its room ran out."""
 
     def groups(self, number: int) -> Json:
-        """The question's `language` and `tags`, and all the `languages` of the exam. Empty for a task."""
+        """The question's `language` and `tags`, and all the cases' `languages`. Empty for a benchmark."""
 
     def describe(self) -> Json:
         """What decides its questions and their grades, at any length. Runs that differ in it are unlike."""

@@ -4,11 +4,34 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from typing import NotRequired
 
+from edgectx.checks.questions.flags import MIN_TASK_CONTROL
 from edgectx.checks.questions.groups import score_groups
 from edgectx.checks.questions.interval import Estimate, mean_with_interval
-from edgectx.core.follow_ups import Answers
-from edgectx.core.samples import Json, Kind, TaskSpec
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import Kind
+from edgectx.core.plan import TaskSpec
+from edgectx.core.sample_data import Json, StepData
+
+
+class QuestionData(StepData):
+    id: str
+    # What grading needed, such as the expected answers.
+    key: Json
+    answer: str
+    # Whether the answer was still going when its room ran out.
+    cut: bool
+    # The score from 0 to 1, or else why there is none.
+    score: NotRequired[float]
+    unscored: NotRequired[str]
+    grading: Json
+
+
+QUESTION = Kind[QuestionData]("question", "asking questions", follow_up=True, purpose="a question")
+QUESTION_CONTROL = Kind[QuestionData](
+    "question_control", "asking the questions' controls", control=True, follow_up=True, purpose="its control"
+)
 
 
 def _why_unscored(outcome: Json) -> str | None:
@@ -28,23 +51,26 @@ def _graded(outcome: Json) -> Json:
 
 @dataclass
 class TaskScores:
-    answers: Answers
+    index: SampleIndex
     part: TaskSpec
     length: int
 
-    def _outcomes(self, kind: Kind, length: int | None) -> dict[int, Json]:
+    def _outcomes(self, kind: Kind[QuestionData], length: int | None) -> dict[int, Json]:
         if length is None:
             return {}
-        found = ((n, self.answers.outcome(kind, self.part.target(length, n))) for n in range(self.part.most))
-        return {number: outcome for number, outcome in found if outcome}
+        found = (
+            (n, self.index.follow_ups.outcome(kind, self.part.target(length, n)))
+            for n in range(self.part.most)
+        )
+        return {number: outcome.data for number, outcome in found if outcome}
 
     @cached_property
     def asked(self) -> dict[int, Json]:
-        return self._outcomes(Kind.QUESTION, self.length)
+        return self._outcomes(QUESTION, self.length)
 
     @cached_property
     def controls(self) -> dict[int, Json]:
-        return self._outcomes(Kind.QUESTION_CONTROL, self.part.control_length)
+        return self._outcomes(QUESTION_CONTROL, self.part.control_length)
 
     @property
     def scores(self) -> list[float]:
@@ -91,10 +117,10 @@ class TaskScores:
 
     def control_fault(self) -> str | None:
         """Of the first round alone, so that a task counts at every length or at none."""
-        if len(self.controls) < self.part.count and not self.answers.evidence.settings.budget:
+        if len(self.controls) < self.part.count and not self.index.settings.budget:
             return None
         control = self._mean_control(range(self.part.count))
-        least = self.answers.evidence.settings.thresholds.min_task_control
+        least = MIN_TASK_CONTROL.of(self.index.settings)
         if control is None:
             first = next(iter(self.controls.values()), None)
             return None if first is None else f"its control has no score: {_why_unscored(first)}"

@@ -19,7 +19,7 @@ from edgectx.checks.rag.retrieval.neural import EMBEDDERS, RERANKERS, Embedder, 
 from edgectx.checks.rag.retrieval.retriever import Found, Retriever
 from edgectx.checks.rag.settings import RetrievalSettings, checked
 from edgectx.checks.rag.traces import read_traces
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress

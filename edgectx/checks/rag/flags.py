@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from edgectx.checks.questions.flags import MIN_CASE_PASS, QuestionFlags
 from edgectx.util.flag import FilePath, flag
 
 _CASES, _RETRIEVAL, _CASE = "Your own questions", "Retrieval", "The case"
@@ -43,6 +44,13 @@ class CaseOptions(RetrievalOptions):
     evidence_order: str | None = flag(_CASES, "ORDER", "best-first (default), best-last or shuffled.")
     require_citations: bool = flag(_CASES, None, "Fail an answer that cites nothing, or wrongly.", False)
     without_documents: bool = flag(_CASES, None, "Ask each question without its evidence too.", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RagFlags(CaseOptions, QuestionFlags):
+    MODULE = "edgectx.checks.rag.check"
+
+    min_case_pass: float | None = MIN_CASE_PASS.flag()
 
 
 @dataclass(frozen=True, kw_only=True)

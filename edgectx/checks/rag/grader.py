@@ -16,7 +16,8 @@ from edgectx.checks.rag.judges.checks import CheckedAnswer, check_answer
 from edgectx.checks.rag.packing import Packed
 from edgectx.checks.rag.relevance import is_expected
 from edgectx.checks.rag.retrieval.chunks import Chunk
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.prompting.template import ChatTemplate
 
 # Part of a run's settings. Raised, like RULES_VERSION, for another standard and not for a mended grade.

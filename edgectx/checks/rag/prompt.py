@@ -9,7 +9,7 @@ from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.wording import case_wording, language_of
 from edgectx.checks.rag.grading.refusal import PRESCRIBED
 from edgectx.checks.rag.retrieval.chunks import Chunk
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import read_text
 

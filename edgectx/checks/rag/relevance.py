@@ -10,7 +10,7 @@ from edgectx.checks.rag.grading.keywords import match_keywords
 from edgectx.checks.rag.grading.ranking import score_ranking
 from edgectx.checks.rag.grading.text import normalised
 from edgectx.checks.rag.retrieval.chunks import Chunk
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 _ENDING = re.compile(r"\.(?:txt|text|rst|md|markdown|pdf|docx|x?html?)(?=$|#)")
 

@@ -4,15 +4,15 @@ import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import Located, read_cases
 from edgectx.checks.rag.document_index import DocumentIndex, has_evidence
 from edgectx.checks.rag.flags import RetrievalOptions
 from edgectx.checks.rag.grading.keywords import match_keywords
-from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.relevance import satisfies, spelling, term_recall
 from edgectx.checks.rag.retrieval.chunks import Chunk
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.progress import Progress
 
 # Among more documents than this, looking for a similar name takes too long.

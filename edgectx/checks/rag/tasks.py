@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from edgectx.checks.questions.task import Grade, Item, Task
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL, Grade, Task
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import find_case, locate, read_cases
 from edgectx.checks.rag.cases.wording import language_of
@@ -14,17 +14,17 @@ from edgectx.checks.rag.flags import CaseOptions
 from edgectx.checks.rag.grader import GRADING_VERSION, Asked, Grader
 from edgectx.checks.rag.grading.gses import Point, key_points
 from edgectx.checks.rag.grading.judge import Judge
-from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.grading.refusal import REFUSAL_VERSION
 from edgectx.checks.rag.judges import judge_for
 from edgectx.checks.rag.packing import Packed, arranged, pack
 from edgectx.checks.rag.padding import Padding
 from edgectx.checks.rag.prompt import Prompter, read_template
 from edgectx.checks.rag.settings import AskingSettings, checked
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.engine import Item
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
-from edgectx.options import Options
 from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError, InputError
 from edgectx.util.paths import user_path
@@ -36,8 +36,8 @@ _JUDGED_CHARACTERS = 12_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Searched(Options):
-    """A run of the library's cases, so that nothing is indexed twice. `cases` names no file."""
+class Indexed(CaseOptions):
+    """For a run whose documents have been indexed already. Its `cases` names no file."""
 
     library: DocumentIndex
 
@@ -179,7 +179,7 @@ def open_case_tasks(
 ) -> Sequence[Task]:
     """Reads, retrieves and checks all that it can, so that no fault of the input costs board time."""
     progress, settings = progress or Progress(), checked(AskingSettings, options)
-    if isinstance(options, Searched):
+    if isinstance(options, Indexed):
         library, listed, own_docs = options.library, options.library.cases, None
     else:
         located = locate(os.fspath(options.cases or ""), language)

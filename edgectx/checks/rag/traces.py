@@ -11,7 +11,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.checks.rag.retrieval.retriever import Found
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import Row, read_records
 from edgectx.util.schema import Checked

@@ -1,20 +1,23 @@
-"""The engine that edgectx brings along: its own agent, on the board's llama-cpp-python."""
+"""Drives the agent on the board, step by step."""
 
 import uuid
 from collections.abc import Callable, Sequence
 
 from edgectx.agent import prompts
 from edgectx.agent.lines import encode
-from edgectx.board.board import Board
 from edgectx.board.bundle import agent_sha256
 from edgectx.board.shell import Script
-from edgectx.checks.questions.task import Item
-from edgectx.core.prompt import Probe, Prompt, TimedPrompt
-from edgectx.core.samples import Json, Sample
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.engine import Engine, Item, Step
+from edgectx.core.prompt import Prompt, TimedPrompt
+from edgectx.core.requests import Scoring
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
-from edgectx.engines.engine import Step
+from edgectx.metrics.memory import MAX_MEMORY
 from edgectx.metrics.paging import MAX_SWAP_BYTES
+from edgectx.metrics.timings import MARGIN
+from edgectx.metrics.ttft import MAX_TTFT
 from edgectx.model.facts import Model
 from edgectx.util.errors import BoardError, InputError
 
@@ -24,8 +27,8 @@ _TIMED_TOKENS = 32
 _TIMED_S = 2.0
 
 
-class AgentEngine:
-    def __init__(self, board: Board, model: Model | None, settings: Settings) -> None:
+class AgentEngine(Engine):
+    def __init__(self, board: ShellBoard, model: Model | None, settings: Settings) -> None:
         self._board, self._model, self._settings = board, model, settings
         self.runtime: Json = {}
         self.code_sha256 = agent_sha256()
@@ -45,9 +48,6 @@ class AgentEngine:
         if runtime.gpu_layers and not described["gpu_offload"]:
             raise self._gpu_unused()
 
-    def confirm(self, loaded: Json) -> None:
-        """The agent has answered `describe_runtime`, and loads whatever model it is sent."""
-
     def warnings(self) -> list[str]:
         if (version := self.runtime["llama_cpp_python"]) == TESTED_LLAMA_CPP_PYTHON:
             return []
@@ -60,9 +60,6 @@ class AgentEngine:
         self.staged = {"model": self._board.stage(self._model.files)}
         if self._model.projector:
             self.staged["mmproj"] = self._board.stage([self._model.projector])
-
-    def recall(self, sample: Sample) -> None:
-        pass
 
     def _gpu_unused(self) -> BoardError:
         return BoardError(
@@ -123,30 +120,30 @@ class AgentEngine:
                 )
         return loaded
 
-    def prefill(self, step: Step, trial: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
+    def prefill(self, step: Step, timed_prompt: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
         settings = self._settings
         how = {
             "marks": [len(other.prompt) for other in shared],
-            "anchors": [each.anchor for each in (*shared, trial)],
-            "max_ttft": settings.limits.ttft,
-            "ttft_margin": settings.thresholds.ttft_margin,
-            "max_memory": settings.limits.memory,
+            "anchors": [each.anchor for each in (*shared, timed_prompt)],
+            "max_ttft": MAX_TTFT.of(settings),
+            "ttft_margin": MARGIN.of(settings),
+            "max_memory": MAX_MEMORY.of(settings),
             "max_swap": None if settings.allow_swap else MAX_SWAP_BYTES,
             "cool_to": settings.cool_to,
             "heat_soak": settings.heat_soak,
         }
-        return self._ask(step, "prefill", lambda: {"prompt": self._quote(trial.prompt), **how})
+        return self._ask(step, "prefill", lambda: {"prompt": self._quote(timed_prompt.prompt), **how})
 
-    def generate(self, step: Step, trial: TimedPrompt) -> Json:
-        most = trial.max_answer_tokens
-        how: Json = {"anchor": trial.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
+    def generate(self, step: Step, timed_prompt: TimedPrompt) -> Json:
+        most = timed_prompt.max_answer_tokens
+        how: Json = {"anchor": timed_prompt.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
         if most >= _TIMED_TOKENS:
-            how |= {"room": trial.target.length - len(trial.prompt), "timed_s": _TIMED_S}
-        return self._ask(step, "generate", lambda: {"prompt": self._quote(trial.prompt), **how})
+            how |= {"room": timed_prompt.target.length - len(timed_prompt.prompt), "timed_s": _TIMED_S}
+        return self._ask(step, "generate", lambda: {"prompt": self._quote(timed_prompt.prompt), **how})
 
-    def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
-        how = {"start": probe.start, "targets": probe.targets, "anchor": anchor, "rows": rows}
-        return self._ask(step, "score", lambda: {"prompt": self._quote(probe.prompt), **how})
+    def score(self, step: Step, scoring: Scoring, anchor: int, rows: int) -> Json:
+        how = {"start": scoring.start, "targets": scoring.targets, "anchor": anchor, "rows": rows}
+        return self._ask(step, "score", lambda: {"prompt": self._quote(scoring.prompt), **how})
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
         return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})

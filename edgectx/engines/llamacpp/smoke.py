@@ -4,11 +4,12 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from edgectx.board.board import Board
-from edgectx.core.prompt import Probe, Prompt
-from edgectx.core.samples import Json
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.engine import Step
+from edgectx.core.prompt import Prompt
+from edgectx.core.requests import Scoring
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
-from edgectx.engines.engine import Step
 from edgectx.engines.llamacpp.engine import AgentEngine
 from edgectx.engines.llamacpp.probe_model import VOCABULARY, write_probe_model
 from edgectx.util.errors import BoardError
@@ -17,7 +18,7 @@ from edgectx.util.errors import BoardError
 _TOKENS = 66
 
 
-def start_engine(board: Board, what: str) -> AgentEngine:
+def start_engine(board: ShellBoard, what: str) -> AgentEngine:
     """The caller ends the job with `board.finish()`."""
     engine = AgentEngine(board, None, Settings(runtime=board.profile.runtime))
     board.attach(uuid.uuid4().hex[:16], what)
@@ -25,7 +26,7 @@ def start_engine(board: Board, what: str) -> AgentEngine:
     return engine
 
 
-def infer(board: Board, engine: AgentEngine) -> Json:
+def infer(board: ShellBoard, engine: AgentEngine) -> Json:
     """With the profile's settings. Returns them as the engine read them back."""
     with tempfile.TemporaryDirectory() as scratch:
         content = write_probe_model(Path(scratch, "probe.gguf")).read_bytes()
@@ -33,7 +34,7 @@ def infer(board: Board, engine: AgentEngine) -> Json:
     loaded = outcome = engine.load(Step("load", "load"), 256)
     if "death" not in loaded:
         prompt = Prompt.whole(tuple(index % VOCABULARY for index in range(_TOKENS)))
-        outcome = engine.score(Step("score", "load"), Probe(prompt, 0, (_TOKENS - 1,)), 0, 1)
+        outcome = engine.score(Step("score", "load"), Scoring(prompt, 0, (_TOKENS - 1,)), 0, 1)
     if "death" in outcome or None in outcome["logprobs"]:
         raise BoardError(
             f"a short inference fails on {board.name}: {outcome.get('detail', 'its output is not finite')}.",

@@ -3,7 +3,7 @@
 import re
 
 from edgectx.agent.census import Census, Process, cpu_usage, parse_cpus
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 _PROCESS = re.compile(r"^process (\d{1,9}) (\d{1,9}) (\d{1,18}) (\d{1,18}) (\d{1,5}) (.*)$", re.MULTILINE)
 _JOB = re.compile(r"^job (\d{1,9})$", re.MULTILINE)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from edgectx.board.profile import Server
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.reply import Ending, Reply, count, dig, max_pieces
 from edgectx.engines.server.request import Endpoint, HttpRequest, Transport
 from edgectx.util.errors import BoardError

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
 from edgectx.board.links.link import connect_directly
 from edgectx.board.links.open import secret_from
 from edgectx.board.profile import Server
+from edgectx.board.shell_board import ShellBoard
 from edgectx.engines.server.client import Client
 from edgectx.engines.server.from_host import FromHost
 from edgectx.engines.server.host import ServerHost
@@ -29,7 +29,7 @@ def api_key(server: Server) -> str | None:
 
 
 def make_client(
-    board: Board | BareBoard,
+    board: Board,
     server_host: ServerHost | None,
     system: str | None,
     while_waiting: Callable[[Reply], None],
@@ -47,14 +47,14 @@ def make_client(
     )
 
 
-def servers_tokenizer(board: Board | BareBoard) -> Tokenizer:
+def servers_tokenizer(board: Board) -> Tokenizer:
     """Building a prompt takes hundreds of calls, before any server would have been started."""
     server, remedy = board.profile.server, "Give --tokenizer: a GGUF, a tokenizer.json or hf:ORG/REPO."
     assert server
     if server.start:
         raise InputError("the model is no GGUF, so edgectx can't count its tokens.", remedy)
     board.connect()
-    server_host = ServerHost(board, server, api_key(server)) if isinstance(board, Board) else None
+    server_host = ServerHost(board, server, api_key(server)) if isinstance(board, ShellBoard) else None
     if server_host and not server_host.reached_from_host:
         raise InputError("the server's tokenizer can't be used over this link.", remedy)
     client = make_client(board, server_host, None, lambda _: None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from edgectx.core.prompt import Prompt
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.calibration import Calibration
 from edgectx.engines.server.client import Client
 from edgectx.engines.server.reply import Reply, max_pieces

@@ -6,14 +6,16 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from edgectx.board.bare import BareBoard
 from edgectx.board.board import Board
-from edgectx.checks.questions.task import Item
-from edgectx.core.prompt import Probe, Prompt, TimedPrompt
-from edgectx.core.samples import FailureCause, Json, Kind, Sample
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.engine import Engine, Item, Step
+from edgectx.core.kinds import LOAD, PREFILL
+from edgectx.core.prompt import Prompt, TimedPrompt
+from edgectx.core.requests import Recall, Scoring
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import FailureCause, Sample
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
-from edgectx.engines.engine import Step
 from edgectx.engines.server import failures, launch, probes
 from edgectx.engines.server import thermal as thermal
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
@@ -32,15 +34,13 @@ from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError
 
 
-class ServerEngine:
-    def __init__(
-        self, board: Board | BareBoard, model: Model, template: ChatTemplate, settings: Settings
-    ) -> None:
+class ServerEngine(Engine):
+    def __init__(self, board: Board, model: Model, template: ChatTemplate, settings: Settings) -> None:
         assert board.profile.server
         self._board, self._server, self._model = board, board.profile.server, model
         self._template, self._settings = template, settings
         self._server_host = (
-            ServerHost(board, self._server, api_key(self._server)) if isinstance(board, Board) else None
+            ServerHost(board, self._server, api_key(self._server)) if isinstance(board, ShellBoard) else None
         )
         self.runtime: Json = {}
         self.code_sha256 = supervisor_sha256()
@@ -63,7 +63,7 @@ class ServerEngine:
         return self._conversation
 
     @property
-    def _witness(self) -> TruncationCheck:
+    def _truncation_check(self) -> TruncationCheck:
         return TruncationCheck(self._talk, self._server, self._settings)
 
     @functools.cached_property
@@ -144,14 +144,14 @@ class ServerEngine:
         if sample.death:
             # Whatever keeps the firmware's server running may take a while to bring it back.
             self._startup.timeout_s = max(self._startup.timeout_s, self._board.timeouts.reconnect)
-        elif sample.kind is Kind.LOAD:
+        elif sample.kind is LOAD:
             self._loaded, self._context = sample.data, sample.allocated
             calibration = Calibration(**sample.data["calibration"])
             self._conversation = Conversation(self._client, self._template, calibration)
             client, effective = self._client, sample.data["effective"]
             client.kind, client.model = effective["server"], effective["model"]
             client.takes_extras = sample.data["takes_extras"]
-        elif sample.kind is Kind.PREFILL:
+        elif sample.kind is PREFILL:
             self._timed, self._mark = sample.data, sample.data["mark"]
         elif "proven" in sample.data:
             self._proven[sample.allocated].append(sample.data["proven"])
@@ -233,7 +233,7 @@ class ServerEngine:
         kind = self._client.kind
         return "" if kind == LLAMA_SERVER or (kind == OLLAMA and self._fresh) else new_mark()
 
-    def _reach_temperature(self, step: Step, trial: TimedPrompt) -> None:
+    def _reach_temperature(self, step: Step, timed_prompt: TimedPrompt) -> None:
         settings, server_host = self._settings, self._server_host
         # A request that the board has begun outlasts the host, and is picked up as it is.
         if server_host and (server_host.board.job.last_begun or "").startswith(f"{step.id}-timed-"):
@@ -241,13 +241,15 @@ class ServerEngine:
         if server_host and settings.cool_to:
             thermal.cool(server_host, settings.cool_to, step.on_progress)
         if settings.heat_soak:
-            thermal.soak(self._talk, self._talk.document(trial.prompt), settings.heat_soak, step.on_progress)
+            thermal.soak(
+                self._talk, self._talk.document(timed_prompt.prompt), settings.heat_soak, step.on_progress
+            )
         if server_host and (settings.cool_to or settings.heat_soak):
             server_host.supervisor.step("watch")
 
-    def prefill(self, step: Step, trial: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
+    def prefill(self, step: Step, timed_prompt: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
         def work() -> Json:
-            self._reach_temperature(step, trial)
+            self._reach_temperature(step, timed_prompt)
             mark, self._fresh = self._first_mark(step), False
             # The work of a server whose process can't be seen would be taken for another's.
             supervisor = (
@@ -257,28 +259,31 @@ class ServerEngine:
             )
             if supervisor:
                 supervisor.begin_census(step.id)
-            timed = time_cold(self._talk, trial, self._settings, mark, f"{step.id}-timed", self._calibrate)
+            timed = time_cold(
+                self._talk, timed_prompt, self._settings, mark, f"{step.id}-timed", self._calibrate
+            )
             return timed | ({"conditions": {"cpu": supervisor.end_census()}} if supervisor else {})
 
         return self._do(step, work)
 
-    def generate(self, step: Step, trial: TimedPrompt) -> Json:
+    def generate(self, step: Step, timed_prompt: TimedPrompt) -> Json:
         """The answer came in the stream that was timed."""
         shared = {name: self._timed[name] for name in ("conditions", "memory") if name in self._timed}
         return {**self._timed["answer"], **shared}
 
-    def witness(self, step: Step, trial: TimedPrompt) -> Json:
-        return self._do(step, lambda: self._witness.of_the_timed_prompt(trial, self._timed))
+    def prove_read(self, step: Step, timed_prompt: TimedPrompt) -> Json:
+        return self._do(step, lambda: self._truncation_check.of_the_timed_prompt(timed_prompt, self._timed))
 
-    def score(self, step: Step, probe: Probe, anchor: int, rows: int) -> Json:
-        if "needles" in probe.key:
-            return self._do(step, lambda: probes.needles(self._talk, probe, self._mark))
-        return self._do(step, lambda: probes.perplexity(self._talk, probe))
+    def ask_for_names(self, step: Step, recall: Recall) -> Json:
+        return self._do(step, lambda: probes.needles(self._talk, recall, self._mark))
+
+    def score(self, step: Step, scoring: Scoring, anchor: int, rows: int) -> Json:
+        return self._do(step, lambda: probes.perplexity(self._talk, scoring))
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
         def work() -> Json:
             if reason := self._loaded.get("truncated"):
                 return {"text": "", "ended_at": 0, "invalid": reason}
-            return ask_whole(self._witness, item, self._context, self._proven[self._context])
+            return ask_whole(self._truncation_check, item, self._context, self._proven[self._context])
 
         return self._do(step, work)

@@ -3,7 +3,8 @@
 import time
 
 from edgectx.board.profile import Server
-from edgectx.core.samples import FailureCause, Json
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import FailureCause
 from edgectx.engines import deaths
 from edgectx.engines.server.client import Client, NoAnswerError
 from edgectx.engines.server.host import ServerHost

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from edgectx.board.links.link import Connection
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.reply import Ending, Reader, Reply
 from edgectx.engines.server.request import Endpoint, HttpRequest
 from edgectx.util.errors import BoardError

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from edgectx.agent.memory import duplicate_bytes
-from edgectx.board.board import Board
 from edgectx.board.facts import board_path
 from edgectx.board.hooks import run_on_board, silenced
 from edgectx.board.links.link import Connection, NoTunnelError, quote
 from edgectx.board.profile import Server
-from edgectx.core.samples import FailureCause, Json
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import FailureCause
 from edgectx.engines import deaths
 from edgectx.engines.server import launch, readings
 from edgectx.engines.server.from_host import FromHost
@@ -26,7 +27,7 @@ from edgectx.util.units import KIB
 _MIN_SHARE_OF_MODEL = 0.5
 
 
-def _has_tunnel(board: Board, endpoint: Endpoint) -> bool:
+def _has_tunnel(board: ShellBoard, endpoint: Endpoint) -> bool:
     try:
         board.shell.persist(lambda: board.shell.link.open_connection(endpoint.host, endpoint.port)).close()
     except NoTunnelError:
@@ -42,7 +43,7 @@ def _holds_model(look: ProcessSnapshot, model_bytes: int) -> bool:
 
 
 class ServerHost:
-    def __init__(self, board: Board, server: Server, key: str | None) -> None:
+    def __init__(self, board: ShellBoard, server: Server, key: str | None) -> None:
         self.board, self._server, self._key = board, server, key
         self._endpoint = Endpoint.of(server.url)
         self.supervisor = SupervisorClient(

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from edgectx.board.links.link import quote
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import BoardError
 from edgectx.util.units import LENGTH_STEP
 

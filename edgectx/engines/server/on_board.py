@@ -3,9 +3,9 @@
 import re
 import secrets
 
-from edgectx.board.board import Board
 from edgectx.board.links.link import quote
-from edgectx.core.samples import Json
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.reply import CHARACTERS_A_TOKEN, Ending, Reader, Reply
 from edgectx.engines.server.request import Endpoint, HttpRequest
 from edgectx.engines.server.supervisor import SupervisorClient
@@ -38,7 +38,7 @@ def read_stamped(stamped: bytes, complaints: str | None, max_chunks: int, ended_
 
 
 class OnBoard:
-    def __init__(self, board: Board, supervisor: SupervisorClient, endpoint: Endpoint) -> None:
+    def __init__(self, board: ShellBoard, supervisor: SupervisorClient, endpoint: Endpoint) -> None:
         self._board, self._keeper, self._endpoint = board, supervisor, endpoint
         self._client = board.shell.run(_FIND_CLIENT).text
         if not self._client:

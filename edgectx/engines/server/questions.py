@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from edgectx.checks.questions.task import Item
-from edgectx.core.samples import Json
+from edgectx.core.engine import Item
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.units import KIB
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import h11
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 MAX_REPLY_BYTES = 8 * 2**20
 # For a server that sends each character on its own.
@@ -149,7 +149,7 @@ class Reader:
         self._body, self._is_stream = bytearray(), False
         self._http = h11.Connection(h11.CLIENT)
         # h11 reads a reply only to a request that it has seen.
-        self._http.send(h11.HttpRequest(method="GET", target="/", headers=[("Host", "server")]))
+        self._http.send(h11.Request(method="GET", target="/", headers=[("Host", "server")]))
 
     def feed(self, data: bytes, at_s: float) -> None:
         """Empty data is the end of the connection."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.reply import Reply
 
 

@@ -3,7 +3,7 @@
 import re
 
 from edgectx.agent import enginelog
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.units import GIB, KIB, MIB, format_size
 
 _LOADS = "loaded meta data"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from edgectx.board.profile import Server
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.server import launch
 from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError

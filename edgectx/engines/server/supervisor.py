@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from edgectx.board.board import Board
 from edgectx.board.facts import board_path
 from edgectx.board.links.link import quote
 from edgectx.board.shell import Script
-from edgectx.core.samples import Json
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.census import server_cpu_usage
 from edgectx.engines.server.key import ApiKey
 from edgectx.engines.server.readings import Reading, parse_readings
@@ -68,7 +68,7 @@ class ProcessSnapshot:
 
 
 class SupervisorClient:
-    def __init__(self, board: Board, key: ApiKey | None) -> None:
+    def __init__(self, board: ShellBoard, key: ApiKey | None) -> None:
         self._board, self.key = board, key
         self._renewed = time.monotonic()
 

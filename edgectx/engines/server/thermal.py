@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.host import ServerHost

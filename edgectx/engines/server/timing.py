@@ -4,12 +4,14 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from edgectx.core.prompt import TimedPrompt
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server.calibration import Calibration, new_mark
 from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
+from edgectx.metrics.timings import MARGIN
+from edgectx.metrics.ttft import MAX_TTFT
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError
@@ -104,19 +106,19 @@ def _sample(reply: Reply, sent: int, calibration: Calibration) -> Json:
 
 def time_cold(
     talk: Conversation,
-    trial: TimedPrompt,
+    timed_prompt: TimedPrompt,
     settings: Settings,
     first_mark: str,
     name: str,
     calibrate: Callable[[], Calibration],
 ) -> Json:
-    document, question = talk.document(trial.prompt), talk.template.question(trial.prompt)
-    limit_s, voided = settings.limits.ttft, []
+    document, question = talk.document(timed_prompt.prompt), talk.template.question(timed_prompt.prompt)
+    limit_s, voided = MAX_TTFT.of(settings), []
     # An answer of a few tokens gives no decoding speed. That to the user's own file is wanted.
-    to_the_end = not trial.target.case
+    to_the_end = not timed_prompt.target.case
     for mark in (first_mark, *(new_mark() for _ in range(_COLD_TRIES - 1))):
         sent = talk.size(Text(document, question, mark))
-        room = max(1, min(trial.max_answer_tokens, trial.target.length - sent - 1))
+        room = max(1, min(timed_prompt.max_answer_tokens, timed_prompt.target.length - sent - 1))
         reply = talk.client.chat(
             document,
             question,
@@ -124,7 +126,7 @@ def time_cold(
             mark=mark,
             cold=True,
             to_the_end=to_the_end,
-            first_token_s=limit_s and limit_s * (1 + settings.thresholds.ttft_margin),
+            first_token_s=limit_s and limit_s * (1 + MARGIN.of(settings)),
             name=f"{name}-{mark.rstrip('. ')}",
         )
         talk.evaluated += sent

@@ -1,15 +1,16 @@
 """One question, followed from its candidates to its checks."""
 
 import os
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 
-from edgectx.api import measure
 from edgectx.checks.rag.cases.case import Case, make_case
 from edgectx.checks.rag.cases.files import find_case, locate, read_cases
 from edgectx.checks.rag.cases.flags import fields_of
 from edgectx.checks.rag.document_index import DocumentIndex
-from edgectx.checks.rag.tasks import Searched
+from edgectx.checks.rag.tasks import Indexed
 from edgectx.options import Options
+from edgectx.run.request import make_request
+from edgectx.run.session import execute
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
 from edgectx.util.textflags import check_text
@@ -17,6 +18,11 @@ from edgectx.workflows.ask.options import AskOptions
 from edgectx.workflows.ask.text import Inquiry
 
 _DEFAULT_LENGTH = "2k"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _IndexedRun(Options, Indexed):
+    pass
 
 
 def _case(options: AskOptions, question: str | None, listed: list[Case]) -> Case:
@@ -39,9 +45,10 @@ def ask(options: AskOptions, question: str | None, progress: Progress) -> Inquir
     inquiry = Inquiry(case, library.search(case), library.facts(case), library.settings.top_k)
     if not options.model:
         return inquiry
-    of_a_run = Searched(
+    of_a_run = _IndexedRun(
         **{each.name: getattr(options, each.name) for each in fields(Options)}, library=library
     )
     only_the_case = replace(of_a_run, cases=case.id, case=(case.id,), question=None, checks="none")
     lengths = options.lengths or _DEFAULT_LENGTH
-    return replace(inquiry, result=measure(replace(only_the_case, lengths=lengths, no_refine=True), progress))
+    request = make_request(replace(only_the_case, lengths=lengths, no_refine=True))
+    return replace(inquiry, result=execute(request, progress))

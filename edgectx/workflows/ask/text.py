@@ -12,12 +12,11 @@ from edgectx.checks.rag.grading.layers import stored_cases
 from edgectx.checks.rag.relevance import is_expected, satisfies
 from edgectx.checks.rag.report import story
 from edgectx.checks.rag.report.listing import shortened
-from edgectx.checks.rag.report.sections import wrapped
 from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.checks.rag.retrieval.retriever import Found
 from edgectx.core.results import LengthResult, Result
-from edgectx.core.samples import Json
-from edgectx.util.cells import cell, printable, table
+from edgectx.core.sample_data import Json
+from edgectx.util.cells import cell, printable, table, wrapped
 from edgectx.util.units import counted
 
 _SHOWN = 10

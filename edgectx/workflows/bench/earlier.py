@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from edgectx.core.samples import Status
+from edgectx.core.results import Status
 from edgectx.search.changes import causes, changes
 from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult, JobResult

@@ -1,13 +1,11 @@
 """What a job asks of its board, and what the answer means for the bench."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from edgectx.core.results import Result
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, Status
 from edgectx.core.settings import Settings
 from edgectx.options import GateOptions, Options
 from edgectx.run.request import make_board_request, make_request
@@ -15,12 +13,13 @@ from edgectx.search.points import TrendPoint
 from edgectx.search.verdict import without_any_check
 from edgectx.store.bench import JobResult, Outcome
 from edgectx.util.errors import InputError
+from edgectx.util.flag import flags_of
 from edgectx.util.progress import Progress
 from edgectx.workflows.bench.suite import SuiteJob
 
 # Until the deadline, in effect. A board that is dead still fails at once.
 _QUEUE = "24h"
-_RUN_KEYS = {field.name for field in dataclasses.fields(Options)}
+_RUN_KEYS = {field.name for field in flags_of(Options)}
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]
     # A gate has seen to this itself.
     if required and not result.verdict.required:
         enough = next(row for row in result.lengths if row.context >= required)
-        if cause := without_any_check(Settings.model_validate(result.settings), enough):
+        if cause := without_any_check((*result.settings["checks"], *result.settings["tasks"]), enough):
             return "error", f'{cause}.\nTo go without one, say checks = "none".'
     return "pass", None
 

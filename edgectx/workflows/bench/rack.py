@@ -5,8 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from queue import Empty, SimpleQueue
 
-from edgectx.core.results import Result
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, Status
 from edgectx.options import Options
 from edgectx.workflows.bench.worker import Worker
 

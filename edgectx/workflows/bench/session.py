@@ -9,8 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from edgectx.core.results import Result
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, Status
 from edgectx.model.source import load_model
 from edgectx.options import BenchOptions, GateOptions, Options
 from edgectx.run.request import check_id

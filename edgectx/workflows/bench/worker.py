@@ -19,8 +19,7 @@ from collections.abc import Callable
 from pydantic import TypeAdapter
 
 from edgectx.agent.lines import Json, encode
-from edgectx.core.results import Result
-from edgectx.core.samples import Status
+from edgectx.core.results import Result, Status
 from edgectx.options import GateOptions, Options
 from edgectx.run.request import make_request
 from edgectx.run.session import execute

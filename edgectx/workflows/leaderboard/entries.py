@@ -10,8 +10,9 @@ from pydantic import Field, model_validator
 
 from edgectx.checks.rag.grading.judge import Ability, Dimension
 from edgectx.checks.rag.grading.superclue_totals import Rated
-from edgectx.core.results import LengthResult, Result
-from edgectx.core.samples import Json
+from edgectx.checks.rag.report.superclue import rated_by_length
+from edgectx.core.results import Result
+from edgectx.core.sample_data import Json
 from edgectx.store.records import load_result
 from edgectx.store.store import DamagedRowError, open_store
 from edgectx.util.paths import user_path
@@ -77,37 +78,17 @@ def _from_file(path: Path, source: str) -> Entry | None:
     return Entry(path.stem, source, grades.judge, {None: rated} if rated else {})
 
 
-def _rubric(answer: Json) -> Json:
-    unrated = {"score": None, "reason": answer["unscored"] or "it was not rated"}
-    return dict(answer["detail"].get("superclue") or unrated)
-
-
-def _at_length(row: LengthResult, abilities: dict[str, str]) -> list[Rated]:
-    """A question that this length never got to stays in the count."""
-    answers = {each["id"]: each for exam in row.exams.values() for each in exam.get("each", ())}
-    unasked: Json = {"detail": {}, "unscored": "it was not asked at this length", "control": None}
-    if not answers.keys() & abilities.keys():
-        return []
-    return [
-        Rated(id_, ability, _rubric(each), each["control"] and _rubric(each["control"]))
-        for id_, ability in abilities.items()
-        for each in [answers.get(id_, unasked)]
-    ]
-
-
 def _case_exams(prompts: Json) -> list[Json]:
     return [exam for exam in prompts.get("exams", {}).values() if "cases_sha256" in exam]
 
 
 def from_result(result: Result) -> Entry:
-    asked = (each for row in result.lengths for exam in row.exams.values() for each in exam.get("each", ()))
-    abilities = {each["id"]: each["key"]["ability"] for each in asked if each["key"].get("ability")}
     exams = _case_exams(result.prompts)
     return Entry(
         result.model["name"],
         str(result.run_id),
         exams[0]["judge"] if exams else {},
-        {row.context: rated for row in result.lengths if (rated := _at_length(row, abilities))},
+        rated_by_length(result),
         tuple(exam["cases_sha256"] for exam in exams),
     )
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from edgectx.checks.rag.grading.superclue import ABILITIES
 from edgectx.checks.rag.grading.superclue_totals import correlations, summarise
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.workflows.leaderboard.entries import Entry
 from edgectx.workflows.leaderboard.ratings import compare_ratings

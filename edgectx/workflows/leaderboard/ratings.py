@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import Field
 
 from edgectx.checks.rag.grading.superclue_totals import agreement
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import JsonRecord, Row, read_records
 from edgectx.util.schema import suggestion

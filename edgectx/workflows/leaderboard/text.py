@@ -1,48 +1,11 @@
 """A leaderboard's tables and remarks, which the terminal and the page share."""
 
-from collections.abc import Sequence
-
-from edgectx.checks.rag.grading.superclue import ABILITIES, NOT_APPLICABLE
-from edgectx.checks.rag.grading.superclue_totals import FORMULA
-from edgectx.core.samples import Json
+from edgectx.checks.rag.grading.superclue import ABILITIES
+from edgectx.checks.rag.report.superclue import superclue_notes, superclue_row
+from edgectx.core.sample_data import Json
 from edgectx.util.cells import cell, printable, table
 
 WORDS = ("entry", "source", "quadrant", "between", "dimension")
-
-
-def superclue_row(summary: Json) -> dict[str, str]:
-    gain = summary["contribution"]
-    return {
-        "total": cell(summary["total"], lambda total: f"{total:.1f}" + " (partial)" * summary["partial"]),
-        "contribution": cell(gain["value"], "{:.2f}".format),
-        **{
-            name: cell(found["score"], "{:.1f}".format) + (f" ({found['scored']})" if found["scored"] else "")
-            for name, found in summary["abilities"].items()
-        },
-        "unscored": str(summary["unscored"]),
-    }
-
-
-def superclue_notes(summaries: Sequence[Json]) -> list[str]:
-    notes = [
-        "Scores are 20 times the mean rating, so from 20 to 100; in brackets, how many answers were rated."
-    ]
-    if absent := [name for name in ABILITIES if any(name in each["absent"] for each in summaries)]:
-        why = f" Timeliness is {NOT_APPLICABLE.reason.replace('timeliness', 'it')}." * (
-            "timeliness" in absent
-        )
-        notes.append(f"A partial total lacks {', '.join(absent)}.{why}")
-    if any(each["contribution"]["pairs"] for each in summaries):
-        notes.append(f"Contribution is the {FORMULA}. A model that does well unaided gains little.")
-    else:
-        notes.append(f"No contribution: {summaries[0]['contribution']['reason']}.")
-    if any(each["unscored"] for each in summaries):
-        notes.append("Unscored answers are outside the means.")
-    if any(each["derived"] for each in summaries):
-        notes.append(
-            "Ratings are derived from the checks, without organisation. An endpoint follows the rubric."
-        )
-    return notes
 
 
 def _ranked(board: Json, name: str) -> list[tuple[dict[str, str], Json]]:

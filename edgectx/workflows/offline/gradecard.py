@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from edgectx.checks.rag.grading.diagnosis import DIAGNOSES, VOIDING
 from edgectx.checks.rag.report.groups import group_rows
 from edgectx.checks.rag.report.story import missing_keywords
-from edgectx.core.samples import Json
+from edgectx.checks.rag.report.superclue import superclue_notes, superclue_row
+from edgectx.core.sample_data import Json
 from edgectx.util.cells import cell, printable, table
-from edgectx.workflows.leaderboard.text import superclue_notes, superclue_row
 
 _MEASURES = {
     "keywords_pass": ("keywords pass", "{:.0%}"),

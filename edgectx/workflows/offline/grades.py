@@ -8,17 +8,18 @@ from pathlib import Path
 from statistics import fmean
 
 from edgectx.checks.questions.groups import score_groups
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.cases.wording import language_of
 from edgectx.checks.rag.grading.gses import NO_POINTS, Gses, Point, key_points
 from edgectx.checks.rag.grading.gses_code import observed, review_code
 from edgectx.checks.rag.grading.judge import JUDGE_FAILED, Judge, Submission
-from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.grading.refusal import REFUSAL_VERSION
 from edgectx.checks.rag.grading.superclue import rate_answer, rubric_json
 from edgectx.checks.rag.grading.superclue_totals import Rated, summarise
 from edgectx.checks.rag.judges import judge_for
 from edgectx.checks.rag.judges.checks import CheckedAnswer, check_answer
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.model.turns import turn_marker_in
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from edgectx.checks.benchmarks.scoring.metrics import Mode, runaway_answer, score_answer
+from edgectx.checks.benchmarks.scoring.scorers import Mode, runaway_answer, score_answer
 from edgectx.checks.questions.interval import Estimate, mean_of_means, mean_with_interval
 from edgectx.checks.questions.reply import began_in_thinking, cut_off_in_thinking, without_echo
 from edgectx.model.turns import turn_marker_in

@@ -2,7 +2,7 @@
 
 from dataclasses import MISSING, dataclass
 
-from edgectx.options import TaskFlags
+from edgectx.checks.benchmarks.flags import TaskFlags
 from edgectx.util.flag import FilePath, flag
 
 _WHAT, _TEXT = "What to write", "The text"

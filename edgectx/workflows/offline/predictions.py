@@ -9,10 +9,10 @@ from pathlib import Path
 from pydantic import Field
 
 from edgectx.checks.benchmarks.scoring.expected import Expected
-from edgectx.checks.benchmarks.scoring.metrics import METRICS
+from edgectx.checks.benchmarks.scoring.scorers import SCORERS
 from edgectx.checks.benchmarks.tasks import leval, longbench
 from edgectx.checks.benchmarks.tasks.catalog import SUITES
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import JsonRecord, Row, Texts, read_records
 from edgectx.util.schema import suggestion
@@ -99,9 +99,9 @@ def _expected(answers: Iterable[str | None] | None, rules: Json) -> Json:
 
 def _own(record: JsonRecord) -> Prediction:
     row = record.read(_Own, "Keep the fields that `edgectx prompts` wrote, and add `pred`.")
-    if row.metric not in METRICS:
+    if row.metric not in SCORERS:
         raise InputError(
-            f"{record.place}: there is no metric {row.metric!r}.", suggestion(row.metric, METRICS)
+            f"{record.place}: there is no metric {row.metric!r}.", suggestion(row.metric, SCORERS)
         )
     if (expected := _expected(row.outputs, row.rules))["answers"]:
         JsonRecord(record.place, expected).read(Expected, "Keep `rules` as `edgectx prompts` wrote it.")

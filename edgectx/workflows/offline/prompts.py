@@ -10,10 +10,11 @@ from tempfile import TemporaryFile
 from edgectx.checks.benchmarks.tasks.opening import open_named
 from edgectx.checks.benchmarks.tasks.question import Question
 from edgectx.checks.benchmarks.tasks.question_source import QuestionSource
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.model.source import load_model
 from edgectx.model.template import Frame, chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from edgectx.util.paths import cache_dir
 from edgectx.util.progress import Progress

@@ -14,7 +14,7 @@ from edgectx.checks.rag.grading.layers import stored_cases
 from edgectx.checks.rag.relevance import satisfies
 from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.core.results import Result
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.store.records import load_result
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress

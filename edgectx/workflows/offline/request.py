@@ -4,18 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edgectx.checks.benchmarks.tasks.catalog import task_names
-from edgectx.checks.benchmarks.tasks.opening import (
-    MAX_SAMPLES,
-    check_count,
-    note_own_answers,
-    optional_path,
-    options_for,
-)
+from edgectx.checks.benchmarks.tasks.opening import MAX_SAMPLES, note_own_answers, options_for
 from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.prompting.corpus import Corpus, load_corpus
 from edgectx.prompting.wording import detect_language
 from edgectx.util.errors import InputError
-from edgectx.util.paths import user_path
+from edgectx.util.flag import check_count
+from edgectx.util.paths import optional_path, user_path
 from edgectx.util.progress import Progress
 from edgectx.util.units import parse_length
 from edgectx.workflows.offline.options import PromptOptions

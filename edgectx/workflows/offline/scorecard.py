@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.cells import printable, table
 from edgectx.workflows.offline.scores import length_order
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from statistics import fmean
 
 from edgectx.checks.benchmarks.scoring import effective
-from edgectx.checks.benchmarks.scoring.metrics import Mode
+from edgectx.checks.benchmarks.scoring.scorers import Mode
 from edgectx.checks.benchmarks.tasks.catalog import DATA_SET_TASKS, STAND_IN, SUITES
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.util.errors import InputError
 from edgectx.util.schema import suggestion
 from edgectx.util.units import round_up_length

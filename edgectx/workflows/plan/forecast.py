@@ -1,12 +1,12 @@
 """Forecasts over lengths and cache types, and the largest context within a budget. No I/O here."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from edgectx.core.samples import Unmeasured
-from edgectx.core.settings import Limits, Runtime
+from edgectx.core.settings import Runtime
 from edgectx.model.kv import kv_forecast, refusal
 from edgectx.model.memory import memory_forecast
 from edgectx.model.outline import Outline
@@ -78,11 +78,11 @@ def plan_length(outline: Outline, length: int, runtime: Runtime) -> PlannedLengt
     )
 
 
-def _budgets(limits: Limits) -> dict[str, int]:
-    return {name: size for name, size in (("kv", limits.kv), ("memory", limits.memory)) if size is not None}
+def _budgets(limits: Mapping[str, float]) -> dict[str, int]:
+    return {name: int(limits[name]) for name in ("kv", "memory") if name in limits}
 
 
-def largest_context(outline: Outline, runtime: Runtime, limits: Limits) -> Fit:
+def largest_context(outline: Outline, runtime: Runtime, limits: Mapping[str, float]) -> Fit:
     """Within the limits on KV and memory, and never above the claimed length."""
     budgets, fields = _budgets(limits), {"kv": "kv_bytes", "memory": "total_bytes"}
     unmeasured = plan_length(outline, LENGTH_STEP, runtime).unmeasured
@@ -102,7 +102,9 @@ def largest_context(outline: Outline, runtime: Runtime, limits: Limits) -> Fit:
     return Fit(largest, ("claimed",) if claimed <= MAX_LENGTH else ())
 
 
-def _cache_plan(outline: Outline, lengths: Sequence[int], runtime: Runtime, limits: Limits) -> CachePlan:
+def _cache_plan(
+    outline: Outline, lengths: Sequence[int], runtime: Runtime, limits: Mapping[str, float]
+) -> CachePlan:
     planned = [plan_length(outline, length, runtime) for length in lengths]
     fit = largest_context(outline, runtime, limits) if _budgets(limits) else None
     return CachePlan(runtime.cache_type_k, runtime.cache_type_v, planned, fit)
@@ -131,7 +133,7 @@ def make_plan(
     outline: Outline,
     lengths: Sequence[int],
     runtime: Runtime,
-    limits: Limits,
+    limits: Mapping[str, float],
     projector_bytes: int | Unmeasured | None = None,
 ) -> ModelPlan:
     model, outline = outline.model, _with_projector(outline, projector_bytes)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from edgectx.board.after import run_hooks_left_behind
-from edgectx.board.board import Board
 from edgectx.board.job import Job
 from edgectx.board.links.link import quote
+from edgectx.board.shell_board import ShellBoard
 
 _HASH = r"[0-9a-f]{64}"
 _OWN_NAMES = {
@@ -27,12 +27,12 @@ class Cleaned:
     removed: dict[str, int]
 
 
-def _own(board: Board, folder: str, pattern: re.Pattern[str]) -> list[str]:
+def _own(board: ShellBoard, folder: str, pattern: re.Pattern[str]) -> list[str]:
     names = board.shell.run(f"ls {quote(board.facts.workdir / folder)}").text.splitlines()
     return [name for name in names if pattern.fullmatch(name)]
 
 
-def clean(board: Board, keep_models: bool, engine_too: bool) -> Cleaned:
+def clean(board: ShellBoard, keep_models: bool, engine_too: bool) -> Cleaned:
     shell, workdir = board.shell, board.facts.workdir
     stopped: list[str] = []
     removed: dict[str, int] = {}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from edgectx.board.board import Board
 from edgectx.board.profile import Server
+from edgectx.board.shell_board import ShellBoard
 from edgectx.engines.llamacpp.engine import TESTED_LLAMA_CPP_PYTHON
 from edgectx.engines.llamacpp.smoke import infer, start_engine
 from edgectx.engines.server.connect import api_key, make_client
@@ -48,7 +48,7 @@ def _problem(check: str, error: EdgectxError) -> Finding:
     return Finding(check, "problem", error.cause, error.remedy)
 
 
-def _takes_a_model(board: Board) -> bool:
+def _takes_a_model(board: ShellBoard) -> bool:
     """Whether a run would look for its model on the board, and send it if need be."""
     server = board.profile.server
     if server and "model" not in placeholders(server.start, server.prepare):
@@ -56,11 +56,11 @@ def _takes_a_model(board: Board) -> bool:
     return bool(board.profile.model_path) or not board.shell.link.shares_files
 
 
-def _refuses_large_files(board: Board) -> bool:
+def _refuses_large_files(board: ShellBoard) -> bool:
     return board.facts.workdir_is_in_ram and not board.profile.allow_ram_workdir
 
 
-def _work_folder(board: Board) -> Finding:
+def _work_folder(board: ShellBoard) -> Finding:
     facts, profile = board.facts, board.profile
     sends_program = bool(profile.server and profile.server.binary)
     faults, fatal = [], False
@@ -80,7 +80,7 @@ def _work_folder(board: Board) -> Finding:
     return Finding("work folder", "problem" if fatal else "warning", detail, remedy)
 
 
-def _disk(board: Board, model: Model | None) -> Finding:
+def _disk(board: ShellBoard, model: Model | None) -> Finding:
     free, remedy = board.free_bytes(), "Free some space, or choose another --workdir."
     if free is None:
         return Finding("disk", "warning", "the board does not say how much is free")
@@ -105,7 +105,7 @@ def _disk(board: Board, model: Model | None) -> Finding:
     )
 
 
-def _memory(board: Board) -> Finding:
+def _memory(board: ShellBoard) -> Finding:
     state = board.facts.state
     if state["memory_available_bytes"] is None:
         return Finding("memory", "warning", "the board has no /proc/meminfo")
@@ -121,7 +121,7 @@ def _memory(board: Board) -> Finding:
     )
 
 
-def _engine(board: Board) -> Iterator[Finding]:
+def _engine(board: ShellBoard) -> Iterator[Finding]:
     try:
         engine = start_engine(board, "doctor")
     except BusyError as busy:
@@ -163,7 +163,7 @@ def _engine(board: Board) -> Iterator[Finding]:
         yield Finding("CPU features", "ok", "the build uses what the CPU has")
 
 
-def _server(board: Board, server: Server) -> Iterator[Finding]:
+def _server(board: ShellBoard, server: Server) -> Iterator[Finding]:
     """A server that edgectx starts needs a model, so it is only looked for."""
     try:
         server_host = ServerHost(board, server, api_key(server))
@@ -191,7 +191,7 @@ def _server(board: Board, server: Server) -> Iterator[Finding]:
         yield _problem("server", error)
 
 
-def examine(board: Board, model: Model | None) -> list[Finding]:
+def examine(board: ShellBoard, model: Model | None) -> list[Finding]:
     findings = []
     try:
         board.connect()

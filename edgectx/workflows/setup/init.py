@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from edgectx.board.board import Board
 from edgectx.board.own_machine import OwnMachine
 from edgectx.board.profile import shipped_profiles
+from edgectx.board.shell_board import ShellBoard
 from edgectx.board.survey import Survey, survey
 from edgectx.core.settings import Runtime
 from edgectx.util.errors import BoardError, InputError, LinkLostError
@@ -33,7 +33,7 @@ def _comment(text: str) -> str:
 class _Draft:
     """What the user gave stands; the board's answers fill the gaps, each with its reason."""
 
-    def __init__(self, board: Board, threads: int | None) -> None:
+    def __init__(self, board: ShellBoard, threads: int | None) -> None:
         given = board.profile.model_dump(exclude_unset=True, exclude={"tried_on_hardware"})
         self.tables: dict[str, Table] = {name: given.pop(name, {}) for name in _SECTIONS}
         self.tables = {"": given} | self.tables
@@ -63,7 +63,7 @@ class _Draft:
             yield from (f"{key} = {_toml(value)}" for key, value in table.items())
 
 
-def _choose_work_folder(draft: _Draft, board: Board, found: Survey) -> None:
+def _choose_work_folder(draft: _Draft, board: ShellBoard, found: Survey) -> None:
     if not board.facts.workdir_is_in_ram:
         return
     why = f"{board.facts.workdir} is in RAM, where a model would count against the board's memory."
@@ -87,7 +87,7 @@ def _choose_cpus(draft: _Draft, found: Survey) -> None:
         draft.notes["runtime"].append("There is an NVIDIA GPU. gpu_layers = -1 puts the whole model on it.")
 
 
-def _lacks_python(board: Board) -> bool:
+def _lacks_python(board: ShellBoard) -> bool:
     try:
         return not board.python
     except LinkLostError:
@@ -96,7 +96,7 @@ def _lacks_python(board: Board) -> bool:
         return True
 
 
-def _choose_engine(draft: _Draft, board: Board, found: Survey) -> None:
+def _choose_engine(draft: _Draft, board: ShellBoard, found: Survey) -> None:
     if board.profile.server or not _lacks_python(board):
         _choose_cpus(draft, found)
     elif found.server:
@@ -106,7 +106,7 @@ def _choose_engine(draft: _Draft, board: Board, found: Survey) -> None:
         draft.notes[""].append("No Python 3.9+ was found. Name one in `python`, or add a [server].")
 
 
-def draft_profile(board: Board, threads: int | None) -> str:
+def draft_profile(board: ShellBoard, threads: int | None) -> str:
     board.connect()
     facts, draft = board.facts, _Draft(board, threads)
     found = Survey() if isinstance(board, OwnMachine) else survey(board.shell)
@@ -125,7 +125,7 @@ def draft_profile(board: Board, threads: int | None) -> str:
     return "\n".join(draft.lines()) + "\n"
 
 
-def write_profile(board: Board, out: Path, overwrite: bool, threads: int | None = None) -> str:
+def write_profile(board: ShellBoard, out: Path, overwrite: bool, threads: int | None = None) -> str:
     validate(Runtime, {"threads": threads}, lambda _: "--threads")
     if out.is_file() and not overwrite:
         raise InputError(f"{out} exists.", "Choose another --out, or replace it with --force.")

@@ -8,10 +8,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from edgectx.board.board import Board
 from edgectx.board.links.link import quote
 from edgectx.board.own_machine import OwnMachine
-from edgectx.core.samples import Json
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.sample_data import Json
 from edgectx.engines.llamacpp.smoke import infer, start_engine
 from edgectx.util.errors import BoardError, InputError
 from edgectx.util.hashing import hash_file
@@ -36,7 +36,7 @@ class Provisioned:
     runtime: Json
 
 
-def _send(board: Board, wheels: list[Path]) -> list[PurePosixPath]:
+def _send(board: ShellBoard, wheels: list[Path]) -> list[PurePosixPath]:
     files = {
         board.facts.workdir / "wheels" / f"edgectx-{file.sha256}" / file.path.name: file
         for file in map(hash_file, wheels)
@@ -45,7 +45,7 @@ def _send(board: Board, wheels: list[Path]) -> list[PurePosixPath]:
     return list(files)
 
 
-def _fetch(board: Board, source: PurePosixPath, destination: Path) -> Path:
+def _fetch(board: ShellBoard, source: PurePosixPath, destination: Path) -> Path:
     board.progress.stage(f"Keeping {source.name} on the host")
     size, content = _SLOW_FETCH_BYTES if board.shell.link.bytes_per_s else _FETCH_BYTES, b""
     read = f"{board.python} -c {quote(_READ)} {quote(source)}"
@@ -57,7 +57,7 @@ def _fetch(board: Board, source: PurePosixPath, destination: Path) -> Path:
     return destination
 
 
-def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> list[PurePosixPath]:
+def _build(board: ShellBoard, platform: Json, house: Wheelhouse, scratch: Path) -> list[PurePosixPath]:
     if not board.attach(_BUILD_JOB, "the engine's build") and not board.job.outcome("build"):
         pip = None if platform["pip"] else house.resolve(["pip"], [], scratch / "pip")
         if pip == []:
@@ -89,7 +89,7 @@ def _build(board: Board, platform: Json, house: Wheelhouse, scratch: Path) -> li
     return [board.job.folder / "wheels" / name for name in outcome["result"]]
 
 
-def _choose(board: Board, house: Wheelhouse, source: Path, scratch: Path) -> list[Path]:
+def _choose(board: ShellBoard, house: Wheelhouse, source: Path, scratch: Path) -> list[Path]:
     board.progress.stage("Choosing wheels")
     if not (wheels := house.resolve(PACKAGES, [source], scratch / "wheels")):
         raise InputError(
@@ -99,7 +99,7 @@ def _choose(board: Board, house: Wheelhouse, source: Path, scratch: Path) -> lis
     return wheels
 
 
-def _install(board: Board, wheels: list[PurePosixPath]) -> Json:
+def _install(board: ShellBoard, wheels: list[PurePosixPath]) -> Json:
     """The new environment takes the old one's place only once it has worked, and under the board's lock."""
     board.progress.stage(f"Installing into {board.environment}")
     new, final = board.trial_environment, quote(board.environment)
@@ -124,7 +124,7 @@ def _install(board: Board, wheels: list[PurePosixPath]) -> Json:
     return engine.runtime
 
 
-def _require_a_place(board: Board) -> None:
+def _require_a_place(board: ShellBoard) -> None:
     if not board.can_execute():
         raise BoardError(
             f"programs may not run in {board.facts.workdir} (noexec).", "Choose another --workdir."
@@ -136,7 +136,7 @@ def _require_a_place(board: Board) -> None:
         )
 
 
-def provision(board: Board, given: Path | None, rebuild: bool) -> Provisioned:
+def provision(board: ShellBoard, given: Path | None, rebuild: bool) -> Provisioned:
     if given and not any(given.glob(ENGINE_WHEEL)):
         raise InputError(
             f"there is no {ENGINE_WHEEL} in {given}.", "Name the folder that holds the engine's wheel."

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.engines.llamacpp.engine import TESTED_LLAMA_CPP_PYTHON
 from edgectx.util.paths import cache_dir
 

@@ -1,14 +1,17 @@
-"""How a candidate is likely to stand against the limits at the required length. An outlook decides no
-pass."""
+"""How a candidate is likely to stand against the limits at the required length.
+
+A forecast passes nothing.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Unmeasured
-from edgectx.core.settings import Limits, Runtime
+from edgectx.core.settings import Runtime
+from edgectx.metrics.registry import METRICS
 from edgectx.model.facts import Model
 from edgectx.model.kv import kv_forecast
 from edgectx.model.memory import memory_forecast
@@ -47,17 +50,17 @@ class Forecast:
         return "; ".join(over or self.words.values())
 
 
-def from_the_header(model: Model, runtime: Runtime, length: int, limits: Limits) -> Forecast:
+def from_the_header(model: Model, runtime: Runtime, length: int, limits: Mapping[str, float]) -> Forecast:
     """Only what is sure: the cache's size, and that the weights and the cache must both be in memory."""
     forecast = Forecast()
     if isinstance(kv := kv_forecast(model.metadata, length, runtime), Unmeasured):
         return forecast
-    if limits.kv:
-        forecast.note("kv", kv.total_bytes / limits.kv, f"KV {format_size(kv.total_bytes)}")
+    if "kv" in limits:
+        forecast.note("kv", kv.total_bytes / limits["kv"], f"KV {format_size(kv.total_bytes)}")
     # A mapped embedding table is read only in part, and may be half of a small model.
     least = kv.total_bytes + sum(file.size for file in model.files) // 2
-    if limits.memory:
-        forecast.note("memory", least / limits.memory, f"memory above {format_size(least)}")
+    if "memory" in limits:
+        forecast.note("memory", least / limits["memory"], f"memory above {format_size(least)}")
     return forecast
 
 
@@ -72,25 +75,25 @@ def from_a_probe(
     model: Model,
     runtime: Runtime,
     length: int,
-    limits: Limits,
+    limits: Mapping[str, float],
     probe: LengthResult,
     curve: Sequence[Sequence[float]],
 ) -> Forecast:
     forecast, pace = from_the_header(model, runtime, length, limits), EtaEstimator()
     for (start, start_s, _), (end, end_s, _) in pairwise(curve):
         pace.observe((int(start), int(end)), end_s - start_s)
-    if limits.ttft and (seconds := pace.seconds_for([(0, length)])):
-        forecast.note("ttft", seconds / limits.ttft, f"TTFT about {format_time(seconds)}")
+    if "ttft" in limits and (seconds := pace.seconds_for([(0, length)])):
+        forecast.note("ttft", seconds / limits["ttft"], f"TTFT about {format_time(seconds)}")
     # Decoding only slows with depth.
-    if limits.decode and probe.decode_tps:
-        forecast.note("decode", limits.decode / probe.decode_tps, f"under {probe.decode_tps:.1f} tokens/s")
+    if "decode" in limits and probe.decode_tps:
+        forecast.note("decode", limits["decode"] / probe.decode_tps, f"under {probe.decode_tps:.1f} tokens/s")
     growth = _growth_bytes(model, runtime, probe, length)
-    if limits.memory and probe.peak_memory_bytes:
+    if "memory" in limits and probe.peak_memory_bytes:
         peak = probe.peak_memory_bytes + growth
-        forecast.note("memory", peak / limits.memory, f"memory about {format_size(peak)}")
-    if limits.free and probe.memory:
+        forecast.note("memory", peak / limits["memory"], f"memory about {format_size(peak)}")
+    if "free" in limits and probe.memory:
         left = max(1, probe.memory["free_bytes"] - growth)
-        forecast.note("free", limits.free / left, f"about {format_size(left)} free")
+        forecast.note("free", limits["free"] / left, f"about {format_size(left)} free")
     for name in set(probe.failed) - {"ttft"}:
         forecast.note(name, math.inf, f"{name} at {probe.context}: {probe.reasons[name]}")
     # The probe's second try may have worked, but the gate that these settings go on to allows no crash.
@@ -99,13 +102,13 @@ def from_a_probe(
     return forecast
 
 
-def from_a_gate(rows: Sequence[LengthResult], limits: Limits, expected: Forecast) -> Forecast:
+def from_a_gate(rows: Sequence[LengthResult], limits: Mapping[str, float], expected: Forecast) -> Forecast:
     """What it failed by is no longer a forecast. Where a figure was not reached, it is at least too much."""
     forecast = Forecast(dict(expected.ratios_to_limit), dict(expected.words))
     for row in rows:
-        figures = {"ttft": row.ttft_s, "memory": row.peak_memory_bytes, "kv": row.kv_bytes}
+        figures = {metric.name: row.get(metric.field) for metric in METRICS if metric.more_is_worse}
         for name in row.failed:
-            limit = getattr(limits, name, None)
+            limit = limits.get(name)
             seen = (figures.get(name) or 0) / limit if limit else math.inf
             forecast.note(
                 name,

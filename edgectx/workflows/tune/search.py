@@ -95,9 +95,7 @@ class Search:
             if best.error or best.forecast.hopeless:
                 return best
         gate = self._note(self.bench.gate(best.candidate, best.forecast))
-        failed = {
-            name for name, ratio in gate.forecast.ratios_to_limit.items() if ratio > 1
-        }
+        failed = {name for name, ratio in gate.forecast.ratios_to_limit.items() if ratio > 1}
         if gate.passed or gate.error or not (self.bench.wants_probes and failed <= _CURABLE):
             return gate
         # The probe was too hopeful, so the settings that it spared are tried after all.

@@ -6,17 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from edgectx.checks.registry import CheckFlags
 from edgectx.core.results import Result
-from edgectx.core.samples import Json
-from edgectx.core.settings import QUALITY_LIMITS, Settings
+from edgectx.core.sample_data import Json
+from edgectx.core.settings import Settings
+from edgectx.engines.registry import engine_for
+from edgectx.metrics.registry import LIMITS
+from edgectx.metrics.ttft import MAX_TTFT
 from edgectx.model.facts import Model
 from edgectx.model.kv import refusal
 from edgectx.model.source import load_model
-from edgectx.options import ExamOptions, GateOptions, Options, TuneOptions
+from edgectx.options import GateOptions, Options, TuneOptions
 from edgectx.run.request import make_request
 from edgectx.run.session import execute
 from edgectx.store.records import find_record, new_id
 from edgectx.util.errors import BoardError, InputError
+from edgectx.util.flag import flags_of
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length
 from edgectx.workflows.tune import forecast as forecasts
@@ -26,9 +31,9 @@ from edgectx.workflows.tune.space import Candidate, ModelChoice, distinct_items,
 # Two batches show how a token's cost grows with depth; a quarter of the length costs a tenth of its time.
 _SHORTEST_PROBE, _PROBE_SHARE = 1024, 0.25
 _SEARCHED = ("cache_type_k", "cache_type_v", "flash_attn", "ubatch", "threads", "threads_batch")
-_NO_LIMITS: Json = dict.fromkeys(("max_memory", "max_kv", "min_free", "min_decode"), "none")
-_NO_LIMITS |= dict.fromkeys(QUALITY_LIMITS)
-_NO_EXAMS = dataclasses.asdict(ExamOptions())
+# A probe is only a measurement. It keeps the TTFT limit, which stops one that is far too slow.
+_NO_LIMITS: Json = {limit.name: "none" for limit in LIMITS if limit is not MAX_TTFT}
+_NO_CHECKS = dataclasses.asdict(CheckFlags())
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Tuning:
 
 
 def _as(kind: type, options: TuneOptions) -> Json:
-    return {field.name: getattr(options, field.name) for field in dataclasses.fields(kind)}
+    return {field.name: getattr(options, field.name) for field in flags_of(kind)}
 
 
 class _Board:
@@ -55,9 +60,9 @@ class _Board:
     ) -> None:
         assert settings.require
         self._options, self._models, self._progress = options, models, progress
-        self._length, self._limits = settings.require, settings.limits
+        self._length, self._limits = settings.require, settings.limits_set
         self.tune_id = options.run_id or f"tune-{new_id()}"
-        self.wants_probes = bool(self._limits.model_dump(exclude={"kv"}, exclude_none=True))
+        self.wants_probes = bool(self._limits.keys() - {"kv"})
         self._runs: list[Result] = []
 
     def is_stale(self, winner: Attempt | None) -> bool:
@@ -102,7 +107,7 @@ class _Board:
     def probe(self, candidate: Candidate) -> Attempt:
         length = min(self._length, max(_SHORTEST_PROBE, round_down_length(self._length * _PROBE_SHARE)))
         short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": ()}
-        result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_EXAMS)
+        result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_CHECKS)
         assert result.run_id
         curves = (sample.data.get("curve") for sample in find_record(result.run_id, exactly=True).samples)
         seen = forecasts.from_a_probe(
@@ -129,9 +134,9 @@ def _models(options: TuneOptions, progress: Progress) -> dict[ModelChoice, Model
 
 def tune(options: TuneOptions, progress: Progress) -> Tuning:
     request = make_request(GateOptions(**_as(GateOptions, options)))
-    if request.board.profile.server:
+    if not (engine := engine_for(request.board.profile)).takes_every_setting:
         raise InputError(
-            "tune varies the agent's settings, and this profile tests a server.",
+            f"tune varies the agent's settings, and this profile tests {engine.label}.",
             "Tune with the agent, put the flags that it prints in server.start, and gate that.",
         )
     if options.baseline or options.export:
@@ -150,7 +155,7 @@ def tune(options: TuneOptions, progress: Progress) -> Tuning:
             f"the tuning {board.tune_id} was measured before, and says nothing of the board now.",
             "See its runs with `edgectx runs`. To tune again, give another --run-id.",
         )
-    limits = settings.limits.model_dump(exclude_none=True)
+    limits = settings.limits_set
     attempts = list(search.attempts.values())
     return Tuning(
         board.tune_id, settings.require, limits, attempts, winner, None if winner else search.closest

@@ -4,7 +4,7 @@ import json
 import math
 import shlex
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Runtime
 from edgectx.util.cells import printable, table
 from edgectx.workflows.tune.search import Attempt

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import edgectx
-from edgectx.core.samples import Status
+from edgectx.core.results import Status
 from edgectx.report.bench import bench_sentence, job_rows
 from edgectx.report.overview import render_overview
 from edgectx.run.request import make_request
@@ -98,4 +98,4 @@ def test_a_bench_shows_decode_speed_with_its_trend_and_names_a_disturbed_timing(
 def test_a_suite_sets_the_decode_tolerance(tiny, write_profile):
     keys = 'board = "local"\nrequire = 512\nmax_ttft = "none"\ndecode_tolerance = 0.5'
     (job,) = load_suite(write_profile(f'[boards.a]\n{keys}\n[models.m]\nmodel = "{tiny}"')).jobs
-    assert make_request(make_order(job, "b").options).settings.tolerances.decode_tolerance == 0.5
+    assert make_request(make_order(job, "b").options).settings.tolerances["decode_tolerance"] == 0.5

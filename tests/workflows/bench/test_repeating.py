@@ -9,7 +9,7 @@ import pytest
 from junitparser import JUnitXml
 
 from edgectx import BenchOptions, GateOptions, InputError, list_runs, measure, run_bench
-from edgectx.core.samples import Status
+from edgectx.core.results import Status
 from edgectx.store.records import find_bench
 from edgectx.store.store import open_store
 from edgectx.util.paths import data_dir

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from edgectx.checks.benchmarks.tasks.layout import FillerLayout
 from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.checks.benchmarks.tasks.phrases import Words, load_phrases, load_words
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.prompting.corpus import Corpus
 from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError

@@ -8,7 +8,7 @@ from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.checks.benchmarks.tasks.phrases import load_phrases
 from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt
 from edgectx.checks.benchmarks.tasks.question_source import QuestionSource, QuestionSpec
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.prompting.template import ChatTemplate
 
 _MIN_CHARACTERS = 128

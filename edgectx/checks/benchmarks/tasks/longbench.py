@@ -10,7 +10,7 @@ from pydantic import Field
 from edgectx.checks.benchmarks.tasks.documents import worded
 from edgectx.checks.benchmarks.tasks.prompt_text import PromptText
 from edgectx.checks.benchmarks.tasks.sources import DataFile
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import Row, Texts, read_records
 

@@ -3,19 +3,18 @@
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from pathlib import Path
 
+from edgectx.checks.benchmarks.flags import TaskFlags
 from edgectx.checks.benchmarks.tasks.catalog import DATA_SET_TASKS, STAND_IN, open_task
 from edgectx.checks.benchmarks.tasks.needle import own_answers
 from edgectx.checks.benchmarks.tasks.options import TaskOptions, linear_depths, parse_depths
 from edgectx.checks.benchmarks.tasks.question_source import QuestionSource
 from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
-from edgectx.options import TaskFlags
 from edgectx.prompting.corpus import Corpus
 from edgectx.util.errors import InputError
-from edgectx.util.flag import FilePath
-from edgectx.util.paths import user_path
+from edgectx.util.flag import check_count
+from edgectx.util.paths import optional_path
 from edgectx.util.progress import Progress
 
 MAX_SAMPLES, _MAX_NEEDLES = 10_000, 1000
@@ -30,15 +29,6 @@ _READERS: dict[str, Sequence[str]] = {
 }
 # The task `needle` as a check, where that name is the default check's.
 GRID = "needle_grid"
-
-
-def optional_path(path: FilePath | None) -> Path | None:
-    return None if path is None else user_path(path)
-
-
-def check_count(flag: str, count: int | None, most: int) -> None:
-    if count is not None and not 1 <= count <= most:
-        raise InputError(f"{flag} is {count}.", f"Give 1 or more, and no more than {most}.")
 
 
 def _texts(given: Sequence[str]) -> tuple[str, ...]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from edgectx.util.errors import InputError
 
 _MAX_DEPTHS = 101
-_GOLDEN_RATIO = 0.61803398875
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,11 +27,6 @@ class TaskOptions:
     hotpotqa: Path | None = None
     # LongBench's or L-Eval's data: a file, a folder, a zip or hf:ORG/REPO. By default, its name on the hub.
     data: str | None = None
-
-
-def golden_step(number: int) -> float:
-    """From 0 to 1. Taken in the order of their numbers, the steps leave no large gap wherever they stop."""
-    return number * _GOLDEN_RATIO % 1
 
 
 def linear_depths(count: int) -> tuple[float, ...]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 
 _MAX_TRIES = 16
 # Before a longer text than this, a sample of it gives the rate, which saves tokenizing the whole twice.
@@ -30,7 +31,9 @@ class PromptText:
     def message(self) -> str:
         return self.template.format(document=self.document, question=self.question)
 
-    def growing(self, document: Callable[[int], str], least: int = 32, tokens_each: float = 1.0) -> "ResizablePrompt":
+    def growing(
+        self, document: Callable[[int], str], least: int = 32, tokens_each: float = 1.0
+    ) -> "ResizablePrompt":
         """By default the amount is tokens of filler, of which there must be a sentence or so."""
         return ResizablePrompt(lambda amount: replace(self, document=document(amount)), least, tokens_each)
 

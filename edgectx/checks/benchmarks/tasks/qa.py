@@ -7,7 +7,7 @@ from string import Formatter
 from edgectx.checks.benchmarks.tasks.context import GeneratorContext
 from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt
 from edgectx.checks.benchmarks.tasks.qa_files import QuestionSet
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 
 def _over_documents(

@@ -7,13 +7,13 @@ from itertools import count as counting
 from itertools import islice
 
 from edgectx.checks.benchmarks.tasks.context import GeneratorContext
-from edgectx.checks.benchmarks.tasks.options import TaskOptions, golden_step
+from edgectx.checks.benchmarks.tasks.options import TaskOptions
 from edgectx.checks.benchmarks.tasks.prompt_text import PromptText, ResizablePrompt, fit
 from edgectx.checks.benchmarks.tasks.question import Question
 from edgectx.core.samples import Unmeasured
 from edgectx.prompting.corpus import Corpus
 from edgectx.prompting.template import ChatTemplate
-from edgectx.util.seeded import Seeded
+from edgectx.util.seeded import Seeded, golden_step
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import checked_cases
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import Row, read_records
 from edgectx.util.textfile import read_text

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringC
 
 from edgectx.checks.rag.grading.gses import Point
 from edgectx.checks.rag.grading.judge import Ability
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.schema import Checked, Lowered, validate
 from edgectx.util.textfile import as_typed

@@ -26,7 +26,7 @@ from edgectx.checks.rag.cases.files import (
 from edgectx.checks.rag.cases.sheet import splice_sheet
 from edgectx.checks.rag.cases.unsupported import refuse_unsupported
 from edgectx.checks.rag.cases.yaml_list import splice_list
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.paths import data_dir
 from edgectx.util.textfile import read_text, require_writable

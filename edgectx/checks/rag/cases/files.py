@@ -11,7 +11,7 @@ from edgectx.checks.rag.cases.case import Case, automatic_id, has_own_id, make_c
 from edgectx.checks.rag.cases.sheet import read_sheet, write_sheet
 from edgectx.checks.rag.cases.unsupported import refuse_unsupported
 from edgectx.checks.rag.cases.yaml_list import MAX_DEPTH, read_list, write_entry
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.paths import shipped_dir, user_path
 from edgectx.util.records import parse_records

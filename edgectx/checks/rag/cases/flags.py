@@ -2,7 +2,7 @@
 
 from edgectx.checks.rag.cases.cells import any_of
 from edgectx.checks.rag.flags import CaseFields
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.textflags import check_text_flags
 
 _REPEATED = {"keyword": "keywords", "source": "sources", "point": "points", "chunk": "chunks", "tag": "tags"}

@@ -9,7 +9,7 @@ from pathlib import Path
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import checked_cases
 from edgectx.checks.rag.cases.wording import case_wording, language_of
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.records import Row, Texts, read_records
 from edgectx.util.seeded import Seeded

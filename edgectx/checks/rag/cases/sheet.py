@@ -12,7 +12,7 @@ from typing import Any
 
 from edgectx.checks.rag.cases.case import FIELDS, Case, field_name, make_case
 from edgectx.checks.rag.cases.cells import TYPED_LISTS, parse_cell
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import MAX_TEXT_BYTES
 

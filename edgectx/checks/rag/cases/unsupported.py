@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from edgectx.checks.rag.cases.case import FIELDS, field_name, is_given
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.prompting.unsupported import is_conversation, names_an_image
 from edgectx.util.errors import InputError
 from edgectx.util.textflags import looks_like_a_file

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from edgectx.checks.rag.cases.case import field_name
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.textfile import MAX_TEXT_BYTES
 

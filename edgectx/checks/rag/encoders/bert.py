@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tokenizers
 
 from edgectx.checks.rag.encoders.encoder import Array, Weights, compiled_tokenizer, softmax
 from edgectx.model.checkpoint import read_json
@@ -31,11 +32,11 @@ def read_config(path: Path, for_pairs: bool) -> dict[str, Any]:
 
 
 class Bert:
-    def __init__(self, folder: Path, for_pairs: bool, tokenizers: Any) -> None:
+    def __init__(self, folder: Path, for_pairs: bool) -> None:
         config = read_config(folder / "config.json", for_pairs)
         self._roberta, self._tokenizer = (
             config["model_type"] != "bert",
-            compiled_tokenizer(tokenizers, folder),
+            compiled_tokenizer(folder),
         )
         try:
             self._weights = Weights(folder, _PREFIXES[config["model_type"]], config["layer_norm_eps"])

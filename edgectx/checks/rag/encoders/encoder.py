@@ -76,21 +76,11 @@ class Weights:
         return self.norm(f"{layer}.output.LayerNorm", x)
 
 
-def tokenizers_library(purpose: str, extra: str) -> Any:
-    try:
-        import tokenizers
-        from tokenizers import CompiledTokenizer  # noqa: F401
-    except ImportError as error:
-        raise InputError(
-            f"{purpose} needs the tokenizers library, 1.0 or later.",
-            f'In a clone of edgectx: pip install ".[{extra}]"',
-        ) from error
-    return tokenizers
+def compiled_tokenizer(folder: Path) -> Any:
+    import tokenizers
 
-
-def compiled_tokenizer(library: Any, folder: Path) -> Any:
     try:
-        return library.Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        return tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
     except Exception as error:  # Which one depends on how far the library gets.
         raise InputError(
             f"{folder / 'tokenizer.json'} is not a tokenizer: {error}.", "Download the model again."

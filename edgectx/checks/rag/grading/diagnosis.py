@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from edgectx.checks.rag.grading.judge import Finding, Judge, Label
 from edgectx.checks.rag.grading.keywords import contains, why_withheld
 from edgectx.checks.rag.grading.text import plain, sentences
 from edgectx.checks.rag.grading.words import is_negative
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.util.schema import Checked
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 
 Label = Literal["stated", "implied", "missing", "contradicted"]
 Ability = Literal["refusal", "correction", "integration", "timeliness"]

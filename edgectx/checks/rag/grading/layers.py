@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from edgectx.core.samples import Json
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
+from edgectx.core.sample_data import Json
 
-ANSWERABLE, REFUSAL = "cases", "refusal"
 _LABELS = {
     "source_hit": "expected sources",
     "page_hit": "expected pages",
@@ -28,7 +28,7 @@ class Absent:
 
 
 @dataclass(frozen=True)
-class Metric:
+class Mean:
     """The mean of the cases that were scored. Without any it is None, never zero."""
 
     value: float | None
@@ -39,16 +39,16 @@ class Metric:
 
 
 _SOURCE_NOT_FOUND = Absent("skipped", "the case's source is not found among the documents")
-Metrics = dict[str, Metric]
+Means = dict[str, Mean]
 Reading = Callable[[Json], float | Absent]
 
 
-def _mean(cases: Sequence[Json], read: Reading) -> Metric:
+def _mean(cases: Sequence[Json], read: Reading) -> Mean:
     readings = [read(case) for case in cases]
     values = [value for value in readings if not isinstance(value, Absent)]
     absent = [value for value in readings if isinstance(value, Absent)]
     counts, reasons = Counter(a.status for a in absent), {a.status: a.reason for a in reversed(absent)}
-    return Metric(fmean(values) if values else None, len(values), dict(counts), reasons)
+    return Mean(fmean(values) if values else None, len(values), dict(counts), reasons)
 
 
 def _failed(case: Json) -> Absent:
@@ -72,7 +72,7 @@ def _of_the_answer(read: Reading) -> Reading:
     return lambda case: read(case["detail"]) if "checks" in (case.get("detail") or {}) else _failed(case)
 
 
-def retrieval_metrics(cases: Sequence[Json], part: str = "retrieval") -> Metrics:
+def retrieval_metrics(cases: Sequence[Json], part: str = "retrieval") -> Means:
     """`part` is the list that is scored: `retrieval`, `before_rerank`, or `packing`, the final context."""
     readings = {
         name: _of_the_key(part, name, Absent("unlabelled", f"it needs {labels}"))
@@ -92,7 +92,7 @@ def _grounded(detail: Json) -> float | Absent:
     return float(grounded["value"]) if "value" in grounded else Absent(grounded["status"], grounded["reason"])
 
 
-def orchestration_metrics(cases: Sequence[Json]) -> Metrics:
+def orchestration_metrics(cases: Sequence[Json]) -> Means:
     traced = any("orchestration" in (case.get("key") or {}) for case in cases)
 
     def absent(name: str) -> Absent:
@@ -102,7 +102,7 @@ def orchestration_metrics(cases: Sequence[Json]) -> Metrics:
     return {name: _mean(cases, _of_the_key("orchestration", name, absent(name))) for name in _OF_A_TRACE}
 
 
-def by_route(cases: Sequence[Json]) -> dict[str, Metrics]:
+def by_route(cases: Sequence[Json]) -> dict[str, Means]:
     routes: dict[str, list[Json]] = {}
     for case in cases:
         if (trace := (case.get("key") or {}).get("orchestration")) is not None:
@@ -141,7 +141,7 @@ def _is_sensitive(case: Json) -> bool:
     return "sensitive" in (case.get("key") or {}).get("tags", ())
 
 
-def _support_metrics(answerable: Sequence[Json], refusals: Sequence[Json]) -> Metrics:
+def _support_metrics(answerable: Sequence[Json], refusals: Sequence[Json]) -> Means:
     sensitive = [case for case in refusals if _is_sensitive(case)]
     behaved = _of_the_answer(lambda detail: detail["checks"]["behaviour"])
     metrics = {
@@ -164,11 +164,11 @@ def _support_metrics(answerable: Sequence[Json], refusals: Sequence[Json]) -> Me
 @dataclass(frozen=True)
 class Layers:
     # Of retrieval: `candidates`, `context` and, with a reranker, `before_rerank`.
-    retrieval: dict[str, Metrics]
-    orchestration: Metrics
-    routes: dict[str, Metrics]
-    citations: Metrics
-    support: Metrics
+    retrieval: dict[str, Means]
+    orchestration: Means
+    routes: dict[str, Means]
+    citations: Means
+    support: Means
     # False where only deterministic checks were made, which show nothing about meaning.
     semantic_support_evaluated: bool
 

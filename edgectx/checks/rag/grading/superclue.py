@@ -9,7 +9,8 @@ from edgectx.checks.rag.grading.judge import Ability, Dimension, Judge, Rating, 
 from edgectx.checks.rag.grading.keywords import Groups, credit_keywords
 from edgectx.checks.rag.grading.text import plain, sentences
 from edgectx.checks.rag.grading.words import content, overlap
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 
 DIMENSIONS: dict[Ability, tuple[Dimension, ...]] = {
     "refusal": ("accuracy", "extraction", "alignment"),

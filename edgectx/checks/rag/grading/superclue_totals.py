@@ -8,7 +8,7 @@ from statistics import correlation, fmean
 
 from edgectx.checks.rag.grading.judge import Ability
 from edgectx.checks.rag.grading.superclue import ABILITIES
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 FORMULA = "mean over pairs of (with - without) / without, on scores from 1 to 5"
 PAIRED = ("refusal", "integration")

@@ -11,7 +11,8 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 
 from edgectx.checks.rag.grading.judge import Dimension, Finding, Judge, Rating, Submission
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.util.paths import cache_dir
 
 # Raise it with any mend to the rules that check a judge, or the old findings would stay in use. Extracted

@@ -9,7 +9,7 @@ import urllib.request
 from typing import Any
 from urllib.parse import urlsplit
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 
 KEY_VARIABLE = "EDGECTX_JUDGE_API_KEY"

@@ -12,7 +12,8 @@ from edgectx.checks.rag.grading.keywords import KeywordMatch, credit_keywords
 from edgectx.checks.rag.grading.language import in_another_language
 from edgectx.checks.rag.grading.refusal import is_refusal
 from edgectx.checks.rag.grading.text import plain, sentences
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from edgectx.checks.rag.grading.refusal import is_refusal
 from edgectx.checks.rag.grading.text import normalised, plain
 from edgectx.checks.rag.judges.chat import Chat, JudgeError
 from edgectx.checks.rag.judges.injection import without_orders
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.util.errors import BoardError
 from edgectx.util.paths import shipped_dir
 from edgectx.util.schema import Lowered

@@ -10,10 +10,9 @@ from edgectx.checks.rag.encoders.deberta import Deberta, read_config
 from edgectx.checks.rag.encoders.encoder import (
     compiled_tokenizer,
     fetch_encoder,
-    tokenizers_library,
     whole_folder,
 )
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.hashing import hash_file
 from edgectx.util.paths import user_path
@@ -43,7 +42,6 @@ class Entailment:
     """Fetched and loaded when it is first asked, since a set of cases seldom has both languages."""
 
     def __init__(self, source: ModelSource, progress: Progress) -> None:
-        self._library = tokenizers_library("the NLI judge", "nli")
         self.source, self._progress = source, progress
         self._known: dict[tuple[str, str], Odds] = {}
 
@@ -61,7 +59,7 @@ class Entailment:
 
     @cached_property
     def _loaded(self) -> tuple[Deberta, Any]:
-        return Deberta(self.folder), compiled_tokenizer(self._library, self.folder)
+        return Deberta(self.folder), compiled_tokenizer(self.folder)
 
     def _tokens(self, premise: str, hypothesis: str) -> list[int]:
         model, tokenizer = self._loaded

@@ -14,7 +14,8 @@ from edgectx.checks.rag.judges.entailment import Entailment, ModelSource
 from edgectx.checks.rag.judges.reading import ENTAILS, SURE, NliReading, model_finding
 from edgectx.checks.rag.judges.rules import RULES_VERSION, RulesJudge, weakest
 from edgectx.checks.rag.judges.windows import best_passages, pieces, shortened
-from edgectx.core.samples import Json, Unmeasured
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.util.errors import EdgectxError
 from edgectx.util.progress import Progress
 

@@ -17,7 +17,7 @@ from edgectx.checks.rag.grading.refusal import declines, is_refusal
 from edgectx.checks.rag.grading.text import plain, sentences
 from edgectx.checks.rag.grading.words import content, is_negative, is_only_yes_or_no, opposites, stems
 from edgectx.checks.rag.judges.injection import without_orders
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 
 # Raised when the rules or their word lists come to grade by another standard. A gate refuses a baseline of
 # another version, so mending a grade that was plainly wrong leaves it as it is.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from edgectx.checks.questions.groups import LANGUAGE_NAMES
-from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL
-from edgectx.core.samples import Json
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
+from edgectx.core.sample_data import Json
 
 _KINDS = {ANSWERABLE: "to answer", REFUSAL: "to refuse"}
 

@@ -1,9 +1,9 @@
 """The four layers as tables of words, a column for each length. No figure spans two layers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from edgectx.checks.rag.grading.layers import Layers, Metric, Metrics
+from edgectx.checks.rag.grading.layers import Layers, Mean, Means
+from edgectx.core.blocks import Table
 
 METRIC = "metric"
 _NAMES = {
@@ -22,16 +22,7 @@ _NAMES = {
 _PASSES = ("answerable_pass", "refusal_pass", "sensitive_refusal_pass", "pass_without_documents")
 
 
-@dataclass(frozen=True)
-class LayerTable:
-    title: str
-    # What it decides, and what it is no evidence of.
-    meaning: str
-    rows: list[dict[str, str]]
-    notes: list[str]
-
-
-def _cell(name: str, metric: Metric | None) -> str:
+def _cell(name: str, metric: Mean | None) -> str:
     if metric is None or not (metric.scored or metric.others.get("failed")):
         return "-"
     failed = metric.others.get("failed", 0)
@@ -43,7 +34,7 @@ def _cell(name: str, metric: Metric | None) -> str:
     return f"{value} ({metric.scored}{f' of {of}' if of > metric.scored else ''}{unscored})"
 
 
-def _table(title: str, meaning: str, columns: Mapping[str, Metrics], k: int) -> LayerTable:
+def _table(title: str, meaning: str, columns: Mapping[str, Means], k: int) -> Table:
     rows, absent = [], dict[str, list[str]]()
     for name in dict.fromkeys(name for metrics in columns.values() for name in metrics):
         label = _NAMES.get(name, name.replace("_", " ")).format(k=k)
@@ -66,10 +57,10 @@ def _table(title: str, meaning: str, columns: Mapping[str, Metrics], k: int) -> 
     )
     if why_not := next((metric.reasons["failed"] for metric in alone if metric.reasons), None):
         notes.append(f"Unscored without documents: {why_not}.")
-    return LayerTable(title, meaning, rows, notes)
+    return Table(rows, (METRIC,), title=title, meaning=meaning, notes=notes)
 
 
-def layer_tables(by_length: Mapping[str, Layers], k: int) -> list[LayerTable]:
+def layer_tables(by_length: Mapping[str, Layers], k: int) -> list[Table]:
     """What precedes packing is the same at every length, and is taken from the one that was asked most."""
 
     def asked(layers: Layers) -> int:

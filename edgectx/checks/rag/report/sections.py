@@ -1,72 +1,41 @@
 """A run's own questions: the four layers, and each failed case with its diagnosis. From its result alone."""
 
-import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.grading.diagnosis import DIAGNOSES
-from edgectx.checks.rag.grading.layers import ANSWERABLE, REFUSAL, score_layers, stored_cases
+from edgectx.checks.rag.grading.layers import score_layers, stored_cases
 from edgectx.checks.rag.grading.superclue_totals import summarise
 from edgectx.checks.rag.report import story
 from edgectx.checks.rag.report.groups import group_rows
-from edgectx.checks.rag.report.layers import METRIC, LayerTable, layer_tables
+from edgectx.checks.rag.report.layers import METRIC, layer_tables
+from edgectx.checks.rag.report.superclue import rated_by_length, superclue_notes, superclue_row
+from edgectx.core.blocks import Block, Bullets, Depth, Details, Findings, Quote, Section, Table, Text
 from edgectx.core.results import Result
-from edgectx.core.samples import Json
-from edgectx.report.markup import bullets, markdown_table, plain
-from edgectx.util.cells import printable, table
+from edgectx.core.sample_data import Json
 from edgectx.util.units import counted, first_few
-from edgectx.workflows.leaderboard.entries import from_result
-from edgectx.workflows.leaderboard.text import superclue_notes, superclue_row
 
 LEGEND = "In brackets: how many cases a mean is of."
 _MAX_NAMED = 12
-_WIDTH = 110
+TITLE = "Your questions"
 
 
-@dataclass(frozen=True)
-class Story:
-    id: str
-    outcome: str
-    question: str
-    answer: str | None
-    answer_cut: bool
-    without_documents: str | None
-    packing: str
-    candidates: list[str]
-    checks: list[dict[str, str]]
-    diagnoses: list[str]
-
-
-@dataclass(frozen=True)
-class CaseSections:
-    setting: str
-    layers: list[LayerTable]
-    # For each diagnosis, what was seen and in which cases, then what to look at.
-    failures: list[tuple[str, str]]
-    by_length: dict[int, list[Json]]
-
-    @property
-    def stories(self) -> dict[int, list[Story]]:
-        """Those that failed come first."""
-        told = {length: list(map(_story, cases)) for length, cases in self.by_length.items()}
-        return {length: sorted(each, key=lambda one: one.outcome == "pass") for length, each in told.items()}
-
-
-def _story(case: Json) -> Story:
+def _story(case: Json) -> Details:
     key = case.get("key") or {}
-    fates = zip(key["retrieval"]["candidates"], story.fates(key), strict=True) if key else ()
-    return Story(
-        id=case["id"],
-        outcome=story.outcome(case),
-        question=key.get("question", ""),
-        answer=case.get("answer"),
-        answer_cut=bool(case.get("cut")),
-        without_documents=(case.get("control") or {}).get("answer"),
-        packing=story.packing_sentence(key) if key else "",
-        candidates=[f"{name} ({fate})" for name, fate in fates],
-        checks=story.check_rows(case),
-        diagnoses=story.diagnosis_lines(case),
-    )
+    blocks: list[Block] = [] if case.get("answer") is None else [Quote(case["answer"])]
+    if case.get("cut"):
+        blocks.append(Text("It stopped when its room ran out.", note=True))
+    blocks += [
+        Table(story.check_rows(case), ("check", "result"), ("finding",)),
+        Bullets(story.diagnosis_lines(case)),
+    ]
+    if key:
+        fates = zip(key["retrieval"]["candidates"], story.fates(key), strict=True)
+        candidates = ", ".join(f"{name} ({fate})" for name, fate in fates)
+        blocks.append(Text(f"{story.packing_sentence(key)} {candidates}", note=True))
+    if (unaided := (case.get("control") or {}).get("answer")) is not None:
+        blocks += [Text("Without documents:", note=True), Quote(unaided)]
+    return Details(case["id"], blocks, story.outcome(case), key.get("question", ""))
 
 
 def named(ids: Sequence[str]) -> str:
@@ -111,7 +80,7 @@ def retrieval_words(retrieval: Json) -> str:
     return f"{chunks} of {documents}, searched by {how}"
 
 
-def _groups(result: Result) -> LayerTable | None:
+def _groups(result: Result) -> Table | None:
     columns = {
         str(row.context): groups
         for row in result.lengths
@@ -119,13 +88,15 @@ def _groups(result: Result) -> LayerTable | None:
     }
     meaning = "How many cases pass. Each language must reach the floor by itself; tags decide nothing."
     return (
-        LayerTable("Languages and tags", meaning, rows, []) if (rows := group_rows(columns, METRIC)) else None
+        Table(rows, (METRIC,), title="Languages and tags", meaning=meaning)
+        if (rows := group_rows(columns, METRIC))
+        else None
     )
 
 
-def _superclue(result: Result) -> LayerTable | None:
+def _superclue(result: Result) -> Table | None:
     """Beside the layers, where the run was made for it: with the pairs, or with a judge that rates."""
-    summaries = {str(length): summarise(rated) for length, rated in from_result(result).rated.items()}
+    summaries = {str(length): summarise(rated) for length, rated in rated_by_length(result).items()}
     if not any(
         one["contribution"]["pairs"] or (one["scored"] and not one["derived"]) for one in summaries.values()
     ):
@@ -134,14 +105,19 @@ def _superclue(result: Result) -> LayerTable | None:
     names = next(iter(columns.values()))
     rows = [{METRIC: name} | {at: cells[name] for at, cells in columns.items()} for name in names]
     meaning = "The rubric's ratings, from 20 to 100. They decide no length."
-    return LayerTable("SuperCLUE-RAG", meaning, rows, superclue_notes(list(summaries.values())))
+    return Table(
+        rows,
+        (METRIC,),
+        title="SuperCLUE-RAG",
+        meaning=meaning,
+        notes=superclue_notes(list(summaries.values())),
+    )
 
 
-def case_sections(result: Result) -> CaseSections | None:
-    """None for a run that asked no cases."""
+def case_sections(result: Result) -> Iterator[Section]:
     by_length = {row.context: cases for row in result.lengths if (cases := stored_cases(row.exams))}
     if not by_length:
-        return None
+        return
     described = {
         name: exam for name, exam in result.prompts["exams"].items() if name in (ANSWERABLE, REFUSAL)
     }
@@ -157,44 +133,7 @@ def case_sections(result: Result) -> CaseSections | None:
         setting += " Semantic support was not evaluated."
     tables = layer_tables(layers, common["retrieval"]["top_k"])
     tables += filter(None, [_groups(result), _superclue(result)])
-    return CaseSections(setting, tables, _failures(by_length), by_length)
-
-
-def wrapped(text: str, indent: str = "") -> str:
-    return textwrap.fill(
-        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-    )
-
-
-def layers_text(layers: Iterable[LayerTable]) -> list[str]:
-    parts = []
-    for layer in layers:
-        rows = [
-            {layer.title if name == METRIC else name: text for name, text in r.items()} for r in layer.rows
-        ]
-        head = table(rows, [layer.title]) if rows else layer.title
-        parts.append("\n".join([head, *map(wrapped, layer.notes)]))
-    return parts
-
-
-def case_text(result: Result) -> str:
-    if not (sections := case_sections(result)):
-        return ""
-    failures = "\n".join(f"{wrapped(what)}\n{wrapped(advice, '    ')}" for what, advice in sections.failures)
-    parts = [wrapped(f"{sections.setting} {LEGEND}"), *layers_text(sections.layers), failures]
-    return printable("\n\n".join(filter(None, parts)))
-
-
-def case_markdown(result: Result) -> str:
-    if not (sections := case_sections(result)):
-        return ""
-    parts = [plain(f"{sections.setting} {LEGEND}")]
-    for layer in sections.layers:
-        parts += [f"**{layer.title}.** {layer.meaning}", markdown_table(layer.rows) if layer.rows else ""]
-        parts.append(bullets("\n".join(layer.notes)))
-    if sections.failures:
-        parts += [
-            "**Diagnosis**",
-            bullets("\n".join(" ".join(" ".join(f).split()) for f in sections.failures)),
-        ]
-    return "\n\n".join(filter(None, parts))
+    yield Section(TITLE, [Text(f"{setting} {LEGEND}"), *tables, Findings("Diagnosis", _failures(by_length))])
+    for length, cases in by_length.items():
+        failures_first = sorted(map(_story, cases), key=lambda each: each.outcome == "pass")
+        yield Section(f"Each case at {length}", failures_first, Depth.PAGE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from edgectx.checks.rag.grading.diagnosis import DIAGNOSES, VOIDING
 from edgectx.checks.rag.grading.stance import DOUBTS
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.util.units import counted
 
 _CHECKS = {

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from edgectx.checks.rag.encoders.bert import Bert, read_config
-from edgectx.checks.rag.encoders.encoder import FILES, Array, fetch_encoder, tokenizers_library, whole_folder
-from edgectx.core.samples import Json
+from edgectx.checks.rag.encoders.encoder import FILES, Array, fetch_encoder, whole_folder
+from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
 from edgectx.util.hashing import hash_file
 from edgectx.util.paths import cache_dir, user_path
@@ -29,7 +29,6 @@ _SAVED_AT_ONCE = 64
 
 class _Model:
     def __init__(self, name: str, for_pairs: bool, progress: Progress) -> None:
-        self._tokenizers = tokenizers_library("reranking" if for_pairs else "hybrid search", "retrieval")
         if name.startswith("hf:"):
             self._folder = fetch_encoder(name[3:], None, lambda path: read_config(path, for_pairs), progress)
         elif (folder := user_path(name)).is_dir():
@@ -45,7 +44,7 @@ class _Model:
 
     @cached_property
     def _bert(self) -> Bert:
-        return Bert(self._folder, self._for_pairs, self._tokenizers)
+        return Bert(self._folder, self._for_pairs)
 
     def _open_cache(self) -> sqlite3.Connection:
         """One that is damaged, or can't be written, only makes the search slower."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.prompting.names import invent

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from edgectx.board.profile import Server
-from edgectx.checks.needle.scoring import share_given
 from edgectx.core.prompt import TimedPrompt
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server import timing
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.truncation.canary import SYSTEM, write_canary_prompt
 from edgectx.engines.server.truncation.perturbation import END, SENSED, UNSEEN, PerturbationTest
+from edgectx.prompting.names import share_given
 from edgectx.prompting.template import PLACES
 
 RECALLED, COUNTED = "recalled", "by the server's count"
@@ -41,15 +41,17 @@ class TruncationCheck:
     def _places(self) -> list[str]:
         return [*([SYSTEM] if self.settings.system else []), *PLACES, END]
 
-    def of_the_timed_prompt(self, trial: TimedPrompt, timed: Json) -> Json:
-        talk, length = self.talk, trial.target.length
-        text = Text(talk.document(trial.prompt), talk.template.question(trial.prompt), timed["mark"])
+    def of_the_timed_prompt(self, timed_prompt: TimedPrompt, timed: Json) -> Json:
+        talk, length = self.talk, timed_prompt.target.length
+        text = Text(
+            talk.document(timed_prompt.prompt), talk.template.question(timed_prompt.prompt), timed["mark"]
+        )
         # A long answer's room is part of the length, and the timed prompt has not been there.
         fills = talk.size(text) >= length - _USUAL_ROOM - _MIN_ROOM
         if fills and self.server.counts == "trust" and timed["server_tokens"]:
             return {"places": dict.fromkeys(self._places, COUNTED)}
-        if fills and trial.canaries and not self.settings.system:
-            return self._gather(text, trial.canaries, timed["answer"]["text"])
+        if fills and timed_prompt.canaries and not self.settings.system:
+            return self._gather(text, timed_prompt.canaries, timed["answer"]["text"])
         return self.by_canary_prompt(text, length - talk.size(text), length)
 
     def by_canary_prompt(self, text: Text, answer_tokens: int, length: int) -> Json:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgectx.checks.benchmarks.scoring.metrics import METRICS, Mode, score_answer
+from edgectx.checks.benchmarks.scoring.scorers import SCORERS, Mode, score_answer
 from edgectx.checks.questions.reply import cut_off_in_thinking, without_echo
 
 KEY, VALUE = "455ac762-7428-4656-b3ee-4d3b5a104129", "1ee34dc4-3b04-4a8b-805b-fdc94e7ed827"
@@ -142,8 +142,8 @@ def test_fault_9_strict_mode_gives_nothing_for_a_chance_substring(metric, gold, 
 
 def test_fault_10_free_text_misses_right_replies_and_is_marked_as_unfit_for_a_gate():
     assert both("match_part", "1,250 seated", "It seats 1,250.") == (0, 0)
-    assert METRICS["match_part"].free_text
-    assert not METRICS["match_all"].free_text
+    assert SCORERS["match_part"].free_text
+    assert not SCORERS["match_all"].free_text
 
 
 def test_fault_18_strict_mode_reads_the_letter_meant_and_never_guesses():
@@ -152,7 +152,7 @@ def test_fault_18_strict_mode_reads_the_letter_meant_and_never_guesses():
 
 
 def test_an_empty_reply_earns_nothing():
-    for metric in METRICS:
+    for metric in SCORERS:
         assert both(metric, "A 7 true", "", classes=["A 7 true"]) == (0, 0), metric
 
 
@@ -162,7 +162,7 @@ def test_an_empty_reply_earns_nothing():
     st.text("AB1 .,-\n{}[]\\河true", max_size=30), st.text("AB1 .,-\n[]\\河", min_size=1).filter(str.strip)
 )
 def test_any_reply_scores_from_0_to_1(reply, gold):
-    for metric in METRICS:
+    for metric in SCORERS:
         assert all(0 <= score_answer(metric, {"answers": [gold]}, reply, mode) <= 1 for mode in Mode)
 
 

@@ -8,6 +8,7 @@ from edgectx.model.facts import open_model
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.prompting.corpus import load_corpus
+from edgectx.prompting.template import ChatTemplate
 from tests.support.tiny import CHATML, write_tiny
 
 default_corpus = cache(lambda language: load_corpus(None, language))

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from edgectx.checks.benchmarks.scoring.metrics import METRICS, Mode, score_answer
+from edgectx.checks.benchmarks.scoring.scorers import SCORERS, Mode, score_answer
 from edgectx.checks.benchmarks.tasks import longbench
 from edgectx.checks.benchmarks.tasks.catalog import DATA_SET_TASKS, task_names
 from edgectx.checks.benchmarks.tasks.sources import locate_data
@@ -141,7 +141,7 @@ def test_every_data_set_makes_a_question_with_a_known_metric(bench, tmp_path):
             row = {"input": "Some text.", "instructions": ["Which?"], "outputs": ["B"], "evaluation": "exam"}
         (question,) = bench.task(name, data=str(write(tmp_path / "rows.jsonl", [row]))).questions(1024, 1)
         assert "Some text." in question.message
-        assert question.metric in METRICS
+        assert question.metric in SCORERS
         without_a_question = ("gov_report", "multi_news", "vcsum", "passage_count")
         asks = name.startswith("leval") or not any(part in name for part in without_a_question)
         assert ("Which?" in question.message) == asks, name

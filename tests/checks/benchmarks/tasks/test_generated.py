@@ -8,7 +8,7 @@ from statistics import fmean
 
 import pytest
 
-from edgectx.checks.benchmarks.scoring.metrics import Mode, score_answer
+from edgectx.checks.benchmarks.scoring.scorers import Mode, score_answer
 from edgectx.checks.benchmarks.tasks.catalog import GENERATED_TASKS
 from edgectx.core.samples import Unmeasured
 from tests.checks.benchmarks.tasks.solvers import solver

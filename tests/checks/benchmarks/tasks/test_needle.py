@@ -1,6 +1,6 @@
 import pytest
 
-from edgectx.checks.benchmarks.scoring.metrics import Mode, score_answer
+from edgectx.checks.benchmarks.scoring.scorers import Mode, score_answer
 from edgectx.checks.benchmarks.tasks.options import linear_depths, parse_depths, sigmoid_depths
 from edgectx.prompting.corpus import load_corpus
 from edgectx.util.errors import InputError

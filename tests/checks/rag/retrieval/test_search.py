@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 
@@ -52,14 +51,11 @@ def test_a_parent_stands_once_for_all_of_its_chunks():
     ]
 
 
-def test_a_missing_extra_or_a_wrong_model_is_told(tmp_path, monkeypatch):
+def test_a_wrong_model_is_told(tmp_path):
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         (tmp_path / name).write_text(json.dumps({"model_type": "llama"}))
     with pytest.raises(InputError, match="neither BERT nor"):
         Embedder(str(tmp_path), Progress()).question("Why?")
-    monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(InputError, match=r'pip install "\.\[retrieval\]"'):
-        Reranker(RERANKERS[0], Progress())
 
 
 @pytest.mark.slow

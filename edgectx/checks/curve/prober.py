@@ -2,15 +2,20 @@
 
 import hashlib
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from edgectx.checks.perplexity.probes import CONTROL_TOKENS, SCORED_TOKENS, score_the_end
-from edgectx.core.prompt import Probe, Prompt
-from edgectx.core.samples import Json
-from edgectx.model.template import Frame
-from edgectx.model.tokenizer import Tokenizer, Tokens
+from edgectx.checks.check import Prober
+from edgectx.checks.curve.scoring import CURVE
+from edgectx.checks.inputs import RunInputs
+from edgectx.checks.perplexity.prober import CONTROL_TOKENS, SCORED_TOKENS, score_the_end
+from edgectx.core.plan import Plan
+from edgectx.core.prompt import Prompt, Tokens
+from edgectx.core.requests import Probe, Scoring
+from edgectx.core.sample_data import Json
 from edgectx.prompting.corpus import Corpus, files_in, load_corpus
 from edgectx.util.errors import InputError
+from edgectx.util.paths import optional_path
 from edgectx.util.textfile import read_text
 
 _CODE_SUFFIXES = (
@@ -35,13 +40,18 @@ def _text(path: Path | None, corpus: Corpus) -> tuple[str, str]:
     return prose.name, "\n\n".join(prose.paragraphs)
 
 
-class Passages:
+class Passages(Prober):
     """They begin at even steps through the text, the first at its start."""
 
-    def __init__(
-        self, path: Path | None, corpus: Corpus, count: int, length: int, frame: Frame, tokenizer: Tokenizer
-    ) -> None:
-        self._name, text = _text(path, corpus)
+    def __init__(self, inputs: RunInputs) -> None:
+        if not inputs.own_tokenizer:
+            raise InputError(
+                "the perplexity curve needs the token ids of the model's own GGUF.", "Leave it out."
+            )
+        assert inputs.corpus
+        frame, tokenizer = inputs.template.frame, inputs.template.tokenizer
+        count, length = inputs.options.passages or 1, inputs.workload.targets[-1].length
+        self._name, text = _text(optional_path(inputs.options.curve_text), inputs.corpus)
         self._head, self._sha256 = frame.head, hashlib.sha256(text.encode()).hexdigest()
         starts = (len(text) * number // count for number in range(count))
         pieces = (text[start : start + length * _MAX_CHARACTERS_A_TOKEN] for start in starts)
@@ -52,13 +62,16 @@ class Passages:
                 "Give a longer --curve-text, fewer --passages or shorter --lengths.",
             )
 
-    def window(self, passage: int, position: int) -> Probe:
+    def request(self, probe: Probe) -> Scoring:
+        passage, position = probe.args
         prompt = Prompt(self._tokens[passage], position - _SPARE_TOKENS)
+        if probe.kind.control:
+            tokens = prompt.tokens[len(self._head) :]
+            return score_the_end(Prompt.whole(self._head + tokens[-CONTROL_TOKENS:]), 0)
         return score_the_end(prompt, len(prompt) - SCORED_TOKENS - 1)
 
-    def control(self, passage: int, position: int) -> Probe:
-        tokens = self.window(passage, position).prompt.tokens[len(self._head) :]
-        return score_the_end(Prompt.whole(self._head + tokens[-CONTROL_TOKENS:]), 0)
+    def amend(self, plan: Plan) -> Plan:
+        return replace(plan, passages=len(self._tokens))
 
-    def describe(self) -> Json:
-        return {"text_sha256": self._sha256, "passages": len(self._tokens)}
+    def describe(self) -> dict[str, Json]:
+        return {CURVE: {"text_sha256": self._sha256, "passages": len(self._tokens)}}

@@ -2,31 +2,21 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
 from edgectx.board.profile import Profile
 from edgectx.board.shell import keep_trying
-from edgectx.core.samples import Json
+from edgectx.core.sample_data import Json
 from edgectx.core.settings import Timeouts
 from edgectx.util.errors import BoardError, BusyError
 from edgectx.util.paths import data_dir
 from edgectx.util.progress import Progress
 
 
-@dataclass(frozen=True)
-class _Facts:
-    identity: Json
-    firmware: str = "unknown: there is no shell"
-
-
-class BareBoard:
-    """Has what a run asks of any board."""
-
+class UrlBoard:
     def __init__(self, name: str, profile: Profile, timeouts: Timeouts, progress: Progress) -> None:
         self.name, self.profile, self.timeouts, self.progress = name, profile, timeouts, progress
-        self.facts = _Facts({"hostname": profile.address, "model": None, "machine": None, "serial": None})
         self._lock = FileLock(
             data_dir("locks") / f"url-{hashlib.sha256(profile.address.encode()).hexdigest()[:32]}"
         )
@@ -38,7 +28,8 @@ class BareBoard:
         pass
 
     def describe(self) -> Json:
-        return {"identity": self.facts.identity, "firmware": self.facts.firmware}
+        identity = {"hostname": self.profile.address, "model": None, "machine": None, "serial": None}
+        return {"identity": identity, "firmware": "unknown: there is no shell"}
 
     def _take_lock(self) -> None:
         try:

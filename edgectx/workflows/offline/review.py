@@ -2,14 +2,16 @@
 
 from dataclasses import asdict
 
+from edgectx.checks.questions.task import ANSWERABLE
 from edgectx.checks.rag.grading.diagnosis import DIAGNOSES, missing_evidence, of_the_pipeline
-from edgectx.checks.rag.grading.layers import ANSWERABLE, Layers, score_layers
+from edgectx.checks.rag.grading.layers import Layers, score_layers
 from edgectx.checks.rag.report.layers import layer_tables
-from edgectx.checks.rag.report.sections import LEGEND, layers_text, named, retrieval_words, wrapped
+from edgectx.checks.rag.report.sections import LEGEND, named, retrieval_words
 from edgectx.checks.rag.report.story import advice
 from edgectx.checks.rag.review import Review
-from edgectx.core.samples import Json
-from edgectx.util.cells import printable
+from edgectx.core.sample_data import Json
+from edgectx.report.blocks import as_text
+from edgectx.util.cells import printable, wrapped
 
 _MAX_REMARKS = 40
 
@@ -58,7 +60,7 @@ def review_text(review: Review) -> str:
     parts = []
     if review.exams:
         parts.append(wrapped(f"Evidence: {retrieval_words(review.retrieval)}. {LEGEND}"))
-        parts += layers_text(layer_tables({"": _before_any_answer(review)}, review.retrieval["top_k"])[:2])
+        parts.append(as_text(layer_tables({"": _before_any_answer(review)}, review.retrieval["top_k"])[:2]))
         for name, ids in _diagnosed(review).items():
             seen = f"{DIAGNOSES[name].observation.capitalize()}: {named(ids)}."
             parts.append(f"{wrapped(seen)}\n{wrapped(advice(name), '    ')}")

@@ -1,0 +1,35 @@
+"""Opens the user's cases as tasks."""
+
+from edgectx.checks.inputs import RunInputs
+from edgectx.checks.questions.prober import QuestionProber
+from edgectx.checks.questions.task import Task
+from edgectx.checks.rag.tasks import open_case_tasks
+from edgectx.core.engine import Item
+from edgectx.core.plan import TaskGroup, TaskSpec
+from edgectx.prompting.template import ChatTemplate
+from edgectx.util.units import round_up_length
+
+_MIN_CONTROL_LENGTH = 512
+
+
+def _group(task: Task, template: ChatTemplate) -> TaskGroup:
+    controls = (task.control(number) for number in range(task.count) if task.has_control)
+    sizes = [
+        len(template.prompt_for(item)) + item.answer_tokens for item in controls if isinstance(item, Item)
+    ]
+    control_length = round_up_length(max(_MIN_CONTROL_LENGTH, *sizes)) if sizes else None
+    part = TaskSpec(task.name, task.count, task.count, control_length)
+    return TaskGroup(task.name, (part,), relative=False, of_cases=True)
+
+
+def open_prober(inputs: RunInputs) -> QuestionProber:
+    template, settings = inputs.template, inputs.settings
+    tasks = open_case_tasks(
+        inputs.options,
+        template.frame,
+        template.tokenizer,
+        language=settings.language,
+        seed=settings.seed,
+        progress=inputs.progress,
+    )
+    return QuestionProber([(_group(task, template), [task]) for task in tasks], template)

@@ -1,0 +1,26 @@
+"""Every check. To add one, add its flags class to `CheckFlags`."""
+
+from dataclasses import dataclass
+
+from edgectx.checks.benchmarks.flags import BenchmarkFlags
+from edgectx.checks.consistency import ConsistencyFlags
+from edgectx.checks.curve.flags import CurveFlags
+from edgectx.checks.end_of_turn import EndOfTurnFlags
+from edgectx.checks.needle.flags import NeedleFlags
+from edgectx.checks.perplexity.flags import PerplexityFlags
+from edgectx.checks.rag.flags import RagFlags
+from edgectx.checks.truncation import TruncationFlags
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckFlags(
+    TruncationFlags,
+    ConsistencyFlags,
+    PerplexityFlags,
+    NeedleFlags,
+    EndOfTurnFlags,
+    BenchmarkFlags,
+    RagFlags,
+    CurveFlags,
+):
+    """Within a stage the checks are asked, judged and shown in this order."""
