@@ -53,7 +53,8 @@ def _threads(index: SampleIndex, kind: Kind[Any]) -> int | None:
 
 
 def _timing(index: SampleIndex, kind: Kind[Timed], data: Timed) -> Timing[Timed]:
-    seen = contention((data.get("conditions") or {}).get("cpu"), _threads(index, kind))
+    step: StepData = data
+    seen = contention(step["conditions"].get("cpu"), _threads(index, kind))
     return Timing(data, seen, bool(seen and seen.disturbs(_MAX_OTHER_CPU.of(index.settings))))
 
 

@@ -92,7 +92,7 @@ class TrendPoint:
 
     @classmethod
     def of(cls, result: Result) -> "TrendPoint":
-        assert result.run_id
+        assert result.run_id is not None
         assert result.started_at
         settings, verdict = result.settings, result.verdict
         versions = {

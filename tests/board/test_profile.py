@@ -27,7 +27,7 @@ def test_flags_override_the_profile(write_profile):
         (0, 4, 5, 6),
         False,
     )
-    assert settings.limits.model_dump(exclude_none=True) == {"memory": 3 * 2**30, "kv": 2**20}
+    assert settings.limits_set == {"memory": 3 * 2**30, "kv": 2**20}
 
 
 def test_a_key_s_path_is_taken_from_the_profile_s_folder(write_profile, tmp_path):

@@ -7,8 +7,8 @@ from edgectx.metrics.paging import paging
 
 
 def test_perplexity_is_the_exponent_of_the_mean_loss_and_null_if_not_finite():
-    assert perplexity({"logprobs": [-0.693147, -2.079442]}) == pytest.approx(4)
-    assert perplexity({"logprobs": [-1.0, None]}) is None
+    assert perplexity([-0.693147, -2.079442]) == pytest.approx(4)
+    assert perplexity([-1.0, None]) is None
 
 
 def test_a_character_counts_only_if_all_its_tokens_are_right():

@@ -136,7 +136,7 @@ def test_unscored_answers_decide_nothing_either_way(tiny, invalid, wrong, code):
 def test_a_budget_is_kept_and_spread_over_the_lengths_and_says_what_it_left_out(tiny):
     budget = 14.5 * sum(map(seconds, (1024, 2048, 4096)))
     result = (board := Simulated()).measure(tiny, checks=TASK, lengths="2k,4k", budget=budget)
-    spent = sum(sample.data["conditions"]["elapsed_s"] for sample in board.samples if sample.of_an_exam)
+    spent = sum(sample.data["conditions"]["elapsed_s"] for sample in board.samples if sample.follow_up)
     counts = [row.exams[TASK]["asked"] for row in result.lengths]
     assert 0.9 * budget < spent <= budget
     assert (result.verdict.max_context, counts[0] - counts[1] <= 1) == (4096, True)
@@ -245,7 +245,7 @@ def boxed(item, _length):
 def test_a_gate_keeps_its_budget_when_it_asks_more(tiny):
     flags, budget = GATE | {"require": "2k", "samples": 12}, 14 * (seconds(1024) + seconds(2048))
     (board := Simulated()).measure(tiny, **flags, budget=budget)
-    assert sum(s.data["conditions"]["elapsed_s"] for s in board.samples if s.of_an_exam) <= budget
+    assert sum(s.data["conditions"]["elapsed_s"] for s in board.samples if s.follow_up) <= budget
 
 
 def test_a_floor_does_not_switch_off_the_control(tiny):

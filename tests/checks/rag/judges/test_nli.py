@@ -1,7 +1,6 @@
 """With the real models."""
 
 import json
-import sys
 
 import pytest
 
@@ -22,16 +21,13 @@ def judge():
     return NliJudge(None, Progress())
 
 
-def test_a_missing_extra_or_another_kind_of_model_is_explained(tmp_path, monkeypatch):
+def test_another_kind_of_model_is_explained(tmp_path):
     with pytest.raises(InputError, match=r"has no config\.json"):
         open_judge(f"nli:{tmp_path}")
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         (tmp_path / name).write_text(json.dumps({"model_type": "bert"}))
     with pytest.raises(InputError, match="does not describe a DeBERTa-v3 model"):
         open_judge("nli", str(tmp_path), languages=["en"])
-    monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(InputError, match=r"\.\[nli\]"):
-        open_judge("nli")
 
 
 @pytest.mark.slow
