@@ -3,7 +3,6 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from edgectx.options import BenchOptions, GateOptions, Options
 from edgectx.util.errors import BoardError, EdgectxError, InputError
 from edgectx.util.progress import Progress
 from edgectx.util.version import __version__
@@ -11,6 +10,7 @@ from edgectx.util.version import __version__
 if TYPE_CHECKING:
     from edgectx.api import measure, prepare_model, run_bench, write_report
     from edgectx.core.results import LengthResult, Result, RunSummary, Verdict
+    from edgectx.options import BenchOptions, GateOptions, Options
     from edgectx.store.bench import BenchResult
     from edgectx.store.records import list_runs, load_result
 
@@ -38,6 +38,7 @@ __all__ = [
 _HOMES = {
     "api": ("measure", "prepare_model", "run_bench", "write_report"),
     "core.results": ("LengthResult", "Result", "RunSummary", "Verdict"),
+    "options": ("BenchOptions", "GateOptions", "Options"),
     "store.records": ("list_runs", "load_result"),
     "store.bench": ("BenchResult",),
 }

@@ -3,6 +3,8 @@
 Commands import the rest of edgectx only when they run, so that `--help` answers at once.
 """
 
+import importlib
+import inspect
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -11,56 +13,43 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument, TyperGroup
 
-from edgectx.cli import (
-    ask,
-    bench,
-    cases,
-    clean,
-    compare,
-    doctor,
-    export,
-    gate,
-    history,
-    init,
-    leaderboard,
-    model,
-    plan,
-    prompts,
-    provision,
-    report,
-    rescore,
-    run,
-    runs,
-    score,
-    show,
-    tune,
-)
 from edgectx.cli.reports import ReportFiles, void_named_reports
 from edgectx.util.version import __version__
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "run": run.run,
-    "gate": gate.gate,
-    "plan": plan.plan,
-    "bench": bench.bench,
-    "ask": ask.ask,
-    "report": report.report,
-    "history": history.history,
-    "rescore": rescore.rescore,
-    "show": show.show,
-    "runs": runs.runs,
-    "compare": compare.compare,
-    "leaderboard": leaderboard.leaderboard,
-    "export": export.export,
-    "import": export.import_,
-    "tune": tune.tune,
-    "prompts": prompts.prompts,
-    "score": score.score,
-    "init": init.init,
-    "doctor": doctor.doctor,
-    "provision": provision.provision,
-    "clean": clean.clean,
+# Each is the function of that name in the module of that name. Its docstring goes on from this summary.
+_COMMANDS = {
+    "run": "Measure a model on a board, and say which context works and what stops it there.",
+    "gate": "Pass or fail a board on one question: does the required context work?",
+    "plan": "Forecast KV and total memory from a GGUF's header, with no board.",
+    "bench": "Measure every board, model and setting of a suite, the boards side by side.",
+    "ask": "Follow one question: its candidates, what was packed and cut, the answer, and each check.",
+    "report": "Write a run or a bench as one HTML page that opens offline; or as CSV, Markdown or JUnit.",
+    "history": "Show how each board and model has fared over time, and the firmware at which a step happened.",
+    "rescore": "Judge a stored run under other limits, with no board. The old run stays as it is.",
+    "show": "Print a stored run, or a bench.",
+    "runs": "List the stored runs, newest first.",
+    "compare": "Show what changed between two runs: the set-up, the lengths and single questions.",
+    "leaderboard": "Rank runs on SuperCLUE-RAG: total, document contribution and each ability.",
+    "export": "Write a whole run, with its raw samples, to one file.",
+    "import": "Add an exported run to this host's store, and print its id.",
+    "tune": "Find engine settings with which the required context passes the gate.",
+    "prompts": "Write long-context prompts that fill each length, for another harness to run.",
+    "score": "Score predictions on RULER, LongBench, L-Eval or edgectx's own prompts, or answers to your cases.",
+    "init": "Write a board's profile, by asking the board about itself.",
+    "doctor": "Find in seconds what would make a run on this board fail.",
+    "provision": "Install the engine on a board, in a virtual environment in its work folder.",
+    "clean": "Stop edgectx's jobs on a board, and remove its files there. Nothing else is touched.",
 }
+_GROUPS = {
+    "cases": "Keep your own questions: add, edit, list, check, import, export.",
+    "model": "Get models ready.",
+}
+
+
+def _load(name: str) -> Callable[..., None]:
+    module, function = ("export", "import_") if name == "import" else (name, name)
+    command: Callable[..., None] = getattr(importlib.import_module(f"edgectx.cli.{module}"), function)
+    return command
 
 
 def _print_version(asked: bool) -> None:
@@ -93,7 +82,7 @@ class _Commands(TyperGroup):
 
 
 def make_app(arguments: Sequence[str]) -> typer.Typer:
-    """Only a command that is named gets its flags: typer takes a millisecond or two over each of them."""
+    """Only a command that is named is imported and given its flags, which would all take a while."""
     app = typer.Typer(
         cls=_Commands,
         callback=_edgectx,
@@ -102,12 +91,13 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
         rich_markup_mode="markdown",
     )
     completing = "_EDGECTX_COMPLETE" in os.environ
-    for name, command in _COMMANDS.items():
-        app.command(name, help=command.__doc__)(command if completing or name in arguments else lambda: None)
-    app.add_typer(
-        cases.app if completing or "cases" in arguments else typer.Typer(help=cases.HELP), name="cases"
-    )
-    app.add_typer(model.app, name="model")
+    for name, summary in _COMMANDS.items():
+        command = _load(name) if completing or name in arguments else lambda: None
+        app.command(name, help=f"{summary}\n\n{inspect.getdoc(command) or ''}".strip())(command)
+    for name, summary in _GROUPS.items():
+        named = completing or name in arguments
+        group = importlib.import_module(f"edgectx.cli.{name}").app if named else typer.Typer()
+        app.add_typer(group, name=name, help=summary)
     return app
 
 

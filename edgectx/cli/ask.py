@@ -13,7 +13,6 @@ def ask(
     text: Annotated[str | None, typer.Argument(metavar="QUESTION", help="Or --cases FILE --case ID.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Follow one question: its candidates, what was packed and cut, the answer, and each check."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.workflows.ask.inquiry import ask as inquire

@@ -25,7 +25,6 @@ def bench(
     html: HtmlFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Measure every board, model and setting of a suite, the boards side by side."""
     files = ReportFiles(junit, markdown, html)
 
     def write_no_verdict(result: "Result") -> None:

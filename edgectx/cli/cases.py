@@ -13,8 +13,7 @@ from edgectx.util.textflags import check_text
 if TYPE_CHECKING:
     from edgectx.checks.rag.cases.files import Located
 
-HELP = "Keep your own questions: add, edit, list, check, import, export."
-app = typer.Typer(no_args_is_help=True, help=HELP)
+app = typer.Typer(no_args_is_help=True)
 
 CaseFile = Annotated[str, typer.Argument(metavar="FILE", help="Cases in JSONL, CSV or YAML; or `starter`.")]
 OwnFile = Annotated[Path, typer.Argument(metavar="FILE", help="Cases in JSONL, CSV or YAML.")]

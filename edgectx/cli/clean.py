@@ -13,7 +13,6 @@ def clean(
     engine: Annotated[bool, switch("--engine", "Remove what `provision` installed, too.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Stop edgectx's jobs on a board, and remove its files there. Nothing else is touched."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.util.cells import printable

@@ -11,7 +11,6 @@ def compare(
     b: Annotated[str, typer.Argument(metavar="B", help="Another.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """Show what changed between two runs: the set-up, the lengths and single questions."""
     with exit_codes(as_json):
         from edgectx.report import comparison
         from edgectx.store.records import load_result

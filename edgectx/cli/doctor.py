@@ -17,7 +17,6 @@ def doctor(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find in seconds what would make a run on this board fail."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.util.cells import printable

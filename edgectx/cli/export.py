@@ -11,7 +11,6 @@ def export(
     run: RunArgument,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")],
 ) -> None:
-    """Write a whole run, with its raw samples, to one file."""
     with exit_codes():
         from edgectx.store.records import export_run
 
@@ -19,7 +18,6 @@ def export(
 
 
 def import_(file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported run.")]) -> None:
-    """Add an exported run to this host's store, and print its id."""
     with exit_codes():
         from edgectx.store.records import import_record
         from edgectx.util.cells import printable

@@ -19,7 +19,6 @@ def gate(
     html: HtmlFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Pass or fail a board on one question: does the required context work?"""
 
     def write_files(result: "Result") -> None:
         from edgectx.workflows.reports import render_result

@@ -20,7 +20,6 @@ def history(
     ] = 10,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show how each board and model has fared over time, and the firmware at which a step happened."""
     with exit_codes(as_json):
         from edgectx.report.history import render_history
         from edgectx.store.history import load_history

@@ -22,7 +22,6 @@ def init(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write a board's profile, by asking the board about itself."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.run.request import make_board_request

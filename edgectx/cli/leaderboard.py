@@ -24,7 +24,6 @@ def leaderboard(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Rank runs on SuperCLUE-RAG: total, document contribution and each ability."""
     with exit_codes(as_json):
         from edgectx.util.textfile import write_file
         from edgectx.util.units import parse_length

@@ -7,7 +7,7 @@ from edgectx.cli.flags import JsonFlag
 from edgectx.cli.output import exit_codes, print_document
 from edgectx.util.errors import InputError
 
-app = typer.Typer(no_args_is_help=True, help="Get models ready.")
+app = typer.Typer(no_args_is_help=True)
 
 
 @app.command()

@@ -48,7 +48,6 @@ def plan(
     mmproj: Annotated[str | None, _option("FILE", "A vision projector, whose weights are counted.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Forecast KV and total memory from a GGUF's header, with no board."""
     with exit_codes(as_json):
         from edgectx.model.outline import read_outline, read_projector_bytes
         from edgectx.workflows.plan.forecast import make_plan

@@ -7,7 +7,6 @@ from edgectx.workflows.offline.options import PromptOptions
 
 @takes(PromptOptions)
 def prompts(options: PromptOptions, as_json: JsonFlag = False) -> None:
-    """Write long-context prompts that fill each length, for another harness to run."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.util.textflags import check_text_flags

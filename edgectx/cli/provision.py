@@ -18,7 +18,6 @@ def provision(
     rebuild: Annotated[bool, switch("--rebuild", "Build on the board, though the host has a wheel.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Install the engine on a board, in a virtual environment in its work folder."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.workflows.setup.commands import provision_board

@@ -12,7 +12,6 @@ def report(
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .html, .csv, .md or .xml (JUnit).")],
 ) -> None:
-    """Write a run or a bench as one HTML page that opens offline; or as CSV, Markdown or JUnit."""
     with exit_codes():
         from edgectx.workflows.reports import write_report
 

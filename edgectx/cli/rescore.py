@@ -14,7 +14,6 @@ def rescore(
     run_id: Annotated[str | None, typer.Option(metavar="ID", help="Name the new run.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Judge a stored run under other limits, with no board. The old run stays as it is."""
     with exit_codes(as_json):
         from edgectx.workflows import rescore as rescoring
 

@@ -7,7 +7,6 @@ from edgectx.options import Options
 
 @takes(Options)
 def run(options: Options, as_json: JsonFlag = False) -> None:
-    """Measure a model on a board, and say which context works and what stops it there."""
     with exit_codes(as_json):
         from edgectx.api import measure
         from edgectx.cli.display import shown_progress

@@ -11,7 +11,6 @@ def runs(
     limit: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="How many; 0 is all.")] = 50,
     as_json: JsonFlag = False,
 ) -> None:
-    """List the stored runs, newest first."""
     with exit_codes(as_json):
         from edgectx.report.runs import render_runs
         from edgectx.store.records import list_runs

@@ -33,7 +33,6 @@ def score(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Predictions, or folders of them.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """Score predictions on RULER, LongBench, L-Eval or edgectx's own prompts, or answers to your cases."""
     if options.format.strip().lower() == "cases":
         _grade(options, files, as_json)
         return

@@ -10,7 +10,6 @@ def show(
     as_json: JsonFlag = False,
     samples: Annotated[bool, switch("--samples", "Print the JSON with every raw sample.")] = False,
 ) -> None:
-    """Print a stored run, or a bench."""
     with exit_codes(as_json or samples):
         from edgectx.store.records import find_bench, find_record, result_of
 

@@ -7,7 +7,6 @@ from edgectx.options import TuneOptions
 
 @takes(TuneOptions)
 def tune(options: TuneOptions, as_json: JsonFlag = False) -> None:
-    """Find engine settings with which the required context passes the gate."""
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.workflows.tune import session, text

@@ -35,9 +35,13 @@ def tokens_a_step(length: int, runtime: Runtime) -> int:
     return min(length, runtime.batch, runtime.ubatch)
 
 
+def lacks_flash_attention(runtime: Runtime) -> bool:
+    return runtime.cache_type_v in _QUANTIZED_BLOCK_BYTES and not runtime.flash_attn
+
+
 def _refusal(layout: Layout, runtime: Runtime) -> str | None:
     type_k, type_v = runtime.cache_type_k, runtime.cache_type_v
-    if type_v in _QUANTIZED_BLOCK_BYTES and not runtime.flash_attn:
+    if lacks_flash_attention(runtime):
         return f"a {type_v} V cache needs flash attention"
     if layout.keys_only and type_k != type_v:
         return "a model with latent attention (MLA) needs the same cache type for K and V"

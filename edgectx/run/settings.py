@@ -13,6 +13,7 @@ from edgectx.core.setting import TableName, settings_of
 from edgectx.core.settings import Runtime, Settings, items
 from edgectx.core.tables import table_model
 from edgectx.engines.registry import engine_for
+from edgectx.model.kv import lacks_flash_attention
 from edgectx.options import GateOptions, LimitOptions, Options
 from edgectx.util.errors import InputError
 from edgectx.util.flag import dashed, flags_of, refuse_idle
@@ -134,7 +135,7 @@ def make_settings(options: Options, profile: Profile) -> Settings:
         "runtime_named": () if engine_for(profile).takes_every_setting else sorted(named),
     }
     settings = validate(Settings, values, flag_at)
-    if settings.runtime.cache_type_v not in ("f32", "f16", "bf16") and not settings.runtime.flash_attn:
+    if lacks_flash_attention(settings.runtime):
         raise InputError(
             f"a {settings.runtime.cache_type_v} V cache needs flash attention.",
             "Use --flash-attn on, or --cache-type-v f16.",

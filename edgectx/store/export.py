@@ -5,10 +5,8 @@ import json
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NotRequired
 
 from pydantic import TypeAdapter, ValidationError
-from typing_extensions import TypedDict
 
 from edgectx.core.results import Result
 from edgectx.core.run import Run
@@ -44,10 +42,11 @@ class PassKeptError(InputError):
     """A run that did not pass was not exported over one that did."""
 
 
-class _Content(TypedDict):
+@dataclass(frozen=True)
+class _Content:
     run: StoredRun
     samples: list[StoredSample]
-    texts: NotRequired[dict[str, str]]
+    texts: dict[str, str] = field(default_factory=dict)
 
 
 _CONTENT = TypeAdapter(_Content)
@@ -110,7 +109,7 @@ def read_export(path: Path) -> Export:
         raise InputError(f"{path} is damaged at result.", _REMEDY)
     try:
         content = _CONTENT.validate_python(document)
-        record = Record(content["run"], list(map(sample_from, content["samples"])), content.get("texts", {}))
+        record = Record(content.run, list(map(sample_from, content.samples)), content.texts)
     except KeyError as error:
         raise InputError(f"{path} has samples of the unknown kind {error}.", "Upgrade edgectx.") from error
     except ValidationError as error:

@@ -3,11 +3,10 @@
 A record of an earlier release is upgraded as it is read, and is never rewritten for that.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, TypeAdapter
-from typing_extensions import TypedDict
 
 from edgectx.checks.loaded import KINDS
 from edgectx.core.plan import Capability
@@ -34,7 +33,8 @@ StoredRun = Annotated[Run, BeforeValidator(_upgraded)]
 RUN = TypeAdapter[Run](StoredRun)
 
 
-class StoredSample(TypedDict):
+@dataclass(frozen=True)
+class StoredSample:
     target: Target
     kind: str
     attempt: int
@@ -49,6 +49,4 @@ def sample_to_json(sample: Sample) -> Json:
 
 def sample_from(stored: StoredSample) -> Sample:
     """Raises KeyError for a kind that no check of this edgectx has."""
-    return Sample(
-        stored["target"], KINDS[stored["kind"]], stored["attempt"], stored["allocated"], stored["data"]
-    )
+    return Sample(stored.target, KINDS[stored.kind], stored.attempt, stored.allocated, stored.data)

@@ -5,8 +5,6 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from tabulate import tabulate
-
 from edgectx.util.units import MIB
 
 ABSENT = "-"
@@ -36,6 +34,9 @@ def when(timestamp: str) -> str:
 
 
 def table(rows: Sequence[dict[str, str]], left: Iterable[str] = ()) -> str:
+    # Imported here, as `--help` would wait for it.
+    from tabulate import tabulate
+
     align = ["left" if name in left else "right" for name in rows[0]]
     return tabulate(rows, headers="keys", disable_numparse=True, colalign=align)
 

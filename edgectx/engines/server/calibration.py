@@ -4,7 +4,7 @@ import random
 import secrets
 from dataclasses import dataclass
 
-from edgectx.engines.server.client import LLAMA_SERVER, Client, NoAnswerError
+from edgectx.engines.server.client import Client, NoAnswerError
 from edgectx.engines.server.reply import Reply
 from edgectx.prompting.chat_prompts import FREE_TAIL_TOKENS
 from edgectx.prompting.template import ChatTemplate
@@ -54,7 +54,7 @@ def _ask(client: Client, template: ChatTemplate, tokens: int) -> tuple[str, Repl
 
 def _takes_cue(client: Client) -> bool:
     begun = [{"role": "user", "content": _COUNT}, {"role": "assistant", "content": _BEGUN}]
-    if client.kind == LLAMA_SERVER and (prompt := client.rendered(begun)):
+    if prompt := client.dialect.rendered(client, begun):
         return prompt.endswith(_BEGUN)
     try:
         return client.chat(_COUNT, "", 3, mark=new_mark(), cue=_BEGUN).text.startswith(_GOES_ON)

@@ -9,16 +9,15 @@ from typing import Any
 
 from edgectx.board.profile import Server
 from edgectx.core.sample_data import Json
-from edgectx.engines.server.reply import Ending, Reply, count, dig, max_pieces
+from edgectx.engines.server.dialects.registry import DIALECTS
+from edgectx.engines.server.reply import Ending, Reply, dig, max_pieces
 from edgectx.engines.server.request import Endpoint, HttpRequest, Transport
 from edgectx.util.errors import BoardError
 
-LLAMA_SERVER, OLLAMA, OTHER = "llama-server", "ollama", "openai"
 _BUSY = (429, 503)
 _PAUSES_S = (0.5, 1, 2, 4, 8)
 _LONGEST_PAUSE_S = 30
 _QUICK_S = 30
-_NOT_TEXT = re.compile(r"Failed to parse input at pos \d+: (.*)", re.DOTALL)
 _TOO_LONG = re.compile(
     r"context[ _](size|length|window|limit)|exceeds? the (\w+ )?context"
     r"|too (long|many tokens)|n_ctx|max\w*.(model.)?len",
@@ -51,7 +50,7 @@ class Client:
     ) -> None:
         self.transport, self._server, self._key, self._system = transport, server, key, system
         self._endpoint, self._stall_s = Endpoint.of(server.url), stall_s
-        self.kind, self.model = server.kind or OTHER, server.model or ""
+        self.dialect, self.model = DIALECTS[server.kind or Dialect.name], server.model or ""
         # False for a server that refuses a field it doesn't know.
         self.takes_extras = True
         # How long a prefill of this many bytes may be silent: most servers say nothing before the first
@@ -87,8 +86,7 @@ class Client:
             raise BoardError(f"no server is ready at {self._server.url}.", "Start it, or check its URL.")
 
     def _ask(self, request: HttpRequest) -> Reply:
-        # llama-server tells of its progress in a chat.
-        if not (self.kind == LLAMA_SERVER and request.path.endswith("/chat/completions")):
+        if not (self.dialect.reports_progress and request.path.endswith("/chat/completions")):
             silent_s = max(self.prefill_timeout_s(len(request.shared)), (request.first_token_s or 0) + 1)
             request = replace(request, stall_s=max(request.stall_s, silent_s))
         for attempt, pause_s in enumerate((*_PAUSES_S, None)):
@@ -102,9 +100,7 @@ class Client:
                     "Stop its other clients, or lift its rate limit, while it is measured.",
                 )
             time.sleep(min(_LONGEST_PAUSE_S, reply.retry_after_s or pause_s))
-        # llama-server ends an answer with this error where the model's bytes are no UTF-8.
-        if self.kind == LLAMA_SERVER and (garbled := _NOT_TEXT.match(reply.error or "")):
-            reply.status, reply.error, reply.text = 200, None, garbled[1]
+        self.dialect.mend(reply)
         ended_well = reply.ending in (Ending.WHOLE, Ending.ENDLESS) and reply.status == 200
         if reply.error or not (
             ended_well or (reply.ending is Ending.TOO_SLOW and reply.status in (200, None))
@@ -114,19 +110,11 @@ class Client:
 
     def identify(self, listed: Reply) -> Json:
         """What the server says that it is. It also settles which of its models is asked."""
-        props = self.glance("/props").document if self._server.kind in (None, LLAMA_SERVER) else None
         said: Json = {}
-        if count(dig(props, "total_slots")):
-            self.kind, said = (
-                LLAMA_SERVER,
-                {"version": dig(props, "build_info"), "model_path": dig(props, "model_path")},
-            )
-            said |= {"slots": dig(props, "total_slots"), "vision": dig(props, "modalities", "vision")}
-            said["context"] = count(dig(props, "default_generation_settings", "n_ctx"))
-        elif self._server.kind in (None, OLLAMA) and (
-            version := dig(self.glance("/api/version").document, "version")
-        ):
-            self.kind, said = OLLAMA, {"version": version}
+        for dialect in (each for name, each in DIALECTS.items() if self._server.kind in (None, name)):
+            if (recognised := dialect.recognise(self)) is not None:
+                self.dialect, said = dialect, recognised
+                break
         entries = dig(listed.document, "data")
         names = [str(dig(entry, "id")) for entry in entries] if isinstance(entries, list) else []
         if not self.model and len(names) > 1:
@@ -135,26 +123,16 @@ class Client:
             )
         self.model = self.model or next(iter(names), "default")
         scalars = {name: value for name, value in said.items() if isinstance(value, str | int)}
-        return {"server": self.kind, "model": self.model, **scalars}
-
-    def ollama_context(self) -> int | None:
-        """Known once the model is loaded."""
-        loaded = dig(self.glance("/api/ps").document, "models")
-        names = (self.model, f"{self.model}:latest")
-        ours = [each for each in loaded if dig(each, "name") in names] if isinstance(loaded, list) else []
-        return count(dig(ours, 0, "context_length"))
+        return {"server": self.dialect.name, "model": self.model, **scalars}
 
     def _options(self, max_tokens: int, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
         options: Json = {"model": self.model, "stream": True, "max_tokens": max_tokens, "temperature": 0}
         if self.takes_extras:
             options |= {"stream_options": {"include_usage": True}}
             options |= {"chat_template_kwargs": {"enable_thinking": False}}
-        if self.kind == LLAMA_SERVER:
-            options |= {"cache_prompt": not cold, "return_progress": True, "ignore_eos": to_the_end}
-            # Bytes that are no UTF-8 would cost the answer its log-probabilities.
-            options |= {"grammar": "root ::= [a-z]+"} if logprobs else {}
-        if self.kind == OLLAMA and self.takes_extras:
-            options |= {"reasoning_effort": "none"}
+        options |= self.dialect.chat_options(
+            extras=self.takes_extras, cold=cold, to_the_end=to_the_end, logprobs=logprobs
+        )
         return options | ({"logprobs": True, "top_logprobs": 1} if logprobs else {})
 
     def chat(
@@ -190,27 +168,10 @@ class Client:
             )
         return reply
 
-    def force(self, prompt: tuple[int, ...], tokens: tuple[int, ...]) -> list[tuple[Any, Any]]:
-        """Has llama-server generate exactly these tokens, and gives each one's id and log-probability.
-
-        It reports the probability before sampling, so the grammar that forces a token doesn't change it.
-        """
-        options: Json = {"n_predict": len(tokens), "n_probs": 1, "temperature": 0, "cache_prompt": True}
-        rest = options | {"grammar": "root ::= " + " ".join(f"<[{token}]>" for token in tokens)}
-        rest |= {"response_fields": ["completion_probabilities"]}
-        shared = _dumped({"prompt": prompt})[:-1].encode()
-        route = f"{self._endpoint.root}/completion"
-        reply = self._ask(HttpRequest(route, shared, f",{_dumped(rest)[1:]}".encode(), self._stall_s))
-        scored = dig(reply.document, "completion_probabilities")
-        return (
-            [(dig(each, "id"), dig(each, "logprob")) for each in scored] if isinstance(scored, list) else []
-        )
-
-    def rendered(self, messages: list[Json]) -> str | None:
-        """The prompt that llama-server would make of these. None from one with no such route."""
-        body = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
-        prompt = dig(self.glance("/apply-template", body).document, "prompt")
-        return prompt if isinstance(prompt, str) else None
+    def post(self, route: str, shared: Json, own: Json) -> Reply:
+        """To a route from the server's root. `shared` is the large part, which is sent to a board once."""
+        start, rest = _dumped(shared)[:-1].encode(), f",{_dumped(own)[1:]}".encode()
+        return self._ask(HttpRequest(self._endpoint.root + route, start, rest, self._stall_s))
 
     def tokenize(self, text: str) -> list[tuple[Any, bytes]] | None:
         """Each token's id and bytes. None from a server with no such route."""

@@ -19,9 +19,10 @@ from edgectx.engines import deaths
 from edgectx.engines.server import failures, launch, probes
 from edgectx.engines.server import thermal as thermal
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
-from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
+from edgectx.engines.server.client import Client, NoAnswerError
 from edgectx.engines.server.connect import api_key, make_client
 from edgectx.engines.server.conversation import Conversation
+from edgectx.engines.server.dialects.registry import DIALECTS
 from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.questions import ask_whole
 from edgectx.engines.server.reply import Reply
@@ -149,7 +150,7 @@ class ServerEngine(Engine):
             calibration = Calibration(**sample.data["calibration"])
             self._conversation = Conversation(self._client, self._template, calibration)
             client, effective = self._client, sample.data["effective"]
-            client.kind, client.model = effective["server"], effective["model"]
+            client.dialect, client.model = DIALECTS[effective["server"]], effective["model"]
             client.takes_extras = sample.data["takes_extras"]
         elif sample.kind is PREFILL:
             self._timed, self._mark = sample.data, sample.data["mark"]
@@ -229,9 +230,7 @@ class ServerEngine(Engine):
         if begun.startswith(f"{step.id}-timed-"):
             number = begun.split("-")[2]
             return f"{number}. " if number else ""
-        # An unknown server may keep its cache on disk, from one start to the next.
-        kind = self._client.kind
-        return "" if kind == LLAMA_SERVER or (kind == OLLAMA and self._fresh) else new_mark()
+        return new_mark() if self._client.dialect.needs_a_mark(self._fresh) else ""
 
     def _reach_temperature(self, step: Step, timed_prompt: TimedPrompt) -> None:
         settings, server_host = self._settings, self._server_host

@@ -70,7 +70,7 @@ def _holds(name: str, asked: Any, effective: Json) -> bool:
     return bool(asked) == bool(now) if name == "gpu_layers" else bool(asked == now)
 
 
-def check_settings(named: Json, effective: Json, llama_server: bool, started: bool) -> list[str]:
+def check_settings(named: Json, effective: Json, reads_back: bool, started: bool) -> list[str]:
     """The names of those that can't be known to hold. One that is known not to hold is an error."""
     for name, asked in named.items():
         if (now := effective.get(name)) is not None and not _holds(name, asked, effective):
@@ -78,7 +78,7 @@ def check_settings(named: Json, effective: Json, llama_server: bool, started: bo
                 f"{name} = {asked} was asked for, and the server runs with {now}.",
                 "Make the server's own command line and build agree with it, or leave the setting out.",
             )
-    passed = {"cpus", *(_VARIABLES if llama_server else ())} if started else set()
+    passed = {"cpus", *(_VARIABLES if reads_back else ())} if started else set()
     return [name for name in named if name not in passed and effective.get(name) is None]
 
 

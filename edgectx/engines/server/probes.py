@@ -2,7 +2,7 @@
 
 from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
-from edgectx.engines.server.client import LLAMA_SERVER, NoAnswerError
+from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 
 _TOKENIZER_TRIAL = "The 12 visitors didn't say “naïve”, 也没说。"
@@ -21,14 +21,14 @@ def needles(talk: Conversation, recall: Recall, mark: str) -> Json:
 
 def perplexity(talk: Conversation, scoring: Scoring) -> Json:
     client = talk.client
-    if client.kind != LLAMA_SERVER:
-        return {"unmeasured": "of the servers known, only llama-server can score a given text"}
+    if unable := client.dialect.cannot_score():
+        return {"unmeasured": unable.reason}
     theirs = [token for token, _ in client.tokenize(_TOKENIZER_TRIAL) or ()]
     if tuple(theirs) != talk.template.tokenizer.encode(_TOKENIZER_TRIAL):
         return {"unmeasured": "the server's token ids are not those of the model given"}
     tokens, first = scoring.prompt.tokens, scoring.targets[0]
     try:
-        scored = client.force(tokens[:first], tokens[first:])
+        scored = client.dialect.score(client, tokens[:first], tokens[first:])
     except NoAnswerError as refusal:
         if refusal.reply.status not in (400, 404) or (refusal.refused_for_length and refusal.reply.error):
             raise
@@ -37,5 +37,5 @@ def perplexity(talk: Conversation, scoring: Scoring) -> Json:
     # A token that ends in mid-character is left out, in the control as well.
     remaining = iter(tokens[first:])
     if len(scored) < len(scoring.targets) // 3 or not all(token in remaining for token, _ in scored):
-        return {"unmeasured": "this llama-server can't be made to generate a given text"}
+        return {"unmeasured": f"this {client.dialect.name} can't be made to generate a given text"}
     return {"logprobs": [value if type(value) in (int, float) else None for _, value in scored]}

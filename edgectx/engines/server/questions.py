@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from edgectx.core.engine import Item
 from edgectx.core.sample_data import Json
-from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.timing import COUNT_SLACK
@@ -55,8 +54,7 @@ def ask_whole(check: TruncationCheck, item: Item, length: int, proven: Sequence[
         return answer | {"invalid": f"the server counts {counted} tokens in a prompt of {sent}"}
     if answer["ended_at"] is None and room < item.answer_tokens - COUNT_SLACK:
         return answer | {"invalid": f"the server's template leaves only {room} tokens for the answer"}
-    # llama-server refuses what it can't hold.
-    if counted and (talk.client.kind == LLAMA_SERVER or check.server.counts == "trust"):
+    if counted and (talk.client.dialect.refuses_long_prompts or check.server.counts == "trust"):
         return answer
     weight = _weight(text, sent + room)
     if _is_covered(weight, proven):

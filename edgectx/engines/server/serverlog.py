@@ -4,32 +4,22 @@ import re
 
 from edgectx.agent import enginelog
 from edgectx.core.sample_data import Json
-from edgectx.util.units import GIB, KIB, MIB, format_size
+from edgectx.engines.server.dialects.registry import DIALECTS
+from edgectx.util.units import MIB, format_size
 
 _LOADS = "loaded meta data"
 # For grep on the board: the whole log may be megabytes.
 LINES_OF_INTEREST = (
     f"{_LOADS}|buffer size|: size = |flash_attn|freq_base +=|offloaded|SWA KV cache|n_threads =|n_u?batch +="
-    '|msg="(kv cache|starting runner)|prompt cache (is )?(en|dis)abled|'
-    + "|".join(enginelog.QUALITY_WARNINGS)
+    "|prompt cache (is )?(en|dis)abled|"
+    + "|".join([*enginelog.QUALITY_WARNINGS, *filter(None, (each.log_lines for each in DIALECTS.values()))])
 )
-_OLLAMA_CACHE = re.compile(r'msg="kv cache" device=(\S+) size="(\d{1,9}(?:[.,]\d+)?) (KiB|MiB|GiB)"')
-_UNITS = {"KiB": KIB, "MiB": MIB, "GiB": GIB}
 
 
 def _real_loads(log: str, only_the_last: bool) -> str:
     """llama-server first loads the model on paper, to fit it to the memory, and logs buffers of no size."""
     loads = [part for part in log.split(_LOADS) if any(enginelog.buffers(part).get("model", {}).values())]
     return "\n".join(loads[-1:] if only_the_last else loads)
-
-
-def _ollama_kv_bytes(log: str) -> int | None:
-    """Its own engine gives one decimal, so this is rounded up: a limit must not pass by the rounding."""
-    sizes = {
-        device: (float(size.replace(",", ".")) + 0.05) * _UNITS[unit]
-        for device, size, unit in _OLLAMA_CACHE.findall(log.rpartition('msg="starting runner')[2])
-    }
-    return round(sum(sizes.values())) or None
 
 
 def _number(pattern: str, log: str) -> int | None:
@@ -57,7 +47,8 @@ def read_log(log: str, fresh: bool) -> Json:
     }
     return {
         "effective": effective,
-        "kv_bytes": enginelog.kv_bytes(loads) or _ollama_kv_bytes(log),
+        "kv_bytes": enginelog.kv_bytes(loads)
+        or next(filter(None, (each.kv_bytes(log) for each in DIALECTS.values())), None),
         "image_buffer_bytes": enginelog.image_buffer_bytes(projector),
         "buffers": enginelog.buffers(loads),
         "warnings": enginelog.quality_warnings(log),

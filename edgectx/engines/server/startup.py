@@ -9,7 +9,7 @@ from edgectx.board.profile import Server
 from edgectx.core.sample_data import Json
 from edgectx.engines.server import launch
 from edgectx.engines.server.calibration import new_mark
-from edgectx.engines.server.client import LLAMA_SERVER, OLLAMA, Client, NoAnswerError
+from edgectx.engines.server.client import Client, NoAnswerError
 from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.request import Endpoint
@@ -19,7 +19,6 @@ from edgectx.util.hashing import HashedFile
 
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
 _WARM_UP_TOKENS = 2
-_DEFAULT_PROMPT_CACHE = "to 8 GiB by default"
 
 
 def _why_too_short(effective: Json, context: int, claimed: int | None, started: bool) -> str | None:
@@ -108,7 +107,7 @@ class Startup:
 
     def _caveats(self, effective: Json, context: int, values: Mapping[str, object], log: str) -> Json:
         server, unchecked = self.server, {}
-        llama_server, held = self.client.kind == LLAMA_SERVER, effective.get("context")
+        dialect, held = self.client.dialect, effective.get("context")
         handed = launch.placeholders(server.start, server.prepare)
         if "context" not in handed:
             size = f" at {held} tokens" if held else ""
@@ -117,14 +116,14 @@ class Startup:
             unchecked["allocation"] = "the server allocated more than the length"
         if not (("model" in handed and self.model) or self._model_is_ours(effective.get("model_path"))):
             unchecked["model"] = "the server's model could not be held against a hash"
-        if ignored := launch.check_settings(self.named, effective, llama_server, bool(server.start)):
+        if ignored := launch.check_settings(self.named, effective, dialect.reads_back, bool(server.start)):
             unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this server nor read back"
-        if "mmproj" in values and not (effective.get("vision") if llama_server else "mmproj" in handed):
+        if "mmproj" in values and not (effective.get("vision") if dialect.reads_back else "mmproj" in handed):
             raise BoardError(
                 "the server has not loaded the vision projector.", "Pass {mmproj} in server.start."
             )
         limit = prompt_cache_limit(log)
-        if growth := _DEFAULT_PROMPT_CACHE if limit is None and llama_server else limit:
+        if growth := dialect.default_prompt_cache if limit is None else limit:
             unchecked["prompt cache"] = (
                 f"the server keeps earlier prompts in RAM, and that cache may grow {growth}, beyond the peak "
                 "measured; llama-server's --cache-ram bounds it"
@@ -149,8 +148,7 @@ class Startup:
         effective = self.client.identify(listed)
         self._warm_up()
         load_s = time.perf_counter() - began if server.start else None
-        if self.client.kind == OLLAMA:
-            effective["context"] = self.client.ollama_context()
+        effective |= self.client.dialect.once_loaded(self.client)
         log = server_host.supervisor.log(server.log) if server_host and (server.start or server.log) else ""
         loaded = read_log(log, fresh=bool(server.start))
         loaded["effective"] |= effective

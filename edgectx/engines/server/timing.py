@@ -7,7 +7,6 @@ from edgectx.core.prompt import TimedPrompt
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server.calibration import Calibration, new_mark
-from edgectx.engines.server.client import LLAMA_SERVER
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.metrics.timings import MARGIN
@@ -71,7 +70,7 @@ def _answer(reply: Reply, talk: Conversation, room: int, to_the_end: bool) -> Js
     times = reply.decoding_times_s
     return {
         # Kept from ending its answer, a healthy model writes on into the next turn too.
-        "may_end": not (to_the_end and talk.client.kind == LLAMA_SERVER),
+        "may_end": not (to_the_end and talk.client.dialect.can_ignore_the_end),
         "too_quick": len(times) >= _MIN_TIMED_TOKENS and times[-1] - times[0] < _SHORTEST_TIMED_ANSWER_S,
         "text": talk.within_room(reply.text, room).strip(),
         "ended_at": reply.chunks if reply.finish_reason == "stop" else None,

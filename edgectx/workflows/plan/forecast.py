@@ -7,7 +7,7 @@ from typing import Any
 
 from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Runtime
-from edgectx.model.kv import kv_forecast, refusal
+from edgectx.model.kv import kv_forecast, lacks_flash_attention, refusal
 from edgectx.model.memory import memory_forecast
 from edgectx.model.outline import Outline
 from edgectx.util.errors import InputError
@@ -139,7 +139,7 @@ def make_plan(
     model, outline = outline.model, _with_projector(outline, projector_bytes)
     if reason := refusal(model.metadata, runtime):
         remedy = (
-            "Use --flash-attn on, or" if "flash attention" in reason else "Give other cache types, such as"
+            "Use --flash-attn on, or" if lacks_flash_attention(runtime) else "Give other cache types, such as"
         )
         raise InputError(f"{reason}.", f"{remedy} --cache-type-k f16 --cache-type-v f16.")
     # Without flash attention only K can be quantized.

@@ -1,13 +1,12 @@
 """Asks an OpenAI-style endpoint. The key goes to that address alone, and into no message."""
 
-import http.client
 import json
 import os
 import time
-import urllib.error
-import urllib.request
 from typing import Any
 from urllib.parse import urlsplit
+
+import httpx2
 
 from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
@@ -17,7 +16,7 @@ _TIMEOUT_S, _LISTING_TIMEOUT_S = 180, 10
 _WAITS_S = (0.5, 4.0)
 _LONGEST_WAIT_S = 30
 # After this many failures in a row it is left alone a while, or a dead judge would hold a board for hours.
-_PATIENCE, _REST_S = 3, 60
+_MAX_FAILURES, _REST_S = 3, 60
 _LONGEST_REPLY = 2**22
 
 
@@ -29,9 +28,12 @@ class JudgeError(Exception):
         self.status, self.wait_s = status, wait_s
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
+def _refused(response: httpx2.Response) -> JudgeError:
+    """Its own words are left out: some servers quote the key back."""
+    status, wait = response.status_code, response.headers.get("Retry-After", "")
+    hints = {400: "--judge-model", 401: KEY_VARIABLE, 403: KEY_VARIABLE, 404: "the address and --judge-model"}
+    reason = f"HTTP {status}" + (f"; check {hints[status]}" if status in hints else "")
+    return JudgeError(reason, status, int(wait) if wait.isdecimal() else 0)
 
 
 def _base(url: str) -> str:
@@ -58,39 +60,23 @@ class Chat:
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{KEY_VARIABLE} holds characters that no key has.", "Set it again.")
         is_local = urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
-        self._opener = urllib.request.build_opener(
-            _NoRedirects, urllib.request.ProxyHandler({} if is_local else None)
-        )
+        headers = {"User-Agent": "edgectx"} | ({"Authorization": f"Bearer {self._key}"} if self._key else {})
+        # It follows no redirect, which would take the key elsewhere; and a local judge goes through no proxy.
+        self._http = httpx2.Client(headers=headers, trust_env=not is_local)
         self._settings: Json = {"temperature": 0}
         self._failures, self._last_failure, self._failed_at = 0, "", 0.0
         self.model = model or self._only_model()
 
     def _call(self, path: str, body: Json | None, timeout_s: float) -> Any:
-        headers = {"Content-Type": "application/json", "User-Agent": "edgectx"}
-        headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        request = urllib.request.Request(
-            self.url + path, json.dumps(body).encode() if body else None, headers
-        )
+        content, headers = json.dumps(body) if body else None, {"Content-Type": "application/json"}
+        request = ("POST" if body else "GET", self.url + path)
         try:
-            with self._opener.open(request, timeout=timeout_s) as response:
-                return json.loads(response.read(_LONGEST_REPLY))
-        except urllib.error.HTTPError as error:
-            error.close()
-            # Its own words are left out: some servers quote the key back.
-            hint = {
-                400: "--judge-model",
-                401: KEY_VARIABLE,
-                403: KEY_VARIABLE,
-                404: "the address and --judge-model",
-            }
-            reason = f"HTTP {error.code}" + (f"; check {hint[error.code]}" if error.code in hint else "")
-            wait = error.headers.get("Retry-After", "")
-            raise JudgeError(reason, error.code, int(wait) if wait.isdecimal() else 0) from None
-        except (OSError, http.client.HTTPException) as error:
-            cause = getattr(error, "reason", error)
-            raise JudgeError(
-                f"no reply ({getattr(cause, 'strerror', None) or type(cause).__name__})"
-            ) from None
+            with self._http.stream(*request, content=content, headers=headers, timeout=timeout_s) as response:
+                if not response.is_success:
+                    raise _refused(response)
+                return json.loads(next(response.iter_bytes(_LONGEST_REPLY), b""))
+        except httpx2.HTTPError as error:
+            raise JudgeError(f"no reply ({type(error).__name__})") from None
         except (ValueError, RecursionError):
             raise JudgeError("its reply is not JSON", 200) from None
 
@@ -123,7 +109,7 @@ class Chat:
         return self._call("/chat/completions", body | self._settings, _TIMEOUT_S)
 
     def ask(self, system: str, user: str) -> str:
-        if self._failures >= _PATIENCE and time.monotonic() - self._failed_at < _REST_S:
+        if self._failures >= _MAX_FAILURES and time.monotonic() - self._failed_at < _REST_S:
             raise JudgeError(self._last_failure)
         messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         try:

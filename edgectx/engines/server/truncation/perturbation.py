@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from edgectx.engines.server.client import OTHER, NoAnswerError
+from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.truncation.canary import SYSTEM
 from edgectx.prompting.template import PLACES, ChatTemplate
@@ -74,7 +74,7 @@ class PerturbationTest:
 
     def _samples(self) -> bool:
         """One that ignores a temperature of 0 changes its output by chance, and repeats it by chance."""
-        if self._talk.client.kind != OTHER:
+        if self._talk.client.dialect.is_greedy:
             return False
         answers = [self._talk.ask(Text(_OPEN_REQUEST), _OPEN_ANSWER_TOKENS).text for _ in range(4)]
         # The first is not from a cache, and may differ for that alone.

@@ -1,0 +1,1 @@
+"""What sets one kind of server apart from the others: a file for each."""

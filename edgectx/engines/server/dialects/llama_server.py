@@ -1,0 +1,65 @@
+"""llama.cpp's own server."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from edgectx.core.prompt import Tokens
+from edgectx.core.sample_data import Json
+from edgectx.engines.server.dialects.openai import Dialect
+from edgectx.engines.server.reply import Reply, count, dig
+
+if TYPE_CHECKING:
+    from edgectx.engines.server.client import Client
+
+_NOT_TEXT = re.compile(r"Failed to parse input at pos \d+: (.*)", re.DOTALL)
+
+
+class LlamaServer(Dialect):
+    name = "llama-server"
+    reports_progress = refuses_long_prompts = is_greedy = can_ignore_the_end = reads_back = True
+    default_prompt_cache = "to 8 GiB by default"
+
+    def recognise(self, client: "Client") -> Json | None:
+        props = client.glance("/props").document
+        if not count(dig(props, "total_slots")):
+            return None
+        return {
+            "version": dig(props, "build_info"),
+            "model_path": dig(props, "model_path"),
+            "slots": dig(props, "total_slots"),
+            "vision": dig(props, "modalities", "vision"),
+            "context": count(dig(props, "default_generation_settings", "n_ctx")),
+        }
+
+    def chat_options(self, *, extras: bool, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
+        options = {"cache_prompt": not cold, "return_progress": True, "ignore_eos": to_the_end}
+        # Bytes that are no UTF-8 would cost the answer its log-probabilities.
+        return options | ({"grammar": "root ::= [a-z]+"} if logprobs else {})
+
+    def mend(self, reply: Reply) -> None:
+        # It ends an answer with this error where the model's bytes are no UTF-8.
+        if garbled := _NOT_TEXT.match(reply.error or ""):
+            reply.status, reply.error, reply.text = 200, None, garbled[1]
+
+    def needs_a_mark(self, just_started: bool) -> bool:
+        return False
+
+    def rendered(self, client: "Client", messages: list[Json]) -> str | None:
+        body = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        prompt = dig(client.glance("/apply-template", body).document, "prompt")
+        return prompt if isinstance(prompt, str) else None
+
+    def cannot_score(self) -> None:
+        return None
+
+    def score(self, client: "Client", prompt: Tokens, tokens: Tokens) -> list[tuple[Any, Any]]:
+        """A grammar forces each token. The probability is reported before sampling, so it is unchanged."""
+        options: Json = {"n_predict": len(tokens), "n_probs": 1, "temperature": 0, "cache_prompt": True}
+        options |= {"grammar": "root ::= " + " ".join(f"<[{token}]>" for token in tokens)}
+        options |= {"response_fields": ["completion_probabilities"]}
+        scored = dig(
+            client.post("/completion", {"prompt": prompt}, options).document, "completion_probabilities"
+        )
+        return (
+            [(dig(each, "id"), dig(each, "logprob")) for each in scored] if isinstance(scored, list) else []
+        )

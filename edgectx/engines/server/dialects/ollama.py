@@ -1,0 +1,43 @@
+"""Ollama."""
+
+import re
+from typing import TYPE_CHECKING
+
+from edgectx.core.sample_data import Json
+from edgectx.engines.server.dialects.openai import Dialect
+from edgectx.engines.server.reply import count, dig
+from edgectx.util.units import GIB, KIB, MIB
+
+if TYPE_CHECKING:
+    from edgectx.engines.server.client import Client
+
+_CACHE = re.compile(r'msg="kv cache" device=(\S+) size="(\d{1,9}(?:[.,]\d+)?) (KiB|MiB|GiB)"')
+_UNITS = {"KiB": KIB, "MiB": MIB, "GiB": GIB}
+
+
+class Ollama(Dialect):
+    name, is_greedy, log_lines = "ollama", True, 'msg="(kv cache|starting runner)'
+
+    def recognise(self, client: "Client") -> Json | None:
+        version = dig(client.glance("/api/version").document, "version")
+        return {"version": version} if version else None
+
+    def once_loaded(self, client: "Client") -> Json:
+        loaded = dig(client.glance("/api/ps").document, "models")
+        names = (client.model, f"{client.model}:latest")
+        ours = [each for each in loaded if dig(each, "name") in names] if isinstance(loaded, list) else []
+        return {"context": count(dig(ours, 0, "context_length"))}
+
+    def chat_options(self, *, extras: bool, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
+        return {"reasoning_effort": "none"} if extras else {}
+
+    def needs_a_mark(self, just_started: bool) -> bool:
+        return not just_started
+
+    def kv_bytes(self, log: str) -> int | None:
+        """Its own engine gives one decimal, so this is rounded up: a limit must not pass by the rounding."""
+        sizes = {
+            device: (float(size.replace(",", ".")) + 0.05) * _UNITS[unit]
+            for device, size, unit in _CACHE.findall(log.rpartition('msg="starting runner')[2])
+        }
+        return round(sum(sizes.values())) or None

@@ -1,0 +1,63 @@
+"""Any server with OpenAI's chat route. Nothing more is assumed of it, and the other dialects extend this."""
+
+from typing import TYPE_CHECKING, Any
+
+from edgectx.core.prompt import Tokens
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
+from edgectx.engines.server.reply import Reply
+
+if TYPE_CHECKING:
+    from edgectx.engines.server.client import Client
+
+
+class Dialect:
+    # As `server.kind` in a profile, and in a stored run.
+    name = "openai"
+    # Whether it streams its progress through a prompt, so that a long silence is a hang.
+    reports_progress = False
+    # Whether it turns away a prompt that it can't hold. Others may cut it in silence.
+    refuses_long_prompts = False
+    # Whether a temperature of 0 is known to give the same answer each time.
+    is_greedy = False
+    # Whether it can be told to write on past the end of its turn.
+    can_ignore_the_end = False
+    # Whether its settings and its projector can be read back from it.
+    reads_back = False
+    # How far its cache of earlier prompts may grow where its log doesn't say.
+    default_prompt_cache: str | None = None
+    # For grep on the board: the lines of its log that `kv_bytes` reads.
+    log_lines: str | None = None
+
+    def recognise(self, client: "Client") -> Json | None:
+        """What the server says of itself, if it is of this kind."""
+        return {}
+
+    def once_loaded(self, client: "Client") -> Json:
+        """What it can say only after its first request."""
+        return {}
+
+    def chat_options(self, *, extras: bool, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
+        return {}
+
+    def mend(self, reply: Reply) -> None:
+        """Puts right a reply that looks like a failure and is none."""
+
+    def needs_a_mark(self, just_started: bool) -> bool:
+        """Whether a prompt must be made new to be cold. An unknown server may keep its cache on disk."""
+        return True
+
+    def rendered(self, client: "Client", messages: list[Json]) -> str | None:
+        """The prompt that it would make of these messages, if it can say."""
+        return None
+
+    def cannot_score(self) -> Unmeasured | None:
+        return Unmeasured("of the servers known, only llama-server can score a given text")
+
+    def score(self, client: "Client", prompt: Tokens, tokens: Tokens) -> list[tuple[Any, Any]]:
+        """Each of these tokens' id and log-probability, behind the prompt."""
+        raise NotImplementedError
+
+    def kv_bytes(self, log: str) -> int | None:
+        """The cache's size, from a log that is not llama.cpp's."""
+        return None
