@@ -9,6 +9,7 @@ from typing import Any
 
 from edgectx.board.profile import Server
 from edgectx.core.sample_data import Json
+from edgectx.engines.server.dialects.openai import Dialect
 from edgectx.engines.server.dialects.registry import DIALECTS
 from edgectx.engines.server.reply import Ending, Reply, dig, max_pieces
 from edgectx.engines.server.request import Endpoint, HttpRequest, Transport
