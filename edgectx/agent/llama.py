@@ -60,6 +60,8 @@ class Llama:
             _assign(params, load_mode=mapped if settings["mmap"] else copied)
         else:
             _assign(params, use_mmap=settings["mmap"], use_mlock=False)
+        if not settings.get("repack", True):
+            _assign(params, use_extra_bufts=False)
         self._model = llama_cpp.llama_model_load_from_file(os.fsencode(path), params)
         if not self._model:
             raise EngineError("the model did not load")

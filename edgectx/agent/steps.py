@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from . import enginelog, probe, prompts
+from . import distributions, enginelog, probe, prompts
 from .cache import Cache
 from .lines import Json
 from .llama import EngineError, Llama
@@ -204,22 +204,29 @@ class Steps:
     def score(self, step: Json) -> Json:
         """The log-probabilities of the tokens at `targets`, evaluated in batches from `start` on.
 
-        No more than `rows` rows of logits exist at once, whatever the length.
+        No more than `rows` rows of logits exist at once, whatever the length. See `Watcher` for the rest.
         """
         tokens = prompts.resolve(step["prompt"])
         self._begin()
         self._cache.seek(tokens[: step["start"]], step["anchor"])
         waiting = [target - 1 for target in step["targets"]]
         scored: list[tuple[float | None, float | None]] = []
+        watcher = distributions.Watcher(
+            {name: prompts.resolve(quoted) for name, quoted in step.get("watch", {}).items()},
+            step.get("choose"),
+        )
         while waiting:
             start = len(self._cache.tokens)
             end = _batch_end(start, waiting, self._llama.ubatch, step["rows"])
             rows = [position - start for position in waiting if position < end]
             self._cache.append(tokens[start:end], rows)
             scored += [_log_probabilities(self._llama.logits(row), tokens[start + row + 1]) for row in rows]
+            for row in rows if watcher.is_wanted else ():
+                watcher.see(self._llama.logits(row))
             del waiting[: len(rows)]
         return {
             "logprobs": [own for own, _ in scored],
             "best_logprobs": [best for _, best in scored],
+            **(watcher.result() if watcher.is_wanted else {}),
             "evaluated": self._cache.evaluated,
         }

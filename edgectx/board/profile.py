@@ -24,6 +24,12 @@ def is_url(address: str) -> bool:
     return address.lower().startswith(("http://", "https://"))
 
 
+def is_loopback(address: str) -> bool:
+    """True for an address on this machine. It may still be a tunnel to another."""
+    host = urlsplit(address).hostname or ""
+    return address == LOCAL or host in ("localhost", "::1") or host.startswith("127.")
+
+
 def _checked_url(url: str) -> str:
     parts = urlsplit(url)
     if "@" in parts.netloc or parts.query:

@@ -49,6 +49,12 @@ class Prober:
         """What must have been run before this probe's length is."""
         return ()
 
+    def expect(self, probe: Probe) -> None:
+        """Called before the board begins on this probe's length, for work that the host can do meanwhile."""
+
+    def close(self) -> None:
+        """Ends that work."""
+
     def amend(self, plan: Plan) -> Plan:
         """Adds to the stored plan what judging will need."""
         return plan
@@ -79,6 +85,10 @@ class Check:
     fails_at_load: tuple[str, ...] = ()
     # Whether the model's answer tells more of its failure than the score does.
     shows_answer = False
+    # What it enters in a row beside its metrics. Each is null, with a reason, where it is not measured.
+    fields: tuple[str, ...] = ()
+    # False if it leaves the prompts and the other figures as they are, so that a trend goes on across it.
+    moves_other_figures = True
 
     # Before the run.
 

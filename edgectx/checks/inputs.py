@@ -1,8 +1,9 @@
 """What a check has at hand when it builds its prompts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from edgectx.checks.check import Prober
 from edgectx.core.plan import Plan
 from edgectx.core.settings import Settings
 from edgectx.model.facts import Model
@@ -26,3 +27,8 @@ class RunInputs:
     corpus: Corpus | None
     workload: Workload
     progress: Progress
+    # Whether the engine runs on this machine: as the board `local`, or at a loopback address too.
+    is_the_host: bool = False
+    shares_machine: bool = False
+    # By name, the probers of the checks that come earlier in the registry.
+    earlier: dict[str, Prober] = field(default_factory=dict)

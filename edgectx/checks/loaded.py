@@ -6,8 +6,8 @@ from typing import Any
 from edgectx.checks.check import Check, Stage
 from edgectx.checks.registry import CheckFlags
 from edgectx.core.index import SampleIndex
-from edgectx.core.kinds import TIMED_KINDS, Kind
-from edgectx.core.results import LengthResult
+from edgectx.core.kinds import TIMED_KINDS, Kind, Work
+from edgectx.core.results import LengthResult, Result
 from edgectx.metrics.metric import Metric
 from edgectx.metrics.registry import METRICS
 from edgectx.metrics.score import Score
@@ -36,6 +36,24 @@ def with_scores(names: Collection[str]) -> list[Metric]:
     return [*FIGURES, *(Score(name) for name in names if name not in known)]
 
 
+def words_of(result: Result) -> tuple[str, ...]:
+    """A run's --checks, and the names of the checks that other flags switched on."""
+    implied = (check.name for check in CHECKS if check.implied_by(result))
+    return (*result.settings["checks"], *sorted(result.settings["tasks"]), *implied)
+
+
 def quality_names(words: Collection[str], row: LengthResult) -> list[str]:
-    """The names under which quality can fail this row. `words` are the run's --checks."""
-    return list(dict.fromkeys([*(check.name for check in CHECKS if check.name in words), *row.scores]))
+    """The names under which quality can fail this row. `words` are as from `words_of`."""
+    # A check that is made of questions fails under the names of its scores.
+    return list(
+        dict.fromkeys(
+            [
+                *(
+                    check.name
+                    for check in CHECKS
+                    if check.name in words and check.kinds[0].work is not Work.REQUEST
+                ),
+                *row.scores,
+            ]
+        )
+    )

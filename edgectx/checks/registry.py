@@ -6,6 +6,7 @@ from edgectx.checks.benchmarks.flags import BenchmarkFlags
 from edgectx.checks.consistency import ConsistencyFlags
 from edgectx.checks.curve.flags import CurveFlags
 from edgectx.checks.end_of_turn import EndOfTurnFlags
+from edgectx.checks.fidelity.flags import FidelityFlags, ReferenceFlags
 from edgectx.checks.needle.flags import NeedleFlags
 from edgectx.checks.perplexity.flags import PerplexityFlags
 from edgectx.checks.rag.flags import RagFlags
@@ -18,6 +19,8 @@ class CheckFlags(
     ConsistencyFlags,
     PerplexityFlags,
     NeedleFlags,
+    FidelityFlags,
+    ReferenceFlags,
     EndOfTurnFlags,
     BenchmarkFlags,
     RagFlags,

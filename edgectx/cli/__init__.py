@@ -33,6 +33,7 @@ _COMMANDS = {
     "export": "Write a whole run, with its raw samples, to one file.",
     "import": "Add an exported run to this host's store, and print its id.",
     "tune": "Find engine settings with which the required context passes the gate.",
+    "reference": "Run a model on this machine, and keep what it gives as a file for --reference.",
     "prompts": "Write long-context prompts that fill each length, for another harness to run.",
     "score": "Score predictions on RULER, LongBench, L-Eval or edgectx's prompts, or answers to your cases.",
     "init": "Write a board's profile, by asking the board about itself.",

@@ -1,9 +1,10 @@
 """What the prompts, the model and the engine mean for the search. Stored, so that a verdict needs none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from edgectx.core.figures import Baseline
+from edgectx.core.sample_data import Json
 from edgectx.core.samples import Target
 
 
@@ -72,6 +73,8 @@ class Plan:
     warnings: tuple[str, ...] = ()
     # The token with which the chat template ends an answer, if llama.cpp would not stop at it.
     unheeded_end_of_turn: str | None = None
+    # By a check's name, what else it needs for judging.
+    notes: dict[str, Json] = field(default_factory=dict)
 
     @property
     def own_prompts(self) -> bool:

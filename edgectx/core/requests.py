@@ -1,13 +1,13 @@
 """What a check wants measured. The search plans a `Probe`, and the check turns that into a `Request`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from edgectx.core.engine import Engine, Step
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
-from edgectx.core.prompt import Prompt, TimedPrompt
+from edgectx.core.prompt import Prompt, TimedPrompt, Tokens
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Target
 from edgectx.util.units import round_up_length
@@ -64,6 +64,8 @@ class Scoring:
     targets: tuple[int, ...]
     # Stored with the sample, so that it can be judged again without the prompt.
     key: Json = field(default_factory=dict)
+    # By name, other tokens whose probabilities are wanted: see agent/distributions.py.
+    watch: Mapping[str, Tokens] = field(default_factory=dict)
 
     @property
     def span(self) -> Span:

@@ -70,3 +70,8 @@ class ScoredData(StepData):
     logprobs: list[float | None]
     # Of the most likely token at each of those places.
     best_logprobs: NotRequired[list[float | None]]
+    # Where other tokens are watched: the likeliest token at each place, and by name their packed values.
+    best_tokens: NotRequired[list[int]]
+    watched: NotRequired[dict[str, str]]
+    # In their place, from an engine that can only list its own likeliest: each one's id and log-probability.
+    listed: NotRequired[list[list[tuple[int, float]] | None]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from edgectx.checks.loaded import with_scores
 from edgectx.core.figures import Figures
+from edgectx.metrics.registry import METRICS
 from edgectx.search.points import TrendPoint
 from edgectx.search.trends import Series, TrendStep
 from edgectx.util.cells import cell, printable, table, when
@@ -35,7 +36,11 @@ def _rows(points: Sequence[TrendPoint], numbers: Mapping[str, str]) -> Iterator[
     length = usual_length(points)
     at_length = [point.lengths.get(length or 0, Figures()) for point in points]
     scores = dict.fromkeys(name for figures in at_length for name in figures.exams)
-    columns = {metric.column: metric for metric in with_scores(scores) if metric.column}
+    columns = {
+        metric.column: metric
+        for metric in with_scores(scores)
+        if metric.column and (metric in METRICS or any(at.get(metric.field) is not None for at in at_length))
+    }
     # The first column says at which length they all are.
     titles = [f"{name} at {length}" if length and not at else name for at, name in enumerate(columns)]
     for point, figures in zip(points, at_length, strict=True):

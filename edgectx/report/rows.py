@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from edgectx.checks.loaded import CHECKS, with_scores
+from edgectx.checks.loaded import CHECKS, with_scores, words_of
 from edgectx.core.results import LengthResult, Result
 from edgectx.metrics.metric import Metric
-from edgectx.metrics.score import Score
+from edgectx.metrics.registry import METRICS
 from edgectx.metrics.sensors import SENSORS
 from edgectx.util.cells import cell, mib
 
@@ -37,15 +37,19 @@ def _outcome(row: LengthResult) -> str:
 def figures_of(result: Result) -> list[Metric]:
     """The figures that this run has, in the order of their columns."""
     scores = dict.fromkeys(name for row in result.lengths for name in row.scores)
-    words = (*result.settings["checks"], *result.settings["tasks"])
-    left_out = [m for check in CHECKS if check.selectable and check.name not in words for m in check.metrics]
+    words = words_of(result)
+    left_out = [m for check in CHECKS if check.name not in words for m in check.metrics]
     return [metric for metric in with_scores(scores) if metric not in left_out]
 
 
 def length_rows(result: Result) -> list[dict[str, str]]:
-    # A check that no file can carry would be a column of dashes.
-    impossible = result.verdict.unchecked if any(row.prompt for row in result.lengths) else {}
-    shown = [m for m in figures_of(result) if not (isinstance(m, Score) and m.name in impossible)]
+    # A check that could be made nowhere would be a column of dashes.
+    nowhere = {m.name for m in figures_of(result) if all(row.get(m.field) is None for row in result.lengths)}
+    shown = [
+        m
+        for m in figures_of(result)
+        if m in METRICS or m.name not in nowhere & result.verdict.unchecked.keys()
+    ]
     return [
         ({"prompt": row.prompt} if row.prompt else {})
         # tabulate would strip a plain space, and the digits would no longer line up.

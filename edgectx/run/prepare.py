@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from edgectx.board.board import Board
+from edgectx.board.profile import LOCAL, is_loopback
 from edgectx.checks.check import Check, Prober, Stage
 from edgectx.checks.inputs import RunInputs
 from edgectx.checks.loaded import CHECKS
@@ -47,6 +48,16 @@ class PreparedRun:
     probers: dict[Check, Prober]
     plan: Plan
     _timed: dict[Target, TimedPrompt] = field(default_factory=dict)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for prober in self.probers.values():
+            prober.close()
+
+    def expect(self, probe: Probe) -> None:
+        self.probers[self.check_of(probe)].expect(probe)
 
     def check_of(self, probe: Probe) -> Check:
         return next(c for c in self.probers if probe.kind in c.kinds and c.planned(probe))
@@ -150,11 +161,14 @@ def _open_checks(inputs: RunInputs) -> tuple[dict[Check, Prober], Plan]:
         if isinstance(prober := check.prepare(inputs), Unmeasured):
             plan = replace(plan, impossible=plan.impossible | {check.name: prober.reason})
         elif prober:
-            probers[check], plan = prober, prober.amend(plan)
+            probers[check] = inputs.earlier[check.name] = prober
+            plan = prober.amend(plan)
     return probers, plan
 
 
-def prepare_run(request: RunRequest, progress: Progress, board: Board | None = None) -> PreparedRun:
+def prepare_run(
+    request: RunRequest, progress: Progress, board: Board | None = None, *, for_another_machine: bool = False
+) -> PreparedRun:
     """`board` is touched only where its engine has the one tokenizer to be had."""
     settings, profile = request.settings, request.board.profile
     engine = engine_for(profile)
@@ -196,6 +210,10 @@ def prepare_run(request: RunRequest, progress: Progress, board: Board | None = N
     inputs = RunInputs(
         request.options, settings, plan, model, template, own_tokenizer, corpus, workload, progress
     )
+    if not for_another_machine:
+        inputs = replace(
+            inputs, is_the_host=profile.address == LOCAL, shares_machine=is_loopback(profile.address)
+        )
     prepared = PreparedRun(model, template, workload, *_open_checks(inputs))
     # A corpus that is too short is found here, and not halfway through the run.
     prepared.timed_prompt(workload.targets[-1])

@@ -89,7 +89,7 @@ class Runner:
         fits = process and process.purpose is Control and process.allocated >= length
         if fits or self._steps.load(Target(length, CONTROLS), Control):
             sample = self._steps.send(control.target, control.kind, control.request)
-            if not sample.death:
+            if sample.measured:
                 self._reporter.timed(sample.data["evaluated"], sample.data["conditions"]["elapsed_s"])
 
     def _follow_up(self, action: FollowUp) -> None:
@@ -113,6 +113,7 @@ class Runner:
             return
 
         def ask(step: Step) -> Json:
+            self._expect(target)
             self._steps.keep_text(timed.prompt)
             prefill = self._engine.prefill(step, timed, shared)
             return prefill if "death" in prefill else reading(prefill, timed.prompt) | prefill
@@ -125,6 +126,10 @@ class Runner:
         if self._process and not prefill["stopped"]:
             again = [Probe(ANSWER, target)] if action.repeat else []
             self._make_checks(timed, list(dict.fromkeys(again + still_to_do(self._steps.index, target))))
+
+    def _expect(self, target: Target) -> None:
+        for probe in self._prepared.timed_probes(target):
+            self._prepared.expect(probe)
 
     def _first_too_slow(self, prefill: Json, top: Target) -> list[Target]:
         """With this length on record, the one below it needs only a confirming pass."""

@@ -192,8 +192,11 @@ class _Session:
 
 def execute(request: RunRequest, progress: Progress, *, in_a_series: bool = False) -> Result:
     """A gate that measures nothing is refused, unless it is one of a series whose caller sees to that."""
-    with contextlib.closing(request.board.board(progress)) as board:
-        return _execute_on(board, request, prepare_run(request, progress, board), in_a_series)
+    with (
+        contextlib.closing(request.board.board(progress)) as board,
+        prepare_run(request, progress, board) as prepared,
+    ):
+        return _execute_on(board, request, prepared, in_a_series)
 
 
 def _finished_before(run: Run) -> InputError:

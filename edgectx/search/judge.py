@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from edgectx.checks.check import Check, Stage
-from edgectx.checks.loaded import CHECKS, FIGURES, JUDGES, checks_on
+from edgectx.checks.loaded import CHECKS, JUDGES, checks_on
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import ANSWER, PREFILL
 from edgectx.core.requests import Probe
@@ -55,7 +55,7 @@ def _judge_checks(index: SampleIndex, row: LengthResult) -> None:
             if escaped and (length := _fails_where_last_measured(index, row.target, check)):
                 row.fail(name, f"it fails at {length}, and can't be measured at a shorter length")
         named = settings.checks_named or any(limit.name in settings.named for limit in check.limits)
-        if check.selectable and named and name in row.unmeasured and name not in row.failed:
+        if (named or not check.selectable) and name in row.unmeasured and name not in row.failed:
             row.reasons["error"] = f"{name} was asked for and can't be measured: {row.unmeasured[name]}"
     if (died := index.controls_died) and still_to_do(index, row.target):
         row.reasons["error"] = died
@@ -80,11 +80,16 @@ def _give_reasons(index: SampleIndex, row: LengthResult) -> None:
         why = "only questions were asked at this length"
     else:
         why = row.reasons.get("error", "the run did not get this far")
-    left_out = [m for check in CHECKS if not check.is_on(index.settings, index.plan) for m in check.metrics]
-    reasons = dict.fromkeys(["prompt_tokens", *row.scores], why)
-    for metric in (each for each in FIGURES if not isinstance(each, Score)):
-        reason = "left out by --checks" if metric in left_out else row.unmeasured.get(metric.name, why)
-        reasons |= dict.fromkeys(filter(None, (metric.field, metric.ratio_field)), reason)
+    reasons = dict.fromkeys(["prompt_tokens", *row.scores, *(metric.field for metric in METRICS)], why)
+    for check in CHECKS:
+        figures = (each for each in check.metrics if not isinstance(each, Score))
+        names = (
+            *check.fields,
+            *(name for each in figures for name in (each.field, each.ratio_field) if name),
+        )
+        off = "left out by --checks" if check.selectable else f"{check.switch} was not given"
+        on = check.is_on(index.settings, index.plan)
+        reasons |= dict.fromkeys(names, row.unmeasured.get(check.name, why) if on else off)
     for name, reason in reasons.items():
         if row.get(name) is None:
             row.unmeasured.setdefault(name, reason)

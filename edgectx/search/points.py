@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS
+from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS, words_of
 from edgectx.checks.registry import CheckFlags
 from edgectx.core.figures import Figures
 from edgectx.core.results import Result, Status
@@ -23,9 +24,11 @@ def _short_hash(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def _checks(result: Result) -> tuple[str, ...]:
-    implied = (check.name for check in CHECKS if check.implied_by(result))
-    return (*result.settings["checks"], *sorted(result.settings["tasks"]), *implied)
+_NO_PART_IN_A_TREND = {check.name for check in CHECKS if not check.moves_other_figures}
+
+
+def _checks(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word for word in words if word not in _NO_PART_IN_A_TREND)
 
 
 def _unusual_thresholds(settings: Json) -> Json:
@@ -40,7 +43,11 @@ def _setup(result: Result) -> str:
         name: value for name, value in settings["runtime"].items() if value != _USUAL_RUNTIME.get(name)
     }
     unusual |= {name: settings[name] for name in _MOVE_THE_FIGURES if settings[name] != _USUAL[name]}
-    unusual |= {"checks": ",".join(checks) or "none"} if (checks := _checks(result)) != DEFAULT_CHECKS else {}
+    unusual |= (
+        {"checks": ",".join(checks) or "none"}
+        if (checks := _checks(words_of(result))) != _checks(DEFAULT_CHECKS)
+        else {}
+    )
     unusual |= {"engine": result.engine} if result.engine != DEFAULT_ENGINE else {}
     unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
     return " ".join(
@@ -95,18 +102,21 @@ class TrendPoint:
         assert result.run_id is not None
         assert result.started_at
         settings, verdict = result.settings, result.verdict
-        versions = {
+        exams = result.prompts.get("exams", {})
+        versions: dict[str, object] = {
             "model": model_hashes(result.model),
             "runtime": [result.runtime, result.effective.get("version"), result.board["hooks_sha256"]],
             "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
             "limits": [
                 verdict.limits,
                 _unusual_thresholds(settings),
-                settings["checks"],
+                _checks(settings["checks"]),
                 settings["allow_swap"],
             ],
         }
-        versions |= {"questions": result.prompts["exams"]} if "exams" in result.prompts else {}
+        versions |= (
+            {"questions": asked} if (asked := {name: exams[name] for name in _checks(list(exams))}) else {}
+        )
         too_slow = (
             row
             for row in result.lengths
@@ -128,6 +138,6 @@ class TrendPoint:
             limited_by=verdict.limited_by,
             lengths={row.context: row.figures for row in result.lengths if row.ttft_s is not None},
             rescored=result.rescored_from is not None,
-            checks=_checks(result),
+            checks=_checks(words_of(result)),
             disturbance=next(filter(None, (row.disturbance for row in too_slow)), None),
         )

@@ -31,7 +31,7 @@ def _rows(index: SampleIndex) -> list[LengthResult]:
 
 
 def _words(index: SampleIndex) -> tuple[str, ...]:
-    return (*index.settings.checks, *index.settings.tasks)
+    return (*index.settings.checks, *index.settings.tasks, *index.plan.notes)
 
 
 def _unchecked(index: SampleIndex, rows: Sequence[LengthResult], max_context: int | None) -> dict[str, str]:

@@ -143,7 +143,12 @@ class AgentEngine(Engine):
 
     def score(self, step: Step, scoring: Scoring, anchor: int, rows: int) -> Json:
         how = {"start": scoring.start, "targets": scoring.targets, "anchor": anchor, "rows": rows}
-        return self._ask(step, "score", lambda: {"prompt": self._quote(scoring.prompt), **how})
+
+        def arguments() -> Json:
+            watch = {name: self._quote(Prompt.whole(tokens)) for name, tokens in scoring.watch.items()}
+            return {"prompt": self._quote(scoring.prompt), **how} | ({"watch": watch} if watch else {})
+
+        return self._ask(step, "score", arguments)
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
         return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})

@@ -1,11 +1,29 @@
 """Needles and perplexity, as far as a server can give them."""
 
+from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.dialects.openai import Scored
 
 _TOKENIZER_TRIAL = "The 12 visitors didn't say “naïve”, 也没说。"
+
+
+_LISTED = 20
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _listed(scored: list[Scored], tokens: Tokens) -> list[list[tuple[int, float]] | None]:
+    """By place. None is for a token that the server left out."""
+    waiting, listed = list(scored), []
+    for token in tokens:
+        likeliest = waiting.pop(0).likeliest if waiting and waiting[0].token == token else []
+        listed.append([(id_, round(value, 4)) for id_, value in likeliest if _is_number(value)] or None)
+    return listed
 
 
 def needles(talk: Conversation, recall: Recall, mark: str) -> Json:
@@ -28,7 +46,7 @@ def perplexity(talk: Conversation, scoring: Scoring) -> Json:
         return {"unmeasured": "the server's token ids are not those of the model given"}
     tokens, first = scoring.prompt.tokens, scoring.targets[0]
     try:
-        scored = client.dialect.score(client, tokens[:first], tokens[first:])
+        scored = client.dialect.score(client, tokens[:first], tokens[first:], _LISTED if scoring.watch else 1)
     except NoAnswerError as refusal:
         if refusal.reply.status not in (400, 404) or (refusal.refused_for_length and refusal.reply.error):
             raise
@@ -36,6 +54,7 @@ def perplexity(talk: Conversation, scoring: Scoring) -> Json:
     talk.evaluated += len(tokens) - scoring.start
     # A token that ends in mid-character is left out, in the control as well.
     remaining = iter(tokens[first:])
-    if len(scored) < len(scoring.targets) // 3 or not all(token in remaining for token, _ in scored):
+    if len(scored) < len(scoring.targets) // 3 or not all(token in remaining for token, *_ in scored):
         return {"unmeasured": f"this {client.dialect.name} can't be made to generate a given text"}
-    return {"logprobs": [value if type(value) in (int, float) else None for _, value in scored]}
+    logprobs = {"logprobs": [each.logprob if _is_number(each.logprob) else None for each in scored]}
+    return logprobs | ({"listed": _listed(scored, tokens[first:])} if scoring.watch else {})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from edgectx.checks.loaded import words_of
 from edgectx.core.results import Result, Status
 from edgectx.core.settings import Settings
 from edgectx.options import GateOptions, Options
@@ -91,7 +92,7 @@ def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]
     # A gate has seen to this itself.
     if required and not result.verdict.required:
         enough = next(row for row in result.lengths if row.context >= required)
-        if cause := without_any_check((*result.settings["checks"], *result.settings["tasks"]), enough):
+        if cause := without_any_check(words_of(result), enough):
             return "error", f'{cause}.\nTo go without one, say checks = "none".'
     return "pass", None
 

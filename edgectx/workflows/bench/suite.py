@@ -28,7 +28,7 @@ _NAME = re.compile(r"\w[\w.+-]{0,39}")
 _FILES = ("corpus", "identity", "squad", "hotpotqa", "curve_text", "docs", "traces", "case_template")
 # A shipped profile, a host, the starter cases, and a model that is known elsewhere go by their names.
 _FILES_OR_NAMES = (
-    *("board", "model", "mmproj", "tokenizer"),
+    *("board", "model", "mmproj", "tokenizer", "reference"),
     *("data", "cases", "embedding_model", "rerank_model"),
 )
 _MAX_JOBS = 10_000

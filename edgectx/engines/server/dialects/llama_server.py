@@ -5,13 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 from edgectx.core.prompt import Tokens
 from edgectx.core.sample_data import Json
-from edgectx.engines.server.dialects.openai import Dialect
+from edgectx.engines.server.dialects.openai import Dialect, Scored
 from edgectx.engines.server.reply import Reply, count, dig
 
 if TYPE_CHECKING:
     from edgectx.engines.server.client import Client
 
 _NOT_TEXT = re.compile(r"Failed to parse input at pos \d+: (.*)", re.DOTALL)
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _pair(entry: Any) -> tuple[Any, Any]:
+    return dig(entry, "id"), dig(entry, "logprob")
 
 
 class LlamaServer(Dialect):
@@ -52,14 +60,14 @@ class LlamaServer(Dialect):
     def cannot_score(self) -> None:
         return None
 
-    def score(self, client: "Client", prompt: Tokens, tokens: Tokens) -> list[tuple[Any, Any]]:
+    def score(self, client: "Client", prompt: Tokens, tokens: Tokens, listed: int) -> list[Scored]:
         """A grammar forces each token. The probability is reported before sampling, so it is unchanged."""
-        options: Json = {"n_predict": len(tokens), "n_probs": 1, "temperature": 0, "cache_prompt": True}
+        options: Json = {"n_predict": len(tokens), "n_probs": listed, "temperature": 0, "cache_prompt": True}
         options |= {"grammar": "root ::= " + " ".join(f"<[{token}]>" for token in tokens)}
         options |= {"response_fields": ["completion_probabilities"]}
         scored = dig(
             client.post("/completion", {"prompt": prompt}, options).document, "completion_probabilities"
         )
-        return (
-            [(dig(each, "id"), dig(each, "logprob")) for each in scored] if isinstance(scored, list) else []
-        )
+        return [
+            Scored(*_pair(each), list(map(_pair, _list(dig(each, "top_logprobs"))))) for each in _list(scored)
+        ]

@@ -1,6 +1,6 @@
 """Any server with OpenAI's chat route. Nothing more is assumed of it, and the other dialects extend this."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from edgectx.core.prompt import Tokens
 from edgectx.core.sample_data import Json
@@ -9,6 +9,14 @@ from edgectx.engines.server.reply import Reply
 
 if TYPE_CHECKING:
     from edgectx.engines.server.client import Client
+
+
+class Scored(NamedTuple):
+    """As the server gave them, so of any type."""
+
+    token: Any
+    logprob: Any
+    likeliest: list[tuple[Any, Any]]
 
 
 class Dialect:
@@ -54,8 +62,8 @@ class Dialect:
     def cannot_score(self) -> Unmeasured | None:
         return Unmeasured("of the servers known, only llama-server can score a given text")
 
-    def score(self, client: "Client", prompt: Tokens, tokens: Tokens) -> list[tuple[Any, Any]]:
-        """Each of these tokens' id and log-probability, behind the prompt."""
+    def score(self, client: "Client", prompt: Tokens, tokens: Tokens, listed: int) -> list[Scored]:
+        """Scores these tokens behind the prompt, and lists so many of the likeliest at each place."""
         raise NotImplementedError
 
     def kv_bytes(self, log: str) -> int | None:

@@ -1,0 +1,1 @@
+"""Holds the board's next-token distributions against ones that the host computes."""

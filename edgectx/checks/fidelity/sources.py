@@ -1,0 +1,68 @@
+"""Chooses each check's reference, and refuses one that doesn't fit the run."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from edgectx.checks.fidelity.file import REMEDY, FileReference
+from edgectx.checks.fidelity.reference import HostReference, identity
+from edgectx.checks.inputs import RunInputs
+from edgectx.core.settings import Runtime
+from edgectx.model.facts import Model
+from edgectx.model.source import load_model
+from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
+from edgectx.util.errors import InputError
+from edgectx.util.paths import user_path
+
+
+def vocabulary_sha256(tokenizer: Tokenizer) -> str:
+    return hashlib.sha256(b"\0".join(map(tokenizer.piece, range(tokenizer.size)))).hexdigest()
+
+
+def _names_a_file(spec: str) -> Path | None:
+    """A reference file, as against a model."""
+    path = user_path(spec)
+    return path if path.is_file() and path.suffix.lower() != ".gguf" else None
+
+
+def _require_same_vocabulary(name: str, vocabulary: str, inputs: RunInputs) -> None:
+    if vocabulary != vocabulary_sha256(inputs.template.tokenizer):
+        raise InputError(
+            f"the reference {name} has another vocabulary than {inputs.model.name}.",
+            "Give the model that this one was quantized from.",
+        )
+
+
+def _better_model(spec: str, inputs: RunInputs) -> Model:
+    """A checkpoint is converted without quantizing."""
+    is_gguf = spec.lower().endswith(".gguf")
+    model = load_model(spec, None if is_gguf else "F16", inputs.progress)
+    _require_same_vocabulary(model.name, vocabulary_sha256(GgufTokenizer(model.files[0].path)), inputs)
+    return model
+
+
+def given_file(inputs: RunInputs) -> FileReference | None:
+    spec = inputs.options.reference
+    if spec is None or (path := _names_a_file(os.fspath(spec))) is None:
+        return None
+    _require_same_vocabulary(path.name, (file := FileReference(path)).vocabulary, inputs)
+    return file
+
+
+def file_of_the_same_model(inputs: RunInputs) -> FileReference | None:
+    """It stands in for the host's own run of the model."""
+    file, own = given_file(inputs), identity(inputs.model, inputs.settings.runtime)
+    if file is None or file.identity["sha256"] != own["sha256"]:
+        return None
+    if changed := [
+        name for name, value in own["settings"].items() if file.identity["settings"].get(name) != value
+    ]:
+        raise InputError(f"{file.path} was made with another {changed[0]}.", REMEDY)
+    return file
+
+
+def better_reference(inputs: RunInputs) -> FileReference | HostReference:
+    """It keeps the declared RoPE and has a full cache, so what differs from it is what quantizing cost."""
+    runtime = Runtime(rope_freq_base=inputs.settings.runtime.rope_freq_base)
+    spec = os.fspath(inputs.options.reference)
+    return given_file(inputs) or HostReference(_better_model(spec, inputs), runtime, with_floor=False)
