@@ -118,7 +118,7 @@ class QuantizationLoss(Check):
         if measured:
             name = result.prompts["exams"][self.name]["model"]
             flips = [
-                f"{row.context}: only the {each['found_by']} finds {each['name']}, at depth {each['depth']:.0%}."
+                f"{row.context}: only the {each['found_by']} finds {each['name']}, {each['depth']:.0%} deep."
                 for row, found in measured
                 for each in found["flipped_needles"] or ()
             ]
