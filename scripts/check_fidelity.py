@@ -38,7 +38,7 @@ SMALL, LARGER = (f"hf:HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M"
 CHUNK = 512
 
 
-def measure(board, model, **flags):
+def measure(board, model, /, **flags):
     login = {"identity": board.key, "host_key": "any", "python": sys.executable, "no_refine": True}
     result = edgectx.measure(edgectx.Options(**{"model": model, "board": board.address} | login | flags))
     if result.error:
@@ -106,7 +106,7 @@ def sound(board, folder, models, seeds):
             for row in measure(board, model, **flags, checks="fidelity", lengths=lengths, seed=seed).lengths:
                 found = row.get("fidelity")
                 seen += [
-                    (kl, found["floor"], found["line"]) for kl in {found["kl"], row.controls["fidelity"]}
+                    (kl, found["floor"], found["line"]) for kl in (found["kl"], row.controls["fidelity"])
                 ]
         count, alarms = count + len(seen), alarms + sum(kl > line for kl, _, line in seen)
         floors = [floor for _, floor, _ in seen]

@@ -49,7 +49,7 @@ class Prober:
         """What must have been run before this probe's length is."""
         return ()
 
-    def expect(self, probe: Probe) -> None:
+    def expect(self, probe: Probe, index: SampleIndex) -> None:
         """Called before the board begins on this probe's length, for work that the host can do meanwhile."""
 
     def close(self) -> None:

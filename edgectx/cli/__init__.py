@@ -28,7 +28,7 @@ _COMMANDS = {
     "rescore": "Judge a stored run under other limits, with no board. The old run stays as it is.",
     "show": "Print a stored run, or a bench.",
     "runs": "List the stored runs, newest first.",
-    "compare": "Show what changed between two runs: the set-up, the lengths and single questions.",
+    "compare": "Show how runs differ from the first, and which of them no other beats.",
     "leaderboard": "Rank runs on SuperCLUE-RAG: total, document contribution and each ability.",
     "export": "Write a whole run, with its raw samples, to one file.",
     "import": "Add an exported run to this host's store, and print its id.",

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,16 +8,24 @@ from edgectx.cli.output import exit_codes, print_document
 
 
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="A run's id, or an exported file.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="Another.")],
+    runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Two or more ids or exported files.")],
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page with charts.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     with exit_codes(as_json):
-        from edgectx.report import comparison
-        from edgectx.store.records import load_result
+        from edgectx.report.blocks import as_text
+        from edgectx.report.choices import choice_blocks, render_choices_page
+        from edgectx.report.comparison import render_comparison
+        from edgectx.util.cells import printable
+        from edgectx.util.paths import user_path
+        from edgectx.util.textfile import write_file
+        from edgectx.workflows.compare import compare_runs
 
-        found = comparison.compare(load_result(a), load_result(b))
+        found = compare_runs(runs)
+        if html:
+            write_file(user_path(html), render_choices_page(found).encode(errors="replace"))
         if as_json:
             print_document(found)
         else:
-            print(comparison.render_comparison(found))
+            in_detail = [render_comparison(found)] if len(runs) == 2 else []
+            print("\n\n".join([*in_detail, printable(as_text(choice_blocks(found)))]))

@@ -66,6 +66,8 @@ class Metric:
     # Of a figure that is judged against a control: the ratio's name in JSON, and the limit on the ratio.
     ratio_field: str | None = None
     ratio_limit: Setting | None = None
+    # Above 0 for a measure of a model's quality as a whole. `compare` plots the highest that all runs have.
+    tells_quality = 0
 
     def read(self, index: SampleIndex, row: LengthResult) -> float | Unmeasured | None:
         """The figure from the samples. None if the run has not got that far."""
@@ -104,6 +106,26 @@ class Metric:
         """The line beyond which the figure has got worse. Gates, trends, benches and `compare` all use it."""
         slack = before * tolerance if self.tolerance and self.tolerance.metavar == "SHARE" else tolerance
         return before + slack if self.more_is_worse else before - slack
+
+    def has_moved(self, before: float, now: float) -> bool:
+        """True if either figure is worse than the other by more than the default tolerance."""
+        if not self.tolerance or (tolerance := self.tolerance.default) is None:
+            return False
+        return any(
+            self.is_beyond(b, self.worst_tolerated(a, tolerance)) for a, b in ((before, now), (now, before))
+        )
+
+    def paired(self, index: SampleIndex, row: LengthResult) -> dict[Any, float]:
+        """Of a figure that is a mean over tokens or questions: each value, by what was scored."""
+        return {}
+
+    def of_mean(self, mean: float) -> float:
+        """The figure, from the mean of those values."""
+        return mean
+
+    def basis(self, index: SampleIndex) -> Any:
+        """What must be the same in two runs for their figures to be compared."""
+        return None
 
     def in_baseline(self, index: SampleIndex, row: LengthResult) -> float | None:
         """The baseline's figure that this row is held against, if there is one."""

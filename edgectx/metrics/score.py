@@ -1,7 +1,9 @@
 """A check's score from 0 to 1, as a metric."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult
 from edgectx.core.setting import Setting
 from edgectx.metrics.metric import SCORE, Metric
@@ -27,3 +29,7 @@ class Score(Metric):
 
     def ratio(self, row: LengthResult) -> float | None:
         return None if row.scores.get(self.name) is None else row.exams.get(self.name, {}).get("ratio")
+
+    def paired(self, index: SampleIndex, row: LengthResult) -> dict[Any, float]:
+        asked = row.exams.get(self.name, {}).get("each", ())
+        return {(each["id"], each["prompt_sha256"]): each["score"] or 0.0 for each in asked}

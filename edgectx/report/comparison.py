@@ -104,6 +104,8 @@ def _moved(length: Json, name: str, show: Callable[[Any], str]) -> str:
 def render_comparison(comparison: Json) -> str:
     names = dict.fromkeys(name for length in comparison["lengths"] for side in "ab" for name in length[side])
     metrics = with_scores([name for name in names if name not in ("status", *(m.field for m in FIGURES))])
+    sides = [length[side] for length in comparison["lengths"] for side in "ab"]
+    shown = [m for m in metrics if m.column and any(side.get(m.field) is not None for side in sides)]
     runs = [
         f"{side.upper()}: run {run['run_id']} ({run['status']}): context {run['max_context'] or 'none'}"
         + (f", limited by {', '.join(run['limited_by'])}" if run["limited_by"] else "")
@@ -116,7 +118,7 @@ def render_comparison(comparison: Json) -> str:
     rows = [
         {"context": str(length["prompt"] or length["context"])}
         | {"result": _moved(length, "status", str)}
-        | {m.column: _moved(length, m.field, m.unit.cell) for m in metrics if m.column}
+        | {str(m.column): _moved(length, m.field, m.unit.cell) for m in shown}
         for length in comparison["lengths"]
     ]
     flips = [

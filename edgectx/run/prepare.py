@@ -9,6 +9,7 @@ from edgectx.board.profile import LOCAL, is_loopback
 from edgectx.checks.check import Check, Prober, Stage
 from edgectx.checks.inputs import RunInputs
 from edgectx.checks.loaded import CHECKS
+from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
 from edgectx.core.plan import Capability, Plan
 from edgectx.core.prompt import TimedPrompt
@@ -56,8 +57,8 @@ class PreparedRun:
         for prober in self.probers.values():
             prober.close()
 
-    def expect(self, probe: Probe) -> None:
-        self.probers[self.check_of(probe)].expect(probe)
+    def expect(self, probe: Probe, index: SampleIndex) -> None:
+        self.probers[self.check_of(probe)].expect(probe, index)
 
     def check_of(self, probe: Probe) -> Check:
         return next(c for c in self.probers if probe.kind in c.kinds and c.planned(probe))

@@ -129,7 +129,7 @@ class Runner:
 
     def _expect(self, target: Target) -> None:
         for probe in self._prepared.timed_probes(target):
-            self._prepared.expect(probe)
+            self._prepared.expect(probe, self._steps.index)
 
     def _first_too_slow(self, prefill: Json, top: Target) -> list[Target]:
         """With this length on record, the one below it needs only a confirming pass."""

@@ -48,8 +48,6 @@ def _context(then: TrendPoint, now: TrendPoint) -> Change | None:
 
 def _figure(metric: Metric, earlier: Sequence[TrendPoint], now: TrendPoint) -> Change | None:
     """At the longest length that has the figure on both sides, which is the steadiest."""
-    if not metric.tolerance or (tolerance := metric.tolerance.default) is None:
-        return None
     for length in sorted(now.lengths, reverse=True):
         value = now.lengths[length].get(metric.field)
         there = (point.lengths[length] for point in earlier if length in point.lengths)
@@ -59,12 +57,15 @@ def _figure(metric: Metric, earlier: Sequence[TrendPoint], now: TrendPoint) -> C
         if metric.timed:
             known = [(each, None) for each, disturbance in known if not disturbance] or known
         usual = median(each for each, _ in known)
-        worse = metric.is_beyond(value, metric.worst_tolerated(usual, tolerance))
-        if not (worse or metric.is_beyond(usual, metric.worst_tolerated(value, tolerance))):
+        if not metric.has_moved(usual, value):
             return None
         disturbance = _disturbances(known[-1][1], now.lengths[length].disturbance) if metric.timed else None
         return _change(
-            metric.label, worse, metric.move_words(length, usual, value), (usual, value), disturbance
+            metric.label,
+            metric.is_beyond(value, usual),
+            metric.move_words(length, usual, value),
+            (usual, value),
+            disturbance,
         )
     return None
 

@@ -45,7 +45,7 @@ def _fault(index: SampleIndex, data: DivergenceData) -> str | None:
 class Fidelity(Check):
     name, default, fields = "fidelity", True, ("fidelity",)
     kinds, limits = (FIDELITY, FIDELITY_CONTROL), (MAX_RATIO,)
-    metrics = (Divergence("fidelity", "KL from the host", "host KL"),)
+    metrics = (Divergence(FIDELITY, "KL from the host", "host KL"),)
     from_a_shared_pass, moves_other_figures = True, False
 
     def prepare(self, inputs: "RunInputs") -> Prober | Unmeasured:

@@ -20,6 +20,7 @@ from edgectx.checks.inputs import RunInputs
 from edgectx.checks.needle.scoring import NEEDLE, needle_scores
 from edgectx.checks.perplexity.prober import PerplexityProber, open_prober
 from edgectx.checks.perplexity.scoring import PERPLEXITY, PERPLEXITY_CONTROL
+from edgectx.core.index import SampleIndex
 from edgectx.core.plan import Plan
 from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Control, Probe, Scoring, Span, StepContext
@@ -180,9 +181,10 @@ class DivergenceProber(Prober):
         self._expected.update(targets)
         self.reference.start(list(self.jobs(targets)))
 
-    def expect(self, probe: Probe) -> None:
+    def expect(self, probe: Probe, index: SampleIndex) -> None:
+        can_score = bool(index.everywhere(self._kinds[1]))
         # On the board's own machine the reference would disturb the timing, so there it waits its turn.
-        if not self._inputs.shares_machine:
+        if can_score and not self._inputs.shares_machine:
             self._start(probe.target)
 
     def read(self, job: Job, target: Target) -> Reading | Unmeasured:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from edgectx.checks.check import Check, Prober
 from edgectx.checks.fidelity.flags import MAX_KL, ReferenceFlags
-from edgectx.checks.fidelity.scoring import Divergence, DivergenceData, interval, known, nats
+from edgectx.checks.fidelity.scoring import Divergence, DivergenceData, known, nats
 from edgectx.checks.perplexity.scoring import NOT_FINITE
 from edgectx.core.blocks import Section, Table
 from edgectx.core.index import SampleIndex
@@ -18,6 +18,7 @@ from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Settings
 from edgectx.util.cells import cell
 from edgectx.util.errors import BoardError
+from edgectx.util.statistics import mean_interval
 
 if TYPE_CHECKING:
     from edgectx.checks.inputs import RunInputs
@@ -34,14 +35,14 @@ def _clearly_grew(data: DivergenceData, control: DivergenceData) -> bool:
     excess = [long - _MAX_GROWTH * short for long, short in pairs if long is not None and short is not None]
     return (
         len(excess) > 1
-        and interval(excess)[0] > 0
+        and mean_interval(excess)[0] > 0
         and fmean(known(data)) > fmean(known(control)) + _UNNOTICED
     )
 
 
 def _summary(data: DivergenceData) -> Json:
     values = known(data)
-    (low, high), percentiles = interval(values), quantiles(values, n=100, method="inclusive")
+    (low, high), percentiles = mean_interval(values), quantiles(values, n=100, method="inclusive")
     return {
         "kl": fmean(values),
         "kl_interval": [max(0.0, low), high],
@@ -50,7 +51,6 @@ def _summary(data: DivergenceData) -> Json:
         "same_top": data["same_top"],
         "lower_bound": data["lower_bound"],
         "flipped_needles": data.get("flipped"),
-        "kl_by_token": data["kl"],
     }
 
 
@@ -70,7 +70,7 @@ def _row(row: LengthResult, found: Json) -> dict[str, str]:
 class QuantizationLoss(Check):
     name, selectable, switch, fields = "reference", False, "--reference", ("reference",)
     kinds, limits = (REFERENCE, REFERENCE_CONTROL), (MAX_KL,)
-    metrics = (Divergence("reference", "KL from the reference", "ref. KL"),)
+    metrics = (Divergence(REFERENCE, "KL from the reference", "ref. KL", tells_quality=2),)
     from_a_shared_pass, moves_other_figures = True, False
 
     def is_asked(self, options: ReferenceFlags, settings: Settings) -> bool:

@@ -1,11 +1,11 @@
 """Sums of the divergence at each scored token."""
 
-import math
-from collections.abc import Sequence
-from statistics import fmean, stdev
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from edgectx.checks.fidelity.flags import TOLERANCE
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import Kind
+from edgectx.core.results import LengthResult
 from edgectx.core.sample_data import Json, StepData
 from edgectx.metrics.metric import Metric, Unit
 
@@ -29,12 +29,6 @@ def known(data: DivergenceData) -> list[float]:
     return [value for value in data["kl"] if value is not None]
 
 
-def interval(values: Sequence[float]) -> tuple[float, float]:
-    """Of the mean, at 95%."""
-    mean, reach = fmean(values), 1.98 * stdev(values) / math.sqrt(len(values))
-    return mean - reach, mean + reach
-
-
 def nats(value: float) -> str:
     return f"{value:.4f}" if value < 0.1 else f"{value:.3g}"
 
@@ -42,6 +36,16 @@ def nats(value: float) -> str:
 class Divergence(Metric):
     unit, tolerance, from_a_shared_pass = Unit(nats, nats), TOLERANCE, True
 
-    def __init__(self, name: str, label: str, column: str) -> None:
-        self.name, self.field, self.label, self.column = name, f"{name}_kl", label, column
-        self.chart = f"{label}, nats"
+    def __init__(
+        self, kind: Kind[DivergenceData], label: str, column: str, *, tells_quality: int = 0
+    ) -> None:
+        self.name, self.field, self.label, self.column = str(kind), f"{kind}_kl", label, column
+        self.chart, self.tells_quality, self._kind = f"{label}, nats", tells_quality, kind
+
+    def basis(self, index: SampleIndex) -> Any:
+        return index.plan.notes.get(self.name, {}).get("sha256")
+
+    def paired(self, index: SampleIndex, row: LengthResult) -> dict[Any, float]:
+        if (data := index.latest(row.target, self._kind)) is None:
+            return {}
+        return {(data.get("prompt_sha256"), at): kl for at, kl in enumerate(data["kl"]) if kl is not None}

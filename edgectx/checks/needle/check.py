@@ -30,6 +30,9 @@ class _Figure(Score):
     def ratio(self, row: LengthResult) -> float | None:
         return (row.needles or {}).get("ratio")
 
+    def paired(self, index: SampleIndex, row: LengthResult) -> dict[Any, float]:
+        return {needle["name"]: needle["score"] for needle in (row.needles or {}).get("each", ())}
+
 
 def _controls(index: SampleIndex) -> dict[int, float]:
     scored = (needle_scores(data) for data in index.everywhere(NEEDLE_CONTROL))

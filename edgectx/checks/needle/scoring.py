@@ -11,6 +11,7 @@ from edgectx.core.kinds import Kind, Work
 from edgectx.core.sample_data import Json, StepData
 from edgectx.core.samples import Unmeasured
 from edgectx.prompting.names import share_given
+from edgectx.util.statistics import student_t
 
 MIN_ASKED, MAX_ASKED = 12, 24
 CONTROL_LENGTH = 512
@@ -76,7 +77,5 @@ def compare(scores: Mapping[int, float], controls: Mapping[int, float]) -> Retri
         return Retrieval(score, control, 0.0, 0.0, 0.0)
     ratio = score / control
     residuals = [scores[number] - ratio * controls[number] for number in scores]
-    # Student's t at 97.5%, to within 0.02 from twelve needles up.
-    t = 1.96 + 2.5 / (len(scores) - 1)
-    reach = t * stdev(residuals) / math.sqrt(len(scores)) / control
+    reach = student_t(len(scores)) * stdev(residuals) / math.sqrt(len(scores)) / control
     return Retrieval(score, control, ratio, max(0.0, ratio - reach), ratio + reach)

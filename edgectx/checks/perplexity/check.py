@@ -1,6 +1,7 @@
 """Perplexity scores the same tokens twice: behind the whole context, and behind a short one."""
 
-from typing import TYPE_CHECKING
+import math
+from typing import TYPE_CHECKING, Any
 
 from edgectx.checks.check import Check, Prober
 from edgectx.checks.perplexity.flags import MAX_RATIO, TOLERANCE
@@ -26,6 +27,20 @@ class _Figure(Metric):
     chart, unit = "Perplexity, as a ratio to its control", Unit("{:.4g}".format, "{:.4g}".format)
     tolerance, from_a_shared_pass = TOLERANCE, True
     ratio_field, ratio_limit = "perplexity_ratio", MAX_RATIO
+    tells_quality = 1
+
+    def basis(self, index: SampleIndex) -> Any:
+        """Perplexity doubles from one passage to the next, and is counted by a model's own tokens."""
+        return {control.get("prompt_sha256") for control in index.everywhere(PERPLEXITY_CONTROL)}
+
+    def paired(self, index: SampleIndex, row: LengthResult) -> dict[Any, float]:
+        scored = index.latest(row.target, PERPLEXITY)
+        return {
+            at: -value for at, value in enumerate(scored["logprobs"] if scored else ()) if value is not None
+        }
+
+    def of_mean(self, mean: float) -> float:
+        return math.exp(mean)
 
 
 class Perplexity(Check):

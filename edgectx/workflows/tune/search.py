@@ -25,6 +25,8 @@ class Attempt:
     passed: bool = False
     error: str | None = None
     run_id: str | None = None
+    # KL divergence from the first model given, or from --reference.
+    kl: float | None = None
 
     @property
     def ratio_to_limit(self) -> float:

@@ -4,9 +4,10 @@ import json
 import math
 import shlex
 
+from edgectx.checks.fidelity.scoring import nats
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Runtime
-from edgectx.util.cells import printable, table
+from edgectx.util.cells import cell, printable, table
 from edgectx.workflows.tune.search import Attempt
 from edgectx.workflows.tune.session import Tuning
 from edgectx.workflows.tune.space import Candidate
@@ -57,6 +58,7 @@ def _attempt_json(attempt: Attempt, required: int) -> Json:
         "share_of_limit": attempt.ratio_to_limit
         if math.isfinite(attempt.ratio_to_limit) and not attempt.passed
         else None,
+        "kl": attempt.kl,
         "run_id": attempt.run_id,
         "profile": as_profile(candidate.runtime),
         "flags": as_flags(candidate, required),
@@ -80,6 +82,7 @@ def _row(attempt: Attempt) -> dict[str, str]:
         "flash": "on" if runtime.flash_attn else "off",
         "ubatch": str(runtime.ubatch),
         "threads": str(runtime.threads or "all"),
+        "KL": cell(attempt.kl, nats),
         "judged by": attempt.stage,
         "outcome": _outcome(attempt),
     }
@@ -87,7 +90,9 @@ def _row(attempt: Attempt) -> dict[str, str]:
 
 def render_tuning(tuning: Tuning) -> str:
     rows, required = [_row(attempt) for attempt in tuning.attempts], tuning.required
-    parts = [table(rows, rows[0].keys() - {"ubatch", "threads"})]
+    parts = [table(rows, rows[0].keys() - {"ubatch", "threads", "KL"})]
+    if any(attempt.kl is not None for attempt in tuning.attempts):
+        parts[0] += "\nKL is the loss against the first model given, or against --reference, in nats a token."
     if best := tuning.winner or tuning.closest:
         parts += [as_profile(best.candidate.runtime), f"llama.cpp: {as_flags(best.candidate, required)}"]
     if tuning.winner:
@@ -98,8 +103,7 @@ def render_tuning(tuning: Tuning) -> str:
         parts.append(
             f"Nothing reaches {required} tokens. These settings come closest, by their {best.stage}: "
             f"{best.forecast.reason} ({best.ratio_to_limit:.0%} of the limit). "
-            "`edgectx run` with them finds what "
-            "does work."
+            "`edgectx run` with them finds what does work."
         )
     else:
         parts.append(f"Nothing reaches {required} tokens, and nothing comes close.")
