@@ -76,7 +76,8 @@ def _chart(runs: list[tuple[str, Json]], quality: Metric, cost: Metric) -> "Draw
     from edgectx.report.charts import BLUE, GREY, draw
 
     def paint(axes: "Axes") -> None:
-        for unbeaten, style in ((True, {"color": BLUE, "marker": "*", "s": 140}), (False, {"color": GREY})):
+        styles: dict[bool, Json] = {True: {"color": BLUE, "marker": "*", "s": 140}, False: {"color": GREY}}
+        for unbeaten, style in styles.items():
             chosen = [(letter, run["figures"]) for letter, run in runs if run["unbeaten"] is unbeaten]
             points = [
                 (figures[cost.field] / cost.unit.scale, figures[quality.field]) for _, figures in chosen
@@ -84,7 +85,7 @@ def _chart(runs: list[tuple[str, Json]], quality: Metric, cost: Metric) -> "Draw
             if points:
                 axes.scatter(
                     *zip(*points, strict=True), label="unbeaten" if unbeaten else "beaten, or fails", **style
-                )  # type: ignore[arg-type]
+                )
             for (letter, _), point in zip(chosen, points, strict=True):
                 axes.annotate(letter, point, xytext=(6, 5), textcoords="offset points")
         axes.margins(0.15)

@@ -2,7 +2,7 @@ import pytest
 
 from edgectx.report.choices import render_choices_page
 from edgectx.workflows.compare import compare_runs
-from tests.support.commands import invoke
+from tests.support.cli import edgectx
 from tests.support.simulated import MIB, Simulated
 
 
@@ -39,5 +39,5 @@ def test_each_run_is_held_against_the_first_and_the_unbeaten_are_marked(export):
 
 def test_runs_with_no_length_in_common_and_a_lone_run_are_told_so(export):
     runs = [export("short"), export("long", "4k"), export("longer", "6k")]
-    assert "no timed length in common" in invoke("compare", *runs).stdout
-    assert invoke("compare", runs[0]).exit_code == 2
+    assert "no timed length in common" in edgectx("compare", *runs).stdout
+    assert "from 2 to 26 runs" in edgectx("compare", runs[0], code=2).stderr

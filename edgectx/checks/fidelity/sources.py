@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from edgectx.checks.fidelity.file import REMEDY, FileReference
@@ -22,7 +23,13 @@ def vocabulary_sha256(tokenizer: Tokenizer) -> str:
 def _names_a_file(spec: str) -> Path | None:
     """A reference file, as against a model."""
     path = user_path(spec)
-    return path if path.is_file() and path.suffix.lower() != ".gguf" else None
+    if not path.is_file() or path.suffix.lower() == ".gguf":
+        return None
+    # A server may keep its models under their hashes.
+    with suppress(OSError), path.open("rb") as file:
+        if file.read(4) == b"GGUF":
+            return None
+    return path
 
 
 def _require_same_vocabulary(name: str, vocabulary: str, inputs: RunInputs) -> None:
@@ -35,7 +42,7 @@ def _require_same_vocabulary(name: str, vocabulary: str, inputs: RunInputs) -> N
 
 def _better_model(spec: str, inputs: RunInputs) -> Model:
     """A checkpoint is converted without quantizing."""
-    is_gguf = spec.lower().endswith(".gguf")
+    is_gguf = spec.lower().endswith(".gguf") or user_path(spec).is_file()
     model = load_model(spec, None if is_gguf else "F16", inputs.progress)
     _require_same_vocabulary(model.name, vocabulary_sha256(GgufTokenizer(model.files[0].path)), inputs)
     return model

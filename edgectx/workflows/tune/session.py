@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from edgectx.checks.registry import CheckFlags
@@ -153,9 +153,8 @@ def _models(options: TuneOptions, progress: Progress) -> dict[ModelChoice, Model
 
 
 def tune(options: TuneOptions, progress: Progress) -> Tuning:
-    request = make_request(
-        GateOptions(**_as(GateOptions, options) | {"reference": options.reference or options.model})
-    )
+    # Without --reference the first model is the reference, so --max-kl is never idle.
+    request = make_request(replace(options, reference=options.reference or options.model))
     if not (engine := engine_for(request.board.profile)).takes_every_setting:
         raise InputError(
             f"tune varies the agent's settings, and this profile tests {engine.label}.",

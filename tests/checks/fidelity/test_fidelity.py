@@ -119,7 +119,7 @@ def test_a_reference_that_does_not_fit_is_refused_before_the_board_is_touched(ti
     (cut := tmp_path / "cut").write_text(text[: len(text) // 2])
     (edited := tmp_path / "edited").write_text(text.replace('"floors": [', '"floors": [1', 1))
     (other := tmp_path / "other").write_text('{"format": "edgectx run"}')
-    other_words = write_tiny(tmp_path / "other.gguf", tokenizer="gpt2")
+    other_words = write_tiny(tmp_path / "other.gguf", "qwen3")
     for flags, words in [
         ({"seed": 1}, "made for other prompts"),
         ({"lengths": "1k"}, "made for other prompts"),
