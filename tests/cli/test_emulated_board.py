@@ -120,3 +120,11 @@ def test_a_bare_board_is_provisioned_from_wheels(boot, model):
     on_board(guest, "cat /dev/zero >/tmp/full; :")
     assert "disk is full" in run(model, "256", *board, "--workdir", "/tmp", code=3).json["error"]
     assert edgectx("doctor", *board, "--json").json["ready"]
+
+
+@pytest.mark.exhaustive
+def test_the_real_model_on_aarch64_is_within_the_floor_of_this_host(boot, smol):
+    flags = ("--board", boot(memory_mib=768).profiles["ssh"], *PATIENT, "--checks", "fidelity")
+    row = run(smol, "512", *flags, "--answer-tokens", "16", "--stall-timeout", "1h").rows[512]
+    print(row["fidelity"], row["controls"])
+    assert 0 < row["fidelity"]["kl"] < 2 * row["fidelity"]["floor"]

@@ -128,7 +128,7 @@ def test_a_named_check_that_cannot_be_measured_is_exit_3(tiny):
 
 def test_a_default_check_that_cannot_be_made_is_named_in_the_verdict(tiny):
     outcome = edgectx("run", "--model", tiny, "--lengths", "2k", "--language", "zh", "--json", code=1)
-    assert outcome.verdict["unchecked"].keys() == {"perplexity"}
+    assert outcome.verdict["unchecked"].keys() == {"perplexity", "fidelity"}
     assert "--corpus" in outcome.verdict["unchecked"]["perplexity"]
     assert "not checked: perplexity (the filler is generated" in edgectx("show", "latest").stdout
 

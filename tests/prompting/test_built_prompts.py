@@ -42,7 +42,11 @@ class Built:
         inputs = RunInputs(
             None, Settings(), plan, None, builder.template, True, builder.corpus, prompts, None
         )
-        probers = {check.kinds[0]: check.prepare(inputs) for check in CHECKS if check.default}
+        probers = {
+            check.kinds[0]: check.prepare(inputs)
+            for check in CHECKS
+            if check.name in ("perplexity", "needle")
+        }
         self._probers = {kind: each for kind, each in probers.items() if not isinstance(each, Unmeasured)}
         self.describe = prompts.describe
 

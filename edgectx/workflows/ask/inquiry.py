@@ -48,7 +48,9 @@ def ask(options: AskOptions, question: str | None, progress: Progress) -> Inquir
     of_a_run = _IndexedRun(
         **{each.name: getattr(options, each.name) for each in fields(Options)}, library=library
     )
-    only_the_case = replace(of_a_run, cases=case.id, case=(case.id,), question=None, checks="none")
+    only_the_case = replace(
+        of_a_run, cases=case.id, case=(case.id,), question=None, reference=None, checks="none"
+    )
     lengths = options.lengths or _DEFAULT_LENGTH
     request = make_request(replace(only_the_case, lengths=lengths, no_refine=True))
     return replace(inquiry, result=execute(request, progress))

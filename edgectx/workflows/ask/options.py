@@ -13,3 +13,5 @@ class AskOptions(Options, CaseFields):
 
     model: FilePath = flag("What to measure", "MODEL", "Leave it out to see only what is retrieved.", "")
     lengths: str | None = flag("What to measure", "LIST", "The context to ask it in. Default: 2k.")
+    # Here it is the case's field, and not the run's model to measure the loss against.
+    reference: str | None = flag("The case", "TEXT", "A right answer.")
