@@ -68,7 +68,7 @@ class Options(BoardOptions, LimitOptions):
     answer_tokens: int | None = flag(_WHAT, "N", "Room for the answer. Default: 64; 256 with --prompt.")
 
     checks: str | Sequence[str] | None = flag(
-        _QUALITY, "LIST", "perplexity,needle (default), tasks such as ruler, or none."
+        _QUALITY, "LIST", "perplexity,needle,fidelity (default), tasks like ruler, or none."
     )
     corpus: FilePath | None = flag(_QUALITY, "PATH", "Your own prose for the prompts: a file or a folder.")
     language: str | None = flag(_QUALITY, "en|zh", "Default: the language of your text, or en.")

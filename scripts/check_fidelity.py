@@ -121,7 +121,8 @@ def sound(board, folder, models, seeds):
 
 def ours(better, model, chunks):
     """As --reference does it: the watched tokens are chosen behind a shorter context."""
-    reference, kl, same = HostReference(open_model(better), Runtime(), with_floor=False), [], []
+    reference = HostReference(open_model(better), Runtime(), edgectx.Progress(), with_floor=False)
+    kl, same = [], []
     for tokens in chunks:
         short = tokens[CHUNK // 2 - 64 :]
         scoring, control = (
@@ -129,8 +130,7 @@ def ours(better, model, chunks):
             for each in (tokens, short)
         )
         jobs = [Job(control, control), Job(scoring, control)]
-        reference.start(jobs)
-        reference.wait()
+        reference.finish(jobs)
         chosen, reading = map(reference.reading, jobs)
         with Worker() as worker:
             worker.load(open_model(model), Runtime(), CHUNK)

@@ -35,7 +35,9 @@ def work_through(job: Path, lock: int, lease_s: float, wakeup: WakeupFifo) -> No
     with (job / "inbox").open("rb", buffering=0) as inbox, (job / "journal").open("ab") as journal:
         try:
             while not dismissed() and (idle_s := time.monotonic() - idle_since) < lease_s:
-                for step in decoder.feed(inbox.read()):
+                if news := inbox.read():
+                    idle_since = time.monotonic()
+                for step in decoder.feed(news):
                     # A host that lost its link sends a step again without knowing whether it arrived.
                     if step["id"] not in taken:
                         taken.add(step["id"])

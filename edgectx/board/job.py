@@ -122,6 +122,10 @@ class Job:
         glance = self._glance(f"[ $state != alive ] || printf %s {line} | cat >>inbox || exit; ")
         return glance.alive or glance.boot_id != boot_id or step_id in self._outcomes
 
+    def renew(self) -> None:
+        """Any line in the inbox begins the lease again."""
+        self._glance("[ $state != alive ] || echo >>inbox; ")
+
     def _next_glance(self, waited_s: float) -> _Glance:
         # A serial line takes a command's silence for a lost reply, and asks for it again.
         if self._seen.has_wakeup and self._shell.link.bytes_per_s is None:

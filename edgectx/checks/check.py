@@ -89,6 +89,8 @@ class Check:
     fields: tuple[str, ...] = ()
     # False if it leaves the prompts and the other figures as they are, so that a trend goes on across it.
     moves_other_figures = True
+    # True if the host can be why it is unmeasured. Where the baseline has it, that is then an error.
+    needs_the_host = False
 
     # Before the run.
 

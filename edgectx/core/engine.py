@@ -60,6 +60,9 @@ class Engine(ABC):
     def recall(self, sample: Sample) -> None:  # noqa: B027
         """Is shown each of the run's samples in turn, the stored ones too."""
 
+    def keep_alive(self) -> None:  # noqa: B027
+        """Is called often while the board waits for the host, so that its job's lease does not run out."""
+
     @abstractmethod
     def load(self, step: Step, context: int) -> Json: ...
 

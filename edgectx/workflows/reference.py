@@ -34,11 +34,12 @@ def make_reference(options: Options, out: Path, progress: Progress) -> str:
             isinstance(prober, DivergenceProber) and isinstance(reference := prober.reference, HostReference)
         ):
             raise InputError("--reference is a reference file already.", "Give a model, or leave it out.")
+        if prober.impossible:
+            raise BoardError(f"no reference can be made: {prober.impossible.reason}.", "Use another machine.")
         targets = prober.every_target()
         jobs = [*prober.control_jobs(), *prober.jobs(targets)]
         progress.stage(f"Reading {len(targets)} lengths with {reference.identity['name']}")
-        reference.start(jobs)
-        reference.wait()
+        reference.finish(jobs)
         readings = {}
         for job in jobs:
             if isinstance(reading := reference.reading(job), Unmeasured):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.cli import edgectx
 from tests.support.system import conda_program, free_port
-from tests.support.tiny import KV_BYTES_A_TOKEN
+from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
 ANY_QUALITY = ("--checks", "perplexity", "--max-control-perplexity", "1e9", "--max-perplexity-ratio", "1e9")
 
@@ -40,6 +40,20 @@ def test_a_kv_limit_that_f16_misses_is_met_at_q8_0_with_one_gate(tune):
     ]
     assert tomllib.loads(found["winner"]["profile"])["runtime"]["cache_type_v"] == "q8_0"
     assert edgectx("show", found["winner"]["run_id"], "--json").rows[1024]["perplexity_ratio"]
+    assert 0 <= found["winner"]["kl"] < 0.01
+
+
+@pytest.mark.slow
+@pytest.mark.planted("tune recommends a setting that loses more than --max-kl")
+def test_a_candidate_that_loses_too_much_does_not_win(tune):
+    found = tune(*kv_limit(0.4), *ANY_QUALITY, "--max-kl", "1e-7", "--json", code=1).json
+    assert min(each["kl"] for each in found["attempts"] if each["stage"] == "gate") > 1e-7
+
+
+def test_a_model_with_another_vocabulary_has_no_loss_and_that_is_known_before_the_board(tune, tmp_path):
+    other = ("--other-model", write_tiny(tmp_path / "other.gguf", "qwen3"), *kv_limit(0.01))
+    assert "has another vocabulary" in tune(*other, code=1).stderr
+    assert "leave out --max-kl" in tune(*other, "--max-kl", "0.1", code=2).stderr
 
 
 def test_where_nothing_fits_the_closest_is_named_and_no_board_time_is_spent(tune):

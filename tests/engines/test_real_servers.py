@@ -58,6 +58,17 @@ def test_over_ssh_a_kv_limit_gives_the_agent_s_verdict(tiny, profile, over_ssh):
 
 
 @pytest.mark.slow
+@pytest.mark.planted("a server is started with a RoPE base that edgectx was not told of")
+def test_llama_server_s_listed_tokens_give_a_lower_bound_on_its_divergence(smol, profile, over_ssh):
+    board, flags = over_ssh(), ("--checks", "fidelity", "--no-refine")
+    found = run(smol, "512", *profile(board=board), *flags).rows[512]["fidelity"]
+    assert found["lower_bound"]
+    assert 0 < found["kl"] < found["line"]
+    wrong = profile("-c {context} --rope-freq-base 20000", board=board)
+    assert run(smol, "512", *wrong, *flags, code=1).verdict["limited_by"] == ["fidelity"]
+
+
+@pytest.mark.slow
 @pytest.mark.planted("llama-server is measured without the prompt cache that it ships with")
 def test_llama_server_is_measured_as_it_ships_and_its_prompt_cache_is_named(tiny, profile):
     shipped, bounded = (

@@ -24,7 +24,6 @@ FIDELITY = Kind[DivergenceData]("fidelity", "holding it against the host", Work.
 FIDELITY_CONTROL = Kind[DivergenceData]("fidelity_control", "", Work.SCORING, control=True)
 # Unquantized weights have almost no floor on one processor, and another processor rounds in other places.
 _MIN_FLOOR = 0.001
-_FILE = "run `edgectx reference` on another machine, and give its file as --reference"
 _DECLARE = "if the board is meant to use another cache type or RoPE base, give that flag"
 
 
@@ -46,11 +45,11 @@ class Fidelity(Check):
     name, default, fields = "fidelity", True, ("fidelity",)
     kinds, limits = (FIDELITY, FIDELITY_CONTROL), (MAX_RATIO,)
     metrics = (Divergence(FIDELITY, "KL from the host", "host KL"),)
-    from_a_shared_pass, moves_other_figures = True, False
+    from_a_shared_pass, moves_other_figures, needs_the_host = True, False, True
 
     def prepare(self, inputs: "RunInputs") -> Prober | Unmeasured:
         from edgectx.checks.fidelity.prober import DivergenceProber
-        from edgectx.checks.fidelity.reference import HostReference, Reference
+        from edgectx.checks.fidelity.reference import FILE_REMEDY, HostReference, Reference
         from edgectx.checks.fidelity.sources import file_of_the_same_model
         from edgectx.checks.perplexity.prober import open_prober
 
@@ -59,12 +58,12 @@ class Fidelity(Check):
         reference: Reference | None = file_of_the_same_model(inputs)
         if reference is None:
             if inputs.is_the_host:
-                return Unmeasured(f"the board is this host; {_FILE}")
-            reference = HostReference(inputs.model, inputs.settings.runtime, with_floor=True)
-            if reason := reference.too_large(inputs.workload.targets[-1].length):
-                return Unmeasured(f"{reason}; {_FILE}")
+                return Unmeasured(f"the board is this host; {FILE_REMEDY}")
+            reference = HostReference(inputs.model, inputs.settings.runtime, inputs.progress, with_floor=True)
         prober = DivergenceProber(self, inputs, scorings, reference, needles=False)
-        return prober.begin() or prober
+        # The host's free memory goes into the samples and never the plan, which a resumed run must share.
+        prober.begin()
+        return prober
 
     def rules_out_every_length(self, index: SampleIndex) -> bool:
         return any(_fault(index, control) for control in index.everywhere(FIDELITY_CONTROL))

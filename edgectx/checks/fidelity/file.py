@@ -68,6 +68,8 @@ class FileReference(Reference):
             raise InputError(f"{path} is damaged, or is no reference ({cause}).", REMEDY) from error
         self.path, self.identity, self.vocabulary = path, vars(content.model), content.vocabulary
         self._readings = content.readings
+        # One that was made with --reference has none, and can only stand for a better model.
+        self.has_floors = any(each.floors for each in content.readings.values())
 
     def reading(self, job: Job) -> Reading | Unmeasured:
         return self._readings.get(job.key) or Unmeasured(f"{self.path.name} holds nothing for this prompt")

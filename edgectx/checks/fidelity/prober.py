@@ -14,7 +14,7 @@ from edgectx.agent.distributions import WATCHED, unpack
 from edgectx.checks.check import Check, Prober
 from edgectx.checks.fidelity.divergence import divergence, from_a_list
 from edgectx.checks.fidelity.file import REMEDY, FileReference
-from edgectx.checks.fidelity.reference import HostReference, Job, Reading, Reference
+from edgectx.checks.fidelity.reference import FILE_REMEDY, HostReference, Job, Reading, Reference
 from edgectx.checks.fidelity.sources import better_reference, file_of_the_same_model
 from edgectx.checks.inputs import RunInputs
 from edgectx.checks.needle.scoring import NEEDLE, needle_scores
@@ -70,25 +70,33 @@ class _Comparison:
         return None if self.prober.rides_along else self.job.scoring.span
 
     def _on_the_board(self, context: StepContext) -> Json:
-        scoring = self.job.scoring
+        scoring, name = self.job.scoring, self.prober.name
+        watching = replace(scoring, watch={name: self.prober.watched(self.target)})
         if not self.prober.rides_along:
-            return replace(scoring, watch={self.prober.name: self.prober.watched(self.target)}).send(context)
+            return watching.send(context)
         kind, sha256 = (
             PERPLEXITY_CONTROL if scoring is self.job.control else PERPLEXITY,
             scoring.prompt.sha256,
         )
         steps = (s for s in reversed(context.index.samples) if s.kind is kind and not s.death)
-        scored = next(s.data for s in steps if s.data.get("prompt_sha256") == sha256)
+        scored = next((s.data for s in steps if s.data.get("prompt_sha256") == sha256), None)
+        if scored is None:
+            return {"unmeasured": "the length had failed before its tokens were scored"}
+        # A run may be resumed on a host that has more memory than when this step was taken.
+        if "logprobs" in scored and not ("listed" in scored or name in scored.get("watched", ())):
+            return watching.send(context)
         return {**scored, "evaluated": 0, "conditions": {"elapsed_s": 0.0}, "trace": None}
 
     def send(self, context: StepContext) -> Json:
+        if self.prober.impossible:
+            return {"unmeasured": self.prober.impossible.reason}
         scored = self._on_the_board(context)
         spent = {name: scored[name] for name in ("evaluated", "conditions", "trace") if name in scored}
         if "death" in scored or "unmeasured" in scored:
             return scored
         if "listed" in scored and sum(map(bool, scored["listed"])) < 2:
             return spent | {"unmeasured": "the engine does not list its likeliest tokens"}
-        reading = self.prober.read(self.job, self.target)
+        reading = self.prober.read(self.job, self.target, context)
         if isinstance(reading, Unmeasured):
             return spent | {"unmeasured": reading.reason}
         found = _compared(self.prober.name, scored, reading, self.prober.control_reading(self.target))
@@ -116,7 +124,8 @@ class DivergenceProber(Prober):
             lambda case: scorings.control_scoring(next(t for t in self._asked if t.case == case))
         )
         self._asked = inputs.workload.targets
-        self._expected: set[Target] = set()
+        # Set if the controls could not be read, without which no length can be.
+        self.impossible: Unmeasured | None = None
 
     def _needle_job(self, target: Target) -> Job | None:
         asked = self._needles.request(Probe(NEEDLE, target)) if self._needles else None
@@ -139,7 +148,7 @@ class DivergenceProber(Prober):
         shortest = min(self._inputs.plan.floor, self._asked[0].length)
         return list(map(Target, range(shortest, self._asked[-1].length + 1, LENGTH_STEP)))
 
-    def begin(self) -> Unmeasured | None:
+    def begin(self) -> None:
         """Reads the controls now, since they choose the tokens that the board is to report."""
         if isinstance(self.reference, FileReference):
             needed = (job for job in (*self.control_jobs(), *self.jobs(self._asked)) if job.control)
@@ -148,14 +157,15 @@ class DivergenceProber(Prober):
         self._inputs.progress.stage(
             f"Reading the controls with {self.reference.identity['name']} on the host"
         )
-        self.reference.start(self.control_jobs())
-        self.reference.wait()
+        try:
+            self.reference.finish(self.control_jobs())
+        except BaseException:
+            self.close()
+            raise
         readings = map(self.reference.reading, self.control_jobs())
-        if failed := next((each for each in readings if isinstance(each, Unmeasured)), None):
-            return failed
-        if self.rides_along:
+        self.impossible = next((each for each in readings if isinstance(each, Unmeasured)), None)
+        if self.rides_along and not self.impossible:
             self._scorings.watchers[self.name] = self.watched
-        return None
 
     def control_reading(self, target: Target) -> Reading:
         control = self._control(target.case)
@@ -169,28 +179,26 @@ class DivergenceProber(Prober):
 
     def _start(self, target: Target) -> None:
         """With it come the lengths that share its text and that the search may want next."""
-        if target in self._expected:
-            return
+        self.reference.drop_above(target.length)
         shares = isinstance(self._inputs.workload, TokenPrompts) and target.length >= self._asked[0].length
         below = [each for each in self._asked if each <= target] if shares else []
         above = next((each for each in self._asked if each >= target), target)
         between = (
             [t for t in self.every_target() if below[-1] < t < above] if below and above != target else []
         )
-        targets = sorted({*below, *between, target} - self._expected)
-        self._expected.update(targets)
-        self.reference.start(list(self.jobs(targets)))
+        self.reference.start(list(self.jobs(sorted({*below, *between, target}))))
 
     def expect(self, probe: Probe, index: SampleIndex) -> None:
-        can_score = bool(index.everywhere(self._kinds[1]))
+        can_score = bool(index.everywhere(self._kinds[1])) and not self.impossible
         # On the board's own machine the reference would disturb the timing, so there it waits its turn.
         if can_score and not self._inputs.shares_machine:
             self._start(probe.target)
 
-    def read(self, job: Job, target: Target) -> Reading | Unmeasured:
+    def read(self, job: Job, target: Target, context: StepContext) -> Reading | Unmeasured:
         if isinstance(self.reference.reading(job), Unmeasured):
             self._start(target)
-        self.reference.wait()
+        if job.scoring is not job.control:
+            self.reference.finish(list(self.jobs([target])), context.engine.keep_alive)
         return self.reference.reading(job)
 
     def flipped(self, context: StepContext, target: Target) -> list[Json] | None:
@@ -237,13 +245,20 @@ def open_against_a_better_model(check: Check, inputs: RunInputs) -> Prober | Unm
     if file_of_the_same_model(inputs):
         if "fidelity" not in inputs.settings.checks:
             raise InputError("this --reference is for the fidelity check.", "Add fidelity to --checks.")
+        if inputs.options.max_kl is not None:
+            raise InputError(
+                "--max-kl is for a better model, and this --reference is of the model itself.",
+                "Its limit is --max-fidelity-ratio.",
+            )
         return None
     if isinstance(scorings := open_prober(inputs), Unmeasured):
         raise InputError(f"--reference can't be used: {scorings.reason}.", "Change that, or leave it out.")
     reference = better_reference(inputs)
-    if isinstance(reference, HostReference) and (
-        reason := reference.too_large(inputs.workload.targets[-1].length)
-    ):
-        return Unmeasured(reason)
     prober = _AgainstABetterModel(check, inputs, scorings, reference, needles=True)
-    return prober.begin() or prober
+    prober.begin()
+    # It was asked for, so a length that the host has no room for would waste the board's time.
+    for job in prober.jobs(inputs.workload.targets[-1:]):
+        computed = isinstance(reference.reading(job), Reading)
+        if isinstance(reference, HostReference) and not computed and (lack := reference.too_large(job.length)):
+            return Unmeasured(f"{lack}; {FILE_REMEDY}")
+    return prober.impossible or prober

@@ -88,10 +88,7 @@ class QuantizationLoss(Check):
         from edgectx.checks.fidelity.prober import open_against_a_better_model
 
         if isinstance(prober := open_against_a_better_model(self, inputs), Unmeasured):
-            raise BoardError(
-                f"--reference can't be measured: {prober.reason}.",
-                "Leave it out, or give a file that `edgectx reference` made on a larger machine.",
-            )
+            raise BoardError(f"--reference can't be measured: {prober.reason}.", "Or leave it out.")
         return prober
 
     def judge(self, index: SampleIndex, row: LengthResult) -> None:

@@ -4,8 +4,8 @@ import hashlib
 import json
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -18,7 +18,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from edgectx.agent.distributions import unpack
 from edgectx.checks.fidelity.divergence import divergence, lower_bound
-from edgectx.checks.fidelity.worker import ROWS, Worker, WorkerError
+from edgectx.checks.fidelity.worker import ROWS, CannotComputeError, Worker, WorkerDiedError
 from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Scoring
 from edgectx.core.sample_data import Json
@@ -27,8 +27,9 @@ from edgectx.core.settings import Runtime
 from edgectx.model.facts import Model
 from edgectx.model.kv import refusal
 from edgectx.model.memory import memory_forecast
-from edgectx.util.errors import InputError
+from edgectx.util.errors import BoardError, InputError
 from edgectx.util.paths import cache_dir
+from edgectx.util.progress import Progress
 from edgectx.util.textfile import write_file
 from edgectx.util.units import MIB, format_size, round_up_length
 
@@ -38,6 +39,8 @@ DECLARED = ("cache_type_k", "cache_type_v", "rope_freq_base")
 _PROCESS_BYTES = 200 * MIB
 # Far too little to matter to a model, and enough to send every later rounding another way.
 _NUDGE = 1 + 1e-5
+_TRIES, _POLL_S = 2, 0.05
+FILE_REMEDY = "run `edgectx reference` on another machine, and give its file as --reference"
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,10 @@ class Job:
     scoring: Scoring
     # The control whose chosen tokens are watched. A control is its own. None watches nothing.
     control: Scoring | None
+
+    @property
+    def length(self) -> int:
+        return round_up_length(len(self.scoring.prompt))
 
     @property
     def key(self) -> str:
@@ -93,7 +100,11 @@ class Reference(ABC):
     def start(self, jobs: Sequence[Job]) -> None:  # noqa: B027
         """Begins to compute these, in the background."""
 
-    def wait(self) -> None: ...  # noqa: B027
+    def finish(self, jobs: Sequence[Job], meanwhile: Callable[[], None] = lambda: None) -> None:  # noqa: B027
+        """Waits for these, and for no others."""
+
+    def drop_above(self, length: int) -> None:  # noqa: B027
+        """Takes longer jobs out of the queue."""
 
     def close(self) -> None: ...  # noqa: B027
 
@@ -104,14 +115,16 @@ def _engine_version() -> str:
 
 
 class HostReference(Reference):
-    def __init__(self, model: Model, declared: Runtime, *, with_floor: bool) -> None:
-        self._model, self._with_floor = model, with_floor
+    def __init__(self, model: Model, declared: Runtime, progress: Progress, *, with_floor: bool) -> None:
+        self._model, self._progress, self._with_floor = model, progress, with_floor
         self._runtime = Runtime(**declared.model_dump(include=set(DECLARED)))
         self.identity = identity(model, self._runtime)
         key = [self.identity["sha256"], self.identity["settings"], with_floor, _engine_version()]
         self._folder = cache_dir("references", _digest(key)[:32])
         self._thread, self._closed = ThreadPoolExecutor(1), threading.Event()
         self._running: list[Future[None]] = []
+        self._wanted: dict[str, Job] = {}
+        self._host_is_busy = False
         self._readings: dict[str, Reading | Unmeasured] = {}
         self._worker: Worker | None = None
 
@@ -147,12 +160,23 @@ class HostReference(Reference):
         return self._cached(job) or Unmeasured("the host has not computed it")
 
     def start(self, jobs: Sequence[Job]) -> None:
-        if missing := [job for job in jobs if not self._cached(job)]:
-            self._running.append(self._thread.submit(self._compute, missing))
+        if new := {job.key: job for job in jobs if job.key not in self._wanted and not self._cached(job)}:
+            self._wanted = self._wanted | new
+            self._running.append(self._thread.submit(self._compute))
 
-    def wait(self) -> None:
-        while self._running:
-            self._running.pop(0).result()
+    def drop_above(self, length: int) -> None:
+        self._wanted = {key: job for key, job in self._wanted.items() if job.length <= length}
+
+    def finish(self, jobs: Sequence[Job], meanwhile: Callable[[], None] = lambda: None) -> None:
+        self.start(jobs)
+        told = False
+        while self._running and not all(job.key in self._readings for job in jobs):
+            if wait(self._running[:1], _POLL_S).done:
+                self._running.pop(0).result()
+            if self._host_is_busy and not told:
+                told = True
+                self._progress.note("Waiting for another run's reference: this host makes one at a time.")
+            meanwhile()
 
     def close(self) -> None:
         self._closed.set()
@@ -166,39 +190,50 @@ class HostReference(Reference):
             worker.kill()
         return worker
 
-    def _compute(self, jobs: Sequence[Job]) -> None:
+    def _missing(self) -> list[Job]:
+        return [job for job in self._wanted.values() if not self._cached(job)]
+
+    def _compute(self) -> None:
         """One at a time on a host: a rack's jobs then share the work, and never its memory."""
-        lock = FileLock(cache_dir("references") / "lock")
-        while not self._closed.is_set():
-            with suppress(Timeout), lock.acquire(timeout=0.5):
-                try:
-                    self._run([job for job in jobs if not self._cached(job)])
-                except WorkerError as error:
-                    for job in jobs:
-                        self._readings.setdefault(
-                            job.key, Unmeasured(f"the host could not compute it: {error}")
-                        )
-                return
+        lock, deaths = FileLock(cache_dir("references") / "lock"), 0
+        while self._missing() and not self._closed.is_set():
+            try:
+                with lock.acquire(timeout=0.5):
+                    self._host_is_busy = False
+                    self._run(self._that_fit(self._missing()))
+            except Timeout:
+                self._host_is_busy = True
+            except CannotComputeError as error:
+                for job in self._missing():
+                    self._readings[job.key] = Unmeasured(f"the host could not compute it: {error}")
+            except WorkerDiedError as error:
+                # An accident must not turn the check off.
+                if (deaths := deaths + 1) == _TRIES:
+                    raise BoardError(
+                        f"the host could not run {self._model.name} as the reference: {error}.",
+                        f"Repeat the command, or {FILE_REMEDY}.",
+                    ) from error
+
+    def _that_fit(self, jobs: Sequence[Job]) -> list[Job]:
+        for job in jobs:
+            if reason := self.too_large(job.length):
+                self._readings[job.key] = Unmeasured(f"{reason}; {FILE_REMEDY}")
+        return [job for job in jobs if job.key not in self._readings]
 
     def _run(self, jobs: Sequence[Job]) -> None:
-        if not jobs:
-            return
-        length = round_up_length(max(len(job.scoring.prompt) for job in jobs))
-        if reason := self.too_large(length):
-            raise WorkerError(reason)
         for job in (job for job in jobs if job.scoring is job.control):
             self._keep(job, self._read_control(job.scoring))
-        if others := [job for job in jobs if job.scoring is not job.control]:
-            with self._open_worker() as worker:
-                worker.load(self._model, self._runtime, length)
-                # Shortest first, so that each goes on from the last one's cache.
-                for job in sorted(others, key=lambda each: each.scoring.start):
-                    control = job.control and self.reading(Job(job.control, job.control))
-                    if isinstance(control, Unmeasured):
-                        raise WorkerError(control.reason)
-                    self._keep(
-                        job, _as_reading(worker.score(job.scoring, control.chosen if control else None))
-                    )
+        if not (others := [job for job in jobs if job.scoring is not job.control]):
+            return
+        with self._open_worker() as worker:
+            worker.load(self._model, self._runtime, max(job.length for job in others))
+            # Shortest first, so that each goes on from the last one's cache.
+            for job in sorted(others, key=lambda each: each.scoring.start):
+                control = job.control and self.reading(Job(job.control, job.control))
+                assert not isinstance(control, Unmeasured)
+                if job.key in self._wanted:
+                    scored = worker.score(job.scoring, control.chosen if control else None)
+                    self._keep(job, _as_reading(scored))
 
     def _read_control(self, control: Scoring) -> Reading:
         length = round_up_length(len(control.prompt))
@@ -225,7 +260,7 @@ class HostReference(Reference):
 
 def _as_reading(scored: Json, floors: tuple[float, float] | None = None) -> Reading:
     if None in scored["logprobs"]:
-        raise WorkerError("the model's output is not finite there too")
+        raise CannotComputeError("the model's output is not finite there too")
     watched, chosen = next(iter(scored.get("watched", {}).values()), ""), tuple(scored.get("chosen", ()))
     return Reading(
         scored["logprobs"], scored["best_logprobs"], scored.get("best_tokens", []), watched, chosen, floors

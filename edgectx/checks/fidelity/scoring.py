@@ -43,7 +43,10 @@ class Divergence(Metric):
         self.chart, self.tells_quality, self._kind = f"{label}, nats", tells_quality, kind
 
     def basis(self, index: SampleIndex) -> Any:
-        return index.plan.notes.get(self.name, {}).get("sha256")
+        """The reference, the scored tokens, and whether the figure is only a lower bound."""
+        controls = (s.data for s in index.samples if s.kind == f"{self._kind}_control" and s.measured)
+        scored = {(each.get("prompt_sha256"), each.get("lower_bound")) for each in controls}
+        return index.plan.notes.get(self.name, {}).get("sha256"), scored
 
     def paired(self, index: SampleIndex, row: LengthResult) -> dict[Any, float]:
         if (data := index.latest(row.target, self._kind)) is None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from edgectx.checks.fidelity.file import REMEDY, FileReference
-from edgectx.checks.fidelity.reference import HostReference, identity
+from edgectx.checks.fidelity.reference import DECLARED, HostReference
 from edgectx.checks.inputs import RunInputs
 from edgectx.core.settings import Runtime
 from edgectx.model.facts import Model
@@ -20,7 +20,7 @@ def vocabulary_sha256(tokenizer: Tokenizer) -> str:
     return hashlib.sha256(b"\0".join(map(tokenizer.piece, range(tokenizer.size)))).hexdigest()
 
 
-def _names_a_file(spec: str) -> Path | None:
+def names_a_file(spec: str) -> Path | None:
     """A reference file, as against a model."""
     path = user_path(spec)
     if not path.is_file() or path.suffix.lower() == ".gguf":
@@ -50,26 +50,34 @@ def _better_model(spec: str, inputs: RunInputs) -> Model:
 
 def given_file(inputs: RunInputs) -> FileReference | None:
     spec = inputs.options.reference
-    if spec is None or (path := _names_a_file(os.fspath(spec))) is None:
+    if spec is None or (path := names_a_file(os.fspath(spec))) is None:
         return None
     _require_same_vocabulary(path.name, (file := FileReference(path)).vocabulary, inputs)
     return file
 
 
+def _require_settings(file: FileReference, runtime: Runtime) -> FileReference:
+    for name, value in runtime.model_dump(include=set(DECLARED)).items():
+        if file.identity["settings"].get(name) != value:
+            raise InputError(f"{file.path} was made with another {name}.", REMEDY)
+    return file
+
+
+def is_for_fidelity(file: FileReference, model: Model) -> bool:
+    return file.has_floors and file.identity["sha256"] == [each.sha256 for each in model.files]
+
+
 def file_of_the_same_model(inputs: RunInputs) -> FileReference | None:
     """It stands in for the host's own run of the model."""
-    file, own = given_file(inputs), identity(inputs.model, inputs.settings.runtime)
-    if file is None or file.identity["sha256"] != own["sha256"]:
-        return None
-    if changed := [
-        name for name, value in own["settings"].items() if file.identity["settings"].get(name) != value
-    ]:
-        raise InputError(f"{file.path} was made with another {changed[0]}.", REMEDY)
-    return file
+    if (file := given_file(inputs)) and is_for_fidelity(file, inputs.model):
+        return _require_settings(file, inputs.settings.runtime)
+    return None
 
 
 def better_reference(inputs: RunInputs) -> FileReference | HostReference:
     """It keeps the declared RoPE and has a full cache, so what differs from it is what quantizing cost."""
     runtime = Runtime(rope_freq_base=inputs.settings.runtime.rope_freq_base)
-    spec = os.fspath(inputs.options.reference)
-    return given_file(inputs) or HostReference(_better_model(spec, inputs), runtime, with_floor=False)
+    if file := given_file(inputs):
+        return _require_settings(file, runtime)
+    model = _better_model(os.fspath(inputs.options.reference), inputs)
+    return HostReference(model, runtime, inputs.progress, with_floor=False)

@@ -26,8 +26,12 @@ ROWS = 64
 _ENGINE = "from edgectx.agent.engine import serve; serve()"
 
 
-class WorkerError(Exception):
-    """The host could not run the model. The message says why."""
+class CannotComputeError(Exception):
+    """This host can't run this model, and another try would end the same way. The message says why."""
+
+
+class WorkerDiedError(Exception):
+    pass
 
 
 class Worker:
@@ -63,10 +67,10 @@ class Worker:
             self._process.stdin.flush()
         for message in map(json.loads, self._process.stdout):
             if "failure" in message:
-                raise WorkerError(message["failure"]["message"])
+                raise (CannotComputeError if op == "load" else WorkerDiedError)(message["failure"]["message"])
             if "result" in message:
                 return dict(message["result"])
-        raise WorkerError(f"its process ended with status {self._process.wait()}")
+        raise WorkerDiedError(f"its process ended with status {self._process.wait()}")
 
     def _quote(self, tokens: Tokens) -> Json:
         packed = prompts.pack(tokens)

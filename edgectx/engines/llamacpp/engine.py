@@ -1,5 +1,6 @@
 """Drives the agent on the board, step by step."""
 
+import time
 import uuid
 from collections.abc import Callable, Sequence
 
@@ -33,6 +34,7 @@ class AgentEngine(Engine):
         self.runtime: Json = {}
         self.code_sha256 = agent_sha256()
         self.staged: dict[str, str] = {}
+        self._renewed = time.monotonic()
 
     def describe_runtime(self) -> None:
         name = f"describe-{uuid.uuid4().hex[:8]}"
@@ -60,6 +62,11 @@ class AgentEngine(Engine):
         self.staged = {"model": self._board.stage(self._model.files)}
         if self._model.projector:
             self.staged["mmproj"] = self._board.stage([self._model.projector])
+
+    def keep_alive(self) -> None:
+        if time.monotonic() - self._renewed > self._board.timeouts.lease / 3:
+            self._board.job.renew()
+            self._renewed = time.monotonic()
 
     def _gpu_unused(self) -> BoardError:
         return BoardError(

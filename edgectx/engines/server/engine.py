@@ -1,5 +1,6 @@
 """Measures the firmware's own server."""
 
+import contextlib
 import dataclasses
 import functools
 import time
@@ -87,6 +88,12 @@ class ServerEngine(Engine):
             stall_s=self._board.timeouts.stall_timeout,
             timeout_s=self._board.timeouts.wait or 0,
         )
+
+    def keep_alive(self) -> None:
+        if self._server_host:
+            # The next step finds the job gone, and says why.
+            with contextlib.suppress(JobDiedError):
+                self._server_host.supervisor.renew_if_due()
 
     def _while_waiting(self, reply: Reply) -> None:
         if self._server_host:

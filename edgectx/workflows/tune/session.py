@@ -25,6 +25,7 @@ from edgectx.util.flag import flags_of
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length
 from edgectx.workflows.tune import forecast as forecasts
+from edgectx.workflows.tune.loss import Loss, loss_in
 from edgectx.workflows.tune.search import Attempt, Search
 from edgectx.workflows.tune.space import Candidate, ModelChoice, distinct_items, make_space
 
@@ -54,11 +55,6 @@ def _as(kind: type, options: TuneOptions) -> Json:
     return {field.name: getattr(options, field.name) for field in flags_of(kind)}
 
 
-def _loss(result: Result) -> float | None:
-    """At the longest length where it was measured."""
-    return next((kl for row in reversed(result.lengths) if (kl := row.get("reference_kl")) is not None), None)
-
-
 class _Board:
     def __init__(
         self, options: TuneOptions, settings: Settings, models: dict[ModelChoice, Model], progress: Progress
@@ -69,9 +65,7 @@ class _Board:
         self.tune_id = options.run_id or f"tune-{new_id()}"
         self.wants_probes = bool(self._limits.keys() - {"kv"})
         self._runs: list[Result] = []
-        # Loss is scored on natural text, and Chinese prompts are generated unless a corpus is given.
-        natural = settings.language != "zh" or options.corpus or options.prompt
-        self._measures_loss = options.max_kl is not None or bool(settings.checks and natural)
+        self._loss = Loss(options, settings, models, progress)
 
     def is_stale(self, winner: Attempt | None) -> bool:
         """True if the winning gate, or with no winner every run, was read from the store."""
@@ -112,19 +106,10 @@ class _Board:
             raise BoardError(*result.error.partition("\n")[::2])
         return result
 
-    def _against_the_first(self, candidate: Candidate) -> Json:
-        """The flags that measure what a candidate loses against the first model given, with a full cache."""
-        options, first = self._options, next(iter(self._models))
-        lossless = candidate.model == first and candidate.cache in ("f16", "f32")
-        if options.reference is None and (lossless or not self._measures_loss):
-            return {"max_kl": None}
-        return {"reference": options.reference or self._models[first].files[0].path, "max_kl": options.max_kl}
-
     def probe(self, candidate: Candidate) -> Attempt:
         length = min(self._length, max(_SHORTEST_PROBE, round_down_length(self._length * _PROBE_SHARE)))
         short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": ()}
-        # A reference file holds the gate's prompts, and a probe has others.
-        loss = {} if self._options.reference else self._against_the_first(candidate)
+        loss = self._loss.flags(candidate) if self._loss.in_probes else {}
         result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_CHECKS | loss)
         assert result.run_id
         curves = (sample.data.get("curve") for sample in find_record(result.run_id, exactly=True).samples)
@@ -132,13 +117,13 @@ class _Board:
             *(self._models[candidate.model], candidate.runtime, self._length, self._limits),
             *(result.lengths[0], next(filter(None, curves), [])),
         )
-        return Attempt(candidate, "probe", seen, error=result.error, run_id=result.run_id, kl=_loss(result))
+        return Attempt(candidate, "probe", seen, error=result.error, run_id=result.run_id, kl=loss_in(result))
 
     def gate(self, candidate: Candidate, expected: forecasts.Forecast) -> Attempt:
-        result = self._measure(GateOptions, candidate, "gate", **self._against_the_first(candidate))
+        result = self._measure(GateOptions, candidate, "gate", **self._loss.flags(candidate))
         seen = forecasts.from_a_gate(result.lengths, self._limits, expected)
         return Attempt(
-            candidate, "gate", seen, result.exit_code == 0, result.error, result.run_id, _loss(result)
+            candidate, "gate", seen, result.exit_code == 0, result.error, result.run_id, loss_in(result)
         )
 
 

@@ -2,13 +2,10 @@
 
 import json
 import shutil
-from types import SimpleNamespace
 
-import psutil
 import pytest
 
 import edgectx
-from edgectx.checks.fidelity import reference as references
 from edgectx.util.paths import cache_dir
 from tests.support import arithmetic
 from tests.support.cli import edgectx as cli
@@ -103,15 +100,6 @@ def test_on_the_host_itself_it_is_named_with_its_remedy_and_a_file_from_elsewher
     assert not list(cache_dir("references").iterdir())
 
 
-def test_a_host_with_too_little_memory_says_so_and_starts_nothing(tiny, start_server, monkeypatch):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**20))
-    monkeypatch.setattr(references, "Worker", None)
-    server = start_server()
-    login = dict(zip(("board", "identity", "host_key", "python"), server.flags()[1::2], strict=True))
-    result = edgectx.measure(edgectx.Options(model=tiny, lengths="512", **login))
-    assert "on the host, which has 1.0 MiB; run `edgectx reference`" in result.verdict.unchecked["fidelity"]
-
-
 @pytest.mark.planted("a reference for other prompts, settings or tokens, or a damaged one")
 def test_a_reference_that_does_not_fit_is_refused_before_the_board_is_touched(tiny, tmp_path):
     file = make_file(tiny, tmp_path / "tiny.reference")
@@ -119,6 +107,7 @@ def test_a_reference_that_does_not_fit_is_refused_before_the_board_is_touched(ti
     (cut := tmp_path / "cut").write_text(text[: len(text) // 2])
     (edited := tmp_path / "edited").write_text(text.replace('"floors": [', '"floors": [1', 1))
     (other := tmp_path / "other").write_text('{"format": "edgectx run"}')
+    better = make_file(tiny, tmp_path / "better", "--reference", tiny)
     other_words = write_tiny(tmp_path / "other.gguf", "qwen3")
     for flags, words in [
         ({"seed": 1}, "made for other prompts"),
@@ -131,6 +120,8 @@ def test_a_reference_that_does_not_fit_is_refused_before_the_board_is_touched(ti
         ({"reference": other}, "neither a model nor a reference"),
         ({"reference": tmp_path / "absent.gguf"}, "there is no model at"),
         ({"checks": "needle"}, "is for the fidelity check"),
+        ({"max_kl": 0.1}, "--max-fidelity-ratio"),
+        ({"reference": better, "rope_freq_base": 50000}, "another rope_freq_base"),
         ({"reference": None, "max_kl": 0.1}, "--max-kl needs --reference"),
     ]:
         usual = {
@@ -162,6 +153,13 @@ def test_a_better_model_gives_the_loss_and_its_file_gives_the_same_without_the_w
     assert run(smol, "768", *flags, file).rows[768]["reference"]["kl"] == pytest.approx(
         direct["kl"], rel=0.05
     )
+
+
+def test_a_file_of_the_same_model_with_a_full_cache_gives_what_a_quantized_cache_costs(tiny, tmp_path):
+    file = make_file(tiny, tmp_path / "full", "--reference", tiny)
+    row = run(tiny, "512", "--reference", file, "--cache-type-k", "q4_0").rows[512]
+    assert 0 < row["reference"]["kl"] < 0.5
+    assert row["fidelity"] is None
 
 
 @pytest.mark.planted("a loss against the reference that grows with length, under --max-kl")
