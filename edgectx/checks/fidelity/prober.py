@@ -259,6 +259,10 @@ def open_against_a_better_model(check: Check, inputs: RunInputs) -> Prober | Unm
     # It was asked for, so a length that the host has no room for would waste the board's time.
     for job in prober.jobs(inputs.workload.targets[-1:]):
         computed = isinstance(reference.reading(job), Reading)
-        if isinstance(reference, HostReference) and not computed and (lack := reference.too_large(job.length)):
+        if (
+            isinstance(reference, HostReference)
+            and not computed
+            and (lack := reference.too_large(job.length))
+        ):
             return Unmeasured(f"{lack}; {FILE_REMEDY}")
     return prober.impossible or prober

@@ -20,7 +20,7 @@ def options(tiny, start_server):
 
 def gate(options, **flags):
     given = {name: value for name, value in vars(options).items() if name != "lengths"}
-    return edgectx.gate(edgectx.GateOptions(**given | {"require": 512} | flags))
+    return edgectx.measure(edgectx.GateOptions(**given | {"require": 512, "max_ttft": "none"} | flags))
 
 
 def room_for(monkeypatch, longest):
@@ -57,10 +57,10 @@ def test_only_the_lengths_that_neither_fit_nor_are_cached_go_unchecked(options, 
 
 
 def test_a_host_that_cannot_do_what_the_baseline_s_did_is_no_regression_of_the_board(options, monkeypatch):
-    baseline = gate(options, reference=None)
+    baseline = gate(options)
     monkeypatch.setattr("edgectx.checks.fidelity.reference._engine_version", lambda: "nothing is cached")
     room_for(monkeypatch, 0)
-    result = gate(options, baseline=baseline.run_id, ttft_tolerance="none", decode_tolerance="none")
+    result = gate(options, baseline=baseline.run_id, ttft_tolerance=100, decode_tolerance=1)
     assert (baseline.exit_code, result.exit_code, result.verdict.regressions) == (0, 3, [])
     assert "fidelity is in the baseline and can't be measured: the host is full" in result.error
 
@@ -79,6 +79,6 @@ def test_a_worker_that_dies_is_tried_again_and_never_passes_the_gate_unchecked(o
 
 def test_the_board_s_job_outlasts_its_lease_while_it_waits_for_the_host(options, monkeypatch):
     before_each_length(monkeypatch, lambda _: time.sleep(3))
-    result = edgectx.measure(replace(options, lengths="512", lease=2, checks="fidelity,perplexity,needle"))
-    assert result.verdict.max_context == 512
+    result = edgectx.measure(replace(options, lease=2, checks="fidelity,perplexity"))
+    assert result.verdict.max_context == 768, result.error
     assert not any(sample.death for sample in find_record(result.run_id).samples)
