@@ -16,25 +16,27 @@ SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "a
 KV_BYTES_A_TOKEN = 2 * 2 * 2 * 32 * 2
 
 
-def _sentencepiece(writer):
+def _sentencepiece(writer, controls):
     grown = [("▁" + word)[:end] for word in WORDS for end in range(2, len(word) + 2)]
     pieces = list(dict.fromkeys(["▁", *string.ascii_letters, *grown, *SYLLABLES]))
-    tokens = ["<unk>", *CONTROLS, *(f"<0x{byte:02X}>" for byte in range(256)), *pieces]
+    tokens = ["<unk>", *controls, *(f"<0x{byte:02X}>" for byte in range(256)), *pieces]
     writer.add_tokenizer_model("llama")
     writer.add_token_list(tokens)
     writer.add_token_scores([float(len(token)) for token in tokens])
-    writer.add_token_types([2] + [3] * len(CONTROLS) + [6] * 256 + [1] * len(pieces))
+    writer.add_token_types([2] + [3] * len(controls) + [6] * 256 + [1] * len(pieces))
     return len(tokens)
 
 
-def _byte_pairs(writer, pre_tokenizer):
-    tokens = ["<|endoftext|>", *CONTROLS, *gguf.vocab.bytes_to_unicode().values(), *SYLLABLES]
+def _byte_pairs(writer, pre_tokenizer, controls):
+    # mtmd puts two newlines, as one token, before SmolVLM's overview of an image.
+    pairs = [*SYLLABLES, "ĊĊ"] if pre_tokenizer == "smollm" else SYLLABLES
+    tokens = ["<|endoftext|>", *controls, *gguf.vocab.bytes_to_unicode().values(), *pairs]
     writer.add_tokenizer_model("gpt2")
     if pre_tokenizer:
         writer.add_tokenizer_pre(pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_merges([" ".join(syllable) for syllable in SYLLABLES])
-    writer.add_token_types([3] * (1 + len(CONTROLS)) + [1] * (256 + len(SYLLABLES)))
+    writer.add_token_merges([" ".join(pair) for pair in pairs])
+    writer.add_token_types([3] * (1 + len(controls)) + [1] * (256 + len(pairs)))
     return len(tokens)
 
 
@@ -85,6 +87,8 @@ def write_tiny(
     template=CHATML,
     add_bos=True,
     pre_tokenizer="qwen2",
+    controls=CONTROLS,
+    deepstack_layers=0,
     shard_tensors=0,
     padding_rows=0,
     fill=None,
@@ -113,7 +117,12 @@ def write_tiny(
         writer.add_sliding_window_pattern(2)
     if arch == "lfm2":
         writer.add_shortconv_l_cache(3)
-    vocabulary = _byte_pairs(writer, pre_tokenizer) if arch.startswith("qwen") else _sentencepiece(writer)
+    if deepstack_layers:
+        writer.add_num_deepstack_layers(deepstack_layers)
+    in_pairs = arch.startswith("qwen") or pre_tokenizer == "smollm"
+    vocabulary = (
+        _byte_pairs(writer, pre_tokenizer, controls) if in_pairs else _sentencepiece(writer, controls)
+    )
     writer.add_bos_token_id(1)
     writer.add_eos_token_id(4)
     writer.add_add_bos_token(add_bos)
