@@ -1,7 +1,6 @@
-"""Converts a Llama checkpoint to an F16 GGUF, without torch and in little memory."""
+"""Converts a checkpoint's Llama language model to an F16 GGUF, without torch and in little memory."""
 
 import math
-import struct
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,28 +9,10 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from edgectx.model.checkpoint import cannot_convert, read_config, read_json, rope_settings
-from edgectx.model.safetensors import Tensor, read_tensors
+from edgectx.model.checkpoint import read_config, read_vision_config, rope_settings
+from edgectx.model.safetensors import Tensor
 from edgectx.model.vocabulary import write_vocabulary
-from edgectx.util.errors import InputError
-
-_ROWS_AT_ONCE = 512
-
-
-def weight_files(folder: Path) -> list[Path]:
-    index = folder / "model.safetensors.index.json"
-    if index.exists():
-        places = read_json(index).get("weight_map")
-        if not isinstance(places, dict) or not all(isinstance(name, str) for name in places.values()):
-            raise InputError(f"{index} does not list the weights' files.", "Download the checkpoint again.")
-        files = [folder / Path(name).name for name in sorted(set(places.values()))]
-    else:
-        files = sorted(folder.glob("model*.safetensors"))
-    if not files:
-        raise cannot_convert("has no model.safetensors")
-    if missing := [file.name for file in files if not file.exists()]:
-        raise InputError(f"{folder} lacks {', '.join(missing)}.", "Download the whole checkpoint.")
-    return files
+from edgectx.model.weights import ROWS_AT_ONCE, Content, gguf_writer, read_weights, write_tensors
 
 
 def _head_size(config: dict[str, Any]) -> int:
@@ -69,59 +50,25 @@ def _llama3_rope_divisors(rope: dict[str, Any], head_size: int) -> NDArray[np.fl
 
 def _blocks(name: str, tensor: Tensor, head_size: int) -> Iterator[NDArray[np.float32]]:
     if ".attn_q." not in name and ".attn_k." not in name:
-        yield from tensor.blocks(_ROWS_AT_ONCE)
+        yield from tensor.blocks(ROWS_AT_ONCE)
         return
     # transformers rotates a head's two halves against each other; llama.cpp rotates neighbours.
     for head in tensor.blocks(head_size):
         yield head.reshape(2, head_size // 2, -1).swapaxes(0, 1).reshape(head.shape)
 
 
-def _named_tensors(folder: Path, layers: int) -> dict[str, Tensor]:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
-    tensors = {}
-    for file in weight_files(folder):
-        for source, tensor in read_tensors(file).items():
-            if source.endswith("rotary_emb.inv_freq"):
-                continue
-            if (name := names.get_name(source, try_suffixes=(".weight", ".bias"))) is None:
-                raise cannot_convert(f"has a tensor named {source}")
-            tensors[name] = tensor
-    return tensors
-
-
-def _write(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
-    _write_parameters(writer, config)
-    write_vocabulary(writer, folder, config["vocab_size"])
-    head_size, rope = _head_size(config), rope_settings(config)
-    contents = [
-        (name, tensor.shape, _blocks(name, tensor, head_size))
-        for name, tensor in _named_tensors(folder, config["num_hidden_layers"]).items()
-    ]
-    if rope["rope_type"] == "llama3":
-        divisors = _llama3_rope_divisors(rope, head_size)
-        contents.append(("rope_freqs.weight", divisors.shape, iter([divisors])))
-    dtypes = {name: np.dtype(np.float16 if len(shape) > 1 else np.float32) for name, shape, _ in contents}
-    for name, shape, _ in contents:
-        writer.add_tensor_info(name, shape, dtypes[name], math.prod(shape) * dtypes[name].itemsize)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_ti_data_to_file()
-    assert writer.fout is not None
-    output = writer.fout[0]
-    for name, _, blocks in contents:
-        writer.write_padding(output, output.tell())
-        for block in blocks:
-            output.write(block.astype(dtypes[name]).tobytes())
-    writer.write_padding(output, output.tell())
-
-
 def convert(folder: Path, destination: Path, name: str) -> None:
     config = read_config(folder / "config.json")
-    writer = gguf.GGUFWriter(destination, "llama")
-    writer.add_name(name)
-    try:
-        _write(writer, folder, config)
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, struct.error) as error:
-        raise cannot_convert(f"has settings that are missing or don't fit together ({error!r})") from error
-    finally:
-        writer.close()
+    with gguf_writer(destination, "llama", name) as writer:
+        if read_vision_config(folder / "config.json"):
+            # Nothing else in the header tells this model from a plain Llama.
+            writer.add_tags(["image-text-to-text"])
+        _write_parameters(writer, config)
+        write_vocabulary(writer, folder, config["vocab_size"])
+        head_size, rope = _head_size(config), rope_settings(config)
+        tensors = read_weights(folder, config["num_hidden_layers"], vision=False)
+        contents = [Content(key, each.shape, _blocks(key, each, head_size)) for key, each in tensors.items()]
+        if rope["rope_type"] == "llama3":
+            divisors = _llama3_rope_divisors(rope, head_size)
+            contents.append(Content("rope_freqs.weight", divisors.shape, [divisors]))
+        write_tensors(writer, contents)

@@ -1,16 +1,20 @@
-"""Turns a checkpoint into a quantized GGUF, once."""
+"""Turns a checkpoint into a quantized GGUF, and its vision tower into a projector, once."""
 
 import ctypes
 import hashlib
 import os
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
-from edgectx.model.checkpoint import read_config
-from edgectx.model.convert import convert, weight_files
+from edgectx.model.checkpoint import read_config, read_vision_config
+from edgectx.model.convert import convert
+from edgectx.model.convert_projector import convert_projector
 from edgectx.model.native import last_error, llama
+from edgectx.model.weights import weight_files
 from edgectx.util.errors import InputError
 from edgectx.util.hashing import hash_file
 from edgectx.util.paths import cache_dir
@@ -65,21 +69,25 @@ def _is_intact(model: Path) -> bool:
         return False
 
 
-def _make(folder: Path, name: str, quant: str, result: Path) -> None:
+def _write_model(folder: Path, name: str, quant: str, destination: Path) -> None:
+    if quant == "F16":
+        convert(folder, destination, name)
+    else:
+        convert(folder, unquantized := destination.with_name("F16.gguf"), name)
+        _quantize(unquantized, destination, quant)
+
+
+def _make(write: Callable[[Path], None], result: Path) -> None:
     with tempfile.TemporaryDirectory(dir=result.parent) as scratch:
-        made = Path(scratch, "F16.gguf")
-        convert(folder, made, name)
-        if quant != "F16":
-            _quantize(made, made := Path(scratch, result.name), quant)
+        write(made := Path(scratch, result.name))
         _hash_note(result).write_text(hash_file(made).sha256)
         made.replace(result)
 
 
-def prepare(folder: Path, name: str, quant: str, progress: Progress) -> Path:
-    """The cached GGUF, found by the checkpoint's content. One that has changed since is made again."""
-    read_config(folder / "config.json")
+def _cached(folder: Path, file: str, write: Callable[[Path], None], stage: str, progress: Progress) -> Path:
+    """The file in the cache, found by the checkpoint's content. One that has changed since is made again."""
     home = cache_dir("models", _fingerprint(folder))
-    result = home / f"{name}-{quant}.gguf"
+    result = home / file
     if _is_intact(result):
         return result
     try:
@@ -88,11 +96,26 @@ def prepare(folder: Path, name: str, quant: str, progress: Progress) -> Path:
             if not _is_intact(result):
                 if result.exists() and _hash_note(result).exists():
                     progress.note(f"{result} is damaged, and is made again.")
-                progress.stage(f"Converting {name} to {quant}")
-                _make(folder, name, quant, result)
+                progress.stage(stage)
+                _make(write, result)
     except OSError as error:
         raise InputError(
             f"cannot write the converted model in {home}: {error.strerror}.",
             "Free some space, or set EDGECTX_HOME to another folder.",
         ) from error
     return result
+
+
+def prepare(folder: Path, name: str, quant: str, progress: Progress) -> Path:
+    """The checkpoint's language model."""
+    read_config(folder / "config.json")
+    write = partial(_write_model, folder, name, quant)
+    return _cached(folder, f"{name}-{quant}.gguf", write, f"Converting {name} to {quant}", progress)
+
+
+def prepare_projector(folder: Path, name: str, progress: Progress) -> Path | None:
+    """The checkpoint's projector, beside its language model. None if it has no vision tower."""
+    if (config := read_vision_config(folder / "config.json")) is None:
+        return None
+    write = partial(convert_projector, folder, config, name=name)
+    return _cached(folder, f"mmproj-{name}-F16.gguf", write, f"Converting the projector of {name}", progress)
