@@ -12,7 +12,7 @@ import huggingface_hub
 from huggingface_hub import errors
 from tqdm import tqdm
 
-from edgectx.model.checkpoint import read_config
+from edgectx.model.checkpoint import read_config, read_vision_config
 from edgectx.model.facts import shard_names
 from edgectx.util.errors import BoardError, EdgectxError, InputError
 from edgectx.util.progress import Progress, Transfer
@@ -117,6 +117,18 @@ def fetch_gguf(repo: str, file: str, progress: Progress) -> Path:
     return paths[0]
 
 
+def list_ggufs(repo: str, known: str) -> list[str]:
+    """The repository's GGUF files. With the hub away, those that are in the cache along with `known`."""
+    try:
+        with explained(repo):
+            return sorted(name for name in huggingface_hub.list_repo_files(repo) if name.endswith(".gguf"))
+    except BoardError:
+        if not isinstance(cached := huggingface_hub.try_to_load_from_cache(repo, known), str):
+            raise
+    snapshot = Path(cached).parents[known.count("/")]
+    return sorted(path.relative_to(snapshot).as_posix() for path in snapshot.rglob("*.gguf"))
+
+
 def fetch_checkpoint(repo: str, progress: Progress) -> Path:
     with explained(repo):
         try:
@@ -130,7 +142,8 @@ def fetch_checkpoint(repo: str, progress: Progress) -> Path:
                 f"Name a file, as in hf:{repo}/FILE.gguf. It has: {', '.join(files) or 'no GGUF'}.",
             ) from None
         # Refuse another architecture before gigabytes of its weights are fetched.
-        read_config(config if _is_intact(config) else download(repo, config.name, progress))
+        read_config(checked := config if _is_intact(config) else download(repo, config.name, progress))
+        read_vision_config(checked)
         folder = Path(
             huggingface_hub.snapshot_download(
                 repo,

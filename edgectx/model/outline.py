@@ -86,6 +86,12 @@ def _read_shards(spec: str) -> tuple[str, dict[str, Any], int | Unmeasured]:
     return first, metadata, sum(filter(None, sizes))
 
 
+def read_first_metadata(spec: str) -> dict[str, Any]:
+    """The metadata of any GGUF. Of a split one, only the first shard is read."""
+    name, opener = next(iter(_shards(spec).items()))
+    return _read(name, opener)[0] if opener else {}
+
+
 def read_outline(spec: str) -> Outline:
     name, metadata, weights_bytes = _read_shards(spec)
     require_text_generator(model := Model(name, (), metadata))

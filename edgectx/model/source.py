@@ -1,13 +1,25 @@
 """From what a user calls a model to a GGUF file on the host."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from edgectx.model.facts import Model, gguf_on_the_hub, open_model, open_projector
+from edgectx.model.mmproj import projector_near
 from edgectx.util.errors import InputError
 from edgectx.util.hashing import HashedFile, hash_file
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
+
+
+def _checkpoint(source: Path | str, progress: Progress) -> tuple[Path, str]:
+    """The folder and the model's name. A string names a repository on the hub."""
+    if isinstance(source, Path):
+        return source, source.resolve().name
+    from edgectx.model.hub import fetch_checkpoint
+
+    progress.stage(f"Fetching {source}")
+    return fetch_checkpoint(source, progress), source.partition("/")[2]
 
 
 def _from_checkpoint(source: Path | str, quant: str | None, progress: Progress) -> Path:
@@ -15,12 +27,7 @@ def _from_checkpoint(source: Path | str, quant: str | None, progress: Progress) 
     from edgectx.model.prepare import checked_quant, prepare
 
     quant = checked_quant(quant)
-    if isinstance(source, Path):
-        return prepare(source, source.resolve().name, quant, progress)
-    from edgectx.model.hub import fetch_checkpoint
-
-    progress.stage(f"Fetching {source}")
-    return prepare(fetch_checkpoint(source, progress), source.partition("/")[2], quant, progress)
+    return prepare(*_checkpoint(source, progress), quant, progress)
 
 
 def _refuse_quant(quant: str | None, spec: str) -> None:
@@ -92,3 +99,23 @@ def load_model(spec: str, quant: str | None, progress: Progress, for_a_server: b
 
 def load_projector(spec: str, progress: Progress) -> HashedFile:
     return open_projector(*_locate_gguf(spec, None, progress))
+
+
+def checkpoint_projector(spec: str, progress: Progress) -> Path | None:
+    """The converted projector, if `spec` names a checkpoint with a vision tower."""
+    source: Path | str
+    if repo := re.fullmatch(r"hf:/*([^/]+/[^/]+)/*", spec):
+        source = repo[1]
+    elif not spec or not ((source := user_path(spec)) / "config.json").exists():
+        return None
+    from edgectx.model.prepare import prepare_projector
+
+    return prepare_projector(*_checkpoint(source, progress), progress)
+
+
+def find_projector(spec: str, progress: Progress) -> HashedFile | None:
+    """The projector that comes with the model `spec`: converted from it, beside it, or in its repository."""
+    if converted := checkpoint_projector(spec, progress):
+        return open_projector(converted)
+    found = projector_near(spec)
+    return load_projector(found, progress) if found else None
