@@ -2,6 +2,7 @@
 
 import hashlib
 import http.server
+import json
 import re
 import shutil
 import threading
@@ -9,9 +10,10 @@ import threading
 import pytest
 from huggingface_hub import constants
 
-from edgectx import prepare_model
+from edgectx import InputError, prepare_model
 from edgectx.model.hub import download, fetch_checkpoint, progress_bar
 from edgectx.model.pieces import load_tokenizer
+from edgectx.model.source import find_projector
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.util.progress import Progress
 from edgectx.workflows.offline.options import PromptOptions
@@ -20,6 +22,7 @@ from tests.model.test_prepare import write_checkpoint
 from tests.support.cli import run
 from tests.support.system import free_port
 from tests.support.tiny import write_tiny
+from tests.support.tiny_vision import write_tiny_projector, write_tiny_vlm
 
 
 @pytest.fixture
@@ -45,7 +48,17 @@ def hub(tmp_path, monkeypatch, sent):
                 self.send_header("X-Error-Code", "EntryNotFound")
             self.end_headers()
 
+        def list_files(self):
+            names = [file.relative_to(folder).as_posix() for file in folder.rglob("*.gguf")]
+            listing = json.dumps([{"type": "file", "path": name, "size": 1, "oid": "0"} for name in names])
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(listing.encode())
+
         def do_GET(self):
+            if self.path.startswith("/api/models/org/repo/tree/"):
+                self.list_files()
+                return
             self.do_HEAD()
             sent.append(self.wfile.write(self.content))
 
@@ -56,6 +69,7 @@ def hub(tmp_path, monkeypatch, sent):
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", address)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hf" / "hub"))
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
         yield folder
@@ -135,9 +149,27 @@ def test_a_checkpoint_s_damaged_files_are_fetched_again(hub, monkeypatch, tmp_pa
     write_checkpoint(source := tmp_path / "llama")
     shutil.copytree(source, hub, dirs_exist_ok=True)
     (cached,) = {download("org/repo", file.name, Progress()).parent for file in source.iterdir()}
-    # The hub on loopback serves files, and no listing of them.
+    # The hub on loopback does not describe its commits.
     monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: cached)
     for file in cached.iterdir():
         file.write_bytes(file.read_bytes()[:-4] + b"xxxx")
     assert fetch_checkpoint("org/repo", Progress()) == cached
     assert all(file.read_bytes() == (source / file.name).read_bytes() for file in cached.iterdir())
+
+
+def test_the_one_projector_in_a_repository_that_fits_is_found(hub):
+    _, projector = write_tiny_vlm(hub / "Q4", "qwen3vl")
+    projector = projector.rename(hub / projector.name)
+    write_tiny_projector(hub / "mmproj-wider.gguf", "qwen3vl", text_width=128)
+    found = find_projector(spec := "hf:org/repo/Q4/qwen3vl.gguf", Progress())
+    assert found.whole().read_bytes() == projector.read_bytes()
+    shutil.copy(projector, hub / "mmproj-Q8_0.gguf")
+    with pytest.raises(InputError, match=r"hf:org/repo/mmproj-Q8_0\.gguf, hf:org/repo/mmproj-qwen3vl\.gguf"):
+        find_projector(spec, Progress())
+
+
+def test_with_the_hub_away_a_projector_is_found_in_the_cache(hub, monkeypatch):
+    for file in write_tiny_vlm(hub / "Q4", "gemma3"):
+        cached = download("org/repo", f"Q4/{file.name}", Progress())
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert find_projector("hf:org/repo/Q4/gemma3.gguf", Progress()).path == cached

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import string
 
 import gguf
@@ -33,6 +34,24 @@ VOCAB = [
     "ab",
     "bc",
 ]
+
+
+def write_safetensors(path, shapes):
+    """Random BF16 weights, which are returned as F32."""
+    random, weights, header, data = np.random.default_rng(0), {}, {}, b""
+    for name, shape in shapes.items():
+        exact = (random.standard_normal(shape) * 0.2 + (len(shape) == 1)).astype(np.float32)
+        halves = (exact.view(np.uint32) >> 16).astype("<u2")
+        weights[name] = (halves.astype(np.uint32) << 16).view(np.float32)
+        header[name] = {
+            "dtype": "BF16",
+            "shape": shape,
+            "data_offsets": [len(data), len(data) + halves.nbytes],
+        }
+        data += halves.tobytes()
+    text = json.dumps(header).encode()
+    path.write_bytes(len(text).to_bytes(8, "little") + text + data)
+    return weights
 
 
 def write_checkpoint(folder, **overrides):
@@ -73,22 +92,9 @@ def write_checkpoint(folder, **overrides):
         "model.norm": (WIDTH,),
     }
     shapes |= {f"model.layers.0.{name}": shape for name, shape in layer.items()}
-    random, weights, header, data = np.random.default_rng(0), {}, {}, b""
-    for name, shape in shapes.items():
-        exact = (random.standard_normal(shape) * 0.2 + (len(shape) == 1)).astype(np.float32)
-        halves = (exact.view(np.uint32) >> 16).astype("<u2")
-        weights[name.removeprefix("model.").removeprefix("layers.0.")] = (
-            halves.astype(np.uint32) << 16
-        ).view(np.float32)
-        header[f"{name}.weight"] = {
-            "dtype": "BF16",
-            "shape": shape,
-            "data_offsets": [len(data), len(data) + halves.nbytes],
-        }
-        data += halves.tobytes()
-    text = json.dumps(header).encode()
-    (folder / "model.safetensors").write_bytes(len(text).to_bytes(8, "little") + text + data)
-    return weights
+    shapes = {f"{name}.weight": shape for name, shape in shapes.items()}
+    weights = write_safetensors(folder / "model.safetensors", shapes)
+    return {re.sub(r"^model\.(layers\.0\.)?|\.weight$", "", name): each for name, each in weights.items()}
 
 
 def frequency(pair, scaling):
