@@ -8,24 +8,12 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import mmap
-import os
 import tempfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-import psutil
-
+from .disk import has_room, is_on_disk
 from .llama import Llama
-
-_IN_RAM = ("tmpfs", "ramfs", "rootfs")
-# For the journal.
-_SPARE_BYTES = 4 * 2**20
-
-
-def _is_on_disk(folder: str) -> bool:
-    path = os.path.realpath(folder) + "/"
-    mounts = [m for m in psutil.disk_partitions(all=True) if path.startswith(m.mountpoint.rstrip("/") + "/")]
-    return not mounts or max(reversed(mounts), key=lambda mount: len(mount.mountpoint)).fstype not in _IN_RAM
 
 
 @contextlib.contextmanager
@@ -38,13 +26,13 @@ def _mapped(file: IO[bytes], size: int) -> Iterator[Any]:
 class Checkpoints:
     def __init__(self, llama: Llama, folder: str) -> None:
         self._llama, self._folder = llama, folder
-        self.on_disk = _is_on_disk(folder)
+        self.on_disk = is_on_disk(folder)
         self._saved: dict[int, tuple[IO[bytes], int]] = {}
 
     def save(self, position: int) -> None:
         """Without room for it there is none, and going back to this place then costs a prefill."""
         size = self._llama.state_size()
-        if position in self._saved or not size or psutil.disk_usage(self._folder).free < size + _SPARE_BYTES:
+        if position in self._saved or not size or not has_room(self._folder, size):
             return
         file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115 (closed by `drop_above`)
         # A file system may have no shared maps.

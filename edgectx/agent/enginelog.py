@@ -130,3 +130,8 @@ def image_buffer_bytes(projector_log: str) -> int:
     """Reserved for the largest image. It is not resident until an image has been encoded."""
     devices = buffers(projector_log).get("compute", {})
     return sum(size for device, size in devices.items() if is_host_memory(device))
+
+
+def projector_settings(projector_log: str) -> Json:
+    backend = re.search(r"CLIP using (\S+) backend", projector_log)
+    return {"mmproj_offload": backend[1] != "CPU"} if backend else {}

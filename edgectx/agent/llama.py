@@ -16,7 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import enginelog, logtap
+from .errors import EngineError, assign
 from .lines import Json
+from .projector import Projector
 
 _GGML_TYPES = {
     "f32": 0,
@@ -33,19 +35,6 @@ _ALL_LAYERS = 2**20
 _PARTIAL_STATE = 1
 
 
-class EngineError(Exception):
-    pass
-
-
-def _assign(params: Any, **values: Any) -> None:
-    """ctypes takes an unknown field in silence, and the setting would stay at its default."""
-    fields = {field[0] for field in params._fields_}
-    for name, value in values.items():
-        if name not in fields:
-            raise EngineError(f"llama-cpp-python {llama_cpp.__version__} has no setting {name}")
-        setattr(params, name, value)
-
-
 class Llama:
     def __init__(self, path: str, settings: Json) -> None:
         self._settings = settings
@@ -54,55 +43,42 @@ class Llama:
         logtap.take()
         llama_cpp.llama_backend_init()
         params = llama_cpp.llama_model_default_params()
-        _assign(params, n_gpu_layers=_ALL_LAYERS if settings["gpu_layers"] < 0 else settings["gpu_layers"])
+        assign(params, n_gpu_layers=_ALL_LAYERS if settings["gpu_layers"] < 0 else settings["gpu_layers"])
         if hasattr(params, "load_mode"):
             mapped, copied = llama_cpp.LLAMA_LOAD_MODE_MMAP, llama_cpp.LLAMA_LOAD_MODE_NONE
-            _assign(params, load_mode=mapped if settings["mmap"] else copied)
+            assign(params, load_mode=mapped if settings["mmap"] else copied)
         else:
-            _assign(params, use_mmap=settings["mmap"], use_mlock=False)
+            assign(params, use_mmap=settings["mmap"], use_mlock=False)
         if not settings.get("repack", True):
-            _assign(params, use_extra_bufts=False)
-        self._model = llama_cpp.llama_model_load_from_file(os.fsencode(path), params)
-        if not self._model:
+            assign(params, use_extra_bufts=False)
+        self.model = llama_cpp.llama_model_load_from_file(os.fsencode(path), params)
+        if not self.model:
             raise EngineError("the model did not load")
-        if llama_cpp.llama_model_has_encoder(self._model) or llama_cpp.llama_model_is_diffusion(self._model):
+        if llama_cpp.llama_model_has_encoder(self.model) or llama_cpp.llama_model_is_diffusion(self.model):
             raise EngineError("encoder and diffusion models have no context to fill token by token")
         self.model_log = logtap.take()
-        self.weights_bytes: int = llama_cpp.llama_model_size(self._model)
-        self.window: int = llama_cpp.llama_model_n_swa(self._model)
-        self.has_state: bool = llama_cpp.llama_model_is_recurrent(self._model) or (
-            llama_cpp.llama_model_is_hybrid(self._model)
+        self.weights_bytes: int = llama_cpp.llama_model_size(self.model)
+        self.window: int = llama_cpp.llama_model_n_swa(self.model)
+        self.has_state: bool = llama_cpp.llama_model_is_recurrent(self.model) or (
+            llama_cpp.llama_model_is_hybrid(self.model)
         )
-        self._vocab = llama_cpp.llama_model_get_vocab(self._model)
+        self._vocab = llama_cpp.llama_model_get_vocab(self.model)
         self._vocab_size: int = llama_cpp.llama_vocab_n_tokens(self._vocab)
-        self._context: Any = None
+        self.input_width: int = llama_cpp.llama_model_n_embd_inp(self.model)
+        self.projector: Projector | None = None
+        self.context: Any = None
         self.ubatch = 0
 
-    def load_projector(self, path: str) -> int:
-        """Returns the size of the buffer that it has reserved for an image."""
-        try:
-            from llama_cpp import mtmd_cpp
-        except (ImportError, OSError, RuntimeError) as error:
-            raise EngineError("this llama-cpp-python was built without its vision library") from error
-        logtap.tap(llama_cpp, mtmd_cpp.mtmd_log_set, echo=True)
-        params = mtmd_cpp.mtmd_context_params_default()
-        settings = self._settings
-        _assign(params, use_gpu=bool(settings["gpu_layers"]), n_threads=settings["threads"], warmup=True)
-        self._projector = mtmd_cpp.mtmd_init_from_file(os.fsencode(path), self._model, params)
-        if not self._projector:
-            raise EngineError("the vision projector did not load")
-        return enginelog.image_buffer_bytes(logtap.take())
-
     def free_context(self) -> None:
-        if self._context:
-            llama_cpp.llama_free(self._context)
-            self._context = None
+        if self.context:
+            llama_cpp.llama_free(self.context)
+            self.context = None
 
     def allocate(self, length: int) -> Json:
         """Makes the context, and returns what the engine says that it did."""
         settings = self._settings
         params = llama_cpp.llama_context_default_params()
-        _assign(
+        assign(
             params,
             n_ctx=length,
             n_seq_max=1,
@@ -121,22 +97,23 @@ class Llama:
             embeddings=False,
         )
         logtap.take()
-        self._context = llama_cpp.llama_init_from_model(self._model, params)
-        if not self._context:
+        self.context = llama_cpp.llama_init_from_model(self.model, params)
+        if not self.context:
             raise EngineError("the context could not be made")
-        self._memory = llama_cpp.llama_get_memory(self._context)
+        self._memory = llama_cpp.llama_get_memory(self.context)
         if not self._memory:
             raise EngineError("the model has no cache, so it does not generate text")
-        self.ubatch = llama_cpp.llama_n_ubatch(self._context)
+        self.ubatch = llama_cpp.llama_n_ubatch(self.context)
         log = self.model_log + logtap.take()
         effective = {
             **enginelog.settings(log),
-            "context": llama_cpp.llama_n_ctx(self._context),
-            "slots": llama_cpp.llama_n_seq_max(self._context),
-            "batch": llama_cpp.llama_n_batch(self._context),
+            **(self.projector.effective if self.projector else {}),
+            "context": llama_cpp.llama_n_ctx(self.context),
+            "slots": llama_cpp.llama_n_seq_max(self.context),
+            "batch": llama_cpp.llama_n_batch(self.context),
             "ubatch": self.ubatch,
-            "threads": llama_cpp.llama_n_threads(self._context),
-            "threads_batch": llama_cpp.llama_n_threads_batch(self._context),
+            "threads": llama_cpp.llama_n_threads(self.context),
+            "threads_batch": llama_cpp.llama_n_threads_batch(self.context),
         }
         return {
             "effective": effective,
@@ -152,15 +129,18 @@ class Llama:
             wanted[index] = 1
         batch = llama_cpp.llama_batch_get_one(ids, len(tokens))
         batch.logits = wanted
-        if status := llama_cpp.llama_decode(self._context, batch):
+        if status := llama_cpp.llama_decode(self.context, batch):
             raise EngineError(f"llama_decode returned {status}")
-        # A GPU returns before it has finished.
-        llama_cpp.llama_synchronize(self._context)
+        self.synchronize()
+
+    def synchronize(self) -> None:
+        """A GPU returns before it has finished."""
+        llama_cpp.llama_synchronize(self.context)
 
     def logits(self, index: int = -1) -> NDArray[np.float32]:
         """A view that the next `decode` overwrites."""
         return np.ctypeslib.as_array(
-            llama_cpp.llama_get_logits_ith(self._context, index), (self._vocab_size,)
+            llama_cpp.llama_get_logits_ith(self.context, index), (self._vocab_size,)
         )
 
     def cached_range(self) -> tuple[int, int]:
@@ -181,14 +161,14 @@ class Llama:
 
     def state_size(self) -> int:
         """Of that part: recurrent state and window layers."""
-        return int(llama_cpp.llama_state_seq_get_size_ext(self._context, 0, _PARTIAL_STATE))
+        return int(llama_cpp.llama_state_seq_get_size_ext(self.context, 0, _PARTIAL_STATE))
 
     def save_state(self, state: Any) -> bool:
-        saved = llama_cpp.llama_state_seq_get_data_ext(self._context, state, len(state), 0, _PARTIAL_STATE)
+        saved = llama_cpp.llama_state_seq_get_data_ext(self.context, state, len(state), 0, _PARTIAL_STATE)
         return bool(saved == len(state))
 
     def restore_state(self, state: Any) -> bool:
-        read = llama_cpp.llama_state_seq_set_data_ext(self._context, state, len(state), 0, _PARTIAL_STATE)
+        read = llama_cpp.llama_state_seq_set_data_ext(self.context, state, len(state), 0, _PARTIAL_STATE)
         return bool(read == len(state))
 
     def ends_answer(self, token: int) -> bool:

@@ -65,7 +65,7 @@ class Meter:
         self._libraries_bytes = _file_backed(status) or 0
         self._model_bytes = self._repacked = self._high_water = self._duplicate = 0
         self._peak: Json = {}
-        # Reserved, and counted: the product's first image will fill it.
+        # Reserved, and counted until an image is encoded: the product's first will fill it.
         self.image_buffer_bytes = 0
 
     def model_loaded(self, mapped_bytes: int, repacked_bytes: int) -> None:

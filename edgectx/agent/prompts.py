@@ -10,6 +10,10 @@ from pathlib import Path
 
 from .lines import Json
 
+# An image stands in a prompt as one token from here up, and then IMAGE_GOES_ON for each further cell.
+FIRST_IMAGE_TOKEN = 2**31
+IMAGE_GOES_ON = 2**32 - 1
+
 
 def pack(tokens: Sequence[int]) -> bytes:
     raw = struct.pack(f"<{len(tokens)}I", *tokens)
@@ -30,11 +34,15 @@ class DamagedPromptError(Exception):
     pass
 
 
-def resolve(prompt: Json) -> list[int]:
-    """The first `keep` tokens of `file`, followed by `then`."""
-    path = Path(prompt["file"])
-    packed = path.read_bytes()
-    if hashlib.sha256(packed).hexdigest() != path.stem:
+def read_staged(file: str) -> bytes:
+    path = Path(file)
+    content = path.read_bytes()
+    if hashlib.sha256(content).hexdigest() != path.stem:
         path.unlink()
         raise DamagedPromptError(f"{path} did not match its hash, and was removed")
-    return unpack(packed)[: prompt["keep"]] + list(prompt["then"])
+    return content
+
+
+def resolve(prompt: Json) -> list[int]:
+    """The first `keep` tokens of `file`, followed by `then`."""
+    return unpack(read_staged(prompt["file"]))[: prompt["keep"]] + list(prompt["then"])

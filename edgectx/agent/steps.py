@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from . import distributions, enginelog, probe, prompts
 from .cache import Cache
+from .errors import EngineError
 from .lines import Json
-from .llama import EngineError, Llama
+from .llama import Llama
 from .memory import Meter, process_status, release_free_heap
+from .projector import Projector
 from .sensors import wait_until_cool
 
 _WARM_UP_TOKENS = 4
@@ -41,11 +43,13 @@ def _past_saving(curve: list[list[float]], goal: int, limit_s: float, margin: fl
     return done_s > limit_s and at_goal_s > limit_s * (1 + margin)
 
 
-def _crossed_limit(step: Json, curve: list[list[float]], goal: int) -> str | None:
+def _crossed_limit(step: Json, curve: list[list[float]], goal: int, after_an_image: bool) -> str | None:
     if step["max_swap"] and process_status(os.getpid()).get("VmSwap", 0) > step["max_swap"]:
         return "swap"
     if step["max_memory"] and curve[-1][2] > step["max_memory"]:
         return "memory"
+    # An image's pace says nothing of the text's.
+    goal = int(curve[-1][0]) if after_an_image else goal
     if step["max_ttft"] and _past_saving(curve, goal, step["max_ttft"], step["ttft_margin"]):
         return "ttft"
     return None
@@ -76,7 +80,22 @@ class Steps:
 
     def _begin(self) -> None:
         self._cache.evaluated = 0
+        if projector := self._llama.projector:
+            projector.encoded, projector.seconds = 0, dict.fromkeys(projector.seconds, 0.0)
         self._began = time.perf_counter()
+
+    def _resolve(self, prompt: Json) -> list[int]:
+        self._cache.images.update(prompt.get("images", {}))
+        return prompts.resolve(prompt)
+
+    def _spent(self) -> Json:
+        """What the step has cost, beside its time."""
+        projector, spent = self._llama.projector, {"evaluated": self._cache.evaluated}
+        if not (projector and projector.encoded):
+            return spent
+        # It is resident by now.
+        self._meter.image_buffer_bytes = 0
+        return {**spent, "images": {"encoded": projector.encoded, **projector.seconds}}
 
     def describe(self, step: Json) -> Json:
         return probe.describe()
@@ -89,7 +108,8 @@ class Steps:
             mapped_bytes = llama.weights_bytes if step["settings"]["mmap"] else 0
             self._meter.model_loaded(mapped_bytes, enginelog.repacked_bytes(llama.model_log))
             if "mmproj" in step:
-                self._meter.image_buffer_bytes = llama.load_projector(step["mmproj"])
+                llama.projector = Projector(llama, step["mmproj"], step["settings"])
+                self._meter.image_buffer_bytes = 0 if step.get("frames") else llama.projector.buffer_bytes
         else:
             self._llama.free_context()
             release_free_heap()
@@ -126,10 +146,11 @@ class Steps:
         """
         if self._cache.tokens:
             raise EngineError("the cache is not empty")
-        tokens = prompts.resolve(step["prompt"])
-        text = self._llama.text_of(tokens)
+        tokens = self._resolve(step["prompt"])
+        of_text = [token for token in tokens if token < prompts.FIRST_IMAGE_TOKEN]
+        text = self._llama.text_of(of_text)
         if step["cool_to"] or step["heat_soak"]:
-            self._reach_temperature(step, tokens)
+            self._reach_temperature(step, of_text)
         self._begin()
         self._llama.tokenize(text)
         tokenize_s = time.perf_counter() - self._began
@@ -137,26 +158,24 @@ class Steps:
         anchors = sorted(set(step["anchors"]) - {0}) if self._cache.wants_checkpoints else []
         curve, stopped = [[0, tokenize_s, self._meter.read()["peak_bytes"]]], None
         while goals and not stopped:
-            start = len(self._cache.tokens)
-            chunk = tokens[start : min(start + self._llama.ubatch, goals[0], *anchors[:1])]
-            reached = start + len(chunk) == goals[0]
-            self._cache.append(chunk, [len(chunk) - 1] if reached else [])
-            if reached:
+            is_image = tokens[len(self._cache.tokens)] >= prompts.FIRST_IMAGE_TOKEN
+            self._cache.advance(tokens, min([goals[0], *anchors[:1]]), [goals[0] - 1], afresh=True)
+            if len(self._cache.tokens) == goals[0]:
                 self._llama.logits().argmax()
                 del goals[0]
-            if anchors and anchors[0] == len(self._cache.tokens):
+            if anchors and anchors[0] <= len(self._cache.tokens):
                 # The clock runs on: a pause that is left out would let the board cool for nothing.
                 with self._meter.excluded_from_peak():
                     self._cache.checkpoint()
-                del anchors[0]
+                anchors = [anchor for anchor in anchors if anchor > len(self._cache.tokens)]
             elapsed_s = round(time.perf_counter() - self._began, 6)
             curve.append([len(self._cache.tokens), elapsed_s, self._meter.read()["peak_bytes"]])
-            stopped = _crossed_limit(step, curve, goals[0]) if goals else None
+            stopped = _crossed_limit(step, curve, goals[0], is_image) if goals else None
         return {
             "curve": curve,
             "tokenize_s": tokenize_s,
             "stopped": stopped,
-            "evaluated": self._cache.evaluated,
+            **self._spent(),
             "memory": self._meter.read(),
         }
 
@@ -165,12 +184,12 @@ class Steps:
 
         A quick board goes on for `timed_s`, as far as `room` tokens. Those are timed, and not kept.
         """
-        prompt = prompts.resolve(step["prompt"])
+        prompt = self._resolve(step["prompt"])
         self._begin()
         if self._cache.tokens != prompt:
             self._cache.seek(prompt[:-1], step["anchor"])
             self._cache.append(prompt[-1:], [0])
-        evaluated = self._cache.evaluated
+        spent = self._spent()
         began = time.perf_counter()
         tokens: list[int] = []
         ended_at, finite = None, True
@@ -192,7 +211,7 @@ class Steps:
             "tokens": tokens,
             "ended_at": ended_at,
             "finite": finite,
-            "evaluated": evaluated,
+            **spent,
             "memory": self._meter.read(),
         }
 
@@ -206,7 +225,7 @@ class Steps:
 
         No more than `rows` rows of logits exist at once, whatever the length. See `Watcher` for the rest.
         """
-        tokens = prompts.resolve(step["prompt"])
+        tokens = self._resolve(step["prompt"])
         self._begin()
         self._cache.seek(tokens[: step["start"]], step["anchor"])
         waiting = [target - 1 for target in step["targets"]]
@@ -218,8 +237,8 @@ class Steps:
         while waiting:
             start = len(self._cache.tokens)
             end = _batch_end(start, waiting, self._llama.ubatch, step["rows"])
-            rows = [position - start for position in waiting if position < end]
-            self._cache.append(tokens[start:end], rows)
+            self._cache.advance(tokens, end, waiting)
+            rows = [position - start for position in waiting if position < len(self._cache.tokens)]
             scored += [_log_probabilities(self._llama.logits(row), tokens[start + row + 1]) for row in rows]
             for row in rows if watcher.is_wanted else ():
                 watcher.see(self._llama.logits(row))
@@ -228,5 +247,5 @@ class Steps:
             "logprobs": [own for own, _ in scored],
             "best_logprobs": [best for _, best in scored],
             **(watcher.result() if watcher.is_wanted else {}),
-            "evaluated": self._cache.evaluated,
+            **self._spent(),
         }

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from edgectx.core.figures import Baseline
+from edgectx.core.image import FrameFacts
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Target
 
@@ -65,6 +66,8 @@ class Plan:
     # Checks that this run can't make at any length, each with the reason.
     impossible: dict[str, str]
     text_only: bool = False
+    # The images that are in every timed prompt.
+    frames: tuple[FrameFacts, ...] = ()
     baseline: Baseline | None = None
     exams: tuple[TaskGroup, ...] = ()
     # How many passages the perplexity curve reads.

@@ -17,6 +17,8 @@ class StepData(TypedDict):
     memory_unknown: NotRequired[str | None]
     # How many prompt tokens the engine evaluated.
     evaluated: NotRequired[int]
+    # If it encoded images: how many, and its seconds in preprocessing and in the encoder.
+    images: NotRequired[Json]
     # Why the engine can't have read the whole prompt, or why that could not be shown.
     truncated: NotRequired[str]
     unproven: NotRequired[str]

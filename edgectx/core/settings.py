@@ -14,6 +14,7 @@ CacheType = Annotated[
 ]
 Threads = Annotated[int, Field(ge=1, le=512)]
 BatchSize = Annotated[int, Field(ge=1, le=2**20)]
+ImageTokens = Annotated[int, Field(ge=1, le=2**16)]
 
 
 def _parse_cpus(value: Any) -> Any:
@@ -48,6 +49,10 @@ class Runtime(Checked):
     rope_freq_base: float | None = Field(default=None, gt=0)
     mmap: bool = True
     swa_full: bool = False
+    # None leaves an image's size to the projector, and puts the projector where the layers are.
+    image_min_tokens: ImageTokens | None = None
+    image_max_tokens: ImageTokens | None = None
+    mmproj_offload: bool | None = None
 
 
 class Settings(Checked):

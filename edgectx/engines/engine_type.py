@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from edgectx.core.engine import Engine
-from edgectx.core.plan import Capability
+from edgectx.core.plan import Capability, Plan
 from edgectx.core.results import Result
 from edgectx.core.sample_data import Json, LoadData
 from edgectx.core.settings import Settings
+from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
 
 if TYPE_CHECKING:
@@ -52,9 +53,13 @@ class EngineType(ABC):
         """For a model that is no GGUF."""
         raise NotImplementedError
 
+    def count_image(self, board: "Board | None", width: int, height: int) -> int:
+        """The tokens of such an image, where the host has no projector to count them with."""
+        raise InputError("the prompts hold images, and no vision projector was found.", "Give it as --mmproj.")
+
     @abstractmethod
     def open(
-        self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings
+        self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings, plan: Plan
     ) -> Engine: ...
 
     @abstractmethod

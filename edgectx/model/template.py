@@ -1,6 +1,7 @@
 """The chat template, reduced to what stands before and after the user's text."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 
 from edgectx.core.prompt import Tokens
@@ -28,16 +29,31 @@ class Frame:
         return self.head + tokenizer.encode(self.lead + text + self.trail) + self.tail
 
 
-def _render(template: str, tokenizer: Tokenizer, with_system: bool) -> str:
-    system = [{"role": "system", "content": _SYSTEM}] if with_system else []
+def _render(template: str, tokenizer: Tokenizer, with_system: bool, typed: bool) -> str:
+    said = {"system": _SYSTEM, "user": _USER} if with_system else {"user": _USER}
     variables = {
-        "messages": [*system, {"role": "user", "content": _USER}],
+        "messages": [
+            {"role": role, "content": [{"type": "text", "text": text}] if typed else text}
+            for role, text in said.items()
+        ],
         "add_generation_prompt": True,
         "enable_thinking": False,
         "bos_token": "" if tokenizer.bos is None else tokenizer.decode([tokenizer.bos]),
         "eos_token": "" if tokenizer.eos is None else tokenizer.decode([tokenizer.eos]),
     }
     return render(str(template), json.dumps(variables))
+
+
+def _render_either_way(template: str, tokenizer: Tokenizer, with_system: bool) -> str:
+    """A vision model's template may take a message only as a list of typed parts."""
+    with suppress(TemplateError):
+        if _USER in (chat := _render(template, tokenizer, with_system, typed=False)):
+            return chat
+    with suppress(TemplateError):
+        # One that takes only text would print the list as it is.
+        if _USER in (chat := _render(template, tokenizer, with_system, typed=True)) and "'type'" not in chat:
+            return chat
+    return _render(template, tokenizer, with_system, typed=False)
 
 
 def _split_after_last_control(tokenizer: Tokenizer, text: str) -> tuple[Tokens, str]:
@@ -61,9 +77,9 @@ def _split_before_first_control(tokenizer: Tokenizer, text: str) -> tuple[str, T
 def _rendered_chat(template: str | None, tokenizer: Tokenizer, system: str | None) -> str:
     if not template:
         return f"{_SYSTEM}\n\n{_USER}\n\n" if system else f"{_USER}\n\n"
-    remedy = "Leave out --system." if system else "Get a GGUF whose chat template works in llama.cpp."
+    remedy = "Leave out --system." if system else "Give one that works in llama.cpp as --chat-template."
     try:
-        chat = _render(template, tokenizer, bool(system))
+        chat = _render_either_way(template, tokenizer, bool(system))
     except TemplateError as error:
         raise InputError(f"the model's chat template fails: {error}.", remedy) from error
     if chat.count(_USER) != 1 or (system and _SYSTEM not in chat.partition(_USER)[0]):

@@ -4,12 +4,13 @@ import ctypes
 import os
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
 from edgectx.agent import logtap
 from edgectx.agent.enginelog import quality_warnings
+from edgectx.core.image import CountedImage, Image
 from edgectx.core.prompt import Tokens
 from edgectx.model.native import last_error, llama
 from edgectx.util.errors import InputError
@@ -22,6 +23,8 @@ class Tokenizer(ABC):
     adds_bos = False
     # What llama.cpp said of the model's quality while it loaded this.
     warnings: tuple[str, ...] = ()
+    # By its first token, each image that a text may hold.
+    images: Mapping[int, CountedImage] = {}
 
     @abstractmethod
     def encode(self, text: str, *, special: bool = False) -> Tokens:
@@ -29,6 +32,17 @@ class Tokenizer(ABC):
 
     @abstractmethod
     def piece(self, token: int) -> bytes: ...
+
+    def tag(self, image: Image) -> str:
+        """What stands for the image in a text."""
+        raise InputError(f"{image.name} is an image, and this command writes text alone.", "Leave it out.")
+
+    def parts(self, text: str) -> list[str | CountedImage]:
+        """The text's images, and what lies between them."""
+        return [text]
+
+    def images_in(self, tokens: Tokens) -> dict[int, CountedImage]:
+        return {token: self.images[token] for token in sorted(self.images.keys() & set(tokens))}
 
     def encode_after_word(self, text: str) -> Tokens:
         """For text that starts on a new line in mid-prompt, where SentencePiece must add no space."""
@@ -60,7 +74,7 @@ class GgufTokenizer(Tokenizer):
         self._llama = llama()
         params = self._llama.llama_model_default_params()
         params.vocab_only = True
-        model = self._llama.llama_model_load_from_file(os.fsencode(path), params)
+        self.model = model = self._llama.llama_model_load_from_file(os.fsencode(path), params)
         if not model:
             raise InputError(
                 f"llama.cpp cannot load {path.name}: {last_error()}.",

@@ -26,7 +26,7 @@ MAX_BYTES_OF_ALL_PROMPTS = 16 * 2**20
 def read_prompt(path: Path) -> str:
     if names_an_image(path.name):
         raise InputError(
-            f"the prompt {path} is an image, and edgectx measures only text.", "Give a text file."
+            f"the prompt {path} is an image.", "Give it as --image, and a text file as --prompt."
         )
     text = read_text(path, MAX_PROMPT_BYTES).strip()
     if not text:
@@ -60,9 +60,11 @@ def _names(paths: Sequence[Path]) -> dict[str, Path]:
 
 class Files(Workload):
     def __init__(
-        self, paths: Sequence[Path], claimed: int | None, template: ChatTemplate, settings: Settings
+        self, paths: Sequence[Path], claimed: int | None, template: ChatTemplate, settings: Settings, frames: str = ""
     ) -> None:
-        self._frame, self._tokenizer = template.frame, template.tokenizer
+        self._frame, self._tokenizer, self._frames = template.frame, template.tokenizer, frames
+        # What comes before a file's text where there are no frames.
+        self.plain_opening = self._frame.head + self._tokenizer.encode(self._frame.lead)
         self._settings, self._claimed = settings, claimed
         self._prompts = dict(self._read(name, path) for name, path in _names(paths).items())
         self.targets = tuple(sorted(self._prompts))
@@ -79,9 +81,9 @@ class Files(Workload):
         question = self._settings.question
         if question is None:
             question = load_wording(self._settings.language or detect_language(text)).file_question
-        tokens = self._frame.wrap(self._tokenizer, f"{text}\n\n{question}" if question else text)
-        frame = self._frame
-        opening, end = (len(frame.head + self._tokenizer.encode(frame.lead + part)) for part in ("", text))
+        tokens = self._frame.wrap(self._tokenizer, self._frames + (f"{text}\n\n{question}" if question else text))
+        head, lead = self._frame.head, self._frame.lead + self._frames
+        opening, end = (len(head + self._tokenizer.encode(lead + part)) for part in ("", text))
         return Target(self._length_for(len(tokens)), name), (tokens, opening, end)
 
     def text_in(self, target: Target) -> tuple[Tokens, int, int]:

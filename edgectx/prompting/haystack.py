@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 
 from edgectx.core.prompt import Prompt, Tokens
@@ -53,15 +53,22 @@ def _first_passage(corpus: Corpus, tokenizer: Tokenizer, seed: int) -> tuple[Tok
 
 
 class HaystackBuilder:
-    def __init__(self, corpus: Corpus, template: ChatTemplate, seed: int) -> None:
-        self.corpus, self.template, self.seed = corpus, template, seed
+    def __init__(self, corpus: Corpus, template: ChatTemplate, seed: int, frames: str = "") -> None:
+        """`frames` are the tags of the images that stand before the prose."""
+        self.corpus, self.template, self.seed, self.frames = corpus, template, seed, frames
         self.wording = load_wording(corpus.language)
         self._frame, self._tokenizer = template.frame, template.tokenizer
+        self._first_words = self._frame.lead + frames + self.wording.opening
         # How many tokens come before the prose.
-        self.opening = len(self._frame.head + self._tokenizer.encode(self._frame.lead + self.wording.opening))
+        self.opening = len(self._frame.head + self._tokenizer.encode(self._first_words))
         # The corpus's first passage is set aside to be scored, so no haystack holds it.
         self.passage, self._passage_sentences = _first_passage(corpus, self._tokenizer, seed)
         self._built = cache(self._build)
+
+    @cached_property
+    def plain(self) -> "HaystackBuilder":
+        """Without the frames. A control is short, and costs no encoding."""
+        return HaystackBuilder(self.corpus, self.template, self.seed) if self.frames else self
 
     def ending(self, question: str) -> Tokens:
         """A question after the prose, and the template's end of the message."""
@@ -76,7 +83,7 @@ class HaystackBuilder:
 
     def _build(self, inserts: tuple[Insert, ...], length: int) -> Haystack:
         tokenizer, count = self._tokenizer, self.opening
-        parts, waiting, placed = [self._frame.lead + self.wording.opening], list(inserts), []
+        parts, waiting, placed = [self._first_words], list(inserts), []
         for sentence in islice(self.corpus.sentences(self.seed), self._passage_sentences, None):
             # Counted as it will stand in the text, where a word takes the space before it.
             size = len(

@@ -29,7 +29,7 @@ class TokenPrompts(BuiltPrompts):
 
     def reseeded(self, seed: int, length: int) -> "TokenPrompts":
         """Prompts up to this length from another passage, with nothing planted in them yet."""
-        builder = HaystackBuilder(self.builder.corpus, self.builder.template, seed)
+        builder = HaystackBuilder(self.builder.corpus, self.builder.template, seed, self.builder.frames)
         return TokenPrompts(sorted({self._shortest, length}), builder, self._answer_tokens)
 
     @property

@@ -9,6 +9,7 @@ from edgectx.board.profile import LOCAL, is_loopback
 from edgectx.checks.check import Check, Prober, Stage
 from edgectx.checks.inputs import RunInputs
 from edgectx.checks.loaded import CHECKS
+from edgectx.core.image import FrameFacts
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
 from edgectx.core.plan import Capability, Plan
@@ -22,7 +23,6 @@ from edgectx.model.end_of_turn import unheeded_end_of_turn
 from edgectx.model.facts import Model
 from edgectx.model.memory import memory_forecast
 from edgectx.model.pieces import load_tokenizer
-from edgectx.model.source import load_projector
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.prompting.chat_prompts import ChatPrompts
@@ -33,10 +33,11 @@ from edgectx.prompting.template import ChatTemplate
 from edgectx.prompting.token_prompts import TokenPrompts
 from edgectx.prompting.workload import Workload
 from edgectx.run.baseline import summarize
+from edgectx.run.images import Sight
 from edgectx.run.request import RunRequest
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
-from edgectx.util.units import round_down_length
+from edgectx.util.units import round_down_length, round_up_length
 
 _SEARCH_FLOOR = 512
 
@@ -119,6 +120,24 @@ def _lengths_to_run(settings: Settings, claimed: int | None) -> list[int]:
     return sorted({min(length, longest) for length in settings.lengths})
 
 
+def _floor(frames: Sequence[FrameFacts]) -> int:
+    return round_up_length(_SEARCH_FLOOR + sum(frame.tokens for frame in frames))
+
+
+def _lengths_that_hold(frames: Sequence[FrameFacts], settings: Settings, *, named: bool) -> tuple[int, ...]:
+    """A default length that the frames would all but fill is left out."""
+    if not frames:
+        return settings.lengths
+    lengths = tuple(length for length in settings.lengths if length >= _floor(frames))
+    if not lengths or (named and lengths != settings.lengths):
+        raise InputError(
+            f"the images take {sum(frame.tokens for frame in frames)} tokens, which leaves too few of "
+            f"{settings.lengths[0 if named else -1]} for text.",
+            f"Give lengths from {_floor(frames)} up, or fewer images, or --image-max-tokens.",
+        )
+    return lengths
+
+
 def _require_files_to_fit_the_gate(targets: tuple[Target, ...], required: int, claimed: int | None) -> None:
     """A gate signs only for a length that a prompt has filled, and spends no time above it."""
     longest = targets[-1]
@@ -145,9 +164,9 @@ def _tokenizer(request: RunRequest, model: Model, board: Board | None, progress:
     return engine_for(board.profile).own_tokenizer(board)
 
 
-def _own_prompts(request: RunRequest, claimed: int | None, template: ChatTemplate) -> Files:
+def _own_prompts(request: RunRequest, claimed: int | None, template: ChatTemplate, frames: str) -> Files:
     settings = request.settings
-    files = Files(request.prompts, claimed, template, settings)
+    files = Files(request.prompts, claimed, template, settings, frames)
     shortest, claimed = files.targets[0], None if settings.beyond_claimed else claimed
     if claimed and shortest.length > claimed:
         raise _beyond_the_claim(f"with its answer, {shortest.case} needs {shortest.length} tokens,", claimed)
@@ -175,24 +194,31 @@ def prepare_run(
     engine = engine_for(profile)
     corpus = None if request.prompts else load_corpus(request.corpus, settings.language)
     model = engine.load_model(profile, request.model, request.quant, progress)
-    model = replace(model, projector=load_projector(request.mmproj, progress) if request.mmproj else None)
-    tokenizer, claimed = _tokenizer(request, model, board, progress), model.claimed_context
+    of_text, claimed = _tokenizer(request, model, board, progress), model.claimed_context
+    sight = Sight(request, model, board, progress)
+    tokenizer = sight.tokenizer(of_text)
+    tags = "".join(map(tokenizer.tag, request.frames))
+    frames = tuple(
+        FrameFacts(each.name, each.width, each.height, len(tokenizer.encode(tokenizer.tag(each))), each.sha256)
+        for each in request.frames
+    )
     own_tokenizer, capabilities = model.is_gguf and not request.tokenizer, engine.capabilities(profile)
-    jinja = model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
+    jinja = request.chat_template or (model.metadata.get("tokenizer.chat_template") if own_tokenizer else None)
     template = ChatTemplate(chat_frame(jinja, tokenizer, settings.system), tokenizer)
     workload: Workload
     if corpus is None:
-        workload = _own_prompts(request, claimed, template)
+        workload = _own_prompts(request, claimed, template, tags)
         targets, floor = workload.targets, workload.targets[0].length
     else:
         takes_tokens = {Capability.LOGITS, Capability.VISIBLE_CACHE} <= set(capabilities)
+        lengths = _lengths_that_hold(frames, settings, named=request.options.lengths is not None)
         workload = built = (TokenPrompts if takes_tokens else ChatPrompts)(
-            _lengths_to_run(settings, claimed),
-            HaystackBuilder(corpus, template, settings.seed),
+            _lengths_to_run(settings.model_copy(update={"lengths": lengths}), claimed),
+            HaystackBuilder(corpus, template, settings.seed, tags),
             settings.answer_tokens,
         )
-        targets = tuple(sorted({*built.targets, *map(Target, settings.lengths)}))
-        floor = max(_SEARCH_FLOOR, built.shortest_possible)
+        targets = tuple(sorted({*built.targets, *map(Target, lengths)}))
+        floor = max(_floor(frames), built.shortest_possible)
     can_share = corpus is not None and model.can_share_a_pass and Capability.ROLLBACK in capabilities
     plan = Plan(
         targets=targets,
@@ -203,19 +229,23 @@ def prepare_run(
         engine=engine.name,
         capabilities=capabilities,
         impossible={},
-        text_only=model.may_take_images or model.projector is not None,
+        frames=frames,
         baseline=summarize(request.baseline) if request.baseline else None,
         warnings=tokenizer.warnings if own_tokenizer else (),
-        unheeded_end_of_turn=unheeded_end_of_turn(jinja, template.frame, tokenizer),
+        unheeded_end_of_turn=unheeded_end_of_turn(jinja, template.frame, of_text),
     )
     inputs = RunInputs(
-        request.options, settings, plan, model, template, own_tokenizer, corpus, workload, progress
+        request.options, settings, plan, sight.model, template, own_tokenizer, corpus, workload, progress
     )
     if not for_another_machine:
         inputs = replace(
             inputs, is_the_host=profile.address == LOCAL, shares_machine=is_loopback(profile.address)
         )
-    prepared = PreparedRun(model, template, workload, *_open_checks(inputs))
+    probers, plan = _open_checks(inputs)
+    # A check's own images may have brought the projector in.
+    model = sight.model
+    plan = replace(plan, text_only=not frames and (model.may_take_images or model.projector is not None))
+    prepared = PreparedRun(model, template, workload, probers, plan)
     # A corpus that is too short is found here, and not halfway through the run.
     prepared.timed_prompt(workload.targets[-1])
     return prepared

@@ -11,6 +11,7 @@ from edgectx.board.links.open import is_labgrid
 from edgectx.board.open import board_class
 from edgectx.board.profile import Profile, load_profile
 from edgectx.board.shell_board import ShellBoard
+from edgectx.core.image import Image
 from edgectx.core.results import Result
 from edgectx.core.settings import Settings, Timeouts
 from edgectx.engines.registry import engine_for
@@ -23,6 +24,7 @@ from edgectx.util.flag import FilePath
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
 from edgectx.util.schema import validate
+from edgectx.util.textfile import read_text
 from edgectx.util.textflags import check_text_flags, refuse_empty_flags
 
 _PROFILE_FLAGS = ("address", "user", "identity", "host_key", "password_env", "python", "workdir")
@@ -56,6 +58,8 @@ class RunRequest:
     # Each check reads its own flags from these.
     options: Options
     baseline: Result | None = None
+    frames: tuple[Image, ...] = ()
+    chat_template: str | None = None
     mmproj: str | None = None
     tokenizer: str | None = None
 
@@ -84,6 +88,23 @@ def check_id(name: str | None, flag: str) -> None:
 
 def _paths(files: FilePath | Sequence[FilePath]) -> tuple[Path, ...]:
     return tuple(user_path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files))
+
+
+def _frames(specs: FilePath | Sequence[FilePath]) -> tuple[Image, ...]:
+    if not specs:
+        return ()
+    # Pillow is slow to load.
+    from edgectx.prompting.images import load_images
+
+    return load_images([os.fspath(spec) for spec in ([specs] if isinstance(specs, str | os.PathLike) else specs)])
+
+
+def _chat_template(file: FilePath | None) -> str | None:
+    if file is None:
+        return None
+    if "messages" not in (template := read_text(user_path(file))):
+        raise InputError(f"{file} is no chat template: it never reads `messages`.", "Give a Jinja template.")
+    return template
 
 
 def make_board_request(options: BoardOptions) -> BoardRequest:
@@ -120,5 +141,7 @@ def make_request(options: Options) -> RunRequest:
         baseline=baseline,
         run_id=options.run_id,
         options=options,
+        frames=_frames(options.image),
+        chat_template=_chat_template(options.chat_template),
         **given(options, ("mmproj", "tokenizer")),
     )

@@ -59,7 +59,7 @@ class Fidelity(Check):
         if reference is None:
             if inputs.is_the_host:
                 return Unmeasured(f"the board is this host; {FILE_REMEDY}")
-            reference = HostReference(inputs.model, inputs.settings.runtime, inputs.progress, with_floor=True)
+            reference = HostReference(inputs.model, inputs.settings.runtime, inputs.progress, with_floor=True, images=inputs.template.tokenizer.images)
         prober = DivergenceProber(self, inputs, scorings, reference, needles=False)
         # The host's free memory goes into the samples and never the plan, which a resumed run must share.
         prober.begin()

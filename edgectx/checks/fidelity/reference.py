@@ -4,7 +4,7 @@ import hashlib
 import json
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from pydantic import TypeAdapter, ValidationError
 from edgectx.agent.distributions import unpack
 from edgectx.checks.fidelity.divergence import divergence, lower_bound
 from edgectx.checks.fidelity.worker import ROWS, CannotComputeError, Worker, WorkerDiedError
+from edgectx.core.image import CountedImage
 from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Scoring
 from edgectx.core.sample_data import Json
@@ -35,6 +36,8 @@ from edgectx.util.units import MIB, format_size, round_up_length
 
 # The settings that are meant to change a model's output. Any other must leave it within the floor.
 DECLARED = ("cache_type_k", "cache_type_v", "rope_freq_base")
+# These change an image's tokens, and so the prompt itself.
+_OF_IMAGES = ("image_min_tokens", "image_max_tokens")
 # Python, the libraries and the tokenizer, which a forecast leaves out.
 _PROCESS_BYTES = 200 * MIB
 # Far too little to matter to a model, and enough to send every later rounding another way.
@@ -115,9 +118,10 @@ def _engine_version() -> str:
 
 
 class HostReference(Reference):
-    def __init__(self, model: Model, declared: Runtime, progress: Progress, *, with_floor: bool) -> None:
+    def __init__(self, model: Model, declared: Runtime, progress: Progress, *, with_floor: bool, images: Mapping[int, CountedImage] | None = None) -> None:
         self._model, self._progress, self._with_floor = model, progress, with_floor
-        self._runtime = Runtime(**declared.model_dump(include=set(DECLARED)))
+        self._images = dict(images or {})
+        self._runtime = Runtime(**declared.model_dump(include={*DECLARED, *_OF_IMAGES}))
         self.identity = identity(model, self._runtime)
         key = [self.identity["sha256"], self.identity["settings"], with_floor, _engine_version()]
         self._folder = cache_dir("references", _digest(key)[:32])
@@ -134,6 +138,8 @@ class HostReference(Reference):
         forecast = memory_forecast(self._model.metadata, weights_bytes, length, self._runtime)
         needed = weights_bytes * 3 // 2 if isinstance(forecast, Unmeasured) else forecast.resident_bytes
         needed += _PROCESS_BYTES + 8 * ROWS * len(self._model.metadata.get("tokenizer.ggml.tokens", ()))
+        # The encoder's buffers are about as large as its weights.
+        needed += 2 * self._model.projector.size if self._model.projector and self._images else 0
         if needed <= (free := psutil.virtual_memory().available):
             return None
         return f"{self._model.name} needs {format_size(needed)} on the host, which has {format_size(free)}"
@@ -184,8 +190,8 @@ class HostReference(Reference):
             worker.kill()
         self._thread.shutdown(cancel_futures=True)
 
-    def _open_worker(self) -> Worker:
-        self._worker = worker = Worker()
+    def _open_worker(self, *, with_images: bool = False) -> Worker:
+        self._worker = worker = Worker(self._images if with_images else None)
         if self._closed.is_set():
             worker.kill()
         return worker
@@ -225,7 +231,7 @@ class HostReference(Reference):
             self._keep(job, self._read_control(job.scoring))
         if not (others := [job for job in jobs if job.scoring is not job.control]):
             return
-        with self._open_worker() as worker:
+        with self._open_worker(with_images=True) as worker:
             worker.load(self._model, self._runtime, max(job.length for job in others))
             # Shortest first, so that each goes on from the last one's cache.
             for job in sorted(others, key=lambda each: each.scoring.start):

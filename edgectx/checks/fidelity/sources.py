@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from dataclasses import replace
 from contextlib import suppress
 from pathlib import Path
 
@@ -80,4 +81,4 @@ def better_reference(inputs: RunInputs) -> FileReference | HostReference:
     if file := given_file(inputs):
         return _require_settings(file, runtime)
     model = _better_model(os.fspath(inputs.options.reference), inputs)
-    return HostReference(model, runtime, inputs.progress, with_floor=False)
+    return HostReference(replace(model, projector=inputs.model.projector), runtime, inputs.progress, with_floor=False, images=inputs.template.tokenizer.images)

@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ import psutil
 from edgectx.agent import prompts
 from edgectx.agent.lines import encode
 from edgectx.agent.probe import allowed_cpus
+from edgectx.core.image import CountedImage
 from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Scoring
 from edgectx.core.sample_data import Json
@@ -35,7 +37,8 @@ class WorkerDiedError(Exception):
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, images: Mapping[int, CountedImage] | None = None) -> None:
+        self._images = images or {}
         self._folder = tempfile.TemporaryDirectory(prefix="edgectx-reference-")
         root = str(Path(__file__).parents[3])
         self._process = subprocess.Popen(
@@ -72,16 +75,21 @@ class Worker:
                 return dict(message["result"])
         raise WorkerDiedError(f"its process ended with status {self._process.wait()}")
 
+    def _stage(self, content: bytes) -> str:
+        file = Path(self._folder.name, hashlib.sha256(content).hexdigest())
+        file.write_bytes(content)
+        return str(file)
+
     def _quote(self, tokens: Tokens) -> Json:
-        packed = prompts.pack(tokens)
-        file = Path(self._folder.name, f"{hashlib.sha256(packed).hexdigest()}.tokens")
-        file.write_bytes(packed)
-        return {"file": str(file), "keep": len(tokens), "then": ()}
+        shown = ((token, self._images[token]) for token in self._images.keys() & set(tokens))
+        images = {token: {"file": self._stage(each.image.content), "tokens": each.tokens} for token, each in shown}
+        return {"file": self._stage(prompts.pack(tokens)), "keep": len(tokens), "then": (), "images": images}
 
     def load(self, model: Model, runtime: Runtime, context: int, *, repack: bool = True) -> None:
         threads = min(psutil.cpu_count(logical=False) or 1, len(allowed_cpus()))
         settings = runtime.model_dump() | {"threads": threads, "threads_batch": threads, "repack": repack}
-        self._call("load", model=str(model.files[0].path), settings=settings, context=context)
+        projector = {"mmproj": str(model.projector.path)} if model.projector and self._images else {}
+        self._call("load", model=str(model.files[0].path), settings=settings, context=context, **projector)
 
     def score(self, scoring: Scoring, watched: Tokens | None = None, *, choose: bool = False) -> Json:
         """With `choose`, the result's `chosen` are the tokens to watch."""

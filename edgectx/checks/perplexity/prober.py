@@ -65,7 +65,7 @@ class _OfThePassage(PerplexityProber):
         return score_the_end(prompt, prompt.keep)
 
     def control_scoring(self, target: Target) -> Scoring:
-        builder = self._builder
+        builder = self._builder.plain
         length = max(CONTROL_TOKENS, builder.opening + 2 * len(builder.passage))
         return _whole(
             builder.ending_with(builder.build((), length), builder.passage, length).tokens, "passage"
@@ -88,7 +88,8 @@ class _OfTheFile(PerplexityProber):
     def control_scoring(self, target: Target) -> Scoring | None:
         tokens, opening, end = self._files.text_in(target)
         nearby = tokens[max(opening, end - CONTROL_TOKENS) : end]
-        return _whole(tokens[:opening] + nearby, target.case) if end - opening > SCORED_TOKENS else None
+        control = _whole(self._files.plain_opening + nearby, target.case)
+        return control if end - opening > SCORED_TOKENS else None
 
 
 def open_prober(inputs: RunInputs) -> PerplexityProber | Unmeasured:

@@ -10,6 +10,7 @@ from edgectx.board.bundle import agent_sha256
 from edgectx.board.shell import Script
 from edgectx.board.shell_board import ShellBoard
 from edgectx.core.engine import Engine, Item, Step
+from edgectx.core.image import Image
 from edgectx.core.prompt import Prompt, TimedPrompt
 from edgectx.core.requests import Scoring
 from edgectx.core.sample_data import Json
@@ -20,6 +21,7 @@ from edgectx.metrics.paging import MAX_SWAP_BYTES
 from edgectx.metrics.timings import MARGIN
 from edgectx.metrics.ttft import MAX_TTFT
 from edgectx.model.facts import Model
+from edgectx.model.tokenizer import Tokenizer
 from edgectx.util.errors import BoardError, InputError
 
 TESTED_LLAMA_CPP_PYTHON = "0.3.38"
@@ -29,8 +31,9 @@ _TIMED_S = 2.0
 
 
 class AgentEngine(Engine):
-    def __init__(self, board: ShellBoard, model: Model | None, settings: Settings) -> None:
+    def __init__(self, board: ShellBoard, model: Model | None, settings: Settings, tokenizer: Tokenizer | None = None, *, frames: bool = False) -> None:
         self._board, self._model, self._settings = board, model, settings
+        self._tokenizer, self._frames = tokenizer, frames
         self.runtime: Json = {}
         self.code_sha256 = agent_sha256()
         self.staged: dict[str, str] = {}
@@ -47,7 +50,7 @@ class AgentEngine(Engine):
                 f"{board} does not let the engine run on CPUs {','.join(map(str, runtime.cpus))}.",
                 "Choose --cpus among those that are online there.",
             )
-        if runtime.gpu_layers and not described["gpu_offload"]:
+        if (runtime.gpu_layers or runtime.mmproj_offload) and not described["gpu_offload"]:
             raise self._gpu_unused()
 
     def warnings(self) -> list[str]:
@@ -110,13 +113,22 @@ class AgentEngine(Engine):
 
     def _quote(self, prompt: Prompt) -> Json:
         file = self._board.stager.small_file(prompts.pack(prompt.base), "prompts", ".tokens")
-        return {"file": str(file), "keep": prompt.keep, "then": prompt.then}
+        images = {
+            token: {"file": self._staged_image(each.image), "tokens": each.tokens}
+            for token, each in (self._tokenizer.images_in(prompt.tokens) if self._tokenizer else {}).items()
+        }
+        quoted = {"file": str(file), "keep": prompt.keep, "then": prompt.then}
+        return quoted | ({"images": images} if images else {})
+
+    def _staged_image(self, image: Image) -> str:
+        return str(self._board.stager.small_file(image.content, "prompts", f".{image.format}"))
 
     def load(self, step: Step, context: int) -> Json:
         runtime = self._settings.runtime
         threads = runtime.threads or self.runtime["cores"]
         asked = runtime.model_dump() | {"threads": threads, "threads_batch": runtime.threads_batch or threads}
-        loaded = self._ask(step, "load", lambda: {**self.staged, "settings": asked, "context": context})
+        how = {"settings": asked, "context": context, "frames": self._frames}
+        loaded = self._ask(step, "load", lambda: {**self.staged, **how})
         if effective := loaded.get("effective"):
             if runtime.gpu_layers and not effective["gpu_layers"]:
                 raise self._gpu_unused()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from edgectx.core.engine import Engine
-from edgectx.core.plan import Capability
+from edgectx.core.plan import Capability, Plan
 from edgectx.core.results import Result
 from edgectx.core.sample_data import Json, LoadData
 from edgectx.core.settings import Settings
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from edgectx.model.facts import Model
     from edgectx.prompting.template import ChatTemplate
 
-_READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap")
+_READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap", "mmproj_offload")
 
 
 class _Agent(EngineType):
@@ -42,12 +42,12 @@ class _Agent(EngineType):
 
         return load_model(model, quant, progress)
 
-    def open(self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings) -> Engine:
+    def open(self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings, plan: Plan) -> Engine:
         from edgectx.board.shell_board import ShellBoard
         from edgectx.engines.llamacpp.engine import AgentEngine
 
         assert isinstance(board, ShellBoard)
-        return AgentEngine(board, model, settings)
+        return AgentEngine(board, model, settings, template.tokenizer, frames=bool(plan.frames))
 
     def stops_like_llama_cpp(self, loads: Sequence[LoadData]) -> bool:
         return True
