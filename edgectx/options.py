@@ -59,6 +59,9 @@ class Options(BoardOptions, LimitOptions):
     quant: str | None = flag(_WHAT, "TYPE", "What to quantize a checkpoint to. Default: Q4_0.")
     mmproj: FilePath | None = flag(_WHAT, "FILE", "A vision model's projector. Default: found for --image.")
     image: Sequence[FilePath] = flag(_WHAT, "FILE", "A frame in every timed prompt, or a size: 640x480.", ())
+    image_tokens: int | None = flag(
+        _WHAT, "N", "For a server: an image's tokens, if it has no GGUF projector."
+    )
     chat_template: FilePath | None = flag(_WHAT, "FILE", "A Jinja template, in place of the model's own.")
     tokenizer: FilePath | None = flag(_WHAT, "FILE", "For a server: a GGUF, tokenizer.json or hf:ORG/REPO.")
     lengths: str | Sequence[str | int] | None = flag(_WHAT, "LIST", "Context lengths. Default: 2k,4k,8k.")
@@ -89,8 +92,12 @@ class Options(BoardOptions, LimitOptions):
     mmap: str | bool | None = flag(_ENGINE, "on|off", "Map the weights from their file. Default: on.")
     swa_full: str | bool | None = flag(_ENGINE, "on|off", "Full-size window cache. Default: off.")
     image_min_tokens: int | None = flag(_ENGINE, "N", "Scale an image up to this. Default: the projector's.")
-    image_max_tokens: int | None = flag(_ENGINE, "N", "Scale an image down to this. Default: the projector's.")
-    mmproj_offload: str | bool | None = flag(_ENGINE, "on|off", "Projector on the GPU. Default: as the layers.")
+    image_max_tokens: int | None = flag(
+        _ENGINE, "N", "Scale an image down to this. Default: the projector's."
+    )
+    mmproj_offload: str | bool | None = flag(
+        _ENGINE, "on|off", "Projector on the GPU. Default: as the layers."
+    )
 
     run_id: str | None = flag(_RUN, "ID", "Name the run. Repeat the command to resume it.")
     expect_firmware: str | None = flag(_RUN, "TEXT", "Refuse to measure unless the firmware's name has this.")

@@ -47,7 +47,10 @@ class Cache:
 
     def _append_image(self, prompt: Sequence[int], afresh: bool) -> None:
         start = len(self.tokens)
-        image, kept = self.images[str(prompt[start])], Embeddings(self._folder, str(prompt[start]), afresh=afresh)
+        image, kept = (
+            self.images[str(prompt[start])],
+            Embeddings(self._folder, str(prompt[start]), afresh=afresh),
+        )
         end, projector = start + image["tokens"], self._llama.projector
         if projector is None:
             raise EngineError("the prompt holds an image, and no projector is loaded")
@@ -56,7 +59,9 @@ class Cache:
         self._spans.append((start, end, after))
         self._appended(prompt[start:end])
 
-    def advance(self, prompt: Sequence[int], end: int, outputs: Sequence[int] = (), *, afresh: bool = False) -> None:
+    def advance(
+        self, prompt: Sequence[int], end: int, outputs: Sequence[int] = (), *, afresh: bool = False
+    ) -> None:
         """Appends the prompt's next image whole, or else its text as far as `end` or the next image.
 
         `outputs` are places in the prompt. With `afresh` an image is encoded though it has been before.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
-import os
 from pathlib import Path
 from typing import Any
 
@@ -29,14 +28,11 @@ class Embeddings:
 
     def keep(self, tile: int, embeddings: Any, floats: int) -> None:
         """Not in RAM, where they would count against the board's memory."""
-        values, path = (ctypes.c_float * floats).from_address(ctypes.addressof(embeddings.contents)), self._path(tile)
+        values, path = (
+            (ctypes.c_float * floats).from_address(ctypes.addressof(embeddings.contents)),
+            self._path(tile),
+        )
         if path.exists() or not (is_on_disk(self._folder) and has_room(self._folder, ctypes.sizeof(values))):
             return
         with contextlib.suppress(OSError):
             path.write_bytes(values)
-
-
-def drop_all(folder: str) -> None:
-    for path in Path(folder).glob("*.embeddings"):
-        with contextlib.suppress(OSError):
-            os.unlink(path)

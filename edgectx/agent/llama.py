@@ -139,9 +139,7 @@ class Llama:
 
     def logits(self, index: int = -1) -> NDArray[np.float32]:
         """A view that the next `decode` overwrites."""
-        return np.ctypeslib.as_array(
-            llama_cpp.llama_get_logits_ith(self.context, index), (self._vocab_size,)
-        )
+        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self.context, index), (self._vocab_size,))
 
     def cached_range(self) -> tuple[int, int]:
         """The first position still in the cache, and one past the last."""

@@ -37,7 +37,9 @@ def split_image(mtmd: Any, context: Any, bitmap: Any) -> Iterator[list[Chunk]]:
         failed = mtmd.mtmd_tokenize(context, chunks, ctypes.byref(text), (ctypes.c_void_p * 1)(bitmap), 1)
         count = 0 if failed else mtmd.mtmd_input_chunks_size(chunks)
         yield [
-            Chunk(each, mtmd.mtmd_input_chunk_get_type(each) != _TEXT, mtmd.mtmd_input_chunk_get_n_tokens(each))
+            Chunk(
+                each, mtmd.mtmd_input_chunk_get_type(each) != _TEXT, mtmd.mtmd_input_chunk_get_n_tokens(each)
+            )
             for each in (mtmd.mtmd_input_chunks_get(chunks, index) for index in range(count))
         ]
     finally:
@@ -84,7 +86,9 @@ class Projector:
     def _bitmap(self, content: bytes) -> Any:
         mtmd, buffer = self._mtmd, (ctypes.c_uint8 * len(content)).from_buffer_copy(content)
         options = mtmd.mtmd_helper_init_opt_default()
-        if bitmap := mtmd.mtmd_helper_bitmap_init_from_buf(self._context, buffer, len(content), False, options):
+        if bitmap := mtmd.mtmd_helper_bitmap_init_from_buf(
+            self._context, buffer, len(content), False, options
+        ):
             return bitmap
         raise EngineError("the engine can't decode an image's file")
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from edgectx.util.cells import counted
+from edgectx.util.units import counted
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ class Settings(Checked):
     beyond_claimed: bool = False
     question: str | None = None
     system: str | None = None
+    image_tokens: ImageTokens | None = None
     answer_tokens: int = Field(default=64, ge=16, le=2**16)
     # Of the names in --checks, those that are made on the timed prompt.
     checks: tuple[str, ...] = ()

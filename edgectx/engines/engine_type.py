@@ -55,7 +55,9 @@ class EngineType(ABC):
 
     def count_image(self, board: "Board | None", width: int, height: int) -> int:
         """The tokens of such an image, where the host has no projector to count them with."""
-        raise InputError("the prompts hold images, and no vision projector was found.", "Give it as --mmproj.")
+        raise InputError(
+            "the prompts hold images, and no vision projector was found.", "Give it as --mmproj."
+        )
 
     @abstractmethod
     def open(

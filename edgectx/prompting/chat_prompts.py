@@ -75,7 +75,8 @@ class ChatPrompts(BuiltPrompts):
         }
 
     def placed_canaries(self, length: int) -> list[Insert]:
-        places = (int(depth * (length - self._room)) for depth in PLACES.values())
+        first = self.builder.frame_tokens
+        places = (first + int(depth * (length - self._room - first)) for depth in PLACES.values())
         return list(zip(places, self.canaries, strict=True))
 
     def haystack(self, length: int) -> Haystack:

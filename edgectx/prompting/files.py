@@ -60,7 +60,12 @@ def _names(paths: Sequence[Path]) -> dict[str, Path]:
 
 class Files(Workload):
     def __init__(
-        self, paths: Sequence[Path], claimed: int | None, template: ChatTemplate, settings: Settings, frames: str = ""
+        self,
+        paths: Sequence[Path],
+        claimed: int | None,
+        template: ChatTemplate,
+        settings: Settings,
+        frames: str = "",
     ) -> None:
         self._frame, self._tokenizer, self._frames = template.frame, template.tokenizer, frames
         # What comes before a file's text where there are no frames.
@@ -81,7 +86,9 @@ class Files(Workload):
         question = self._settings.question
         if question is None:
             question = load_wording(self._settings.language or detect_language(text)).file_question
-        tokens = self._frame.wrap(self._tokenizer, self._frames + (f"{text}\n\n{question}" if question else text))
+        tokens = self._frame.wrap(
+            self._tokenizer, self._frames + (f"{text}\n\n{question}" if question else text)
+        )
         head, lead = self._frame.head, self._frame.lead + self._frames
         opening, end = (len(head + self._tokenizer.encode(lead + part)) for part in ("", text))
         return Target(self._length_for(len(tokens)), name), (tokens, opening, end)

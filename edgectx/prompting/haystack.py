@@ -61,6 +61,7 @@ class HaystackBuilder:
         self._first_words = self._frame.lead + frames + self.wording.opening
         # How many tokens come before the prose.
         self.opening = len(self._frame.head + self._tokenizer.encode(self._first_words))
+        self.frame_tokens = len(self._tokenizer.encode(frames)) if frames else 0
         # The corpus's first passage is set aside to be scored, so no haystack holds it.
         self.passage, self._passage_sentences = _first_passage(corpus, self._tokenizer, seed)
         self._built = cache(self._build)

@@ -73,7 +73,8 @@ def read_image(path: Path) -> Image:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(
-            f"cannot read the image {path}: {error.strerror}.", "Give an image file, or a size such as 640x480."
+            f"cannot read the image {path}: {error.strerror}.",
+            "Give an image file, or a size such as 640x480.",
         ) from error
     if len(content) > MAX_BYTES:
         raise InputError(f"the image {path} is larger than {MAX_BYTES >> 20} MiB.", "Save it as a JPEG.")

@@ -91,11 +91,18 @@ class ChatTemplate:
     def question(self, prompt: Prompt) -> str:
         return self._without_tail(prompt.then) if prompt.then else ""
 
+    def apart(self, text: str) -> tuple[str, str]:
+        """The tags of a text's images, and its words."""
+        parts = self.tokenizer.parts(text)
+        tags = (self.tokenizer.tag(part.image) for part in parts if not isinstance(part, str))
+        return "".join(tags), "".join(part for part in parts if isinstance(part, str))
+
     def altered(self, document: str, depth: float) -> str | None:
-        """With two neighbouring tokens swapped near this depth.
+        """With two neighbouring tokens swapped near this depth of its words, which follow any images.
 
         It has as many tokens, words and characters as before, so a server would cut it in the same place.
         """
+        tags, document = self.apart(document)
         tokens = self.tokenizer.encode(document)
         pieces = [self.tokenizer.piece(token) for token in tokens]
         centre = int(depth * len(tokens))
@@ -109,5 +116,5 @@ class ChatTemplate:
                 swapped = document[:start] + other + one + document[start + len(one + other) :]
                 alike = len(swapped.split()) == len(document.split()) and swapped != document
                 if alike and len(self.tokenizer.encode(swapped)) == len(tokens):
-                    return swapped
+                    return tags + swapped
         return None

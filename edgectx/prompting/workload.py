@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from typing import Self
 
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.sample_data import Json
@@ -32,6 +33,10 @@ class BuiltPrompts(Workload):
     def plant(self, planter: Callable[[int], Sequence[Insert]]) -> None:
         """Lets a check put names into the haystacks. `planter` gives them for a length."""
         self._planters.append(planter)
+
+    def without_frames(self) -> Self:
+        """For the controls."""
+        return type(self)([target.length for target in self.targets], self.builder.plain, self._answer_tokens)
 
     def _planted(self, length: int) -> list[Insert]:
         return [insert for planter in self._planters for insert in planter(length)]

@@ -20,7 +20,9 @@ class Sight:
 
     def __init__(self, request: RunRequest, model: Model, board: Board | None, progress: Progress) -> None:
         self._request, self._board, self._progress = request, board, progress
-        self.model = replace(model, projector=load_projector(request.mmproj, progress) if request.mmproj else None)
+        self.model = replace(
+            model, projector=load_projector(request.mmproj, progress) if request.mmproj else None
+        )
 
     @cached_property
     def _counter(self) -> ImageCounter | None:
@@ -38,6 +40,8 @@ class Sight:
     def tokenizer(self, text: Tokenizer) -> ImageTokenizer:
         @cache
         def by_size(width: int, height: int) -> int:
+            if given := self._request.settings.image_tokens:
+                return given
             if self._counter:
                 return self._counter.count(width, height)
             return engine_for(self._request.board.profile).count_image(self._board, width, height)

@@ -199,11 +199,15 @@ def prepare_run(
     tokenizer = sight.tokenizer(of_text)
     tags = "".join(map(tokenizer.tag, request.frames))
     frames = tuple(
-        FrameFacts(each.name, each.width, each.height, len(tokenizer.encode(tokenizer.tag(each))), each.sha256)
+        FrameFacts(
+            each.name, each.width, each.height, len(tokenizer.encode(tokenizer.tag(each))), each.sha256
+        )
         for each in request.frames
     )
     own_tokenizer, capabilities = model.is_gguf and not request.tokenizer, engine.capabilities(profile)
-    jinja = request.chat_template or (model.metadata.get("tokenizer.chat_template") if own_tokenizer else None)
+    jinja = request.chat_template or (
+        model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
+    )
     template = ChatTemplate(chat_frame(jinja, tokenizer, settings.system), tokenizer)
     workload: Workload
     if corpus is None:

@@ -17,4 +17,4 @@ def reading(prefill: Json, prompt: Prompt) -> Json:
         "stopped": None if reached else prefill["stopped"],
         "reached": [tokens, seconds],
         "conditions": prefill["conditions"],
-    }
+    } | ({"images": prefill["images"]} if "images" in prefill else {})

@@ -96,7 +96,9 @@ def _frames(specs: FilePath | Sequence[FilePath]) -> tuple[Image, ...]:
     # Pillow is slow to load.
     from edgectx.prompting.images import load_images
 
-    return load_images([os.fspath(spec) for spec in ([specs] if isinstance(specs, str | os.PathLike) else specs)])
+    return load_images(
+        [os.fspath(spec) for spec in ([specs] if isinstance(specs, str | os.PathLike) else specs)]
+    )
 
 
 def _chat_template(file: FilePath | None) -> str | None:

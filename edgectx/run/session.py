@@ -76,7 +76,9 @@ class _Session:
     ) -> None:
         self._store, self._run, self._board = store, run, board
         self._prepared, self._baseline, self._progress = prepared, baseline, board.progress
-        self._engine = ENGINES[run.plan.engine].open(board, prepared.model, prepared.template, run.settings)
+        self._engine = ENGINES[run.plan.engine].open(
+            board, prepared.model, prepared.template, run.settings, run.plan
+        )
         self._clock = time.monotonic()
         board.log_console_with(self._log_console)
         # Until the board is known to be the same, a stored run is left exactly as it was.

@@ -24,7 +24,7 @@ QUALITY_LIMITS = sorted({limit.name for check in CHECKS for limit in check.limit
 _PLAIN_FLAGS = (
     *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens", "budget", "language"),
     *("seed", "allow_swap", "cool_to", "heat_soak", "fresh_boot", "require", "expect_firmware"),
-    "allow_change",
+    *("allow_change", "image_tokens"),
 )
 _OWN_PROMPT_ANSWER_TOKENS = 256
 

@@ -48,8 +48,10 @@ def _unchecked(index: SampleIndex, rows: Sequence[LengthResult], max_context: in
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if unknown := [row for row in passed if row.cold and row.peak_memory_bytes is None]:
         unchecked["memory"] = unknown[-1].unmeasured["peak_memory_bytes"]
+    if index.plan.frames:
+        return unchecked
     if any(_has_projector(sample) for sample in index.samples):
-        unchecked["images"] = "text-only: the vision projector counts in memory, but no image was evaluated"
+        unchecked["images"] = "text-only: the projector counts in memory, but no image was timed; add --image"
     elif index.plan.text_only:
         unchecked["images"] = "text-only: no vision projector was loaded or counted in memory"
     return unchecked

@@ -50,7 +50,7 @@ class Fidelity(Check):
     def prepare(self, inputs: "RunInputs") -> Prober | Unmeasured:
         from edgectx.checks.fidelity.prober import DivergenceProber
         from edgectx.checks.fidelity.reference import FILE_REMEDY, HostReference, Reference
-        from edgectx.checks.fidelity.sources import file_of_the_same_model
+        from edgectx.checks.fidelity.sources import file_of_the_same_model, lacks_projector
         from edgectx.checks.perplexity.prober import open_prober
 
         if isinstance(scorings := open_prober(inputs), Unmeasured):
@@ -59,7 +59,15 @@ class Fidelity(Check):
         if reference is None:
             if inputs.is_the_host:
                 return Unmeasured(f"the board is this host; {FILE_REMEDY}")
-            reference = HostReference(inputs.model, inputs.settings.runtime, inputs.progress, with_floor=True, images=inputs.template.tokenizer.images)
+            if lack := lacks_projector(inputs):
+                return lack
+            reference = HostReference(
+                inputs.model,
+                inputs.settings.runtime,
+                inputs.progress,
+                with_floor=True,
+                images=inputs.template.tokenizer.images,
+            )
         prober = DivergenceProber(self, inputs, scorings, reference, needles=False)
         # The host's free memory goes into the samples and never the plan, which a resumed run must share.
         prober.begin()

@@ -118,7 +118,15 @@ def _engine_version() -> str:
 
 
 class HostReference(Reference):
-    def __init__(self, model: Model, declared: Runtime, progress: Progress, *, with_floor: bool, images: Mapping[int, CountedImage] | None = None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        declared: Runtime,
+        progress: Progress,
+        *,
+        with_floor: bool,
+        images: Mapping[int, CountedImage] | None = None,
+    ) -> None:
         self._model, self._progress, self._with_floor = model, progress, with_floor
         self._images = dict(images or {})
         self._runtime = Runtime(**declared.model_dump(include={*DECLARED, *_OF_IMAGES}))

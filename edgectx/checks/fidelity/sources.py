@@ -2,13 +2,14 @@
 
 import hashlib
 import os
-from dataclasses import replace
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from edgectx.checks.fidelity.file import REMEDY, FileReference
 from edgectx.checks.fidelity.reference import DECLARED, HostReference
 from edgectx.checks.inputs import RunInputs
+from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Runtime
 from edgectx.model.facts import Model
 from edgectx.model.source import load_model
@@ -49,6 +50,12 @@ def _better_model(spec: str, inputs: RunInputs) -> Model:
     return model
 
 
+def lacks_projector(inputs: RunInputs) -> Unmeasured | None:
+    if inputs.plan.frames and (inputs.settings.image_tokens or not inputs.model.projector):
+        return Unmeasured("the host has no projector to read the frames with")
+    return None
+
+
 def given_file(inputs: RunInputs) -> FileReference | None:
     spec = inputs.options.reference
     if spec is None or (path := names_a_file(os.fspath(spec))) is None:
@@ -81,4 +88,14 @@ def better_reference(inputs: RunInputs) -> FileReference | HostReference:
     if file := given_file(inputs):
         return _require_settings(file, runtime)
     model = _better_model(os.fspath(inputs.options.reference), inputs)
-    return HostReference(replace(model, projector=inputs.model.projector), runtime, inputs.progress, with_floor=False, images=inputs.template.tokenizer.images)
+    if lack := lacks_projector(inputs):
+        raise InputError(
+            f"--reference can't be computed: {lack.reason}.", "Give --mmproj, and no --image-tokens."
+        )
+    return HostReference(
+        replace(model, projector=inputs.model.projector),
+        runtime,
+        inputs.progress,
+        with_floor=False,
+        images=inputs.template.tokenizer.images,
+    )

@@ -82,7 +82,9 @@ class Worker:
 
     def _quote(self, tokens: Tokens) -> Json:
         shown = ((token, self._images[token]) for token in self._images.keys() & set(tokens))
-        images = {token: {"file": self._stage(each.image.content), "tokens": each.tokens} for token, each in shown}
+        images = {
+            token: {"file": self._stage(each.image.content), "tokens": each.tokens} for token, each in shown
+        }
         return {"file": self._stage(prompts.pack(tokens)), "keep": len(tokens), "then": (), "images": images}
 
     def load(self, model: Model, runtime: Runtime, context: int, *, repack: bool = True) -> None:

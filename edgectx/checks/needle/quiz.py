@@ -75,6 +75,8 @@ class QuizProber(Prober):
         self._wording, self._opening = prompts.builder.wording.needle, prompts.builder.opening
         self._needles = list(islice(invent(self._wording, prompts.builder.seed), _NEEDLES_A_ROUND))
         self._control, self._asking = cache(self._write_control), cache(self._write)
+        if prompts.builder.frames:
+            self._control = QuizProber(prompts.without_frames(), round_)._control
         prompts.plant(self._placed)
 
     def _quiz(self, needles: Sequence[Needle]) -> Quiz:
@@ -91,8 +93,9 @@ class QuizProber(Prober):
 
     def _needles_in(self, length: int) -> int:
         """How many a length is asked: the most that still leave room for prose between them."""
+        frames = self._builder.frame_tokens
         for count, share in ((MAX_ASKED, 0.6), (MIN_ASKED, 0.85)):
-            if self._opening + sum(self._room_for(count)) <= length * share:
+            if self._opening - frames + sum(self._room_for(count)) <= (length - frames) * share:
                 return count
         return 0
 
@@ -134,7 +137,7 @@ class QuizProber(Prober):
                 break
             chosen = []
             # From the deep end, where needles are scarcest.
-            for depth in reversed(spread(0, limit, min(count, len(left)))):
+            for depth in reversed(spread(self._builder.frame_tokens, limit, min(count, len(left)))):
                 chosen.append(min(left, key=lambda needle: abs(left[needle] - depth)))
                 del left[chosen[-1]]
             keep = self._builder.ending_with(haystack, self._quiz(chosen).tokens, length).keep

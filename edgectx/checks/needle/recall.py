@@ -31,6 +31,8 @@ class RecallProber(Prober):
         # Without a prompt cache each question costs a whole prefill, so twelve are then asked in one.
         self._one_at_a_time = plan.can(Capability.PROMPT_CACHE)
         self._names, self._control = cache(self._invent), cache(self._write_control)
+        if prompts.builder.frames:
+            self._control = RecallProber(prompts.without_frames(), plan)._control
         prompts.plant(lambda length: self._placed(length, self._needles_in(length, 0)))
 
     def _invent(self, round_: int) -> list[Needle]:

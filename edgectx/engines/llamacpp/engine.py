@@ -31,7 +31,15 @@ _TIMED_S = 2.0
 
 
 class AgentEngine(Engine):
-    def __init__(self, board: ShellBoard, model: Model | None, settings: Settings, tokenizer: Tokenizer | None = None, *, frames: bool = False) -> None:
+    def __init__(
+        self,
+        board: ShellBoard,
+        model: Model | None,
+        settings: Settings,
+        tokenizer: Tokenizer | None = None,
+        *,
+        frames: bool = False,
+    ) -> None:
         self._board, self._model, self._settings = board, model, settings
         self._tokenizer, self._frames = tokenizer, frames
         self.runtime: Json = {}

@@ -18,7 +18,15 @@ if TYPE_CHECKING:
     from edgectx.model.facts import Model
     from edgectx.prompting.template import ChatTemplate
 
-_READ_BACK = ("flash_attn", "cache_type_k", "cache_type_v", "threads", "threads_batch", "mmap", "mmproj_offload")
+_READ_BACK = (
+    "flash_attn",
+    "cache_type_k",
+    "cache_type_v",
+    "threads",
+    "threads_batch",
+    "mmap",
+    "mmproj_offload",
+)
 
 
 class _Agent(EngineType):
@@ -37,12 +45,19 @@ class _Agent(EngineType):
                 "--tokenizer is for a profile's [server].", "The agent uses the GGUF's own. Leave it out."
             )
 
+        if options.image_tokens is not None:
+            raise InputError(
+                "--image-tokens is for a profile's [server].", "Use --image-max-tokens, or leave it out."
+            )
+
     def load_model(self, profile: "Profile", model: str, quant: str | None, progress: Progress) -> "Model":
         from edgectx.model.source import load_model
 
         return load_model(model, quant, progress)
 
-    def open(self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings, plan: Plan) -> Engine:
+    def open(
+        self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings, plan: Plan
+    ) -> Engine:
         from edgectx.board.shell_board import ShellBoard
         from edgectx.engines.llamacpp.engine import AgentEngine
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from edgectx.board.profile import Server
+from edgectx.core.image import CountedImage
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.dialects.openai import Dialect
 from edgectx.engines.server.dialects.registry import DIALECTS
@@ -57,6 +58,9 @@ class Client:
         # How long a prefill of this many bytes may be silent: most servers say nothing before the first
         # token.
         self.prefill_timeout_s: Callable[[int], float] = lambda _: 0.0
+        # Finds the images in a message.
+        self.parts: Callable[[str], list[str | CountedImage]] = lambda text: [text]
+        self._cold_marks: set[str] = set()
 
     def scrubbed(self, text: str) -> str:
         return text.replace(self._key, "[the key]") if self._key else text
@@ -136,6 +140,25 @@ class Client:
         )
         return options | ({"logprobs": True, "top_logprobs": 1} if logprobs else {})
 
+    def _content(self, text: str, mark: str) -> str | list[Json]:
+        """It ends in text, for the question to go on from."""
+        parts = self.parts(text)
+        if all(isinstance(part, str) for part in parts):
+            return text
+        from edgectx.prompting.images import data_uri, marked
+
+        content: list[Json] = []
+        for part in (*parts, *([] if isinstance(parts[-1], str) else [""])):
+            if isinstance(part, str):
+                content.append({"type": "text", "text": part})
+            else:
+                # A server may keep an image's encoding apart from any prompt.
+                image = (
+                    marked(part.image, mark + part.image.sha256) if mark in self._cold_marks else part.image
+                )
+                content.append({"type": "image_url", "image_url": {"url": data_uri(image)}})
+        return content
+
     def chat(
         self,
         document: str,
@@ -152,13 +175,14 @@ class Client:
     ) -> Reply:
         """`mark` goes before everything else, so that no cache knows the prompt. `cue` begins the answer."""
         system = [{"role": "system", "content": mark + self._system}] if self._system else []
-        opening = _dumped(
-            {"messages": [*system, {"role": "user", "content": ("" if system else mark) + document}]}
-        )
+        self._cold_marks |= {mark} if cold and mark else set()
+        content = self._content(("" if system else mark) + document, mark)
+        opening = _dumped({"messages": [*system, {"role": "user", "content": content}]})
+        closing = "}" if isinstance(content, str) else "}]}"
         begun = "," + _dumped({"role": "assistant", "content": cue}) if cue else ""
         options = _dumped(self._options(max_tokens, cold, to_the_end, logprobs))
-        rest = f"{_dumped(question)[1:]}}}{begun}],{options[1:]}"
-        shared = opening.removesuffix('"}]}').encode()
+        rest = f"{_dumped(question)[1:]}{closing}{begun}],{options[1:]}"
+        shared = opening.removesuffix(f'"{closing}]}}').encode()
         request = HttpRequest(f"{self._endpoint.base}/chat/completions", shared, rest.encode(), self._stall_s)
         reply = self._ask(
             replace(request, first_token_s=first_token_s, max_chunks=max_pieces(max_tokens), name=name)

@@ -37,8 +37,11 @@ from edgectx.util.errors import BoardError
 
 
 class ServerEngine(Engine):
-    def __init__(self, board: Board, model: Model, template: ChatTemplate, settings: Settings) -> None:
+    def __init__(
+        self, board: Board, model: Model, template: ChatTemplate, settings: Settings, *, frames: bool = False
+    ) -> None:
         assert board.profile.server
+        self._frames = frames
         self._board, self._server, self._model = board, board.profile.server, model
         self._template, self._settings = template, settings
         self._server_host = (
@@ -71,6 +74,7 @@ class ServerEngine(Engine):
     @functools.cached_property
     def _client(self) -> Client:
         client = make_client(self._board, self._server_host, self._settings.system, self._while_waiting)
+        client.parts = self._template.tokenizer.parts
         client.prefill_timeout_s = lambda size: (
             self._talk.calibration.timeout_s(size) if self._conversation else 0.0
         )
@@ -87,6 +91,7 @@ class ServerEngine(Engine):
             claimed=self._model.claimed_context,
             stall_s=self._board.timeouts.stall_timeout,
             timeout_s=self._board.timeouts.wait or 0,
+            shows_images=bool(self._template.tokenizer.images),
         )
 
     def keep_alive(self) -> None:
@@ -218,6 +223,8 @@ class ServerEngine(Engine):
             if not calibration.counts_tokens:
                 loaded["unchecked"]["tokens"] = "the server gives no count to hold the tokenizer's against"
             self._fresh, self._mark = bool(self._server.start), ""
+            # The timed prompt will fill it, as far as it needs to.
+            loaded |= {"image_buffer_bytes": 0} if self._frames else {}
             loaded |= {
                 "calibration": dataclasses.asdict(calibration),
                 "takes_extras": self._client.takes_extras,

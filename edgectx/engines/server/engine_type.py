@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edgectx.core.engine import Engine
-from edgectx.core.plan import Capability
+from edgectx.core.plan import Capability, Plan
 from edgectx.core.results import Result
 from edgectx.core.sample_data import LoadData
 from edgectx.core.settings import Settings
@@ -44,7 +44,10 @@ class _Server(EngineType):
                 "--cool-to and hooks.load need a shell, and this board is a bare URL.",
                 "Leave them out, or give the board's own address.",
             )
-        if options.mmproj is None and "mmproj" in placeholders(profile.server.start, profile.server.prepare):
+        will_be_found = options.image and not options.image_tokens
+        if not (options.mmproj or will_be_found) and "mmproj" in placeholders(
+            profile.server.start, profile.server.prepare
+        ):
             raise InputError("the profile's [server] needs a vision projector.", "Give --mmproj.")
 
     def described(self, profile: "Profile") -> dict[str, str]:
@@ -70,10 +73,17 @@ class _Server(EngineType):
 
         return servers_tokenizer(board)
 
-    def open(self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings) -> Engine:
+    def count_image(self, board: "Board | None", width: int, height: int) -> int:
+        from edgectx.engines.server.connect import servers_image_tokens
+
+        return servers_image_tokens(board, width, height)
+
+    def open(
+        self, board: "Board", model: "Model", template: "ChatTemplate", settings: Settings, plan: Plan
+    ) -> Engine:
         from edgectx.engines.server.engine import ServerEngine
 
-        return ServerEngine(board, model, template, settings)
+        return ServerEngine(board, model, template, settings, frames=bool(plan.frames))
 
     def stops_like_llama_cpp(self, loads: Sequence[LoadData]) -> bool:
         return any(load["effective"].get("server") == "llama-server" for load in loads)

@@ -28,6 +28,9 @@ _VARIABLES = {
     "gpu_layers": "LLAMA_ARG_N_GPU_LAYERS",
     "rope_freq_base": "LLAMA_ARG_ROPE_FREQ_BASE",
     "swa_full": "LLAMA_ARG_SWA_FULL",
+    "image_min_tokens": "LLAMA_ARG_IMAGE_MIN_TOKENS",
+    "image_max_tokens": "LLAMA_ARG_IMAGE_MAX_TOKENS",
+    "mmproj_offload": "LLAMA_ARG_MMPROJ_OFFLOAD",
 }
 # Older engines raise a smaller one to this.
 _SMALLEST_BATCH = 64

@@ -1,5 +1,6 @@
 """Needles and perplexity, as far as a server can give them."""
 
+from edgectx.core.image import CountedImage
 from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
@@ -26,6 +27,14 @@ def _listed(scored: list[Scored], tokens: Tokens) -> list[list[tuple[int, float]
     return listed
 
 
+def _with_images(talk: Conversation, tokens: Tokens) -> Tokens | list[str | CountedImage]:
+    """A prompt that holds images can't be sent as tokens. The server gives its text a BOS by itself."""
+    tokenizer = talk.template.tokenizer
+    if not tokenizer.images_in(tokens):
+        return tokens
+    return tokenizer.parts(tokenizer.decode(tokens[tokenizer.adds_bos :]))
+
+
 def needles(talk: Conversation, recall: Recall, mark: str) -> Json:
     """`mark` is what the prompt in the server's cache begins with."""
     if recall.question_for_all:
@@ -46,7 +55,8 @@ def perplexity(talk: Conversation, scoring: Scoring) -> Json:
         return {"unmeasured": "the server's token ids are not those of the model given"}
     tokens, first = scoring.prompt.tokens, scoring.targets[0]
     try:
-        scored = client.dialect.score(client, tokens[:first], tokens[first:], _LISTED if scoring.watch else 1)
+        before = _with_images(talk, tokens[:first])
+        scored = client.dialect.score(client, before, tokens[first:], _LISTED if scoring.watch else 1)
     except NoAnswerError as refusal:
         if refusal.reply.status not in (400, 404) or (refusal.refused_for_length and refusal.reply.error):
             raise

@@ -45,6 +45,7 @@ class Startup:
     stall_s: float
     # For a server that edgectx does not start, and that may be booting or restarting.
     timeout_s: float
+    shows_images: bool
     _checked_model: str | None = None
 
     def _start(self, server_host: ServerHost, name: str, command: str) -> None:
@@ -118,7 +119,11 @@ class Startup:
             unchecked["model"] = "the server's model could not be held against a hash"
         if ignored := launch.check_settings(self.named, effective, dialect.reads_back, bool(server.start)):
             unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this server nor read back"
-        if "mmproj" in values and not (effective.get("vision") if dialect.reads_back else "mmproj" in handed):
+        # Where images are sent, the answers show whether it has one.
+        has_projector = (
+            effective.get("vision") if dialect.reads_back else "mmproj" in handed or self.shows_images
+        )
+        if ("mmproj" in values or self.shows_images) and not has_projector:
             raise BoardError(
                 "the server has not loaded the vision projector.", "Pass {mmproj} in server.start."
             )

@@ -35,6 +35,29 @@ def shortfall(reply: Reply, sent: int, calibration: Calibration) -> str | None:
     return None
 
 
+def miscounted_images(reply: Reply, sent: int, talk: Conversation, document: str) -> str | None:
+    """Says so if the server dropped the images. One that gives them other tokens than planned is an error."""
+    images = len(talk.template.tokenizer.encode(tags)) if (tags := talk.template.apart(document)[0]) else 0
+    if not (images and talk.calibration.counts_tokens and reply.prompt_tokens):
+        return None
+    theirs = reply.prompt_tokens - (sent - images)
+    if abs(theirs - images) <= COUNT_SLACK:
+        return None
+    if abs(theirs) <= COUNT_SLACK:
+        return (
+            f"the server drops the images: it evaluated {reply.prompt_tokens} of the prompt's {sent} tokens"
+        )
+    if theirs > images:
+        raise BoardError(
+            f"the server counts {theirs} tokens for the images, where {images} were planned.",
+            "Give its limits as --image-min-tokens and --image-max-tokens, or its count as --image-tokens.",
+        )
+    return (
+        f"the server evaluated {reply.prompt_tokens} of the prompt's {sent} tokens; if it scales images down, "
+        "give its --image-max-tokens"
+    )
+
+
 def _why_not_cold(reply: Reply, sent: int, calibration: Calibration, template: ChatTemplate) -> str | None:
     """The template's own first tokens are in any cache that has seen a prompt, and weigh nothing."""
     if reply.ending is Ending.TOO_SLOW or shortfall(reply, sent, calibration):
@@ -136,6 +159,8 @@ def time_cold(
             voided.append(reason)
             continue
         how = {"answer": _answer(reply, talk, room, to_the_end), "mark": mark, "voided": voided}
+        if reason := miscounted_images(reply, sent, talk, document):
+            how["truncated"] = reason
         return _sample(reply, sent, talk.calibration) | how | talk.client.transport.describe()
     raise BoardError(
         f"the server gave no cold timing in {_COLD_TRIES} tries: {voided[-1]}.",

@@ -1,8 +1,10 @@
 """llama.cpp's own server."""
 
+import base64
 import re
 from typing import TYPE_CHECKING, Any
 
+from edgectx.core.image import CountedImage
 from edgectx.core.prompt import Tokens
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.dialects.openai import Dialect, Scored
@@ -20,6 +22,16 @@ def _list(value: Any) -> list[Any]:
 
 def _pair(entry: Any) -> tuple[Any, Any]:
     return dig(entry, "id"), dig(entry, "logprob")
+
+
+def _multimodal(client: "Client", parts: list[str | CountedImage]) -> Json:
+    # A newer server makes its marker up at each start.
+    marker = dig(client.glance("/props").document, "media_marker") or "<__media__>"
+    images = (part.image.content for part in parts if not isinstance(part, str))
+    return {
+        "prompt_string": "".join(part if isinstance(part, str) else str(marker) for part in parts),
+        "multimodal_data": [base64.b64encode(content).decode() for content in images],
+    }
 
 
 class LlamaServer(Dialect):
@@ -60,13 +72,16 @@ class LlamaServer(Dialect):
     def cannot_score(self) -> None:
         return None
 
-    def score(self, client: "Client", prompt: Tokens, tokens: Tokens, listed: int) -> list[Scored]:
+    def score(
+        self, client: "Client", prompt: Tokens | list[str | CountedImage], tokens: Tokens, listed: int
+    ) -> list[Scored]:
         """A grammar forces each token. The probability is reported before sampling, so it is unchanged."""
         options: Json = {"n_predict": len(tokens), "n_probs": listed, "temperature": 0, "cache_prompt": True}
         options |= {"grammar": "root ::= " + " ".join(f"<[{token}]>" for token in tokens)}
         options |= {"response_fields": ["completion_probabilities"]}
+        sent = prompt if isinstance(prompt, tuple) else _multimodal(client, prompt)
         scored = dig(
-            client.post("/completion", {"prompt": prompt}, options).document, "completion_probabilities"
+            client.post("/completion", {"prompt": sent}, options).document, "completion_probabilities"
         )
         return [
             Scored(*_pair(each), list(map(_pair, _list(dig(each, "top_logprobs"))))) for each in _list(scored)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from edgectx.core.image import CountedImage
 from edgectx.core.prompt import Tokens
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Unmeasured
@@ -62,7 +63,9 @@ class Dialect:
     def cannot_score(self) -> Unmeasured | None:
         return Unmeasured("of the servers known, only llama-server can score a given text")
 
-    def score(self, client: "Client", prompt: Tokens, tokens: Tokens, listed: int) -> list[Scored]:
+    def score(
+        self, client: "Client", prompt: Tokens | list[str | CountedImage], tokens: Tokens, listed: int
+    ) -> list[Scored]:
         """Scores these tokens behind the prompt, and lists so many of the likeliest at each place."""
         raise NotImplementedError
 

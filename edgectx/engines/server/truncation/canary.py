@@ -42,6 +42,7 @@ def _canaries(language: str, settings: Settings) -> dict[str, Json]:
 
 def write_canary_prompt(talk: Conversation, source: str, tokens: int, settings: Settings) -> CanaryPrompt:
     """Of this many tokens, to within a few. The source is cut, or repeated."""
+    tags, source = talk.template.apart(source)
     language = detect_language(source)
     tokenizer, asking, canaries = (
         talk.template.tokenizer,
@@ -57,7 +58,7 @@ def write_canary_prompt(talk: Conversation, source: str, tokens: int, settings: 
         parts = (tokenizer.decode(prose[start:end]).strip("\ufffd") for start, end in cuts)
         keys = asking.separator.join(canary["key"] for canary in canaries.values())
         return Text(
-            "\n".join(said.get(place, "") + part for place, part in zip(PLACES, parts, strict=True)),
+            tags + "\n".join(said.get(place, "") + part for place, part in zip(PLACES, parts, strict=True)),
             f"\n\n{asking.question_for_all.format(keys=keys)}" if keys else "",
             SYSTEM_MARK + said.get(SYSTEM, "") if settings.system else "",
         )
