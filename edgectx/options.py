@@ -139,6 +139,9 @@ class TuneOptions(GateOptions):
         _TUNE, "LIST", "Default: f16,q8_0,q4_0. K/V where they differ."
     )
     ubatches: str | Sequence[int] | None = flag(_TUNE, "LIST", "Default: 512,128.")
+    image_limits: str | Sequence[int] | None = flag(
+        _TUNE, "LIST", "For --image-max-tokens. Default: 1024,256."
+    )
     thread_counts: str | Sequence[int] | None = flag(_TUNE, "LIST", "Default: half the cores, and all.")
 
 

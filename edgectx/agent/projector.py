@@ -99,7 +99,7 @@ class Projector:
         return self._mtmd.mtmd_get_output_embd(self._context)
 
     def _decode(self, chunk: Chunk, embeddings: Any, position: int) -> int:
-        mtmd, after = self._mtmd, ctypes.c_int32()
+        mtmd, after = self._mtmd, ctypes.c_int32(position)
         where = (self._context, self._llama.context, chunk.handle)
         if chunk.is_image:
             no_callback = mtmd.mtmd_helper_post_decode_callback()

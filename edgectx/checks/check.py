@@ -91,6 +91,8 @@ class Check:
     moves_other_figures = True
     # True if the host can be why it is unmeasured. Where the baseline has it, that is then an error.
     needs_the_host = False
+    # Of a follow-up: True if it can be made beside --prompt.
+    goes_with_own_prompts = False
 
     # Before the run.
 
@@ -101,6 +103,10 @@ class Check:
     def claim(self, word: str) -> str | None:
         """The word as it is stored, if it is one of this check's."""
         return word if word in self.words() else None
+
+    def is_default(self, options: Any) -> bool:
+        """Whether it is made when --checks is left out."""
+        return self.default
 
     def is_asked(self, options: Any, settings: "Settings") -> bool:
         return self.name in (*settings.checks, *settings.tasks)

@@ -11,6 +11,7 @@ from edgectx.checks.needle.flags import NeedleFlags
 from edgectx.checks.perplexity.flags import PerplexityFlags
 from edgectx.checks.rag.flags import RagFlags
 from edgectx.checks.truncation import TruncationFlags
+from edgectx.checks.vision.flags import VisionFlags
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,7 @@ class CheckFlags(
     FidelityFlags,
     ReferenceFlags,
     EndOfTurnFlags,
+    VisionFlags,
     BenchmarkFlags,
     RagFlags,
     CurveFlags,

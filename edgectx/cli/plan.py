@@ -46,6 +46,11 @@ def plan(
     max_memory: Annotated[str | None, _option("SIZE", "Find the largest context within this total.")] = None,
     max_kv: Annotated[str | None, _option("SIZE", "Find the largest context within this KV cache.")] = None,
     mmproj: Annotated[str | None, _option("FILE", "A vision projector, whose weights are counted.")] = None,
+    image: Annotated[
+        list[str] | None, _option("FILE", "A frame, or its size, whose tokens are counted.")
+    ] = None,
+    image_min_tokens: Annotated[int | None, _option("N", "Default: the projector's.")] = None,
+    image_max_tokens: Annotated[int | None, _option("N", "Default: the projector's.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     with exit_codes(as_json):
@@ -54,10 +59,18 @@ def plan(
 
         runtime: dict[str, Any] = {"cache_type_k": cache_type_k, "cache_type_v": cache_type_v}
         runtime |= {"swa_full": swa_full, "flash_attn": flash_attn, "ubatch": ubatch, "batch": batch}
+        runtime |= {"image_min_tokens": image_min_tokens, "image_max_tokens": image_max_tokens}
         settings = _settings(lengths, runtime, {"memory": max_memory, "kv": max_kv})
         outline = read_outline(model)
         projector_bytes = None if mmproj is None else read_projector_bytes(mmproj)
-        planned = make_plan(outline, settings.lengths, settings.runtime, settings.limits_set, projector_bytes)
+        frames: list[dict[str, Any]] = []
+        if image:
+            from edgectx.workflows.plan.images import count_frames
+
+            frames, projector_bytes = count_frames(model, mmproj, image, settings.runtime)
+        planned = make_plan(
+            outline, settings.lengths, settings.runtime, settings.limits_set, projector_bytes, frames
+        )
         if as_json:
             print_document({"forecast": True, **dataclasses.asdict(planned)})
         else:

@@ -83,7 +83,7 @@ class Engine(ABC):
         return {"unmeasured": "this engine can't score a given text"}
 
     def ask_for_names(self, step: Step, recall: "Recall") -> Json:
-        """Needed of an engine without `Capability.LOGITS`."""
+        """Gives `answers`, one for each name."""
         raise NotImplementedError
 
     def prove_read(self, step: Step, timed: TimedPrompt) -> Json:

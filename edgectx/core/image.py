@@ -42,6 +42,8 @@ class FrameFacts:
     height: int
     tokens: int
     sha256: str
+    # As a data URI, for the page.
+    thumbnail: str = field(repr=False)
 
     @property
     def size(self) -> str:

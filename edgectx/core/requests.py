@@ -82,6 +82,7 @@ class Scoring:
 class Recall:
     """Asks in chat messages for names that were planted in the prompt."""
 
+    # For an engine that takes tokens it ends in the question, so such an engine is asked for one name.
     prompt: Prompt
     # Each with its question and its expected answer.
     needles: list[Json]

@@ -11,7 +11,7 @@ from edgectx.agent.projector import split_image
 from edgectx.core.settings import Runtime
 from edgectx.model.native import last_error, llama
 from edgectx.model.tokenizer import GgufTokenizer
-from edgectx.util.errors import InputError
+from edgectx.util.errors import ImagesDoNotFitError, InputError
 
 
 @cache
@@ -53,7 +53,7 @@ class ImageCounter:
             for chunk in (each for each in chunks if each.is_image):
                 whole = mtmd.mtmd_decode_use_non_causal(self._context, chunk.handle)
                 if whole and chunk.tokens > min(self._runtime.ubatch, self._runtime.batch):
-                    raise InputError(
+                    raise ImagesDoNotFitError(
                         f"this model reads an image's {chunk.tokens} tokens in one batch.",
                         f"Give a --ubatch and a --batch of at least {chunk.tokens}.",
                     )

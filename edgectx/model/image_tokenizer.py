@@ -1,4 +1,4 @@
-"""Lets a text hold images. Each stands there as a tag, which tokenizes to as many tokens as it fills cells."""
+"""Lets a text hold images. Each stands there as a tag, which has a token for each cell that it fills."""
 
 import hashlib
 import re

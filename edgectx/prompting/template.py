@@ -52,6 +52,12 @@ class ChatTemplate:
         """False without a chat template. Such a model continues a text, and has no turn to end."""
         return bool(self._ending().strip())
 
+    @property
+    def before_answer(self) -> str:
+        """What the model would write ahead of its answer's first word."""
+        ending = self._ending()
+        return self.end_of_thought() or (" " if ending.endswith(":") else "")
+
     def end_of_thought(self) -> str:
         """The text that closes a thought which the template always opens. A thought is no answer."""
         tag = self.open_thought()
@@ -59,12 +65,15 @@ class ChatTemplate:
 
     def tokens(self, message: str, answer_prefix: str) -> Tokens:
         """The whole prompt for a user's message, followed by the opening words of the answer."""
+        return self.frame.wrap(self.tokenizer, message) + self.begun_answer(answer_prefix)
+
+    def begun_answer(self, answer_prefix: str) -> Tokens:
         # Behind a line end, so that SentencePiece puts no space before the prefix.
         line_end = self.tokenizer.encode_after_word("\n")
         prefix = self.tokenizer.encode_after_word("\n" + answer_prefix)
         if prefix[: len(line_end)] != line_end:
             line_end, prefix = (), self.tokenizer.encode_after_word(answer_prefix)
-        return self.frame.wrap(self.tokenizer, message) + prefix[len(line_end) :]
+        return prefix[len(line_end) :]
 
     def size(self, piece: str) -> int:
         """About how many tokens a piece adds to a text, where a word takes the space before it."""

@@ -56,6 +56,10 @@ def load_asking(language: str) -> AskingWording:
     return AskingWording(**_read(f"server-{language}"))
 
 
+def load_vision_wording() -> list[dict[str, str]]:
+    return list(_read("vision")["wordings"])
+
+
 def detect_language(text: str) -> str:
     sample = text[:100_000]
     return "zh" if len(HAN.findall(sample)) > len(sample) / 5 else "en"

@@ -3,6 +3,7 @@
 from edgectx.checks.loaded import CHECKS
 from edgectx.core.results import Result
 from edgectx.engines.registry import ENGINES
+from edgectx.report.frames import frames_that_fit
 from edgectx.report.sentence import decisions
 
 
@@ -36,4 +37,4 @@ def footnotes(result: Result) -> str:
             lines.append(
                 f"{name}: above the model's claimed length, so it counts only with --beyond-claimed."
             )
-    return "\n".join(lines)
+    return "\n".join(filter(None, [*lines, frames_that_fit(result)]))

@@ -11,6 +11,7 @@ from edgectx.core.results import Result, Status
 from edgectx.core.sample_data import Json
 from edgectx.report.blocks import sections
 from edgectx.report.comparison import flat
+from edgectx.report.frames import ttft_rows
 from edgectx.report.html import render_page, result_early
 from edgectx.report.notes import footnotes
 from edgectx.report.rows import FORECAST_LEGEND, condition_rows, forecast_rows, length_rows, memory_rows
@@ -121,6 +122,8 @@ def render_run(result: Result, record: Record | None) -> str:
         time_charts=[(chart.title, Markup(chart.svg)) for chart in charts.time_charts(record.samples)],
         has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
         sections=_by_title(result),
+        frames=record.run.plan.frames,
+        ttft_parts=ttft_rows(result),
         memory=memory_rows(result),
         forecasts=forecast_rows(result),
         forecast_legend=FORECAST_LEGEND,

@@ -7,6 +7,7 @@ from edgectx.core.results import LengthResult, Result
 from edgectx.metrics.metric import Metric
 from edgectx.metrics.registry import METRICS
 from edgectx.metrics.sensors import SENSORS
+from edgectx.report.frames import frame_cells
 from edgectx.util.cells import cell, mib
 
 FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
@@ -57,6 +58,7 @@ def length_rows(result: Result) -> list[dict[str, str]]:
             "context": str(row.context) + ("*" if _is_shared(row) else "\xa0"),
             "tokens": cell(row.prompt_tokens),
         }
+        | frame_cells(row)
         | {metric.column: metric.cell(row) for metric in shown if metric.column}
         | {"result": _outcome(row)}
         for row in result.lengths

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS
 from edgectx.core.results import LengthResult, Result, Status
 from edgectx.metrics.registry import LIMITS
+from edgectx.report.frames import with_frames
 from edgectx.util.units import format_time
 
 
@@ -25,7 +26,8 @@ def _remarks(result: Result, row: LengthResult) -> str:
 
 
 def _largest(result: Result, row: LengthResult) -> str:
-    size = f"{'at least ' if result.verdict.at_least else ''}{row.context} tokens ({_remarks(result, row)})"
+    size = f"{'at least ' if result.verdict.at_least else ''}{row.context} tokens"
+    size += f"{with_frames(row)} ({_remarks(result, row)})"
     return f"the largest context that works on {result.board['name']} is {size}"
 
 
@@ -71,7 +73,8 @@ def _gate(result: Result) -> str:
     if not result.exit_code:
         top = result.lengths[-1]
         where = "" if top.context == required else f"at {top.context}: "
-        opening = f"PASS: {required} tokens work on {board} ({where}{_remarks(result, top)})"
+        frames = next((with_frames(row) for row in result.lengths if row.context == required), "")
+        opening = f"PASS: {required} tokens work on {board}{frames} ({where}{_remarks(result, top)})"
         opening += f"; no regression from {verdict.baseline}" if verdict.baseline else ""
     elif not verdict.regressions or (verdict.fails_at and verdict.fails_at <= (required or 0)):
         opening = f"FAIL: {required} tokens do not work on {board}; {_binding(result)}"

@@ -7,6 +7,7 @@ from edgectx.core.blocks import Depth
 from edgectx.core.results import Result
 from edgectx.engines.registry import ENGINES
 from edgectx.report.blocks import as_text, sections
+from edgectx.report.frames import ttft_rows
 from edgectx.report.notes import footnotes, heading
 from edgectx.report.rows import (
     FORECAST_LEGEND,
@@ -78,6 +79,7 @@ def render(result: Result) -> str:
             *_answers(result),
             _lengths(result),
             *(as_text(section.blocks) for section in sections(result, Depth.TERMINAL)),
+            table(parts) if (parts := ttft_rows(result)) else "",
             _memory(result),
             _forecasts(result),
             _conditions(result),

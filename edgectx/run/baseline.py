@@ -76,6 +76,13 @@ def require_alike(result: Result, run: Run, workload: Workload, allowed: Collect
     if result.engine != run.plan.engine:
         then, now = (ENGINES[str(name)].label for name in (result.engine, run.plan.engine))
         _refuse(result, [f"it measured {then}, and this one measures {now}"], "Make a new baseline.")
+    then, now = (", ".join(each.prompts.get("frames", ())) or "none" for each in (result, run))
+    if then != now:
+        _refuse(
+            result,
+            [f"its frames were {then}, and are now {now}"],
+            "Give its --image, or make a new baseline.",
+        )
     same_model = model_hashes(result.model) == model_hashes(run.model)
     if not same_model and "model" not in allowed:
         change = f"the model was {result.model['name']} ({model_hashes(result.model)[0][:12]})"

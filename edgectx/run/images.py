@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from edgectx.board.board import Board
-from edgectx.core.image import Image
+from edgectx.core.image import FrameFacts, Image
 from edgectx.engines.registry import engine_for
 from edgectx.model.facts import Model
 from edgectx.model.image_counter import ImageCounter
@@ -13,6 +13,13 @@ from edgectx.model.source import find_projector, load_projector
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.run.request import RunRequest
 from edgectx.util.progress import Progress
+
+
+def frame_facts(frame: Image, tokenizer: Tokenizer) -> FrameFacts:
+    from edgectx.prompting.images import thumbnail
+
+    tokens = len(tokenizer.encode(tokenizer.tag(frame)))
+    return FrameFacts(frame.name, frame.width, frame.height, tokens, frame.sha256, thumbnail(frame))
 
 
 class Sight:

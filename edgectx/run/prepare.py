@@ -33,9 +33,9 @@ from edgectx.prompting.template import ChatTemplate
 from edgectx.prompting.token_prompts import TokenPrompts
 from edgectx.prompting.workload import Workload
 from edgectx.run.baseline import summarize
-from edgectx.run.images import Sight
+from edgectx.run.images import Sight, frame_facts
 from edgectx.run.request import RunRequest
-from edgectx.util.errors import InputError
+from edgectx.util.errors import ImagesDoNotFitError, InputError
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length, round_up_length
 
@@ -86,7 +86,8 @@ class PreparedRun:
 
     def describe_prompts(self) -> Json:
         exams = {name: each for prober in self.probers.values() for name, each in prober.describe().items()}
-        return self.workload.describe() | ({"exams": exams} if exams else {})
+        frames = [f"{frame.size} {frame.sha256[:12]}" for frame in self.plan.frames]
+        return self.workload.describe() | {name: v for name, v in (("exams", exams), ("frames", frames)) if v}
 
     def forecast(self, length: int, runtime: Runtime) -> Json | None:
         files = (*self.model.files, *filter(None, [self.model.projector]))
@@ -130,7 +131,7 @@ def _lengths_that_hold(frames: Sequence[FrameFacts], settings: Settings, *, name
         return settings.lengths
     lengths = tuple(length for length in settings.lengths if length >= _floor(frames))
     if not lengths or (named and lengths != settings.lengths):
-        raise InputError(
+        raise ImagesDoNotFitError(
             f"the images take {sum(frame.tokens for frame in frames)} tokens, which leaves too few of "
             f"{settings.lengths[0 if named else -1]} for text.",
             f"Give lengths from {_floor(frames)} up, or fewer images, or --image-max-tokens.",
@@ -198,12 +199,7 @@ def prepare_run(
     sight = Sight(request, model, board, progress)
     tokenizer = sight.tokenizer(of_text)
     tags = "".join(map(tokenizer.tag, request.frames))
-    frames = tuple(
-        FrameFacts(
-            each.name, each.width, each.height, len(tokenizer.encode(tokenizer.tag(each))), each.sha256
-        )
-        for each in request.frames
-    )
+    frames = tuple(frame_facts(frame, tokenizer) for frame in request.frames)
     own_tokenizer, capabilities = model.is_gguf and not request.tokenizer, engine.capabilities(profile)
     jinja = request.chat_template or (
         model.metadata.get("tokenizer.chat_template") if own_tokenizer else None

@@ -86,10 +86,11 @@ def _refuse_idle_limits(options: LimitOptions, is_on: Callable[[Check], bool]) -
 def _check_the_checks_flags(options: Options, settings: Settings) -> None:
     asked = [check for check in CHECKS if check.is_asked(options, settings)]
     _refuse_idle_limits(options, asked.__contains__)
-    if options.prompt and (
-        builder := next((check for check in asked if check.stage is not Stage.TIMED), None)
-    ):
-        name = settings.tasks[0] if settings.tasks else _switch(builder)
+    builders = [
+        check for check in asked if check.stage is not Stage.TIMED and not check.goes_with_own_prompts
+    ]
+    if options.prompt and builders:
+        name = next(filter(builders[0].claim, settings.tasks), _switch(builders[0]))
         raise InputError(f"{name} builds its own prompts.", "Leave it out, or leave out --prompt.")
     if not any(check.stage is Stage.EACH_LENGTH for check in asked):
         switches = (_switch(check) for check in CHECKS if check.stage is Stage.EACH_LENGTH)
@@ -126,7 +127,9 @@ def make_settings(options: Options, profile: Profile) -> Settings:
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **given(options, _PLAIN_FLAGS),
         **_tables(options, {"limits": profile.limits.model_dump()}),
-        **({"checks": DEFAULT_CHECKS} if options.checks is None else _split_checks(options.checks)),
+        **_split_checks(
+            [c.name for c in CHECKS if c.is_default(options)] if options.checks is None else options.checks
+        ),
         "refine": not options.no_refine and not options.prompt,
         "exported": isinstance(options, GateOptions) and options.export is not None,
         "checks_named": options.checks is not None,

@@ -10,6 +10,7 @@ from edgectx.core.kinds import ANSWER, PREFILL
 from edgectx.core.requests import Probe
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Target
+from edgectx.metrics.frames import enter_frames
 from edgectx.metrics.registry import METRICS
 from edgectx.metrics.score import Score
 from edgectx.search.deaths import judge_deaths, judge_deaths_in_follow_ups
@@ -110,6 +111,7 @@ def judge(index: SampleIndex, target: Target, *, follow_ups: bool = False) -> Le
             row.answer, row.answer_cut = answer["text"], answer["ended_at"] is None
         for metric in METRICS:
             metric.judge(index, row)
+        enter_frames(index, row)
         judge_deaths(index, row)
         _judge_checks(index, row)
         if follow_ups:

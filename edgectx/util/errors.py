@@ -42,3 +42,7 @@ def unusable_path(path: object, reason: str | None) -> InputError:
         f"cannot use the path {str(path)!r:.300}: {reason or 'no file can have that name'}.",
         "Check the path.",
     )
+
+
+class ImagesDoNotFitError(InputError):
+    """Into the length, or into a batch. Other settings may cure it."""

@@ -14,6 +14,7 @@ from edgectx.util.paths import shipped_dir
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.system import conda_program, free_port, listening, program, wait_until
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_projector, write_tiny
+from tests.support.tiny_vision import write_tiny_vlm
 
 # No Python, base64, sha256sum, timeout, date or setsid.
 APPLETS = "sh cat chmod cut df grep ls md5sum mkdir mv rm rmdir sed sleep stty tail tr uname"
@@ -353,3 +354,14 @@ def test_a_key_that_wget_would_show_is_refused_and_curl_is_preferred(
     assert (refused.exit_code, "would show the API key" in refused.error) == (3, True)
     (Path(over_ssh.server.folder).parent / "small/curl").symlink_to(program("curl", "curl"))
     assert measure(options).exit_code == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", ["qwen3vl", "gemma3", "idefics3"])
+def test_llama_server_counts_a_frame_as_the_host_does(tmp_path, profile, over_ssh, family):
+    model = write_tiny_vlm(tmp_path, family)[0]
+    outcome = run(model, "1k", *profile(board=over_ssh()), "--image", "640x480", "--checks", "fidelity")
+    row = outcome.rows[1024]
+    assert (row["server"]["server_tokens"], row["server"]["cached_tokens"]) == (row["prompt_tokens"], 0)
+    assert row["fidelity"]["kl"] < row["fidelity"]["line"]
+    assert (row["memory"]["image_buffer_bytes"], outcome.verdict["text_only"]) == (0, False)

@@ -1,5 +1,6 @@
 """An OpenAI-style server with faults to plant. It answers from whatever it has kept of the prompt."""
 
+import base64
 import contextlib
 import http.server
 import json
@@ -52,6 +53,11 @@ class Faults:
     # Processor time that each character of a prompt costs.
     work_s_a_character: float = 0.0
     seconds_a_word: float = 0.0
+    # What it counts for an image. With 0 it drops them.
+    image_tokens: int = 0
+    # The words that it sees in an image, by the image's bytes; and how many of a prompt's last ones it sees.
+    sees: dict = field(default_factory=dict)
+    most_images: int = 100
     requests: list = field(default_factory=list)
 
     def kept(self, text):
@@ -69,6 +75,14 @@ class Faults:
         found = [re.search(rf"(?:The visitor was |来访者是)({name}[ ·]\w+)[.。]", text) for name in asked]
         found = [each[1] for each in found if each] or re.findall(r"\d{7}", text)
         return ", ".join(found) or "I do not know what to say to that, I fear."
+
+
+def images_in(request):
+    contents = (each["content"] for each in request.get("messages", ()))
+    parts = (part for content in contents if isinstance(content, list) for part in content)
+    return [
+        base64.b64decode(part["image_url"]["url"].partition(",")[2]) for part in parts if "image_url" in part
+    ]
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):
@@ -123,6 +137,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         faults, request = self.server.faults, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         said = {each["role"]: each["content"] for each in request.get("messages", ())}
+        images = images_in(request)
+        if images:
+            said["user"] = "".join(part.get("text", "") for part in said["user"])
         system = f"{said['system']}\n" if "system" in said and not faults.rkllm else ""
         sent, cue = system + said.get("user", ""), said.get("assistant", "")
         then, kept = faults.then if len(sent) > faults.window else "", faults.kept(sent)
@@ -135,7 +152,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             return self._reply(refusal[0], {"error": {"message": refusal[1]}}, **{"Retry-After": "0"})
         begun = cue if faults.takes_cue else ""
         usage = self._usage(faults, sent + begun, kept + begun)
+        if usage:
+            usage["prompt_tokens"] += faults.image_tokens * len(images)
         answer = sent if then == "echo" else faults.answer(kept, cue)
+        seen = (faults.sees.get(image, "") for image in images[-faults.most_images :])
+        answer = next((words for words in seen if words and words.split()[0] in sent + cue), answer)
         if then == "cache":
             usage["prompt_tokens_details"] = {"cached_tokens": usage["prompt_tokens"] // 2}
         if not faults.streams:

@@ -37,7 +37,7 @@ from edgectx.util.units import MIB, format_size, round_up_length
 # The settings that are meant to change a model's output. Any other must leave it within the floor.
 DECLARED = ("cache_type_k", "cache_type_v", "rope_freq_base")
 # These change an image's tokens, and so the prompt itself.
-_OF_IMAGES = ("image_min_tokens", "image_max_tokens")
+OF_IMAGES = ("image_min_tokens", "image_max_tokens")
 # Python, the libraries and the tokenizer, which a forecast leaves out.
 _PROCESS_BYTES = 200 * MIB
 # Far too little to matter to a model, and enough to send every later rounding another way.
@@ -129,7 +129,7 @@ class HostReference(Reference):
     ) -> None:
         self._model, self._progress, self._with_floor = model, progress, with_floor
         self._images = dict(images or {})
-        self._runtime = Runtime(**declared.model_dump(include={*DECLARED, *_OF_IMAGES}))
+        self._runtime = Runtime(**declared.model_dump(include={*DECLARED, *OF_IMAGES}))
         self.identity = identity(model, self._runtime)
         key = [self.identity["sha256"], self.identity["settings"], with_floor, _engine_version()]
         self._folder = cache_dir("references", _digest(key)[:32])

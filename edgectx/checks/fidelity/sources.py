@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgectx.checks.fidelity.file import REMEDY, FileReference
-from edgectx.checks.fidelity.reference import DECLARED, HostReference
+from edgectx.checks.fidelity.reference import DECLARED, OF_IMAGES, HostReference
 from edgectx.checks.inputs import RunInputs
 from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Runtime
@@ -88,6 +88,7 @@ def better_reference(inputs: RunInputs) -> FileReference | HostReference:
     if file := given_file(inputs):
         return _require_settings(file, runtime)
     model = _better_model(os.fspath(inputs.options.reference), inputs)
+    runtime = runtime.model_copy(update=inputs.settings.runtime.model_dump(include=set(OF_IMAGES)))
     if lack := lacks_projector(inputs):
         raise InputError(
             f"--reference can't be computed: {lack.reason}.", "Give --mmproj, and no --image-tokens."

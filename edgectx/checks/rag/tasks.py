@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 from edgectx.checks.questions.task import ANSWERABLE, REFUSAL, Grade, Task
 from edgectx.checks.rag.cases.case import Case
@@ -19,6 +20,7 @@ from edgectx.checks.rag.judges import judge_for
 from edgectx.checks.rag.packing import Packed, arranged, pack
 from edgectx.checks.rag.padding import Padding
 from edgectx.checks.rag.prompt import Prompter, read_template
+from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.checks.rag.settings import AskingSettings, checked
 from edgectx.core.engine import Item
 from edgectx.core.sample_data import Json
@@ -55,6 +57,11 @@ class _CaseContext:
     points: dict[str, tuple[Point, ...]]
     facts: dict[str, Json]
     description: Json
+    # By the id of a case that has images, their tags.
+    images: dict[str, str]
+
+    def message(self, case: Case, passages: Sequence[Chunk]) -> str:
+        return self.images.get(case.id, "") + self.prompter.with_evidence(case, passages)
 
 
 class CaseTask:
@@ -72,9 +79,7 @@ class CaseTask:
             candidates,
             bench.padding.for_case(case, candidates),
             lambda ranked: arranged(ranked, bench.settings.evidence_order, bench.seed, case.id),
-            lambda passages: len(
-                bench.template.tokens(bench.prompter.with_evidence(case, passages), self._prefix)
-            ),
+            lambda passages: len(bench.template.tokens(bench.message(case, passages), self._prefix)),
             length - bench.settings.case_answer_tokens,
         )
 
@@ -93,7 +98,7 @@ class CaseTask:
             "padding_share": round(1 - evidence / whole, 3) if whole else 0.0,
             "figures": bench.library.figures(case, packed.evidence),
         }
-        message = bench.prompter.with_evidence(case, packed.passages)
+        message = bench.message(case, packed.passages)
         key = bench.facts[case.id] | {"packing": packing}
         return Item(case.id, message, bench.settings.case_answer_tokens, self._prefix, key)
 
@@ -102,7 +107,7 @@ class CaseTask:
         key = {name: value for name, value in bench.facts[case.id].items() if name in ("expect", "ability")}
         return Item(
             case.id,
-            bench.prompter.without_evidence(case),
+            bench.images.get(case.id, "") + bench.prompter.without_evidence(case),
             bench.settings.case_answer_tokens,
             self._prefix,
             key,
@@ -124,7 +129,12 @@ class CaseTask:
         return {"language": language_of(case.question), "tags": list(case.tags), "languages": self._languages}
 
     def describe(self) -> Json:
-        graded_by = (case.model_dump(mode="json", exclude={"other"}) for case in self._cases)
+        # An image counts by its content, which its tag stands for.
+        graded_by = (
+            case.model_dump(mode="json", exclude={"other", "images"})
+            | ({"images": self._bench.images[case.id]} if case.images else {})
+            for case in self._cases
+        )
         extracted = {
             case.id: [point.statement for point in self._bench.points[case.id]]
             for case in self._cases
@@ -168,6 +178,17 @@ def _frozen_points(case: Case, judge: Judge) -> tuple[Point, ...]:
     return points
 
 
+def _tags(cases: Sequence[Case], folder: Path, tokenizer: Tokenizer) -> dict[str, str]:
+    if not (shown := [case for case in cases if case.images]):
+        return {}
+    from edgectx.prompting.images import read_image
+
+    return {
+        case.id: "".join(tokenizer.tag(read_image(user_path(name, folder))) for name in case.images)
+        for case in shown
+    }
+
+
 def open_case_tasks(
     options: CaseOptions,
     frame: Frame,
@@ -180,11 +201,12 @@ def open_case_tasks(
     """Reads, retrieves and checks all that it can, so that no fault of the input costs board time."""
     progress, settings = progress or Progress(), checked(AskingSettings, options)
     if isinstance(options, Indexed):
-        library, listed, own_docs = options.library, options.library.cases, None
+        library, listed, own_docs, folder = options.library, options.library.cases, None, Path()
     else:
         located = locate(os.fspath(options.cases or ""), language)
-        library, listed, own_docs = None, read_cases(located.path), located.docs
+        library, listed, own_docs, folder = None, read_cases(located.path), located.docs, located.path.parent
     cases = _chosen(listed, options, settings.max_cases, progress)
+    images = _tags(cases, folder, tokenizer)
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=True)
     library = library or DocumentIndex(options, cases, own_docs, progress)
@@ -218,6 +240,7 @@ def open_case_tasks(
         points,
         facts,
         description,
+        images,
     )
     kinds = {ANSWERABLE: [c for c in cases if c.answerable], REFUSAL: [c for c in cases if not c.answerable]}
     return [CaseTask(name, own, bench) for name, own in kinds.items() if own]

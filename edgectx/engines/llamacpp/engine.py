@@ -12,7 +12,7 @@ from edgectx.board.shell_board import ShellBoard
 from edgectx.core.engine import Engine, Item, Step
 from edgectx.core.image import Image
 from edgectx.core.prompt import Prompt, TimedPrompt
-from edgectx.core.requests import Scoring
+from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
@@ -25,7 +25,7 @@ from edgectx.model.tokenizer import Tokenizer
 from edgectx.util.errors import BoardError, InputError
 
 TESTED_LLAMA_CPP_PYTHON = "0.3.38"
-_TIMED_TOKENS = 32
+_TIMED_TOKENS, _NAME_TOKENS = 32, 8
 # Over less time than this, a steady board's decode speed varies by more than a baseline allows.
 _TIMED_S = 2.0
 
@@ -176,6 +176,14 @@ class AgentEngine(Engine):
             return {"prompt": self._quote(scoring.prompt), **how} | ({"watch": watch} if watch else {})
 
         return self._ask(step, "score", arguments)
+
+    def ask_for_names(self, step: Step, recall: Recall) -> Json:
+        assert self._tokenizer
+        how = {"anchor": recall.prompt.keep, "least": 1, "most": _NAME_TOKENS}
+        answer = self._ask(step, "generate", lambda: {"prompt": self._quote(recall.prompt), **how})
+        if "tokens" in answer:
+            answer["answers"] = [self._tokenizer.decode(answer.pop("tokens")[: answer["ended_at"]])]
+        return answer
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
         return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})

@@ -53,8 +53,8 @@ def miscounted_images(reply: Reply, sent: int, talk: Conversation, document: str
             "Give its limits as --image-min-tokens and --image-max-tokens, or its count as --image-tokens.",
         )
     return (
-        f"the server evaluated {reply.prompt_tokens} of the prompt's {sent} tokens; if it scales images down, "
-        "give its --image-max-tokens"
+        f"the server evaluated {reply.prompt_tokens} of the prompt's {sent} tokens; if it scales images "
+        "down, give its --image-max-tokens"
     )
 
 

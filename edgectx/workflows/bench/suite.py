@@ -25,7 +25,17 @@ _Patterns = Annotated[list[str], BeforeValidator(lambda value: [value] if isinst
 _NOT_KEYS = ("run_id", "export", "baseline", "board_name")
 _KEYS = {field.name: field for field in dataclasses.fields(GateOptions) if field.name not in _NOT_KEYS}
 _NAME = re.compile(r"\w[\w.+-]{0,39}")
-_FILES = ("corpus", "identity", "squad", "hotpotqa", "curve_text", "docs", "traces", "case_template")
+_FILES = (
+    "corpus",
+    "identity",
+    "squad",
+    "hotpotqa",
+    "curve_text",
+    "docs",
+    "traces",
+    "case_template",
+    "chat_template",
+)
 # A shipped profile, a host, the starter cases, and a model that is known elsewhere go by their names.
 _FILES_OR_NAMES = (
     *("board", "model", "mmproj", "tokenizer", "reference"),
@@ -80,6 +90,10 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
     """A path is taken from the suite's folder, so that a timer can start it from anywhere."""
     if key == "prompt":
         return [_beside(folder, "corpus", each) for each in value]
+    if key == "image":
+        from edgectx.prompting.images import is_size
+
+        return [each if is_size(each) else _beside(folder, "corpus", each) for each in value]
     if key not in _FILES + _FILES_OR_NAMES or value.startswith("hf:") or "://" in value:
         return value
     path = user_path(value, folder)
@@ -97,7 +111,7 @@ def _checked(table: Table, where: str, path: Path) -> Table:
             )
         if key not in _KEYS:
             raise InputError(f"{name} is not a known key.", suggestion(key, _KEYS))
-        value = [given] if key == "prompt" and isinstance(given, str) else given
+        value = [given] if key in ("prompt", "image") and isinstance(given, str) else given
         # `min_free = 512` surely doesn't mean bytes, and would pass every board.
         if _KEYS[key].metadata["metavar"] == "SIZE" and not isinstance(value, str):
             raise InputError(f"{name}: {value!r} is not a size.", 'Write it as "512MiB" or "2GiB".')

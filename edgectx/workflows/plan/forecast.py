@@ -61,6 +61,8 @@ class ModelPlan:
     budget: Fit | None
     cache_types: list[CachePlan]
     notes: list[str]
+    # Each frame's name, size and tokens.
+    images: list[dict[str, Any]]
 
 
 def plan_length(outline: Outline, length: int, runtime: Runtime) -> PlannedLength:
@@ -118,6 +120,13 @@ def _with_projector(outline: Outline, projector_bytes: int | Unmeasured | None) 
     return Outline(outline.model, outline.weights_bytes + projector_bytes)
 
 
+def _of_frames(frames: Sequence[dict[str, Any]], lengths: Sequence[int]) -> list[str]:
+    tokens = sum(frame["tokens"] for frame in frames)
+    left = ", ".join(f"{max(0, length - tokens)} of {length}" for length in lengths)
+    each = [f"{frame['name']} takes {frame['tokens']} tokens." for frame in frames]
+    return [*each, f"That leaves for text and the answer: {left}."] if frames else []
+
+
 def _notes(outline: Outline, lengths: Sequence[int], has_projector: bool) -> list[str]:
     model, notes = outline.model, []
     if has_projector:
@@ -135,6 +144,7 @@ def make_plan(
     runtime: Runtime,
     limits: Mapping[str, float],
     projector_bytes: int | Unmeasured | None = None,
+    frames: Sequence[dict[str, Any]] = (),
 ) -> ModelPlan:
     model, outline = outline.model, _with_projector(outline, projector_bytes)
     if reason := refusal(model.metadata, runtime):
@@ -158,5 +168,6 @@ def make_plan(
         lengths=plans[0].lengths,
         budget=plans[0].budget,
         cache_types=plans,
-        notes=_notes(outline, lengths, projector_bytes is not None),
+        notes=[*_of_frames(frames, lengths), *_notes(outline, lengths, projector_bytes is not None)],
+        images=list(frames),
     )

@@ -82,7 +82,8 @@ def from_a_probe(
     forecast, pace = from_the_header(model, runtime, length, limits), EtaEstimator()
     for (start, start_s, _), (end, end_s, _) in pairwise(curve):
         pace.observe((int(start), int(end)), end_s - start_s)
-    if "ttft" in limits and (seconds := pace.seconds_for([(0, length)])):
+    whole_s = probe.ttft_s if probe.context == length else None
+    if "ttft" in limits and (seconds := whole_s or pace.seconds_for([(0, length)])):
         forecast.note("ttft", seconds / limits["ttft"], f"TTFT about {format_time(seconds)}")
     # Decoding only slows with depth.
     if "decode" in limits and probe.decode_tps:

@@ -70,6 +70,7 @@ class Search:
             counts = self.space.threads or self.bench.thread_counts()
             yield from ({"threads": count, "threads_batch": None} for count in counts if len(counts) > 1)
         yield from ({"ubatch": size} for size in self.space.ubatches)
+        yield from ({"mmproj_offload": on} for on in self.space.mmproj_offload)
 
     def _improve(self, best: Attempt, wants_speed: bool, enough: float) -> Attempt:
         """One setting at a time, keeping each change that helps."""

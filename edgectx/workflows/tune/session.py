@@ -1,6 +1,7 @@
 """Tries candidates on the board. Every probe and gate is a stored run."""
 
 import dataclasses
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from edgectx.options import GateOptions, Options, TuneOptions
 from edgectx.run.request import make_request
 from edgectx.run.session import execute
 from edgectx.store.records import find_record, new_id
-from edgectx.util.errors import BoardError, InputError
+from edgectx.util.errors import BoardError, ImagesDoNotFitError, InputError
 from edgectx.util.flag import flags_of
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length
@@ -31,7 +32,16 @@ from edgectx.workflows.tune.space import Candidate, ModelChoice, distinct_items,
 
 # Two batches show how a token's cost grows with depth; a quarter of the length costs a tenth of its time.
 _SHORTEST_PROBE, _PROBE_SHARE = 1024, 0.25
-_SEARCHED = ("cache_type_k", "cache_type_v", "flash_attn", "ubatch", "threads", "threads_batch")
+_SEARCHED = (
+    "cache_type_k",
+    "cache_type_v",
+    "flash_attn",
+    "ubatch",
+    "threads",
+    "threads_batch",
+    "image_max_tokens",
+    "mmproj_offload",
+)
 # A probe is only a measurement. It keeps the TTFT limit, which stops one that is far too slow.
 _NO_LIMITS: Json = {limit.name: "none" for limit in LIMITS if limit is not MAX_TTFT}
 _NO_CHECKS = dataclasses.asdict(CheckFlags())
@@ -53,6 +63,12 @@ class Tuning:
 
 def _as(kind: type, options: TuneOptions) -> Json:
     return {field.name: getattr(options, field.name) for field in flags_of(kind)}
+
+
+def _ruled_out(candidate: Candidate, error: ImagesDoNotFitError) -> Attempt:
+    return Attempt(
+        candidate, "forecast", forecasts.Forecast({"images": math.inf}, {"images": error.cause.rstrip(".")})
+    )
 
 
 class _Board:
@@ -95,7 +111,8 @@ class _Board:
         self._progress.note(
             f"{what.capitalize()}: {candidate.model.name}, cache {candidate.cache}, flash attention "
             f"{'on' if runtime.flash_attn else 'off'}, ubatch {runtime.ubatch}, "
-            f"{runtime.threads or 'all'} threads."
+            f"{runtime.threads or 'all'} threads"
+            + (f", at most {runtime.image_max_tokens} tokens an image." if runtime.image_max_tokens else ".")
         )
         values = _as(kind, self._options) | runtime.model_dump(include=set(_SEARCHED)) | changes
         values |= {"model": candidate.model.spec, "quant": candidate.model.quant}
@@ -108,9 +125,14 @@ class _Board:
 
     def probe(self, candidate: Candidate) -> Attempt:
         length = min(self._length, max(_SHORTEST_PROBE, round_down_length(self._length * _PROBE_SHARE)))
+        # The encoder's time would make a short probe's pace meaningless.
+        length = self._length if self._options.image else length
         short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": ()}
         loss = self._loss.flags(candidate) if self._loss.in_probes else {}
-        result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_CHECKS | loss)
+        try:
+            result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_CHECKS | loss)
+        except ImagesDoNotFitError as error:
+            return _ruled_out(candidate, error)
         assert result.run_id
         curves = (sample.data.get("curve") for sample in find_record(result.run_id, exactly=True).samples)
         seen = forecasts.from_a_probe(
@@ -120,7 +142,10 @@ class _Board:
         return Attempt(candidate, "probe", seen, error=result.error, run_id=result.run_id, kl=loss_in(result))
 
     def gate(self, candidate: Candidate, expected: forecasts.Forecast) -> Attempt:
-        result = self._measure(GateOptions, candidate, "gate", **self._loss.flags(candidate))
+        try:
+            result = self._measure(GateOptions, candidate, "gate", **self._loss.flags(candidate))
+        except ImagesDoNotFitError as error:
+            return _ruled_out(candidate, error)
         seen = forecasts.from_a_gate(result.lengths, self._limits, expected)
         return Attempt(
             candidate, "gate", seen, result.exit_code == 0, result.error, result.run_id, loss_in(result)

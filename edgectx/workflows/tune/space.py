@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from edgectx.core.settings import Runtime, items
 from edgectx.options import TuneOptions
 from edgectx.util.errors import InputError
+from edgectx.util.flag import refuse_idle
 from edgectx.util.schema import validate
 
 _USUAL_CACHE_TYPES = ("f16", "q8_0", "q4_0")
 _USUAL_UBATCHES = (512, 128)
+_USUAL_IMAGE_LIMITS = (1024, 256)
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,13 @@ class Space:
     ubatches: Sequence[int]
     threads: Sequence[int]
 
-    def groups(self) -> Iterator[tuple[ModelChoice, dict[str, str]]]:
-        for model in self.models:
-            for type_k, type_v in self.caches:
-                yield model, {"cache_type_k": type_k, "cache_type_v": type_v}
+    # A smaller image costs detail that no check can weigh, so it is the last resort.
+    image_limits: Sequence[int | None] = (None,)
+    mmproj_offload: Sequence[bool] = ()
+
+    def groups(self) -> Iterator[tuple[ModelChoice, dict[str, Any]]]:
+        for limit, model, (type_k, type_v) in product(self.image_limits, self.models, self.caches):
+            yield model, {"cache_type_k": type_k, "cache_type_v": type_v, "image_max_tokens": limit}
 
 
 def distinct_items(text: str | Sequence[str | int] | None) -> list[str]:
@@ -71,9 +77,25 @@ def _caches(options: TuneOptions, base: Runtime) -> list[tuple[str, str]]:
     return list(dict.fromkeys([own, *((kind, "f16" if only_k else kind) for kind in _USUAL_CACHE_TYPES)]))
 
 
+def _image_limits(options: TuneOptions, base: Runtime) -> list[int | None]:
+    if not options.image:
+        refuse_idle(options, ["image_limits"], "--image")
+    if named := distinct_items(options.image_limits):
+        return [_checked("--image-limits", image_max_tokens=limit).image_max_tokens for limit in named]
+    if options.image_max_tokens or not options.image:
+        return [base.image_max_tokens]
+    between = range(base.image_min_tokens or 0, base.image_max_tokens or 2**16)
+    return [base.image_max_tokens, *(limit for limit in _USUAL_IMAGE_LIMITS if limit in between)]
+
+
 def make_space(options: TuneOptions, base: Runtime, models: Sequence[ModelChoice]) -> Space:
     """A setting that is given by its own flag is held. The profile's is where the search begins."""
-    for one, many in (("cache_type_k", "cache_types"), ("ubatch", "ubatches"), ("threads", "thread_counts")):
+    for one, many in (
+        ("cache_type_k", "cache_types"),
+        ("ubatch", "ubatches"),
+        ("threads", "thread_counts"),
+        ("image_max_tokens", "image_limits"),
+    ):
         if getattr(options, one) is not None and getattr(options, many) is not None:
             flags = " and ".join("--" + name.replace("_", "-") for name in (one, many))
             raise InputError(
@@ -93,4 +115,8 @@ def make_space(options: TuneOptions, base: Runtime, models: Sequence[ModelChoice
         flash_attn=[base.flash_attn] if options.flash_attn is not None else [True, False],
         ubatches=[base.ubatch] if options.ubatch else ubatches or _USUAL_UBATCHES,
         threads=[options.threads] if options.threads else threads,
+        image_limits=_image_limits(options, base),
+        mmproj_offload=[False]
+        if options.image and base.gpu_layers and options.mmproj_offload is None
+        else [],
     )

@@ -35,9 +35,12 @@ def as_flags(candidate: Candidate, context: int) -> str:
         "-tb": runtime.threads_batch,
         "-ngl": "all" if runtime.gpu_layers < 0 else runtime.gpu_layers,
         "--rope-freq-base": runtime.rope_freq_base,
+        "--image-min-tokens": runtime.image_min_tokens,
+        "--image-max-tokens": runtime.image_max_tokens,
         "--cpu-mask": runtime.cpus and f"{sum(1 << cpu for cpu in runtime.cpus):x}",
     }
     words = [str(word) for flag, value in flags.items() if value is not None for word in (flag, value)]
+    words += ["--no-mmproj-offload"] * (runtime.mmproj_offload is False)
     return shlex.join(words + ["--swa-full"] * runtime.swa_full + ["--no-mmap"] * (not runtime.mmap))
 
 
@@ -74,14 +77,16 @@ def tuning_json(tuning: Tuning) -> Json:
     return head | {"winner": winner, "closest": closest, "attempts": attempts}
 
 
-def _row(attempt: Attempt) -> dict[str, str]:
+def _row(attempt: Attempt, with_images: bool) -> dict[str, str]:
     runtime = attempt.candidate.runtime
+    where = ", on the CPU" if runtime.mmproj_offload is False else ""
     return {
         "model": attempt.candidate.model.name,
         "cache": attempt.candidate.cache,
         "flash": "on" if runtime.flash_attn else "off",
         "ubatch": str(runtime.ubatch),
         "threads": str(runtime.threads or "all"),
+        **({"image tokens": f"{runtime.image_max_tokens or 'any'}{where}"} if with_images else {}),
         "KL": cell(attempt.kl, nats),
         "judged by": attempt.stage,
         "outcome": _outcome(attempt),
@@ -89,7 +94,9 @@ def _row(attempt: Attempt) -> dict[str, str]:
 
 
 def render_tuning(tuning: Tuning) -> str:
-    rows, required = [_row(attempt) for attempt in tuning.attempts], tuning.required
+    runtimes = [attempt.candidate.runtime for attempt in tuning.attempts]
+    with_images = any(each.image_max_tokens or each.mmproj_offload is False for each in runtimes)
+    rows, required = [_row(attempt, with_images) for attempt in tuning.attempts], tuning.required
     parts = [table(rows, rows[0].keys() - {"ubatch", "threads", "KL"})]
     if any(attempt.kl is not None for attempt in tuning.attempts):
         parts[0] += "\nKL is the loss against the first model given, or against --reference, in nats a token."

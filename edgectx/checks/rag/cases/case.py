@@ -34,6 +34,7 @@ _OTHER_NAMES = {
     "points": ("key_points", "要点"),
     "chunks": ("chunk_labels", "relevant_chunks"),
     "tags": ("tag",),
+    "images": ("image", "图片"),
 }
 _BEHAVIOURS = {"回答": "answer", "refusal": "refuse", "拒答": "refuse", "拒绝": "refuse"}
 _FIELD_OF = {other: name for name, others in _OTHER_NAMES.items() for other in others}
@@ -151,6 +152,10 @@ class Case(Part):
     # Added to the prompt's instructions for this case alone.
     instruction: Asked | None = None
     passages: Annotated[tuple[Passage, ...], Many] = ()
+    # Files, from the folder of the cases. They stand before the evidence.
+    images: Annotated[
+        tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...], Many
+    ] = ()
     # The user's own fields, such as an owner or a note. They are kept, and decide nothing.
     other: Json = {}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from edgectx.util.records import decode_value
 
-TYPED_LISTS = ("sources", "keywords", "points", "chunks", "tags")
+TYPED_LISTS = ("sources", "keywords", "points", "chunks", "tags", "images")
 _BETWEEN_ITEMS = re.compile(r"[;；\n]")
 _PRINTED_LIST = re.compile(
     r"""\[\s*(?:["'\[{(\d]|-\d|np\.|array\(|\]\Z)|\(\s*'.*,.*\)\Z|\{\s*'.*\}\Z""", re.DOTALL

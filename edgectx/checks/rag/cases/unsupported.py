@@ -1,4 +1,4 @@
-"""Refuses a case that needs an image, earlier turns or a system message: it would be asked without them."""
+"""Refuses a case that needs other media, earlier turns or a system message, which would not be sent."""
 
 import json
 import re
@@ -53,8 +53,8 @@ def refuse_unsupported(fields: Json, place: str) -> None:
             )
         if _MEDIA.fullmatch(name) or any(names_an_image(each) and " " not in each for each in texts):
             raise InputError(
-                f"{place}: {key} names an image or other media, and a case is asked as text alone.",
-                f"Move this case to another file, or ask it in words and take {key} out. {_OWN_NOTE}",
+                f"{place}: {key} names an image or other media, which would not be sent.",
+                f"Name an image's file in a field called `image`, or take {key} out. {_OWN_NOTE}",
             )
         if _SYSTEM.fullmatch(name) or (name == "system" and _SENTENCE.search(text)):
             raise InputError(

@@ -1,0 +1,1 @@
+"""Whether the model reads the images in its prompt."""
