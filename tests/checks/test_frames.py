@@ -60,7 +60,7 @@ def test_the_frame_reaches_the_model(models, tmp_path):
     flags = {
         "lengths": "768",
         "checks": "perplexity",
-        "max_perplexity_control": 1e9,
+        "max_control_perplexity": 1e9,
         "max_perplexity_ratio": 1e9,
     }
     one, other = (
@@ -72,9 +72,9 @@ def test_the_frame_reaches_the_model(models, tmp_path):
 
 def test_the_verdict_and_the_page_say_what_the_frames_take(models, tmp_path):
     flags = ("--image", "1920x1080", "--checks", "none", "--html", page := tmp_path / "page.html")
-    model = write_tiny_vlm(tmp_path, "qwen3vl", context=4096)[0]
-    said = edgectx("run", "--model", model, *flags).stdout
-    assert "4096 tokens with one 1920x1080 frame, leaving 1,990 for text" in said
+    flags += ("--require", "4k", "--board", "local", "--max-ttft", "none")
+    said = edgectx("gate", "--model", models["qwen3vl"], *flags).stdout
+    assert "4096 tokens work on local with one 1920x1080 frame, leaving 1,990 for text" in said
     assert "vision (left out by --checks)" in said
     assert "have room for 1 such frame" in said
     assert "\n     2048" not in said
