@@ -75,7 +75,7 @@ def test_the_main_job_runs_as_installed(source, clone, engine_wheel, tiny, tmp_p
         return call(venv / "bin/edgectx", *arguments, env=env, cwd=tmp_path)
 
     # Random weights have no sense to keep, so the bars are lowered; each prompt is still made and scored.
-    lenient = ("--max-control-perplexity", "1000", "--max-perplexity-ratio", "1000")
+    lenient = ("--max-control-perplexity", "1000", "--max-perplexity-ratio", "1000", "--checks", "perplexity")
     board = ("--board", "pi5", "--address", "local", "--threads", "1")
     result = json.loads(edgectx("run", *board, "--model", tiny, "--lengths", "2k", *lenient, "--json"))
     assert (result["verdict"]["max_context"], result["board"]["name"]) == (2048, "pi5")

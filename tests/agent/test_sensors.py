@@ -40,8 +40,8 @@ def test_a_throttled_sample_counts_and_is_flagged(tiny, system, flags, throttled
         "throttled": throttled,
         "governor": "ondemand",
         "power_mode": "pmode:0002",
-    }
-    assert ("pass (throttled)" in edgectx("show", "latest").stdout) == throttled
+    } | {name: row["conditions"][name] for name in ("disturbed", "disturbance", "other_cpu_share")}
+    assert ("pass (throttled" in edgectx("show", "latest").stdout) == throttled
 
 
 def test_a_missing_sensor_is_unknown(tiny, system):

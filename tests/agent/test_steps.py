@@ -94,6 +94,7 @@ def test_perplexity_is_within_2_percent_of_llama_perplexity(smol, score, tmp_pat
     )
     reference = float(re.search(r"PPL = ([\d.]+)", said.stdout + said.stderr)[1])
     # It scores the second half of the context.
-    ours = perplexity(score(loaded(smol, context), GgufTokenizer(smol).encode(text)[:context], context // 2))
+    scored = score(loaded(smol, context), GgufTokenizer(smol).encode(text)[:context], context // 2)
+    ours = perplexity(scored["logprobs"])
     print(f"perplexity at {context}: {ours:.4f}, llama-perplexity {reference:.4f}")
     assert ours == pytest.approx(reference, rel=0.02)

@@ -105,7 +105,11 @@ def test_a_baseline_file_catches_more_memory_and_a_slower_board_on_a_runner_that
     before = file.read_bytes()
     worse = faulty_python(tmp_path, "time.sleep(size / 1000)", startup="kept.append(b'x' * 100 * 2**20)")
     outcome = gate("--baseline", file, "--export", file, "--python", worse, "--run-id", "worse", code=1)
-    assert [regression["name"] for regression in outcome.verdict["regressions"]] == ["ttft", "memory"]
+    assert [regression["name"] for regression in outcome.verdict["regressions"]] == [
+        "ttft",
+        "decode",
+        "memory",
+    ]
     assert gate.cases["baseline"] is Failure
     assert file.read_bytes() == before
 

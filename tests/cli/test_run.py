@@ -252,8 +252,8 @@ def test_show_and_runs_read_a_run_back(tiny):
         "Verdict: the largest context that works on local is at least 512 tokens"
     )
     assert text.endswith(
-        "the model claims 8192; not checked: perplexity and needle; "
-        "no limit was set on ttft, memory, kv, free or decode.\n"
+        "the model claims 8192; not checked: perplexity, needle and fidelity; "
+        "no limit was set on ttft, decode, kv, free or memory.\n"
     )
     assert "at least 512" in edgectx("runs").stdout
     assert [each["run_id"] for each in edgectx("runs", "--json").json["runs"]] == ["nightly-1"]

@@ -45,6 +45,7 @@ FOR_A_FLAG = {
     **dict.fromkeys(("Your own questions", "Retrieval", "budget"), CASES),
     **dict.fromkeys(("samples", "depths", "needle", "needles"), GRID),
     **dict.fromkeys(("curve_text", "passages"), CURVE),
+    "image_limits": {"image": "64x64"},
     "squad": {"checks": "qa_1", "task": "qa_1"},
     "hotpotqa": {"checks": "qa_2", "task": "qa_2"},
 }
@@ -100,7 +101,10 @@ def fault_of(line, capsys):
 def walk(words, parameters, capsys):
     if {"board", "yes"} <= {parameter.name for parameter in commands()[words].params}:
         # Else every value below would be refused for this same fault, and nothing be tried.
-        assert invoke(*command_line(words, {})) == 3, capsys.readouterr().err
+        # `reference` never goes to the board.
+        assert invoke(*command_line(words, {})) == (0 if words == ("reference",) else 3), (
+            capsys.readouterr().err
+        )
     faults = []
     for parameter in parameters:
         beside = FOR_A_FLAG.get(parameter.name) or FOR_A_FLAG.get(parameter.rich_help_panel, {})

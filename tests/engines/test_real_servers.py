@@ -360,7 +360,9 @@ def test_a_key_that_wget_would_show_is_refused_and_curl_is_preferred(
 @pytest.mark.parametrize("family", ["qwen3vl", "gemma3", "idefics3"])
 def test_llama_server_counts_a_frame_as_the_host_does(tmp_path, profile, over_ssh, family):
     model = write_tiny_vlm(tmp_path, family)[0]
-    outcome = run(model, "1k", *profile(board=over_ssh()), "--image", "640x480", "--checks", "fidelity")
+    # Every layer of the generated Gemma has a window, so no answer shows that it read the start.
+    board = profile(board=over_ssh(), rest='counts = "trust"' if family == "gemma3" else "")
+    outcome = run(model, "1k", *board, "--image", "640x480", "--checks", "fidelity")
     row = outcome.rows[1024]
     assert (row["server"]["server_tokens"], row["server"]["cached_tokens"]) == (row["prompt_tokens"], 0)
     assert row["fidelity"]["kl"] < row["fidelity"]["line"]

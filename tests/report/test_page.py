@@ -123,7 +123,10 @@ def test_a_bench_s_overview_shows_the_worst_board_and_the_trend(tiny, visit, wri
     assert page.locator(".trends figcaption").all_inner_texts() == [
         "context",
         "TTFT at 512",
-        "peak memory at 512",
+        "decode at 512",
+        "KV at 512",
+        "free memory at 512",
+        "memory at 512",
     ]
 
 

@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from edgectx.checks.rag.cases.case import Source
 from edgectx.checks.rag.grading.gses import grade_gses, key_points
 from edgectx.checks.rag.grading.gses_code import review_code
 from edgectx.checks.rag.judges import open_judge
-from edgectx.checks.rag.judges.entailment import Entailment
+from edgectx.checks.rag.judges.entailment import Entailment, ModelSource
 from edgectx.checks.rag.judges.nli import NliJudge
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
@@ -32,7 +31,7 @@ def test_another_kind_of_model_is_explained(tmp_path):
 
 @pytest.mark.slow
 def test_the_model_gives_the_probabilities_that_transformers_does():
-    model = Entailment(Source(SMALL_NLI.removeprefix("nli:")), Progress())
+    model = Entailment(ModelSource(SMALL_NLI.removeprefix("nli:")), Progress())
     # From transformers 5.17.0. The last pair is long enough for the far distances' shared buckets.
     known = {
         ("The pump was switched off at noon.", "The pump is not running."): (0.9806, 0.0172, 0.0021),
