@@ -28,7 +28,7 @@ USUAL = {"board": NO_BOARD, "model": "tiny.gguf", "lengths": "512", "max_ttft": 
 # Given where they are required.
 REQUIRED = {"require": "512", "task": "vt", "suite": "suite.toml", "files": "vt.jsonl", "format": "ruler"}
 REQUIRED |= dict.fromkeys(("run", "a", "b", "file"), "run.json")
-LIKE_RUN = [("gate",), ("tune",), ("ask",)]
+LIKE_RUN = [("gate",), ("tune",), ("ask",), ("reference",)]
 GRID, CURVE = {"checks": "needle_grid", "samples": "1"}, {"checks": "perplexity_curve"}
 CASES = {"cases": "cases.jsonl", "docs": "docs"}
 FOR_A_COMMAND = {
