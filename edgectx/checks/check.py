@@ -93,6 +93,8 @@ class Check:
     needs_the_host = False
     # Of a follow-up: True if it can be made beside --prompt.
     goes_with_own_prompts = False
+    # Of a follow-up: True if a length that passes answers for the shorter ones.
+    longest_first = False
 
     # Before the run.
 
@@ -129,6 +131,10 @@ class Check:
     def pending(self, index: SampleIndex, target: Target) -> Sequence[Probe]:
         """What it still needs before this length can pass."""
         return [Probe(kind, target) for kind in self.kinds[:1] if not index.finished(target, kind)]
+
+    def pending_controls(self, index: SampleIndex) -> Sequence[Probe]:
+        """Of a follow-up: what is to be asked before the first timed prompt, which it may spare."""
+        return ()
 
     def planned(self, probe: Probe) -> bool:
         """Of a kind that several checks share: True if this probe is one of its own."""

@@ -27,6 +27,8 @@ class RunInputs:
     corpus: Corpus | None
     workload: Workload
     progress: Progress
+    # What stands in a text for each of the plan's frames.
+    frame_tags: tuple[str, ...] = ()
     # Whether the engine runs on this machine: as the board `local`, or at a loopback address too.
     is_the_host: bool = False
     shares_machine: bool = False

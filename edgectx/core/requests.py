@@ -29,6 +29,8 @@ class Probe:
     label: str = ""
     # From 0 to 1, its place when a budget is spread over all checks. None for one beyond the first round.
     turn: float | None = 0.0
+    # False for one that is asked though the budget is spent.
+    budgeted: bool = True
 
 
 @dataclass(frozen=True)

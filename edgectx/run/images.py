@@ -27,6 +27,7 @@ class Sight:
 
     def __init__(self, request: RunRequest, model: Model, board: Board | None, progress: Progress) -> None:
         self._request, self._board, self._progress = request, board, progress
+        self._by_size = cache(self._count)
         self.model = replace(
             model, projector=load_projector(request.mmproj, progress) if request.mmproj else None
         )
@@ -44,16 +45,15 @@ class Sight:
         projector, runtime = self.model.projector, self._request.settings.runtime
         return repr((projector and projector.sha256, runtime.image_min_tokens, runtime.image_max_tokens))
 
+    def _count(self, width: int, height: int) -> int:
+        if given := self._request.settings.image_tokens:
+            return given
+        if self._counter:
+            return self._counter.count(width, height)
+        return engine_for(self._request.board.profile).count_image(self._board, width, height)
+
+    def count(self, image: Image) -> int:
+        return self._by_size(image.width, image.height)
+
     def tokenizer(self, text: Tokenizer) -> ImageTokenizer:
-        @cache
-        def by_size(width: int, height: int) -> int:
-            if given := self._request.settings.image_tokens:
-                return given
-            if self._counter:
-                return self._counter.count(width, height)
-            return engine_for(self._request.board.profile).count_image(self._board, width, height)
-
-        def count(image: Image) -> int:
-            return by_size(image.width, image.height)
-
-        return ImageTokenizer(text, count, self._encoded_by)
+        return ImageTokenizer(text, self.count, self._encoded_by)

@@ -130,10 +130,11 @@ def _lengths_that_hold(frames: Sequence[FrameFacts], settings: Settings, *, name
     if not frames:
         return settings.lengths
     lengths = tuple(length for length in settings.lengths if length >= _floor(frames))
-    if not lengths or (named and lengths != settings.lengths):
+    needed = settings.lengths[0] if named else settings.require or settings.lengths[-1]
+    if needed < _floor(frames):
         raise ImagesDoNotFitError(
             f"the images take {sum(frame.tokens for frame in frames)} tokens, which leaves too few of "
-            f"{settings.lengths[0 if named else -1]} for text.",
+            f"{needed} for text.",
             f"Give lengths from {_floor(frames)} up, or fewer images, or --image-max-tokens.",
         )
     return lengths
@@ -198,7 +199,7 @@ def prepare_run(
     of_text, claimed = _tokenizer(request, model, board, progress), model.claimed_context
     sight = Sight(request, model, board, progress)
     tokenizer = sight.tokenizer(of_text)
-    tags = "".join(map(tokenizer.tag, request.frames))
+    tags = tuple(map(tokenizer.tag, request.frames))
     frames = tuple(frame_facts(frame, tokenizer) for frame in request.frames)
     own_tokenizer, capabilities = model.is_gguf and not request.tokenizer, engine.capabilities(profile)
     jinja = request.chat_template or (
@@ -207,14 +208,14 @@ def prepare_run(
     template = ChatTemplate(chat_frame(jinja, tokenizer, settings.system), tokenizer)
     workload: Workload
     if corpus is None:
-        workload = _own_prompts(request, claimed, template, tags)
+        workload = _own_prompts(request, claimed, template, "".join(tags))
         targets, floor = workload.targets, workload.targets[0].length
     else:
         takes_tokens = {Capability.LOGITS, Capability.VISIBLE_CACHE} <= set(capabilities)
         lengths = _lengths_that_hold(frames, settings, named=request.options.lengths is not None)
         workload = built = (TokenPrompts if takes_tokens else ChatPrompts)(
             _lengths_to_run(settings.model_copy(update={"lengths": lengths}), claimed),
-            HaystackBuilder(corpus, template, settings.seed, tags),
+            HaystackBuilder(corpus, template, settings.seed, "".join(tags)),
             settings.answer_tokens,
         )
         targets = tuple(sorted({*built.targets, *map(Target, lengths)}))
@@ -235,7 +236,16 @@ def prepare_run(
         unheeded_end_of_turn=unheeded_end_of_turn(jinja, template.frame, of_text),
     )
     inputs = RunInputs(
-        request.options, settings, plan, sight.model, template, own_tokenizer, corpus, workload, progress
+        request.options,
+        settings,
+        plan,
+        sight.model,
+        template,
+        own_tokenizer,
+        corpus,
+        workload,
+        progress,
+        tags,
     )
     if not for_another_machine:
         inputs = replace(

@@ -32,11 +32,21 @@ class _FollowUps:
     def _pending(self, length: int) -> list[Probe]:
         if self._index.follow_ups.fatal(length):
             return []
-        return [probe for check in self._checks for probe in check.pending(self._index, Target(length))]
+        checks = (c for c in self._checks if not (c.longest_first and self._waits_for_a_longer(length)))
+        return [probe for check in checks for probe in check.pending(self._index, Target(length))]
+
+    def _waits_for_a_longer(self, length: int) -> bool:
+        """A gate is lost once any length fails, so there the shorter ones wait for good."""
+        longer = min((other for other in (*self._asked, self._top) if other > length), default=None)
+        if longer is None:
+            return False
+        return bool(self._settings.require) or not _is_settled(self._row(longer))
 
     def _batch(self, probes: Sequence[Probe]) -> FollowUp | None:
         """Controls come first: what fails its control is not worth a long prompt."""
-        if not probes or self._index.follow_ups.out_of_time:
+        if self._index.follow_ups.out_of_time:
+            probes = [probe for probe in probes if not probe.budgeted]
+        if not probes:
             return None
         first = min(probes, key=lambda probe: (not probe.kind.control, probe.target.length))
         length = first.target.length
@@ -131,6 +141,13 @@ class _FollowUps:
         row = next((row for row in self._index.timed_rows if row.context == length), None)
         done = row and (row.status in ("fail", "error") or (row.status == "pass" and row.cold))
         return None if done else Pass(Target(length))
+
+
+def first_controls(index: SampleIndex) -> FollowUp | None:
+    probes = [
+        probe for check in checks_on(index, *FOLLOW_UP_STAGES) for probe in check.pending_controls(index)
+    ]
+    return FollowUp(Target(probes[0].target.length), (probes[0],)) if probes else None
 
 
 def next_follow_up(index: SampleIndex) -> Action | None:

@@ -8,7 +8,7 @@ from edgectx.core.samples import FailureCause, Target
 from edgectx.metrics.registry import METRICS
 from edgectx.search.actions import Action, Load, Pass, RollBack
 from edgectx.search.deaths import recurring_crash
-from edgectx.search.follow_ups import next_follow_up
+from edgectx.search.follow_ups import first_controls, next_follow_up
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.marginal import second_look, settled_failure
 from edgectx.search.retakes import retake, retake_for_export
@@ -143,8 +143,7 @@ def _next_own_prompt(index: SampleIndex) -> Action | None:
     return retake(index, rows) or next(filter(None, looks), None)
 
 
-def next_action(index: SampleIndex, reach: int = 0) -> Action | None:
-    """`reach` is the longest length that an open shared pass can be rolled back to."""
+def _next_measurement(index: SampleIndex, reach: int) -> Action | None:
     if index.controls_died:
         return None
     if index.plan.own_prompts:
@@ -158,3 +157,9 @@ def next_action(index: SampleIndex, reach: int = 0) -> Action | None:
         lengths.survey() or lengths.way_down() or lengths.retake() or lengths.climb() or lengths.fill_in()
     )
     return action or next_follow_up(index)
+
+
+def next_action(index: SampleIndex, reach: int = 0) -> Action | None:
+    """`reach` is the longest length that an open shared pass can be rolled back to."""
+    action = _next_measurement(index, reach)
+    return (first_controls(index) or action) if isinstance(action, Pass) else action

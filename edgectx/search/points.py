@@ -50,6 +50,8 @@ def _setup(result: Result) -> str:
     )
     unusual |= {"engine": result.engine} if result.engine != DEFAULT_ENGINE else {}
     unusual |= {"prompts": ",".join(result.prompts["files"])} if "files" in result.prompts else {}
+    sizes = [frame.split()[0] for frame in result.prompts.get("frames", ())]
+    unusual |= {"images": ",".join(sizes)} if sizes else {}
     return " ".join(
         f"{name}={json.dumps(value, ensure_ascii=False)}".replace('"', "") for name, value in unusual.items()
     )

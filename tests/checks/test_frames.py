@@ -185,6 +185,9 @@ def test_tune_scales_the_frame_down_until_it_fits(models):
     tuned = edgectx("tune", "--board", "local", "--model", models["qwen3vl"], *flags).json
     assert "--image-max-tokens 256" in tuned["winner"]["flags"]
     assert "the images take 2042 tokens" in tuned["attempts"][0]["outcome"]
+    hopeless = ("--model", models["gemma3"], *flags, "--max-kv", "1KiB")
+    attempts = edgectx("tune", "--board", "local", *hopeless, code=1).json["attempts"]
+    assert {each["runtime"]["image_max_tokens"] for each in attempts} == {None}
 
 
 @pytest.mark.slow

@@ -5,10 +5,12 @@ from itertools import islice
 
 import pytest
 
-from edgectx import Options, measure
+from edgectx import GateOptions, Options, measure
 from edgectx.prompting.images import draw_card
 from edgectx.prompting.names import invent
 from edgectx.prompting.wording import load_wording
+from edgectx.util.errors import InputError
+from tests.support.cli import edgectx
 from tests.support.standin import StandIn, images_in
 from tests.support.tiny_vision import write_tiny_vlm
 
@@ -28,7 +30,8 @@ def serve(tmp_path, write_profile):
         with contextlib.closing(StandIn(model, **sound | faults)) as server:
             board = write_profile(f'[server]\nurl = "{server.url}"\n')
             asked = {"image": ["640x480"], "lengths": "1k,2k", "checks": "vision", "no_refine": True}
-            result = measure(Options(model=model, board=board, address=server.url, **asked | dict(flags)))
+            kind = GateOptions if "require" in flags else Options
+            result = measure(kind(model=model, board=board, address=server.url, **asked | dict(flags)))
             return result, server.faults.requests
 
     return run
@@ -80,3 +83,51 @@ def test_a_server_that_gives_an_image_more_tokens_than_planned_is_an_error(serve
 def test_without_a_projector_the_server_counts_the_image(serve):
     result, _ = serve(with_projector=False, image_tokens=100)
     assert (result.exit_code, result.lengths[0].get("images")["tokens"]) == (0, 100)
+
+
+@pytest.mark.planted("a spent budget leaves the cards unasked")
+def test_a_budget_never_cuts_the_vision_check_short(serve):
+    result, _ = serve({"image": ["640x480"] * 2, "budget": 0.001}, most_images=1)
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["vision"])
+
+
+@pytest.mark.planted("a server sees only the last three of a product's five frames")
+def test_the_cards_stand_among_as_many_images_as_the_product_has(serve):
+    assert serve({"image": ["640x480"] * 5})[0].lengths[-1].get("images_at_once") == 5
+    result, _ = serve({"image": ["640x480"] * 5}, most_images=3)
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["vision"])
+
+
+def test_a_blind_model_costs_one_timing(serve):
+    result, _ = serve(sees={})
+    assert [row.ttft_s is not None for row in result.lengths] == [True, False]
+    assert result.verdict.limited_by == ["vision"]
+
+
+def test_a_gate_with_frames_passes_against_its_baseline(serve):
+    gate = {"require": "2k", "max_ttft": "none", "ttft_tolerance": 1000}
+    result, _ = serve(gate | {"baseline": serve(gate)[0].run_id})
+    assert (result.exit_code, result.verdict.regressions) == (0, [])
+
+
+@pytest.mark.planted("the required length can't hold the frames, and a longer one stands in")
+def test_a_gate_never_leaves_its_required_length_out(serve):
+    gate = {"require": "2k", "max_ttft": "none", "image": ["640x480"] * 16, "lengths": None, "checks": "none"}
+    with pytest.raises(InputError, match="leaves too few of 1024"):
+        serve(gate | {"require": "1k", "baseline": serve(gate)[0].run_id})
+
+
+def test_a_prompt_file_passes_on_the_control_and_says_so(serve, tmp_path):
+    (prompt := tmp_path / "order.txt").write_text("Describe the scene. " * 20)
+    flags = {"prompt": [prompt], "lengths": None}
+    result, _ = serve(flags)
+    assert (result.exit_code, "vision" in result.verdict.unchecked) == (0, True)
+    assert serve(flags, sees={})[0].verdict.limited_by == ["vision"]
+
+
+def test_cards_that_were_read_at_a_longer_length_still_count_under_a_tighter_limit(serve):
+    result, _ = serve({"lengths": "1k,2k,4k"}, seconds_a_character=2e-4)
+    limit = (result.lengths[1].ttft_s + result.lengths[2].ttft_s) / 2
+    assert (
+        edgectx("rescore", result.run_id, "--max-ttft", f"{limit}s", "--json").verdict["max_context"] == 2048
+    )

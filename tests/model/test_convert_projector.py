@@ -8,6 +8,7 @@ import pytest
 
 from edgectx import InputError, prepare_model
 from edgectx.agent.llama import Llama
+from edgectx.agent.projector import Projector
 from edgectx.core.settings import Runtime
 from edgectx.model.facts import open_model
 from edgectx.model.safetensors import read_tensors
@@ -80,7 +81,8 @@ def test_the_projector_has_the_tower_s_weights_and_the_engine_loads_it(tmp_path)
     ]:
         np.testing.assert_array_equal(tensors[name], weights[f"model.{source}"].astype(dtype), strict=True)
     assert reader.fields["clip.vision.preproc_image_size"].contents() == 64
-    Llama(str(model), Runtime(threads=1, threads_batch=1).model_dump()).load_projector(str(projector))
+    settings = Runtime(threads=1, threads_batch=1).model_dump()
+    assert Projector(Llama(str(model), settings), str(projector), settings).buffer_bytes
 
 
 def test_the_command_names_both_files_and_copies_them_together(tmp_path):

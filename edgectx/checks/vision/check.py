@@ -5,7 +5,16 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from edgectx.checks.check import Check, Prober, Stage
-from edgectx.checks.vision.questions import CARD, CARD_CONTROL, DEPTHS, Question, cards_in, is_read, rounds
+from edgectx.checks.vision.questions import (
+    CARD,
+    CARD_CONTROL,
+    DEPTHS,
+    Question,
+    cards_in,
+    frames_beside,
+    is_read,
+    rounds,
+)
 from edgectx.core.blocks import Depth, Section, Table
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
@@ -21,7 +30,12 @@ if TYPE_CHECKING:
     from edgectx.checks.inputs import RunInputs
 
 _LEAST_IN_THE_CONTROL = 2
-_SCORE = Score("vision")
+
+
+class _Figure(Score):
+    def may_be_absent(self, index: SampleIndex, row: LengthResult) -> bool:
+        # A longer length may have answered for this one.
+        return True
 
 
 class _Reading:
@@ -55,11 +69,15 @@ class _Reading:
     def lost(self) -> list[int]:
         return [card for card in self.names if card not in self.read and not self._open(card)]
 
+    @property
+    def is_all_read(self) -> bool:
+        return bool(self.names) and len(self.read) == len(self.names)
+
     def next_probe(self) -> list[Probe]:
         """One prompt's questions come before the next prompt, which costs a prefill."""
         waiting = [each for card in self.names if card not in self.read for each in self._open(card)[:1]]
         return [
-            Probe(self._kind, question.target(self._length), (question,), "vision", "vision")
+            Probe(self._kind, question.target(self._length), (question,), "vision", "vision", budgeted=False)
             for _, question in sorted(waiting, key=lambda each: each[0])[:1]
         ]
 
@@ -81,24 +99,10 @@ def _at(index: SampleIndex, length: int) -> _Reading:
     return _Reading(index, CARD, length, {card: shown for card in shown if card in legible})
 
 
-def _is_asked_at(index: SampleIndex, length: int) -> bool:
-    """It costs a prefill, so a length that reads its cards answers for all shorter ones."""
-    if index.plan.own_prompts or length > index.top:
-        return False
-    if _SCORE.in_baseline(index, LengthResult(context=length)) is not None:
-        return True
-    above = {index.top, *(target.length for target in index.plan.targets)}
-    return all(_has_failed(index, other) for other in above if length < other <= index.top)
-
-
-def _has_failed(index: SampleIndex, length: int) -> bool:
-    """By this check, or by another follow-up, after which this one would not be made."""
-    from edgectx.checks.loaded import checks_on
-
-    row = LengthResult(context=length)
-    for check in (each for each in checks_on(index, Stage.ONCE, Stage.EACH_LENGTH) if each is not CHECK):
-        check.judge(index, row)
-    return bool(row.failed or index.follow_ups.fatal(length) or _at(index, length).lost)
+def _is_answered_for(index: SampleIndex, length: int) -> bool:
+    """It costs a prefill, so a length that reads all its cards answers for the shorter ones."""
+    asked = {sample.target.length for sample in index.follow_ups.samples if sample.kind is CARD}
+    return any(_at(index, other).is_all_read for other in asked if other >= length)
 
 
 def _said(reading: _Reading, card: int) -> str:
@@ -107,8 +111,9 @@ def _said(reading: _Reading, card: int) -> str:
 
 
 class Vision(Check):
-    name, stage, kinds, metrics = "vision", Stage.EACH_LENGTH, (CARD, CARD_CONTROL), (_SCORE,)
-    goes_with_own_prompts, moves_other_figures = True, False
+    name, stage, kinds, metrics = "vision", Stage.EACH_LENGTH, (CARD, CARD_CONTROL), (_Figure("vision"),)
+    goes_with_own_prompts = longest_first = True
+    moves_other_figures = False
 
     def is_default(self, options: Any) -> bool:
         return bool(options.image)
@@ -125,15 +130,20 @@ class Vision(Check):
     def score_names(self, plan: Plan) -> Sequence[str]:
         return ()
 
-    def pending(self, index: SampleIndex, target: Target) -> Sequence[Probe]:
+    def pending_controls(self, index: SampleIndex) -> Sequence[Probe]:
         control = _control(index)
-        if _is_blind(control) or self._control_died(index):
+        return () if _is_blind(control) or self._control_died(index) else control.next_probe()
+
+    def rules_out_every_length(self, index: SampleIndex) -> bool:
+        return _is_blind(_control(index))
+
+    def pending(self, index: SampleIndex, target: Target) -> Sequence[Probe]:
+        if controls := self.pending_controls(index):
+            return controls
+        if self.rules_out_every_length(index) or self._control_died(index) or index.plan.own_prompts:
             return ()
-        if probes := control.next_probe():
-            return probes
-        if not _is_asked_at(index, target.length) or (reading := _at(index, target.length)).lost:
-            return ()
-        return reading.next_probe()
+        reading = _at(index, target.length)
+        return () if reading.lost or _is_answered_for(index, target.length) else reading.next_probe()
 
     def _control_died(self, index: SampleIndex) -> str | None:
         length = index.plan.notes["vision"]["control_length"]
@@ -142,8 +152,6 @@ class Vision(Check):
 
     def judge(self, index: SampleIndex, row: LengthResult) -> None:
         control = _control(index)
-        if row.context > index.top:
-            return
         if _is_blind(control):
             row.controls[self.name] = len(control.read) / len(DEPTHS)
             row.fail(
@@ -151,6 +159,8 @@ class Vision(Check):
                 "even at a short length the model can't read a name in an image "
                 f"({_said(control, control.lost[0])}); check the projector, and that the engine takes images",
             )
+        elif row.context > index.top:
+            return
         elif died := self._control_died(index):
             row.reasons["error"] = f"the control of the vision check could not be run: {died}"
         elif not control.next_probe():
@@ -159,9 +169,9 @@ class Vision(Check):
 
     def _judge_the_length(self, index: SampleIndex, row: LengthResult) -> None:
         reading = _at(index, row.context)
-        if not reading.names and _is_asked_at(index, row.context):
+        if not (reading.names or index.plan.own_prompts or _is_answered_for(index, row.context)):
             row.fail(self.name, f"{row.context} tokens can't hold one of its images")
-        if not (reading.lost or (reading.names and len(reading.read) == len(reading.names))):
+        if not (reading.lost or reading.is_all_read):
             return
         row.scores[self.name] = fmean(card in reading.read for card in reading.names)
         row.more["cards"] = [
@@ -169,6 +179,9 @@ class Vision(Check):
             | {"answers": reading.answers[card]}
             for card, name in reading.names.items()
         ]
+        note, frames = index.plan.notes["vision"], index.plan.frames
+        cards = cards_in(row.context, note["card_tokens"], note["text_tokens"])
+        row.more["images_at_once"] = len(cards) + frames_beside(len(cards), row.context, note, frames)
         for card in reading.lost[:1]:
             row.fail(
                 self.name,
@@ -177,7 +190,11 @@ class Vision(Check):
             )
 
     def unchecked(self, row: LengthResult) -> dict[str, str]:
-        return {self.name: "with --prompt, images are read only at a short length"} if row.prompt else {}
+        if row.prompt:
+            return {self.name: "with --prompt, images are read only at a short length"}
+        if (shown := row.get("images_at_once")) and shown < row.get("images")["frames"]:
+            return {self.name: f"its prompt had room for only {shown} images at once"}
+        return {}
 
     def shorten(self, result: Result, unchecked: dict[str, str]) -> dict[str, str]:
         left_out = result.prompts.get("frames") and self.name not in result.settings["tasks"]

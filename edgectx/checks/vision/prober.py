@@ -5,14 +5,14 @@ from itertools import islice
 
 from edgectx.checks.check import Prober
 from edgectx.checks.inputs import RunInputs
-from edgectx.checks.vision.questions import DEPTHS, WORDINGS, Question
+from edgectx.checks.vision.questions import DEPTHS, WORDINGS, Question, frames_beside
 from edgectx.core.plan import Plan
 from edgectx.core.prompt import Prompt, Tokens
 from edgectx.core.requests import Probe, Recall
 from edgectx.core.sample_data import Json
 from edgectx.prompting.chat_prompts import FREE_TAIL_TOKENS
 from edgectx.prompting.corpus import load_corpus
-from edgectx.prompting.haystack import HaystackBuilder
+from edgectx.prompting.haystack import HaystackBuilder, Insert
 from edgectx.prompting.images import draw_card
 from edgectx.prompting.names import Needle, invent
 from edgectx.prompting.wording import NeedleWording, load_vision_wording, load_wording
@@ -21,6 +21,9 @@ from edgectx.util.units import round_up_length
 # Wide and low, so that a projector which cuts an image into tiles needs few of them.
 _CARD_SIZE = (1024, 256)
 _ANSWER_TOKENS = 32
+# Before the last card, so that an engine which keeps only the first images or the last ones loses a card.
+_DEPTH_OF_FRAMES = 0.7
+_NARROWEST_CARD = 256
 # Other names than those of the needles and the canaries.
 _SEED_OFFSET = 2
 
@@ -39,7 +42,11 @@ class CardProber(Prober):
         corpus = inputs.corpus or load_corpus(None, settings.language)
         self._builder = HaystackBuilder(corpus, inputs.template, settings.seed)
         # --image-tokens holds for a frame's size, and for no other.
-        size = (frame.width, frame.height) if settings.image_tokens else _CARD_SIZE
+        size = (
+            (frame.width, frame.height)
+            if settings.image_tokens and frame.width >= _NARROWEST_CARD
+            else _CARD_SIZE
+        )
         # In Latin letters whatever the language: Pillow's own font has no others.
         names = islice(invent(load_wording("en").needle, settings.seed + _SEED_OFFSET), len(DEPTHS))
         self._cards = [
@@ -53,6 +60,13 @@ class CardProber(Prober):
         self._room = self._room_to_ask()
         # The least that a prompt needs beside its cards. The last prose may give way to a longer template.
         self._text_tokens = self._builder.opening + FREE_TAIL_TOKENS + self._room
+        self._frames, self._frame_tags = inputs.plan.frames, inputs.frame_tags
+        self._note = {
+            "names": [[card.key, card.value] for card in self._cards],
+            "card_tokens": self._card_tokens,
+            "text_tokens": self._text_tokens,
+            "control_length": round_up_length(self._card_tokens + self._text_tokens),
+        }
 
     def _asked(self, card: _Card, wording: int) -> Json:
         return {name: text.format(key=card.key) for name, text in self._wordings[wording].items()}
@@ -72,26 +86,30 @@ class CardProber(Prober):
         )
         return max(map(len, endings)) + _ANSWER_TOKENS
 
+    def _placed(self, question: Question, probe: Probe) -> list[Insert]:
+        length, shown = probe.target.length, len(question.shown)
+        beside = 0 if probe.kind.control else frames_beside(shown, length, self._note, self._frames)
+        images = [(DEPTHS[number], self._cards[number], self._card_tokens) for number in question.shown]
+        for number in range(shown, shown + beside):
+            frame = _Card(len(DEPTHS) + number, "", "", self._frame_tags[number])
+            images.append((_DEPTH_OF_FRAMES, frame, self._frames[number].tokens))
+        prose = length - self._text_tokens - sum(tokens for *_, tokens in images)
+        inserts, before = [], self._builder.opening
+        for depth, image, tokens in sorted(images, key=lambda each: each[0]):
+            inserts.append((before + int(depth * prose), image))
+            before += tokens
+        return list(inserts)
+
     def request(self, probe: Probe) -> Recall:
         question: Question = probe.args[0]
         builder, card = self._builder, self._cards[question.card]
-        prose = probe.target.length - self._text_tokens - self._card_tokens * len(question.shown)
-        inserts = [
-            (builder.opening + int(DEPTHS[number] * prose) + self._card_tokens * before, self._cards[number])
-            for before, number in enumerate(question.shown)
-        ]
+        inserts = self._placed(question, probe)
         haystack, asked = builder.build(inserts, probe.target.length), self._asked(card, question.wording)
         keep = haystack.cut(builder.template.tokenizer, probe.target.length - self._room)
         return Recall(Prompt(haystack.tokens, keep, self._ending(asked)), [asked | {"number": card.number}])
 
     def amend(self, plan: Plan) -> Plan:
-        note = {
-            "names": [[card.key, card.value] for card in self._cards],
-            "card_tokens": self._card_tokens,
-            "text_tokens": self._text_tokens,
-            "control_length": round_up_length(self._card_tokens + self._text_tokens),
-        }
-        return replace(plan, notes=plan.notes | {"vision": note})
+        return replace(plan, notes=plan.notes | {"vision": self._note})
 
     def describe(self) -> dict[str, Json]:
         return {"vision": {"cards": len(self._cards)}}

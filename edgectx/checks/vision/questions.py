@@ -1,9 +1,11 @@
 """Which cards a length is shown, in what order they are asked for, and what counts as having read one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
+from edgectx.core.image import FrameFacts
 from edgectx.core.kinds import Kind
 from edgectx.core.sample_data import Json, StepData
 from edgectx.core.samples import Target
@@ -41,6 +43,12 @@ def cards_in(length: int, card_tokens: int, text_tokens: int) -> tuple[int, ...]
     """All three where they fit, or else the outer two, or else the one in the middle."""
     fitting = (length - text_tokens) // card_tokens
     return next((cards for cards in ((0, 1, 2), (0, 2), (1,)) if len(cards) <= fitting), ())
+
+
+def frames_beside(cards: int, length: int, note: Json, frames: Sequence[FrameFacts]) -> int:
+    """How many of the product's frames stand among the cards, so that there are as many images as it has."""
+    room = length - note["text_tokens"] - cards * note["card_tokens"]
+    return sum(tokens <= room for tokens in accumulate(frame.tokens for frame in frames[cards:]))
 
 
 def rounds(card: int, shown: tuple[int, ...], frames: int) -> list[list[Question]]:

@@ -84,7 +84,7 @@ def servers_image_tokens(board: Board | None, width: int, height: int) -> int:
     if (tokens := (with_one or 0) - (without or 0)) < _FEWEST_IMAGE_TOKENS:
         raise BoardError(
             "the server counts no tokens for an image: it drops images, or leaves them out of its count.",
-            remedy,
+            'If it reads them, set counts = "ignore" in [server], and give --image-tokens.',
         )
     return tokens
 

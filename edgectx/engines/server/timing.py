@@ -45,7 +45,8 @@ def miscounted_images(reply: Reply, sent: int, talk: Conversation, document: str
         return None
     if abs(theirs) <= COUNT_SLACK:
         return (
-            f"the server drops the images: it evaluated {reply.prompt_tokens} of the prompt's {sent} tokens"
+            f"the server drops the images: it evaluated {reply.prompt_tokens} of the prompt's {sent} tokens; "
+            'if it only leaves them out of its count, set counts = "ignore" in [server]'
         )
     if theirs > images:
         raise BoardError(

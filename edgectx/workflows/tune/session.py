@@ -18,7 +18,8 @@ from edgectx.model.facts import Model
 from edgectx.model.kv import refusal
 from edgectx.model.source import load_model
 from edgectx.options import GateOptions, Options, TuneOptions
-from edgectx.run.request import make_request
+from edgectx.run.images import Sight
+from edgectx.run.request import RunRequest, make_request
 from edgectx.run.session import execute
 from edgectx.store.records import find_record, new_id
 from edgectx.util.errors import BoardError, ImagesDoNotFitError, InputError
@@ -162,6 +163,20 @@ def _models(options: TuneOptions, progress: Progress) -> dict[ModelChoice, Model
     return {ModelChoice(spec, quant, model.name): model for (spec, quant), model in models.items()}
 
 
+def _tokens_under(
+    limit: int | None, request: RunRequest, models: dict[ModelChoice, Model], progress: Progress
+) -> tuple[int, ...]:
+    """The frames' tokens. A limit that leaves them as another does would only repeat its search."""
+    whole = {"image_max_tokens": limit, "batch": 2**20, "ubatch": 2**20}
+    settings = request.settings.model_copy(
+        update={"runtime": request.settings.runtime.model_copy(update=whole)}
+    )
+    if not request.frames:
+        return ()
+    sight = Sight(replace(request, settings=settings), next(iter(models.values())), None, progress)
+    return tuple(map(sight.count, request.frames))
+
+
 def tune(options: TuneOptions, progress: Progress) -> Tuning:
     # Without --reference the first model is the reference, so --max-kl is never idle.
     request = make_request(replace(options, reference=options.reference or options.model))
@@ -175,7 +190,14 @@ def tune(options: TuneOptions, progress: Progress) -> Tuning:
     models, settings = _models(options, progress), request.settings
     assert settings.require
     board = _Board(options, settings, models, progress)
-    search = Search(make_space(options, settings.runtime, list(models)), board)
+    space = make_space(options, settings.runtime, list(models))
+    limits_apart = {
+        _tokens_under(limit, request, models, progress): limit for limit in space.image_limits[::-1]
+    }
+    space = replace(
+        space, image_limits=[each for each in space.image_limits if each in limits_apart.values()]
+    )
+    search = Search(space, board)
     winner = search.run()
     if not search.attempts:
         raise InputError(
