@@ -56,7 +56,7 @@ def test_no_timing_has_an_image_that_the_server_has_seen(serve):
 @pytest.mark.planted("a server drops images")
 def test_a_server_that_drops_images_fails(serve):
     result, _ = serve(image_tokens=0, sees={})
-    assert (result.exit_code, result.verdict.limited_by) == (1, ["truncated"])
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["truncated", "vision"])
     assert "the server drops the images" in result.lengths[0].reasons["truncated"]
 
 
