@@ -70,6 +70,7 @@ def test_the_frame_reaches_the_model(models, tmp_path):
     assert one.lengths[0].controls == other.lengths[0].controls
 
 
+@pytest.mark.slow
 def test_the_verdict_and_the_page_say_what_the_frames_take(models, tmp_path):
     flags = ("--image", "1920x1080", "--checks", "none", "--html", page := tmp_path / "page.html")
     flags += ("--require", "4k", "--board", "local", "--max-ttft", "none")
@@ -82,6 +83,7 @@ def test_the_verdict_and_the_page_say_what_the_frames_take(models, tmp_path):
     assert "vision encoder" in page.read_text()
 
 
+@pytest.mark.slow
 def test_the_engine_s_image_limit_is_counted_and_planned(models):
     flags = ("--image", "1920x1080", "--image-max-tokens", 256)
     tokens = run(models["qwen3vl"], "1k", *flags).rows[1024]["images"]["tokens"]
@@ -91,6 +93,7 @@ def test_the_engine_s_image_limit_is_counted_and_planned(models):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.planted("only the image encoder crosses the memory limit")
 def test_the_peak_has_the_image_really_encoded(models, tmp_path):
     python = str(faulty_python(tmp_path, startup=_BIG_ENCODER))
@@ -113,6 +116,7 @@ def test_vision_is_on_with_images_and_fails_a_blind_model(models):
     assert default.settings["tasks"] == ["vision"]
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a gate leaves out its baseline's frames")
 def test_a_gate_needs_its_baseline_s_frames(models):
     flags = options(models["gemma3"], board="local", require="1k", max_ttft="none", allow_change="model")
@@ -151,6 +155,7 @@ def test_a_prompt_file_follows_the_frames(models, tmp_path):
     assert shown.prompt_tokens - plain.prompt_tokens == 2 * TOKENS["idefics3"]
 
 
+@pytest.mark.slow
 def test_a_case_s_image_is_found_beside_the_cases_and_encoded_once(models, tmp_path):
     (tmp_path / "dial.jpg").write_bytes(draw_frame(640, 480).content)
     case = {

@@ -37,6 +37,7 @@ def statuses(outcome):
     return {job["board"]: job["status"] for job in outcome.json["jobs"]}
 
 
+@pytest.mark.slow
 def test_each_board_gets_its_own_outcome_and_a_failure_outranks_an_error(write_suite, tmp_path):
     boards = local("good", tmp_path) + local("small", tmp_path) + f'max_kv = "{500 * KV_BYTES_A_TOKEN}B"\n'
     boards += f'[boards.off]\nboard = "ssh://127.0.0.1:{free_port()}"\n' + local("spare", tmp_path)

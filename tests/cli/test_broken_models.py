@@ -27,6 +27,7 @@ def test_a_model_with_noisy_weights_fails_by_its_needle_control_and_shows_its_an
     assert f"The model's answer at 512:\n{row['answer']}" in outcome.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.planted("the model's header names the wrong end-of-turn token")
 def test_a_template_that_ends_an_answer_with_a_token_that_stops_nothing_fails(tiny, tmp_path):
     assert gate(tiny, *LENIENT, "--json").verdict["limited_by"] == []
@@ -49,6 +50,7 @@ def test_an_answer_that_goes_on_into_the_next_turn_fails(tiny, tmp_path):
     assert row["reasons"] == {"end_of_turn": "the answer went on through the turn marker <|im_start|>"}
 
 
+@pytest.mark.slow
 @pytest.mark.planted("llama.cpp warns of the GGUF's missing pre-tokenizer")
 def test_the_engine_s_warning_on_quality_reaches_the_verdict(tmp_path):
     sound, broken = (
@@ -63,4 +65,4 @@ def test_a_verdict_with_a_projector_and_no_image_is_text_only(tiny, tmp_path):
     projector = write_projector(tmp_path / "mmproj.gguf")
     verdict = gate(tiny, "--mmproj", projector, "--checks", "none", "--json").verdict
     assert verdict["text_only"]
-    assert "no image was evaluated" in verdict["unchecked"]["images"]
+    assert "no image was timed" in verdict["unchecked"]["images"]

@@ -86,6 +86,7 @@ def test_a_marginal_timing_is_taken_three_times_on_the_real_engine(gate):
     assert len(edgectx("show", "latest", "--json").rows[2304]["ttft_samples_s"]) == 3
 
 
+@pytest.mark.slow
 def test_a_gate_needs_a_board_a_ttft_limit_and_a_length_within_the_claim(tiny, write_profile):
     flags = ("gate", "--model", tiny, "--checks", "none", "--require")
     assert "--board" in edgectx(*flags, "256", "--max-ttft", "none", code=2).stderr

@@ -36,6 +36,7 @@ def command(*arguments):
     return [sys.executable, "-m", "edgectx", *map(str, arguments)]
 
 
+@pytest.mark.slow
 def test_a_terminal_that_closes_ends_the_run_as_sigterm_does(tiny, held, tmp_path):
     process = start(*held)
     wait_until((tmp_path / "fault/once").exists)
@@ -54,6 +55,7 @@ def test_under_nohup_it_goes_on(held, tmp_path):
     assert finish(process, 0).json["status"] == "completed"
 
 
+@pytest.mark.slow
 def test_a_pipe_that_closes_in_mid_run_is_no_failure_of_the_board(tiny, held, tmp_path):
     process = subprocess.Popen(command(*held), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     wait_until((tmp_path / "fault/once").exists)

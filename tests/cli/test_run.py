@@ -64,6 +64,7 @@ def test_kv_limit_is_refined_with_one_prefill(tiny):
     assert outcome.json["cost"]["prefill_tokens"] < 1280 + 300
 
 
+@pytest.mark.slow
 def test_ttft_limit_stops_the_pass_and_binds(tiny, tmp_path):
     slow = faulty_python(tmp_path, "time.sleep(size / 1000)")
     outcome = run(tiny, "512,8k", "--max-ttft", "1450ms", "--python", slow)
@@ -78,6 +79,7 @@ def test_ttft_limit_stops_the_pass_and_binds(tiny, tmp_path):
     assert outcome.stderr.index("The pass ahead should take about") < outcome.stderr.index("answering")
 
 
+@pytest.mark.slow
 def test_memory_limit_binds_and_is_broken_down(tmp_path):
     # 16 MiB of cache for every 256 tokens, which stands well clear of Python's own wobble.
     model = write_tiny(tmp_path / "wide.gguf", layers=4, heads=16, kv_heads=16, head_size=256)
@@ -112,6 +114,7 @@ def test_output_that_is_not_finite_fails_even_without_checks(tmp_path):
     assert outcome.verdict["limited_by"] == ["decoding"]
 
 
+@pytest.mark.slow
 def test_broken_single_token_decoding_does_not_pass(tiny, tmp_path):
     fault = "if size == 1 and at > 1000: llama_cpp.llama_get_logits_ith(context, -1)[7 + at % 200] = 99.0"
     outcome = run(tiny, "512,2k", "--python", faulty_python(tmp_path, fault))

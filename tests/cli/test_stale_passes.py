@@ -35,6 +35,7 @@ def test_a_finished_gate_is_not_repeated(tiny, tmp_path, write_profile):
     assert edgectx("show", "rel", "--json").json == passed
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a gate that was stopped after its last sample is repeated")
 def test_a_gate_with_nothing_left_to_measure_does_not_pass(tiny):
     gate(tiny, "--run-id", "rel")

@@ -25,6 +25,7 @@ def test_fault_11_the_same_prompt_is_evaluated_whole_each_time_and_gets_the_same
     assert "neither a control nor a floor" in export["result"]["verdict"]["unchecked"]["longbench/hotpotqa"]
 
 
+@pytest.mark.slow
 def test_fault_3_the_board_gets_the_answer_s_opening_once_and_last(tiny, tmp_path):
     flags = ("--checks", "vt", "--samples", "1", *ANY_SCORE, "--run-id", "vt")
     question = run(tiny, "2k", *flags).rows[2048]["exams"]["vt"]["each"][0]
@@ -36,6 +37,7 @@ def test_fault_3_the_board_gets_the_answer_s_opening_once_and_last(tiny, tmp_pat
     assert sent.partition("assistant")[2].strip() == written["answer_prefix"].strip()
 
 
+@pytest.mark.slow
 def test_a_gate_fails_on_a_task_s_floor_and_says_so_in_every_report(tiny, tmp_path):
     files = [part for kind in ("junit", "markdown", "html") for part in (f"--{kind}", tmp_path / kind)]
     flags = ("--checks", "needle_grid", "--depths", "0,50,100", "--samples", "2", "--min-task-score", "0.9")

@@ -125,6 +125,7 @@ def test_a_prompt_file_passes_on_the_control_and_says_so(serve, tmp_path):
     assert serve(flags, sees={})[0].verdict.limited_by == ["vision"]
 
 
+@pytest.mark.slow
 def test_cards_that_were_read_at_a_longer_length_still_count_under_a_tighter_limit(serve):
     result, _ = serve({"lengths": "1k,2k,4k"}, seconds_a_character=2e-4)
     limit = (result.lengths[1].ttft_s + result.lengths[2].ttft_s) / 2

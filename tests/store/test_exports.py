@@ -21,6 +21,7 @@ def gate(tiny):
     return lambda *more, code: edgectx("gate", *flags, "--checks", "none", *more, code=code)
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a failing gate exports over the passing baseline")
 def test_a_gate_that_fails_keeps_a_passing_export_and_says_where_its_own_run_is(gate, tmp_path):
     gate("--run-id", "good", "--export", file := tmp_path / "good.json", code=0)

@@ -27,6 +27,7 @@ def make_file(model, out, *flags):
     return out
 
 
+@pytest.mark.slow
 def test_it_costs_the_board_no_token_beside_perplexity_and_later_runs_reuse_the_reference(tiny, board):
     flags = [*board, "--no-refine", "--max-control-perplexity", "100", "--max-perplexity-ratio", "100"]
     both = run(tiny, "512,768", *flags, "--checks", "perplexity,fidelity")
@@ -47,6 +48,7 @@ def test_it_costs_the_board_no_token_beside_perplexity_and_later_runs_reuse_the_
     assert [path.stat().st_mtime_ns == entries[path] for path in (damaged, *others)] == [False, True, True]
 
 
+@pytest.mark.slow
 @pytest.mark.planted("the board's arithmetic is wrong only past some position")
 def test_a_fault_that_begins_at_a_position_binds_there(tiny, board, tmp_path):
     python = arithmetic.noise_past(tmp_path, 800)
@@ -79,6 +81,7 @@ def test_other_sound_arithmetic_and_declared_settings_pass(smol, board, declared
     assert found["kl"] < 2 * found["floor"]
 
 
+@pytest.mark.slow
 def test_output_that_is_not_finite_fails(tiny, board, tmp_path):
     python = faulty_python(
         tmp_path, "if outputs > 1: llama_cpp.llama_get_logits_ith(context, -1)[0] = float('nan')"
@@ -87,6 +90,7 @@ def test_output_that_is_not_finite_fails(tiny, board, tmp_path):
     assert "not finite" in found.rows[512]["reasons"]["fidelity"]
 
 
+@pytest.mark.slow
 def test_on_the_host_itself_it_is_named_with_its_remedy_and_a_file_from_elsewhere_stands_in(tiny, tmp_path):
     assert "edgectx reference" in run(tiny, "512", *ONLY, code=3).json["error"]
     file = make_file(tiny, tmp_path / "tiny.reference")
@@ -100,6 +104,7 @@ def test_on_the_host_itself_it_is_named_with_its_remedy_and_a_file_from_elsewher
     assert not list(cache_dir("references").iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a reference for other prompts, settings or tokens, or a damaged one")
 def test_a_reference_that_does_not_fit_is_refused_before_the_board_is_touched(tiny, tmp_path):
     file = make_file(tiny, tmp_path / "tiny.reference")
@@ -155,6 +160,7 @@ def test_a_better_model_gives_the_loss_and_its_file_gives_the_same_without_the_w
     )
 
 
+@pytest.mark.slow
 def test_a_file_of_the_same_model_with_a_full_cache_gives_what_a_quantized_cache_costs(tiny, tmp_path):
     file = make_file(tiny, tmp_path / "full", "--reference", tiny)
     row = run(tiny, "512", "--reference", file, "--cache-type-k", "q4_0").rows[512]

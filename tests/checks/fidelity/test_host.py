@@ -48,6 +48,7 @@ def test_a_host_that_has_no_memory_says_so_and_starts_nothing(options, monkeypat
     assert "on the host, which has 1.0 MiB; run `edgectx reference`" in unchecked["fidelity"]
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a host that is short of memory tonight turns the fidelity check off")
 def test_only_the_lengths_that_neither_fit_nor_are_cached_go_unchecked(options, monkeypatch):
     room_for(monkeypatch, 512)
@@ -77,6 +78,7 @@ def test_a_worker_that_dies_is_tried_again_and_never_passes_the_gate_unchecked(o
     assert resumed.lengths[0].get("fidelity")["kl"] < 0.001
 
 
+@pytest.mark.slow
 def test_the_board_s_job_outlasts_its_lease_while_it_waits_for_the_host(options, monkeypatch):
     before_each_length(monkeypatch, lambda _: time.sleep(3))
     result = edgectx.measure(replace(options, lease=2, checks="fidelity,perplexity"))

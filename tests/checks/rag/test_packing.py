@@ -15,6 +15,7 @@ from edgectx.util.progress import Progress
 PUMP = {"id": "pump", "question": "When does the pump stop?", "keywords": "70", "sources": "pump.md"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_starter_set_has_sound_labels_and_fills_every_length(template, language):
     assert review_cases(locate("starter", language), RetrievalOptions(), Progress()).remarks == []

@@ -124,6 +124,7 @@ def test_a_job_that_ended_just_before_its_bench_died_is_entered_in_the_record(su
     assert find_bench("rel") == done
 
 
+@pytest.mark.slow
 def test_last_pass_does_not_step_over_a_damaged_bench(suite):
     bench(suite(a=""))
     with closing(sqlite3.connect(data_dir() / "runs.sqlite")) as connection:
