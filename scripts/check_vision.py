@@ -27,7 +27,7 @@ def measure(length, **flags):
 
 
 def seeds(length):
-    rows = [measure(length, checks="vision", seed=seed) for seed in range(5)]
+    rows = [measure(length, checks="vision", seed=seed, threads=1) for seed in range(5)]
     for seed, row in enumerate(rows):
         print(
             seed,

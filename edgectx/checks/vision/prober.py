@@ -5,7 +5,7 @@ from itertools import islice
 
 from edgectx.checks.check import Prober
 from edgectx.checks.inputs import RunInputs
-from edgectx.checks.vision.questions import DEPTHS, WORDINGS, Question, frames_beside
+from edgectx.checks.vision.questions import DEPTHS, GIVEN_LETTERS, WORDINGS, Question, frames_beside
 from edgectx.core.plan import Plan
 from edgectx.core.prompt import Prompt, Tokens
 from edgectx.core.requests import Probe, Recall
@@ -69,7 +69,10 @@ class CardProber(Prober):
         }
 
     def _asked(self, card: _Card, wording: int) -> Json:
-        return {name: text.format(key=card.key) for name, text in self._wordings[wording].items()}
+        return {
+            name: text.format(key=card.key, syllable=card.value[:GIVEN_LETTERS])
+            for name, text in self._wordings[wording].items()
+        }
 
     def _ending(self, asked: Json) -> Tokens:
         template = self._builder.template

@@ -11,8 +11,10 @@ from edgectx.core.sample_data import Json, StepData
 from edgectx.core.samples import Target
 
 DEPTHS = (0.1, 0.5, 0.9)
-WORDINGS = 2
-# A small model misspells what it reads. Six letters of eight are still past guessing.
+WORDINGS = 3
+# Of the last name, which a cue may give away.
+GIVEN_LETTERS = 2
+# A small model misspells what it reads. Six letters of eight, or five of six, are still past guessing.
 _READ = 0.75
 
 
@@ -68,4 +70,5 @@ def is_read(name: str, answers: Iterable[str]) -> bool:
     from rapidfuzz.distance import LCSseq
 
     words = (word for answer in answers for word in re.findall(r"[a-z]+", answer.lower()))
-    return any(LCSseq.normalized_similarity(name.lower(), word) >= _READ for word in words)
+    forms = (name.lower(), name[GIVEN_LETTERS:])
+    return any(LCSseq.normalized_similarity(form, word) >= _READ for word in words for form in forms)
