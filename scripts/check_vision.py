@@ -27,7 +27,7 @@ def measure(length, **flags):
 
 
 def seeds(length):
-    rows = [measure(length, checks="vision", seed=seed, threads=1) for seed in range(5)]
+    rows = [measure(length, checks="vision", seed=seed) for seed in range(5)]
     for seed, row in enumerate(rows):
         print(
             seed,
@@ -48,7 +48,8 @@ def server(length):
         profile.write_text(
             f'address = "local"\n[server]\nurl = "http://127.0.0.1:{port}/v1"\nstart = "{start}"\n'
         )
-        row = measure(length, checks="none", board=profile)
+        # Two tiles in place of thirteen: that build takes minutes for each frame.
+        row = measure(length, checks="none", board=profile, image_max_tokens=64)
     theirs = row.server["server_ttft_s"]
     print(f"Tokens: {row.prompt_tokens}, and {row.server['server_tokens']} by the server's count.")
     print(f"TTFT: {row.ttft_s:.2f} s, and {theirs:.2f} s by the server's own timing.")
