@@ -48,8 +48,8 @@ def server(length):
         profile.write_text(
             f'address = "local"\n[server]\nurl = "http://127.0.0.1:{port}/v1"\nstart = "{start}"\n'
         )
-        # Two tiles in place of thirteen: that build takes minutes for each frame.
-        row = measure(length, checks="none", board=profile, image_max_tokens=64)
+        # Five tiles in place of thirteen: that build takes minutes for each frame.
+        row = measure(length, checks="none", board=profile, image=["1024x256"])
     theirs = row.server["server_ttft_s"]
     print(f"Tokens: {row.prompt_tokens}, and {row.server['server_tokens']} by the server's count.")
     print(f"TTFT: {row.ttft_s:.2f} s, and {theirs:.2f} s by the server's own timing.")
