@@ -14,7 +14,9 @@ from pathlib import Path
 import pytest
 
 from edgectx.prompting.corpus import load_corpus
+from edgectx.prompting.images import draw_frame
 from tests.support.commands import commands, invoke
+from tests.support.tiny_vision import write_tiny_vlm
 
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
@@ -128,6 +130,8 @@ class Lab:
                 "\n\n".join(load_corpus(None, None).paragraphs)[: 9000 if flag == "--curve-text" else 1500],
                 encoding="utf-8",
             )
+        elif path.suffix == ".jpg":
+            path.write_bytes(draw_frame(640, 480).content)
         elif path.suffix == ".toml":
             path.write_text(
                 f'[boards.a]\nboard = "lab.toml"\n[models.m]\nmodel = "{self._tiny}"\nlengths = "512"'
@@ -160,6 +164,9 @@ class Lab:
 
     def adapt(self, words):
         words = [new for flag, word in pairwise(["", *words]) for new in self._stand_in(flag, word)]
+        if "--image" in words:
+            Path("vision").mkdir(exist_ok=True)
+            words[words.index("--model") + 1] = write_tiny_vlm(Path("vision"), "idefics3")[0]
         flags = flags_of(split_command(words)[0])
         if "--lengths" in flags and "--require" not in flags and "--prompt" not in words:
             words += ["--lengths", "2k" if "--task" in words else "1k"]

@@ -56,13 +56,13 @@ class ImageTokenizer(Tokenizer):
         return tokens
 
     def piece(self, token: int) -> bytes:
-        return self._tags[token] if token >= FIRST_IMAGE_TOKEN else self.text.piece(token)
+        return self._tags[token] if token in self._tags else self.text.piece(token)
 
     def begins_character(self, token: int) -> bool:
         return token != IMAGE_GOES_ON and super().begins_character(token)
 
     def is_control(self, token: int) -> bool:
-        return token < FIRST_IMAGE_TOKEN and self.text.is_control(token)
+        return token not in self._tags and self.text.is_control(token)
 
     def swallows_following_space(self, token: int) -> bool:
-        return token < FIRST_IMAGE_TOKEN and self.text.swallows_following_space(token)
+        return token not in self._tags and self.text.swallows_following_space(token)

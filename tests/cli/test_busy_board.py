@@ -22,7 +22,9 @@ def gate(model, *flags, board="local", code=0):
 def test_a_load_that_stays_is_named_after_one_more_try(tiny, tmp_path, monkeypatch):
     monkeypatch.delenv("EDGECTX_SYSTEM_ROOT")
     with rivals(tmp_path, "indexer"):
-        row = gate(tiny, "--python", faulty_python(tmp_path, WORK), "--max-ttft", "350ms", code=1)
+        # Long enough that what the rivals take is well above the least that counts.
+        longer = faulty_python(tmp_path, WORK.replace("0.3", "1.0"))
+        row = gate(tiny, "--python", longer, "--max-ttft", "1.1s", code=1)
     assert (row["conditions"]["disturbed"], len(row["ttft_samples_s"])) == (True, 2)
     assert row["conditions"]["other_cpu_share"] > 0.3
     assert "indexer" in row["reasons"]["ttft"]

@@ -38,7 +38,10 @@ def command(*arguments):
 
 @pytest.mark.slow
 def test_a_terminal_that_closes_ends_the_run_as_sigterm_does(tiny, held, tmp_path):
+    # The tests themselves may run under nohup, and a child would inherit that.
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     process = start(*held)
+    signal.signal(signal.SIGHUP, inherited)
     wait_until((tmp_path / "fault/once").exists)
     process.send_signal(signal.SIGHUP)
     assert finish(process, 129).json["status"] == "cancelled"

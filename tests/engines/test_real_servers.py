@@ -181,7 +181,7 @@ def test_a_vision_projector_is_loaded_and_counted(profile, tmp_path, engine):
     board = profile() if engine == "server" else ()
     plain, seeing = run(model, "512", *board), run(model, "512", *board, "--mmproj", projector)
     assert (plain.verdict["text_only"], seeing.verdict["text_only"]) == (True, True)
-    assert "no image was evaluated" in seeing.verdict["unchecked"]["images"]
+    assert "no image was timed" in seeing.verdict["unchecked"]["images"]
     before, after = (outcome.rows[512]["memory"] for outcome in (plain, seeing))
     assert after["image_buffer_bytes"] > 2**20
     assert (
