@@ -68,6 +68,8 @@ class Scoring:
     key: Json = field(default_factory=dict)
     # By name, other tokens whose probabilities are wanted: see agent/distributions.py.
     watch: Mapping[str, Tokens] = field(default_factory=dict)
+    # True if those are of use without the probabilities of the text's own tokens.
+    watch_suffices: bool = False
 
     @property
     def span(self) -> Span:

@@ -38,6 +38,7 @@ def make_reference(options: Options, out: Path, progress: Progress) -> str:
             raise BoardError(f"no reference can be made: {prober.impossible.reason}.", "Use another machine.")
         targets = prober.every_target()
         jobs = [*prober.control_jobs(), *prober.jobs(targets)]
+        jobs += list(map(prober.as_text, jobs))
         progress.stage(f"Reading {len(targets)} lengths with {reference.identity['name']}")
         reference.finish(jobs)
         readings = {}

@@ -11,6 +11,7 @@ import pytest
 
 from edgectx import Options, measure
 from edgectx.util.paths import shipped_dir
+from tests.support.arithmetic import with_a_dead_layer
 from tests.support.cli import edgectx, finish, run, run_flags, start
 from tests.support.system import conda_program, free_port, listening, program, wait_until
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_projector, write_tiny
@@ -279,9 +280,9 @@ def ollama(write_profile, port, monkeypatch):
     text = (shipped_dir("boards") / "ollama.toml").read_text().replace("18434", str(port))
     text = text.replace(r"FROM %s\\n", r"FROM %s\\nPARAMETER num_thread 1\\n")
 
-    def flags(context="{context}", rest=""):
-        board = write_profile(text.replace("{context}", context) + rest)
-        return "--board", board, "--address", "local", "--max-ttft", "none", "--checks", "none", "--json"
+    def flags(context="{context}", rest="", checks="none", model="{model}"):
+        board = write_profile(text.replace("{context}", context).replace("{model}", str(model)) + rest)
+        return "--board", board, "--address", "local", "--max-ttft", "none", "--checks", checks, "--json"
 
     yield flags
     assert not listening(port)
@@ -302,6 +303,20 @@ def test_the_gate_passes_ollama_and_catches_its_silent_truncation(tiny, ollama):
         ('kind = "openai"\ncounts = "ignore"', "has no effect on the logits"),
     ):
         assert reason in edgectx(*gate, *ollama("512", rest), code=1).rows[1024]["reasons"]["truncated"]
+
+
+@pytest.mark.slow
+@pytest.mark.planted("Ollama computes something else than the host does")
+def test_ollama_s_listed_tokens_are_held_against_the_host(smol, ollama, tmp_path):
+    file, flags = tmp_path / "reference", ("--model", smol, "--lengths", "512")
+    edgectx("reference", *flags, *ollama(checks="fidelity")[:-1], "--out", file)
+    flags += ("--reference", file, "--no-refine")
+    found = edgectx("run", *flags, *ollama(checks="perplexity,fidelity"), code=3).rows[512]
+    assert "perplexity was asked for" in found["reasons"]["error"]
+    assert (found["failed"], found["fidelity"]["lower_bound"]) == ([], True)
+    assert 0 < found["fidelity"]["kl"] < 2 * found["fidelity"]["floor"]
+    dead = ollama(checks="fidelity", model=with_a_dead_layer(tmp_path, smol, 20, "attention"))
+    assert edgectx("run", *flags, *dead, code=1).verdict["limited_by"] == ["fidelity"]
 
 
 @pytest.mark.exhaustive

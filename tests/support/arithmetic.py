@@ -30,11 +30,17 @@ for row in (row for row in range(size) if batch.logits[row] and at + row > {posi
 """
 
 
-def dead_layer(folder, model, layer, part):
-    """A board's Python whose engine gets zeros from this part of this layer."""
+def with_a_dead_layer(folder, model, layer, part):
+    """A copy of the model that gives zeros from this part of this layer."""
     copy = shutil.copy(model, folder / "dead.gguf")
     name = f"blk.{layer}.{_TENSORS[part]}.weight"
     next(tensor for tensor in gguf.GGUFReader(copy, "r+").tensors if tensor.name == name).data[...] = 0
+    return copy
+
+
+def dead_layer(folder, model, layer, part):
+    """A board's Python whose engine loads that copy."""
+    copy = with_a_dead_layer(folder, model, layer, part)
     return faulty_python(folder, startup=_OTHER_FILE.format(path=bytes(copy)))
 
 

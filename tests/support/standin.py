@@ -16,6 +16,7 @@ from pathlib import Path
 
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
+from edgectx.prompting.raw_text import as_tokens
 from tests.support.tiny import CHATML
 
 
@@ -58,6 +59,8 @@ class Faults:
     # The words that it sees in an image, by the image's bytes; and how many of a prompt's last ones it sees.
     sees: dict = field(default_factory=dict)
     most_images: int = 100
+    # As an Ollama that "lists nothing", "miscounts" or "rereads" when it is asked for its likeliest tokens.
+    ollama: str = ""
     requests: list = field(default_factory=list)
 
     def kept(self, text):
@@ -108,7 +111,16 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self):
-        self._reply(*((200, {"data": [{"id": "stand-in"}]}) if self.path == "/v1/models" else (404, {})))
+        routes = {"/v1/models": {"data": [{"id": "stand-in"}]}}
+        routes |= {"/api/version": {"version": "0"}} if self.server.faults.ollama else {}
+        self._reply(200 if self.path in routes else 404, routes.get(self.path, {}))
+
+    def _generate(self, faults, request):
+        faults.requests.append(request)
+        count = len(as_tokens(self.server.tokenizer, request["prompt"])) + (faults.ollama == "miscounts")
+        best = [] if faults.ollama == "lists nothing" else [{"token": "a", "logprob": -0.1}]
+        said = {"prompt_eval_count": count, "prompt_eval_duration": 10**10 * (faults.ollama == "rereads")}
+        self._reply(200, said | {"logprobs": [{"top_logprobs": best}]})
 
     def _usage(self, faults, sent, kept):
         if faults.usage in ("true", "sent"):
@@ -136,6 +148,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def do_POST(self):
         faults, request = self.server.faults, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if faults.ollama and self.path == "/api/generate":
+            return self._generate(faults, request)
         said = {each["role"]: each["content"] for each in request.get("messages", ())}
         images = images_in(request)
         if images:
@@ -195,7 +209,7 @@ class StandIn(http.server.ThreadingHTTPServer):
         self.faults, self.closed, tokenizer = Faults(**faults), threading.Event(), GgufTokenizer(model)
         frame = chat_frame(CHATML, tokenizer)
         self.count = lambda text: len(frame.wrap(tokenizer, text))
-        self.turn, self.kept = threading.Lock(), []
+        self.turn, self.kept, self.tokenizer = threading.Lock(), [], tokenizer
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

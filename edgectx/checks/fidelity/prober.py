@@ -22,10 +22,11 @@ from edgectx.checks.perplexity.prober import PerplexityProber, open_prober
 from edgectx.checks.perplexity.scoring import PERPLEXITY, PERPLEXITY_CONTROL
 from edgectx.core.index import SampleIndex
 from edgectx.core.plan import Plan
-from edgectx.core.prompt import Tokens
+from edgectx.core.prompt import Prompt, Tokens
 from edgectx.core.requests import Control, Probe, Scoring, Span, StepContext
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Target, Unmeasured
+from edgectx.prompting.raw_text import retokenized
 from edgectx.prompting.token_prompts import TokenPrompts
 from edgectx.util.errors import InputError
 from edgectx.util.units import LENGTH_STEP
@@ -36,7 +37,7 @@ _FOUND = 0.5
 
 def _compared(name: str, scored: Json, reading: Reading, control: Reading) -> Json:
     """The sample's data. None stands for a token that the engine left out."""
-    if None in scored["logprobs"]:
+    if None in scored.get("logprobs", ()):
         return {"kl": [], "finite": False}
     ours = unpack(reading.watched)
     kl: Sequence[float | None]
@@ -71,7 +72,7 @@ class _Comparison:
 
     def _on_the_board(self, context: StepContext) -> Json:
         scoring, name = self.job.scoring, self.prober.name
-        watching = replace(scoring, watch={name: self.prober.watched(self.target)})
+        watching = replace(scoring, watch={name: self.prober.watched(self.target)}, watch_suffices=True)
         if not self.prober.rides_along:
             return watching.send(context)
         kind, sha256 = (
@@ -82,27 +83,30 @@ class _Comparison:
         scored = next((s.data for s in steps if s.data.get("prompt_sha256") == sha256), None)
         if scored is None:
             return {"unmeasured": "the length had failed before its tokens were scored"}
-        # A run may be resumed on a host that has more memory than when this step was taken.
-        if "logprobs" in scored and not ("listed" in scored or name in scored.get("watched", ())):
+        # An engine that can't score may still list its best tokens. And a run may be resumed on a host that
+        # has more memory than when that step was taken.
+        if not ("listed" in scored or name in scored.get("watched", ())):
             return watching.send(context)
         return {**scored, "evaluated": 0, "conditions": {"elapsed_s": 0.0}, "trace": None}
 
     def send(self, context: StepContext) -> Json:
         if self.prober.impossible:
             return {"unmeasured": self.prober.impossible.reason}
+        if reason := self.prober.unmeasured_control(context.index, self.target):
+            return {"unmeasured": reason}
         scored = self._on_the_board(context)
         spent = {name: scored[name] for name in ("evaluated", "conditions", "trace") if name in scored}
         if "death" in scored or "unmeasured" in scored:
             return scored
         if "listed" in scored and sum(map(bool, scored["listed"])) < 2:
             return spent | {"unmeasured": "the engine does not list its likeliest tokens"}
-        reading = self.prober.read(self.job, self.target, context)
+        job = self.prober.as_text(self.job) if scored.get("retokenized") else self.job
+        is_control = self.job.scoring is self.job.control
+        reading = self.prober.read(job, None if is_control else self.target, context)
         if isinstance(reading, Unmeasured):
             return spent | {"unmeasured": reading.reason}
         found = _compared(self.prober.name, scored, reading, self.prober.control_reading(self.target))
-        flips = (
-            self.prober.flipped(context, self.target) if self.job.scoring is not self.job.control else None
-        )
+        flips = None if is_control else self.prober.flipped(context, self.target)
         return spent | found | {"prompt_sha256": self.job.scoring.prompt.sha256, "flipped": flips}
 
 
@@ -141,6 +145,17 @@ class DivergenceProber(Prober):
                 yield Job(scoring, self._control(target.case))
                 yield from filter(None, [self._needle_job(target)])
 
+    def as_text(self, job: Job) -> Job:
+        """The same job with the tokens that an engine finds in its text, where those are others."""
+        scoring, tokenizer = job.scoring, self._inputs.template.tokenizer
+        ours = scoring.prompt.tokens
+        if not job.control or tokenizer.images_in(ours) or (theirs := retokenized(tokenizer, ours)) == ours:
+            return job
+        same = next((at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len(set(pair)) > 1), 0)
+        targets = tuple(range(len(theirs) - len(scoring.targets), len(theirs)))
+        start = min(scoring.start, same, targets[0] - 1)
+        return Job(Scoring(Prompt.whole(theirs), start, targets), job.control)
+
     def every_target(self) -> list[Target]:
         """Those that a search may come to, where they share one text; or else those asked for."""
         if not isinstance(self._inputs.workload, TokenPrompts):
@@ -174,6 +189,13 @@ class DivergenceProber(Prober):
         assert isinstance(reading, Reading)
         return reading
 
+    def unmeasured_control(self, index: SampleIndex, target: Target) -> str | None:
+        """An engine that could not be compared at the control is not made to try again at each length."""
+        controls = (
+            s for s in index.samples if s.kind is self._kinds[1] and target.case in ("", s.target.case)
+        )
+        return next((sample.unmeasured for sample in controls if sample.unmeasured), None)
+
     def watched(self, target: Target) -> Tokens:
         return self.control_reading(target).chosen
 
@@ -194,11 +216,11 @@ class DivergenceProber(Prober):
         if can_score and not self._inputs.shares_machine:
             self._start(probe.target)
 
-    def read(self, job: Job, target: Target, context: StepContext) -> Reading | Unmeasured:
-        if isinstance(self.reference.reading(job), Unmeasured):
+    def read(self, job: Job, target: Target | None, context: StepContext) -> Reading | Unmeasured:
+        """`target` is None for a control."""
+        if target and isinstance(self.reference.reading(job), Unmeasured):
             self._start(target)
-        if job.scoring is not job.control:
-            self.reference.finish(list(self.jobs([target])), context.engine.keep_alive)
+        self.reference.finish([job, *self.jobs([target] if target else [])], context.engine.keep_alive)
         return self.reference.reading(job)
 
     def flipped(self, context: StepContext, target: Target) -> list[Json] | None:

@@ -198,6 +198,13 @@ class Client:
         start, rest = _dumped(shared)[:-1].encode(), f",{_dumped(own)[1:]}".encode()
         return self._ask(HttpRequest(self._endpoint.root + route, start, rest, self._stall_s))
 
+    def post_prompt(self, route: str, shared: str, more: str, options: Json) -> Reply:
+        """As `post`, for a `prompt` of which only the start is shared."""
+        start, rest = _dumped({"prompt": shared})[:-2], f"{_dumped(more)[1:]},{_dumped(options)[1:]}"
+        return self._ask(
+            HttpRequest(self._endpoint.root + route, start.encode(), rest.encode(), self._stall_s)
+        )
+
     def tokenize(self, text: str) -> list[tuple[Any, bytes]] | None:
         """Each token's id and bytes. None from a server with no such route."""
         tokens = dig(self.glance("/tokenize", {"content": text, "with_pieces": True}).document, "tokens")

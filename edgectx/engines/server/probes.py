@@ -7,11 +7,9 @@ from edgectx.core.sample_data import Json
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.dialects.openai import Scored
+from edgectx.engines.server.listing import LISTED, list_along
 
 _TOKENIZER_TRIAL = "The 12 visitors didn't say “naïve”, 也没说。"
-
-
-_LISTED = 20
 
 
 def _is_number(value: object) -> bool:
@@ -49,14 +47,15 @@ def needles(talk: Conversation, recall: Recall, mark: str) -> Json:
 def perplexity(talk: Conversation, scoring: Scoring) -> Json:
     client = talk.client
     if unable := client.dialect.cannot_score():
-        return {"unmeasured": unable.reason}
+        can_list = scoring.watch_suffices and client.dialect.lists_likeliest
+        return list_along(talk, scoring) if can_list else {"unmeasured": unable.reason}
     theirs = [token for token, _ in client.tokenize(_TOKENIZER_TRIAL) or ()]
     if tuple(theirs) != talk.template.tokenizer.encode(_TOKENIZER_TRIAL):
         return {"unmeasured": "the server's token ids are not those of the model given"}
     tokens, first = scoring.prompt.tokens, scoring.targets[0]
     try:
         before = _with_images(talk, tokens[:first])
-        scored = client.dialect.score(client, before, tokens[first:], _LISTED if scoring.watch else 1)
+        scored = client.dialect.score(client, before, tokens[first:], LISTED if scoring.watch else 1)
     except NoAnswerError as refusal:
         if refusal.reply.status not in (400, 404) or (refusal.refused_for_length and refusal.reply.error):
             raise

@@ -50,6 +50,10 @@ def count(value: Any) -> int | None:
     return value if type(value) is int and value >= 0 else None
 
 
+def items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
 def _parsed(raw: bytes | bytearray) -> Any:
     try:
         return json.loads(raw.decode(errors="replace"), parse_constant=lambda _: None)

@@ -8,16 +8,12 @@ from edgectx.core.image import CountedImage
 from edgectx.core.prompt import Tokens
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.dialects.openai import Dialect, Scored
-from edgectx.engines.server.reply import Reply, count, dig
+from edgectx.engines.server.reply import Reply, count, dig, items
 
 if TYPE_CHECKING:
     from edgectx.engines.server.client import Client
 
 _NOT_TEXT = re.compile(r"Failed to parse input at pos \d+: (.*)", re.DOTALL)
-
-
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _pair(entry: Any) -> tuple[Any, Any]:
@@ -84,5 +80,5 @@ class LlamaServer(Dialect):
             client.post("/completion", {"prompt": sent}, options).document, "completion_probabilities"
         )
         return [
-            Scored(*_pair(each), list(map(_pair, _list(dig(each, "top_logprobs"))))) for each in _list(scored)
+            Scored(*_pair(each), list(map(_pair, items(dig(each, "top_logprobs"))))) for each in items(scored)
         ]

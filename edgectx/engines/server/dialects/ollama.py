@@ -4,8 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from edgectx.core.sample_data import Json
-from edgectx.engines.server.dialects.openai import Dialect
-from edgectx.engines.server.reply import count, dig
+from edgectx.engines.server.dialects.openai import Dialect, Likeliest
+from edgectx.engines.server.reply import count, dig, items
 from edgectx.util.units import GIB, KIB, MIB
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ _UNITS = {"KiB": KIB, "MiB": MIB, "GiB": GIB}
 
 class Ollama(Dialect):
     name, is_greedy, log_lines = "ollama", True, 'msg="(kv cache|starting runner)'
+    lists_likeliest = True
 
     def recognise(self, client: "Client") -> Json | None:
         version = dig(client.glance("/api/version").document, "version")
@@ -33,6 +34,23 @@ class Ollama(Dialect):
 
     def needs_a_mark(self, just_started: bool) -> bool:
         return not just_started
+
+    def likeliest(self, client: "Client", shared: str, more: str, listed: int) -> Likeliest:
+        """The probabilities are those before sampling, so its repeat penalty leaves them unchanged."""
+        options: Json = {"model": client.model, "raw": True, "stream": False}
+        options |= {"logprobs": True, "top_logprobs": listed, "options": {"num_predict": 1, "temperature": 0}}
+        said = client.post_prompt("/api/generate", shared, more, options).document
+        best = dig(said, "logprobs", 0, "top_logprobs")
+        pairs = ((dig(each, "token"), dig(each, "logprob")) for each in items(best))
+        return Likeliest(
+            [
+                (text.encode(errors="replace"), value)
+                for text, value in pairs
+                if isinstance(text, str) and type(value) in (int, float)
+            ],
+            count(dig(said, "prompt_eval_count")),
+            (count(dig(said, "prompt_eval_duration")) or 0) / 1e9,
+        )
 
     def kv_bytes(self, log: str) -> int | None:
         """Its own engine gives one decimal, so this is rounded up: a limit must not pass by the rounding."""

@@ -20,6 +20,14 @@ class Scored(NamedTuple):
     likeliest: list[tuple[Any, Any]]
 
 
+class Likeliest(NamedTuple):
+    # Each one's text and log-probability, the likeliest first.
+    tokens: list[tuple[bytes, float]]
+    # What the server says that it read, and how long that took.
+    prompt_tokens: int | None
+    prefill_s: float
+
+
 class Dialect:
     # As `server.kind` in a profile, and in a stored run.
     name = "openai"
@@ -33,6 +41,8 @@ class Dialect:
     can_ignore_the_end = False
     # Whether its settings and its projector can be read back from it.
     reads_back = False
+    # Whether it has `likeliest`.
+    lists_likeliest = False
     # How far its cache of earlier prompts may grow where its log doesn't say.
     default_prompt_cache: str | None = None
     # For grep on the board: the lines of its log that `kv_bytes` reads.
@@ -67,6 +77,10 @@ class Dialect:
         self, client: "Client", prompt: Tokens | list[str | CountedImage], tokens: Tokens, listed: int
     ) -> list[Scored]:
         """Scores these tokens behind the prompt, and lists so many of the likeliest at each place."""
+        raise NotImplementedError
+
+    def likeliest(self, client: "Client", shared: str, more: str, listed: int) -> Likeliest:
+        """So many of the likeliest tokens behind `shared` and `more`, which get no chat template."""
         raise NotImplementedError
 
     def kv_bytes(self, log: str) -> int | None:
