@@ -3,12 +3,13 @@
 import mmap
 import threading
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 
 import edgectx
 from edgectx.util.units import MIB
-from tests.support.rivals import CPU, load_hook, rivals
+from tests.support.rivals import CPU, load_hook, rivals, until_named
 from tests.support.standin import StandIn
 from tests.support.system import wait_until
 from tests.support.tiny import write_tiny
@@ -39,11 +40,10 @@ def test_a_server_s_slower_decoding_is_a_regression(started_gate):
 @pytest.mark.planted("other processes take a server's processors")
 def test_a_server_s_disturbed_timing_names_the_process(started_gate, tmp_path, monkeypatch):
     monkeypatch.delenv("EDGECTX_SYSTEM_ROOT")
+    gate = partial(started_gate, {"cpus": str(CPU), "max_ttft": "350ms"}, work_s_a_character=0.0003)
     with rivals(tmp_path, "indexer"):
-        result = started_gate({"cpus": str(CPU), "max_ttft": "350ms"}, work_s_a_character=0.0003)
-    (row,) = result.lengths
+        row = until_named("indexer", lambda: gate().lengths[0], lambda row: row.reasons["ttft"])
     assert (row.failed, row.conditions["disturbed"], len(row.ttft_samples_s)) == (["ttft"], True, 2)
-    assert "indexer" in row.reasons["ttft"]
 
 
 def test_the_profile_s_own_load_does_not_disturb_a_server(started_gate, monkeypatch):

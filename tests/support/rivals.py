@@ -20,6 +20,14 @@ def rivals(folder, name, count=3):
         yield
 
 
+def until_named(name, measure, reason):
+    """A test that runs beside this one may be the busiest for a moment, and is then named instead."""
+    for _ in range(5):
+        if name in reason(row := measure()):
+            return row
+    raise AssertionError(f"{name} is never named: {reason(row)}")
+
+
 def load_hook(count=7):
     """The same work, as a profile's own load."""
     spin = f"taskset {1 << CPU:x} sh -c '{SPIN}' &"
