@@ -15,7 +15,7 @@ def with_frames(row: LengthResult) -> str:
 
 
 def _seconds(value: float | None) -> str:
-    return "-" if value is None else f"{value:.2f}"
+    return cell(value, "{:.2f}".format)
 
 
 def frame_cells(row: LengthResult) -> dict[str, str]:

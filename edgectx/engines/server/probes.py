@@ -8,12 +8,9 @@ from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.dialects.openai import Scored
 from edgectx.engines.server.listing import LISTED, list_along
+from edgectx.engines.server.reply import is_number
 
 _TOKENIZER_TRIAL = "The 12 visitors didn't say “naïve”, 也没说。"
-
-
-def _is_number(value: object) -> bool:
-    return type(value) in (int, float)
 
 
 def _listed(scored: list[Scored], tokens: Tokens) -> list[list[tuple[int, float]] | None]:
@@ -21,7 +18,7 @@ def _listed(scored: list[Scored], tokens: Tokens) -> list[list[tuple[int, float]
     waiting, listed = list(scored), []
     for token in tokens:
         likeliest = waiting.pop(0).likeliest if waiting and waiting[0].token == token else []
-        listed.append([(id_, round(value, 4)) for id_, value in likeliest if _is_number(value)] or None)
+        listed.append([(id_, round(value, 4)) for id_, value in likeliest if is_number(value)] or None)
     return listed
 
 
@@ -65,5 +62,5 @@ def perplexity(talk: Conversation, scoring: Scoring) -> Json:
     remaining = iter(tokens[first:])
     if len(scored) < len(scoring.targets) // 3 or not all(token in remaining for token, *_ in scored):
         return {"unmeasured": f"this {client.dialect.name} can't be made to generate a given text"}
-    logprobs = {"logprobs": [each.logprob if _is_number(each.logprob) else None for each in scored]}
+    logprobs = {"logprobs": [each.logprob if is_number(each.logprob) else None for each in scored]}
     return logprobs | ({"listed": _listed(scored, tokens[first:])} if scoring.watch else {})

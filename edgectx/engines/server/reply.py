@@ -50,6 +50,10 @@ def count(value: Any) -> int | None:
     return value if type(value) is int and value >= 0 else None
 
 
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
 def items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
@@ -125,10 +129,7 @@ class Reply:
             self.cached_tokens,
         )
         self.cached_tokens = max((n for n in map(count, claims) if n is not None), default=None)
-        if (
-            type(milliseconds := dig(event, "timings", "prompt_ms")) in (int, float)
-            and 0 < milliseconds < 1e10
-        ):
+        if is_number(milliseconds := dig(event, "timings", "prompt_ms")) and 0 < milliseconds < 1e10:
             self.own_timing_s = milliseconds / 1000
 
     @property

@@ -163,18 +163,19 @@ def _models(options: TuneOptions, progress: Progress) -> dict[ModelChoice, Model
     return {ModelChoice(spec, quant, model.name): model for (spec, quant), model in models.items()}
 
 
-def _tokens_under(
-    limit: int | None, request: RunRequest, models: dict[ModelChoice, Model], progress: Progress
-) -> tuple[int, ...]:
-    """The frames' tokens. A limit that leaves them as another does would only repeat its search."""
-    whole = {"image_max_tokens": limit, "batch": 2**20, "ubatch": 2**20}
-    settings = request.settings.model_copy(
-        update={"runtime": request.settings.runtime.model_copy(update=whole)}
-    )
-    if not request.frames:
-        return ()
-    sight = Sight(replace(request, settings=settings), next(iter(models.values())), None, progress)
-    return tuple(map(sight.count, request.frames))
+def _distinct_image_limits(
+    limits: Sequence[int | None], request: RunRequest, model: Model, progress: Progress
+) -> list[int | None]:
+    """A limit that leaves the frames' tokens as an earlier one does would only repeat its search."""
+    by_tokens: dict[tuple[int, ...], int | None] = {}
+    for limit in limits:
+        # The batch is chosen later, and must not rule a limit out here.
+        whole = {"image_max_tokens": limit, "batch": 2**20, "ubatch": 2**20}
+        runtime = request.settings.runtime.model_copy(update=whole)
+        settings = request.settings.model_copy(update={"runtime": runtime})
+        sight = Sight(replace(request, settings=settings), model, None, progress)
+        by_tokens.setdefault(tuple(map(sight.count, request.frames)), limit)
+    return list(by_tokens.values())
 
 
 def tune(options: TuneOptions, progress: Progress) -> Tuning:
@@ -191,12 +192,11 @@ def tune(options: TuneOptions, progress: Progress) -> Tuning:
     assert settings.require
     board = _Board(options, settings, models, progress)
     space = make_space(options, settings.runtime, list(models))
-    limits_apart = {
-        _tokens_under(limit, request, models, progress): limit for limit in space.image_limits[::-1]
-    }
-    space = replace(
-        space, image_limits=[each for each in space.image_limits if each in limits_apart.values()]
-    )
+    if request.frames:
+        first = next(iter(models.values()))
+        space = replace(
+            space, image_limits=_distinct_image_limits(space.image_limits, request, first, progress)
+        )
     search = Search(space, board)
     winner = search.run()
     if not search.attempts:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.dialects.openai import Dialect, Likeliest
-from edgectx.engines.server.reply import count, dig, items
+from edgectx.engines.server.reply import count, dig, is_number, items
 from edgectx.util.units import GIB, KIB, MIB
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Ollama(Dialect):
             [
                 (text.encode(errors="replace"), value)
                 for text, value in pairs
-                if isinstance(text, str) and type(value) in (int, float)
+                if isinstance(text, str) and is_number(value)
             ],
             count(dig(said, "prompt_eval_count")),
             (count(dig(said, "prompt_eval_duration")) or 0) / 1e9,
