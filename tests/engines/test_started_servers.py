@@ -22,7 +22,8 @@ pytestmark = pytest.mark.slow
 def test_what_a_server_keeps_of_later_requests_counts_in_the_peak(started_gate, checks):
     usual = started_gate({"checks": checks, "require": "2k"})
     assert usual.exit_code == 0
-    limit = usual.lengths[-1].peak_memory_bytes + 100 * MIB
+    # An unknown server's peak takes in what the whole system loses, and so what other tests allocate.
+    limit = usual.lengths[-1].memory["resident_bytes"] + 100 * MIB
     result = started_gate({"checks": checks, "require": "2k", "max_memory": limit}, keeps_bytes=6 * MIB)
     assert (result.exit_code, result.verdict.limited_by) == (1, ["memory"])
     assert result.lengths[-1].peak_memory_bytes > limit
@@ -42,7 +43,8 @@ def test_a_server_s_disturbed_timing_names_the_process(started_gate, tmp_path, m
     monkeypatch.delenv("EDGECTX_SYSTEM_ROOT")
     gate = partial(started_gate, {"cpus": str(CPU), "max_ttft": "350ms"}, work_s_a_character=0.0003)
     with rivals(tmp_path, "indexer"):
-        row = until_named("indexer", lambda: gate().lengths[0], lambda row: row.reasons["ttft"])
+        result = until_named("indexer", gate, lambda result: result.lengths[0].reasons["ttft"])
+    (row,) = result.lengths
     assert (row.failed, row.conditions["disturbed"], len(row.ttft_samples_s)) == (["ttft"], True, 2)
 
 

@@ -23,9 +23,9 @@ def rivals(folder, name, count=3):
 def until_named(name, measure, reason):
     """A test that runs beside this one may be the busiest for a moment, and is then named instead."""
     for _ in range(5):
-        if name in reason(row := measure()):
-            return row
-    raise AssertionError(f"{name} is never named: {reason(row)}")
+        if name in reason(found := measure()):
+            return found
+    raise AssertionError(f"{name} is never named: {reason(found)}")
 
 
 def load_hook(count=7):
