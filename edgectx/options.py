@@ -70,10 +70,11 @@ class Options(BoardOptions, LimitOptions):
     beyond_claimed: bool = flag(_WHAT, None, "Allow lengths above the one the model claims.", False)
     prompt: Sequence[FilePath] = flag(_WHAT, "FILE", "Run this text whole, in place of lengths.", ())
     system: str | None = flag(_WHAT, "TEXT", "The system message.")
+    system_file: FilePath | None = flag(_WHAT, "FILE", "A file that holds the system message.")
     answer_tokens: int | None = flag(_WHAT, "N", "Room for the answer. Default: 64; 256 with --prompt.")
 
     checks: str | Sequence[str] | None = flag(
-        _QUALITY, "LIST", "perplexity,needle,fidelity (default), tasks like ruler, or none."
+        _QUALITY, "LIST", "perplexity,needle,fidelity (default), chat, tasks like ruler, or none."
     )
     corpus: FilePath | None = flag(_QUALITY, "PATH", "Your own prose for the prompts: a file or a folder.")
     language: str | None = flag(_QUALITY, "en|zh", "Default: the language of your text, or en.")

@@ -9,11 +9,7 @@ from .embeddings import Embeddings
 from .errors import EngineError
 from .lines import Json
 from .llama import Llama
-from .prompts import FIRST_IMAGE_TOKEN, read_staged
-
-
-def _common_length(one: Sequence[int], other: Sequence[int]) -> int:
-    return next((at for at, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other)))
+from .prompts import FIRST_IMAGE_TOKEN, common_length, read_staged
 
 
 class Cache:
@@ -88,12 +84,16 @@ class Cache:
         if self.tokens and self._llama.forgets:
             self._checkpoints.save(len(self.tokens))
 
-    def seek(self, prefix: Sequence[int], anchor: int) -> None:
-        """Leaves exactly `prefix` in the cache. The steps that follow will keep its first `anchor` tokens."""
-        keep = _common_length(self.tokens, prefix)
+    def keep_common(self, prefix: Sequence[int]) -> int:
+        """Keeps as much of the start of `prefix` as it can, and says how much that is."""
+        keep = common_length(self.tokens, prefix)
         if keep < len(self.tokens) and not self._roll_back(keep) and not self._restore(keep):
             self.clear()
-        if len(self.tokens) <= anchor:
+        return len(self.tokens)
+
+    def seek(self, prefix: Sequence[int], anchor: int) -> None:
+        """Leaves exactly `prefix` in the cache. The steps that follow will keep its first `anchor` tokens."""
+        if self.keep_common(prefix) <= anchor:
             self._extend(prefix, min(anchor, len(prefix)))
             self.checkpoint()
         self._extend(prefix, len(prefix))

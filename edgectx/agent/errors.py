@@ -9,6 +9,10 @@ class EngineError(Exception):
     pass
 
 
+class CacheFullError(EngineError):
+    """The engine has turned a batch away, and is as sound as before."""
+
+
 def assign(params: Any, **values: Any) -> None:
     """ctypes takes an unknown field in silence, and the setting would stay at its default."""
     fields = {field[0] for field in params._fields_}

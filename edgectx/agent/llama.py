@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import enginelog, logtap
-from .errors import EngineError, assign
+from .errors import CacheFullError, EngineError, assign
 from .lines import Json
 from .projector import Projector
 
@@ -130,7 +130,7 @@ class Llama:
         batch = llama_cpp.llama_batch_get_one(ids, len(tokens))
         batch.logits = wanted
         if status := llama_cpp.llama_decode(self.context, batch):
-            raise EngineError(f"llama_decode returned {status}")
+            raise (CacheFullError if status == 1 else EngineError)(f"llama_decode returned {status}")
         self.synchronize()
 
     def synchronize(self) -> None:

@@ -43,6 +43,12 @@ def _file_backed(status: dict[str, int]) -> int | None:
     return status["RssFile"] + status["RssShmem"] if "RssFile" in status else None
 
 
+def held_bytes() -> int:
+    """What this process holds now that the kernel can't drop, which is where a leak shows."""
+    status = _own_status()
+    return status.get("RssAnon", status["VmRSS"]) + status.get("RssShmem", 0) + status.get("VmSwap", 0)
+
+
 def duplicate_bytes(mapped_resident: int, model_bytes: int, repacked: int) -> int:
     """Mapped weights that the engine has repacked, and will not read again.
 

@@ -15,6 +15,10 @@ FIRST_IMAGE_TOKEN = 2**31
 IMAGE_GOES_ON = 2**32 - 1
 
 
+def common_length(one: Sequence[int], other: Sequence[int]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other)))
+
+
 def pack(tokens: Sequence[int]) -> bytes:
     raw = struct.pack(f"<{len(tokens)}I", *tokens)
     # Like bytes side by side compress a quarter better, which a serial link feels.

@@ -6,18 +6,20 @@ import math
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import distributions, enginelog, probe, prompts
+from . import distributions, enginelog, probe, prompts, turns
 from .cache import Cache
-from .errors import EngineError
+from .errors import CacheFullError, EngineError
 from .lines import Json
 from .llama import Llama
-from .memory import Meter, process_status, release_free_heap
+from .memory import Meter, held_bytes, process_status, release_free_heap
 from .projector import Projector
 from .sensors import wait_until_cool
+from .soak import run_round
 
 _WARM_UP_TOKENS = 4
 # A smaller batch misses the fast attention kernel, and takes three times as long for each token.
@@ -67,6 +69,7 @@ class Steps:
         self._report = report
         self._meter = Meter()
         self._loaded: Llama | None = None
+        self._last_turn: list[int] = []
         self._began = time.perf_counter()
 
     @property
@@ -219,6 +222,26 @@ class Steps:
         """From an empty cache: what an earlier prompt left would shift the batches, and so the answer."""
         self._cache.clear()
         return self.generate({**step, "anchor": 0, "least": 1})
+
+    def turn(self, step: Json) -> Json:
+        """The prompt is the first `shared` tokens of the last turn's, and then `prompt`."""
+        self._last_turn = prompt = self._last_turn[: step["shared"]] + self._resolve(step["prompt"])
+        forced = self._resolve(step["forced"])
+        if step["cold"]:
+            self._cache.clear()
+        self._begin()
+        try:
+            result = turns.take_turn(self._llama, self._cache, prompt, step["most"], forced, step["listed"])
+        except CacheFullError:
+            result = {"refused": "llama.cpp finds no room in the cache"}
+        return {**result, **self._spent(), "memory": self._meter.read()}
+
+    def soak(self, step: Json) -> Json:
+        opening, prose = self._resolve(step["opening"]), self._resolve(step["prose"])
+        self._begin()
+        converse = partial(turns.converse, self._llama, self._cache, step, opening, prose)
+        result = run_round(converse, step["number"], step["seconds"])
+        return {**result, **self._spent(), "memory": {**self._meter.read(), "held_bytes": held_bytes()}}
 
     def score(self, step: Json) -> Json:
         """The log-probabilities of the tokens at `targets`, evaluated in batches from `start` on.

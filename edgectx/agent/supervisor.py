@@ -16,6 +16,7 @@ from .lines import Json
 
 TICK_S = 0.25
 _PROGRESS_EVERY_S = 1.0
+_TIMED_OPS = ("prefill", "generate", "turn", "soak")
 
 
 class Supervisor:
@@ -60,7 +61,7 @@ class Supervisor:
             self._write(step, "ended", {"failure": {"how": "gone"}})
             return
         self._write(step, "begun", {"pid": child.pid})
-        watch = Watch(child.pid, child.available_before_bytes, timed=step["op"] in ("prefill", "generate"))
+        watch = Watch(child.pid, child.available_before_bytes, timed=step["op"] in _TIMED_OPS)
         child.send(step)
         outcome = self._follow(step, child, watch)
         if "failure" in outcome:

@@ -94,6 +94,9 @@ class Job:
     def outcome(self, step_id: str) -> Json | None:
         return self._outcomes.get(step_id)
 
+    def forget(self, step_id: str) -> None:
+        self._outcomes.pop(step_id, None)
+
     def _oom_kills(self) -> str:
         return self._shell.run("grep '^oom_kill ' /proc/vmstat").text
 

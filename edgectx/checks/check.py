@@ -35,8 +35,10 @@ class Stage(Enum):
     TIMED = auto()
     # After all the timed prompts, once for every length together. No budget applies.
     ONCE = auto()
-    # Last, at each length that still passes, in a process of that length.
+    # Then at each length that still passes, in a process of that length.
     EACH_LENGTH = auto()
+    # At the length that has passed everything else. If it fails there, at the next shorter one asked for.
+    LAST = auto()
 
 
 class Prober:
@@ -87,6 +89,8 @@ class Check:
     shows_answer = False
     # What it enters in a row beside its metrics. Each is null, with a reason, where it is not measured.
     fields: tuple[str, ...] = ()
+    # Of a check whose figures stand under its own name in a row: the names under which it fails that.
+    fails_as: tuple[str, ...] = ()
     # False if it leaves the prompts and the other figures as they are, so that a trend goes on across it.
     moves_other_figures = True
     # True if the host can be why it is unmeasured. Where the baseline has it, that is then an error.
@@ -106,8 +110,8 @@ class Check:
         """The word as it is stored, if it is one of this check's."""
         return word if word in self.words() else None
 
-    def is_default(self, options: Any) -> bool:
-        """Whether it is made when --checks is left out."""
+    def is_default(self, options: Any, limits: Json) -> bool:
+        """Whether it is made when --checks is left out. `limits` has those of the profile too."""
         return self.default
 
     def is_asked(self, options: Any, settings: "Settings") -> bool:
@@ -152,6 +156,10 @@ class Check:
         """True for a length that the search came to by itself, and that is too short for the check."""
         return False
 
+    def likely_to_pass(self, index: SampleIndex, failing: LengthResult) -> int | None:
+        """Of a follow-up: a forecast of the longest length below a failing one. It only guides the search."""
+        return None
+
     def rules_out_every_length(self, index: SampleIndex) -> bool:
         """True once the model or the controls show that no length can pass."""
         return False
@@ -168,7 +176,7 @@ class Check:
         """From the baseline, other than those of its `metrics`."""
         return ()
 
-    def unchecked(self, row: LengthResult) -> dict[str, str]:
+    def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
         """What a verdict at this row can't vouch for, each with the reason."""
         return {}
 

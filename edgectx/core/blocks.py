@@ -88,9 +88,9 @@ class Section:
 @dataclass(frozen=True)
 class Line:
     label: str
-    # Tokens, and the value there.
-    points: Sequence[tuple[int, float]]
-    # The tokens at which it fails.
+    # Along the chart's axis, such as tokens; and the value there.
+    points: Sequence[tuple[float, float]]
+    # Where on that axis it fails.
     failures: Sequence[int] = ()
     limit: float | None = None
     # A line that the others are held against, drawn in grey.
@@ -103,3 +103,5 @@ class Chart:
     lines: Sequence[Line]
     x_label: str = "context, tokens"
     logarithmic: bool = False
+    # Of a chart whose axis is not the context: the title of the section that shows it.
+    section: str | None = None

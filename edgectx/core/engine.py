@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from edgectx.core.chat import Message, SoakRound, Turn
 from edgectx.core.prompt import Prompt, TimedPrompt
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Sample
@@ -34,6 +35,8 @@ class Item:
     answer_prefix: str = ""
     # What grading and the report need. Stored with the sample.
     key: Json = field(default_factory=dict)
+    # The messages that come between the system prompt and this one.
+    history: tuple[Message, ...] = ()
 
 
 class Engine(ABC):
@@ -84,6 +87,27 @@ class Engine(ABC):
 
     def ask_for_names(self, step: Step, recall: "Recall") -> Json:
         """Gives `answers`, one for each name."""
+        raise NotImplementedError
+
+    @property
+    def takes_cue(self) -> bool:
+        """Whether it goes on from an answer that has been begun for it."""
+        return True
+
+    def conversation_mark(self) -> str:
+        """What a conversation must begin with, so that no cache knows it from an earlier run."""
+        return ""
+
+    def take_turn(self, step: Step, turn: Turn) -> Json:
+        """Gives `TurnData`."""
+        raise NotImplementedError
+
+    def take_turns_at_once(self, step: Step, users: Sequence[Turn]) -> Json:
+        """Gives `users`, the `TurnData` of each."""
+        raise NotImplementedError
+
+    def soak(self, step: Step, soak: SoakRound) -> Json:
+        """Gives the figures of `run_round` in agent/soak.py, or `refused`."""
         raise NotImplementedError
 
     def prove_read(self, step: Step, timed: TimedPrompt) -> Json:

@@ -31,6 +31,8 @@ class Kind(str, Generic[Data]):
     follow_up: bool
     # What the page calls the prompt. If this is set, the prompt's text is stored.
     purpose: str | None
+    # Of a follow-up, for a message: when it was that a limit broke.
+    during: str
 
     def __new__(
         cls,
@@ -41,10 +43,11 @@ class Kind(str, Generic[Data]):
         control: bool = False,
         follow_up: bool = False,
         purpose: str | None = None,
+        during: str = "during the questions",
     ) -> Self:
         kind = super().__new__(cls, name)
         kind.doing, kind.work, kind.purpose = doing, work, purpose
-        kind.control, kind.follow_up = control, follow_up
+        kind.control, kind.follow_up, kind.during = control, follow_up, during
         return kind
 
     def __deepcopy__(self, memo: Any) -> Self:

@@ -31,6 +31,10 @@ class Probe:
     turn: float | None = 0.0
     # False for one that is asked though the budget is spent.
     budgeted: bool = True
+    # Of a follow-up that needs an engine's process to itself: the probes that share it have the same name.
+    process: str = ""
+    # Of one that is planned a step at a time: the share of the whole that lies behind it.
+    done: float | None = None
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,11 @@ class Sample:
         return str(self.data["detail"])
 
     @property
+    def fails_as(self) -> str:
+        """Of a death: its name in `failed`."""
+        return str(self.death) if self.death in (*OUT_OF_MEMORY, FailureCause.TIMEOUT) else "crash"
+
+    @property
     def described_death(self) -> Json:
         return {"cause": self.data["death"], "during": str(self.kind), "detail": self.detail}
 

@@ -80,6 +80,10 @@ class Settings(Checked):
     allow_swap: bool = False
     cool_to: float | None = Field(default=None, gt=0, lt=150)
     heat_soak: TimeLimit = None
+    # The size of a user's message in a built conversation.
+    turn_tokens: int = Field(default=128, ge=32, le=2**16)
+    soak: TimeLimit = None
+    slots: int | None = Field(default=None, ge=2, le=64)
     fresh_boot: bool = False
     expect_firmware: Annotated[str, Field(pattern=r"\S")] | None = None
     # Set for a gate.

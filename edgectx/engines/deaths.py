@@ -93,7 +93,7 @@ def explain(failure: Json, op: str, board: str, cpu_features: str) -> Json:
             f"the engine on {board} cannot load this model with these settings: {_telling_line(failure)}.",
             "Check the engine settings, and that its llama-cpp-python is recent enough for the model.",
         )
-    if how == "error" and failure["type"] != "EngineError":
+    if how == "error" and failure["type"] not in ("EngineError", "CacheFullError"):
         raise BoardError(
             f"the agent on {board} failed: {failure['type']}: {failure['message']}.",
             "Check the board's storage, then repeat the command.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, groupby
 from typing import cast
 
 from edgectx.core.index import SampleIndex
@@ -49,7 +50,7 @@ def timed_steps(index: SampleIndex, target: Target) -> MemorySteps | None:
     return MemorySteps(cold, whole, "" if whole else ", before the prompt's end,")
 
 
-def _follow_ups_with_their_loads(index: SampleIndex, length: int) -> Iterator[Sample]:
+def _follow_ups_with_their_loads(index: SampleIndex, length: int) -> Iterator[tuple[Sample, Sample]]:
     load = None
     for sample in (s for s in index.follow_ups.samples if s.allocated == length and _was_watched(s)):
         if sample.kind is LOAD:
@@ -58,7 +59,7 @@ def _follow_ups_with_their_loads(index: SampleIndex, length: int) -> Iterator[Sa
             # From here on the process holds logits, which are edgectx's own burden.
             load = None if index.plan.can(Capability.LOGITS) else load
         elif load and not sample.kind.control:
-            yield from (load, sample)
+            yield load, sample
 
 
 class MemoryMetric(Metric):
@@ -75,10 +76,11 @@ class MemoryMetric(Metric):
 
     def judge_follow_ups(self, index: SampleIndex, row: LengthResult) -> None:
         """Follow-ups run in a process of exactly the row's length, so their memory is that length's."""
-        if later := list(_follow_ups_with_their_loads(index, row.context)):
-            timed = _cold(index, row.target)
-            whole = row.get(self.field) is not None
-            self.judge_steps(index, row, MemorySteps(timed + later, whole, ", during the questions,"))
+        samples, whole = _cold(index, row.target), row.get(self.field) is not None
+        later = _follow_ups_with_their_loads(index, row.context)
+        for during, pairs in groupby(later, key=lambda pair: pair[1].kind.during):
+            samples += chain.from_iterable(pairs)
+            self.judge_steps(index, row, MemorySteps(samples, whole, f", {during},"))
 
     def likely_to_fit(self, index: SampleIndex, failing: LengthResult) -> Fits | None:
         prefill, value = index.latest(failing.target, PREFILL), failing.get(self.field)

@@ -8,6 +8,7 @@ from edgectx.metrics.kv import KvFlags
 from edgectx.metrics.memory import MemoryFlags
 from edgectx.metrics.metric import Metric
 from edgectx.metrics.ttft import TtftFlags
+from edgectx.metrics.turn_ttft import TURN_TTFT
 from edgectx.util.flag import registered
 
 
@@ -23,4 +24,5 @@ class MetricFlags(
 
 
 METRICS: tuple[Metric, ...] = registered(MetricFlags, "METRIC")
-LIMITS = tuple(metric.limit for metric in METRICS if metric.limit)
+# A profile may set any of these. The last is entered in a row by its check.
+LIMITS = tuple(metric.limit for metric in (*METRICS, TURN_TTFT) if metric.limit)

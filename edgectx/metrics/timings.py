@@ -52,7 +52,7 @@ def _threads(index: SampleIndex, kind: Kind[Any]) -> int | None:
     return (kind is PREFILL and effective.get("threads_batch")) or effective.get("threads")
 
 
-def _timing(index: SampleIndex, kind: Kind[Timed], data: Timed) -> Timing[Timed]:
+def timing_of(index: SampleIndex, kind: Kind[Timed], data: Timed) -> Timing[Timed]:
     step: StepData = data
     seen = contention(step["conditions"].get("cpu"), _threads(index, kind))
     return Timing(data, seen, bool(seen and seen.disturbs(_MAX_OTHER_CPU.of(index.settings))))
@@ -60,7 +60,7 @@ def _timing(index: SampleIndex, kind: Kind[Timed], data: Timed) -> Timing[Timed]
 
 def standing(index: SampleIndex, target: Target, kind: Kind[Timed]) -> list[Timing[Timed]]:
     """In order. A disturbed timing no longer counts once a later one was left in peace."""
-    timings = [_timing(index, kind, data) for data in index.results(target, kind)]
+    timings = [timing_of(index, kind, data) for data in index.results(target, kind)]
     last_quiet = max((at for at, timing in enumerate(timings) if not timing.disturbed), default=0)
     return [timing for at, timing in enumerate(timings) if at >= last_quiet or not timing.disturbed]
 
@@ -79,7 +79,7 @@ def deciding(index: SampleIndex, target: Target, kind: Kind[Timed]) -> Timing[Ti
 def load_stays(index: SampleIndex, kind: Kind[Any]) -> bool:
     """True if the run's last two cold timings were both disturbed, so that a third would be too."""
     cold = [sample for sample in index.samples if sample.kind is kind and sample.cold and not sample.death]
-    return len(cold) >= 2 and all(_timing(index, kind, sample.data).disturbed for sample in cold[-2:])
+    return len(cold) >= 2 and all(timing_of(index, kind, sample.data).disturbed for sample in cold[-2:])
 
 
 def conditions(index: SampleIndex, target: Target) -> Json:

@@ -92,7 +92,9 @@ def _render_here(template: str, variables: dict[str, Any]) -> str:
     environment = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
-    environment.filters["tojson"] = lambda value, **options: json.dumps(value, **options)
+    environment.filters["tojson"] = lambda value, **options: json.dumps(
+        value, **{"ensure_ascii": False} | options
+    )
     # transformers' own tag marks the assistant's turns for training, and prints nothing.
     for tag, plain in (("endgeneration", "endif"), ("generation", "if true")):
         for opening in ("{% ", "{%- "):

@@ -1,10 +1,14 @@
-"""The chat template, reduced to what stands before and after the user's text."""
+"""Renders the chat template, and reduces it to what stands before and after the user's text."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
+from edgectx.core.chat import Message, message
 from edgectx.core.prompt import Tokens
+from edgectx.core.sample_data import Json
 from edgectx.model.sandbox import TemplateError, render
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.util.errors import InputError
@@ -29,13 +33,22 @@ class Frame:
         return self.head + tokenizer.encode(self.lead + text + self.trail) + self.tail
 
 
-def _render(template: str, tokenizer: Tokenizer, with_system: bool, typed: bool) -> str:
-    said = {"system": _SYSTEM, "user": _USER} if with_system else {"user": _USER}
+def _as_templates_take_it(said: Message, typed: bool) -> Message:
+    """llama.cpp and transformers hand a template a tool's arguments as an object."""
+    calls = [
+        call | {"function": call["function"] | {"arguments": json.loads(call["function"]["arguments"])}}
+        for call in said.get("tool_calls", ())
+    ]
+    content = [{"type": "text", "text": said["content"]}] if typed else said["content"]
+    return said | {"content": content} | ({"tool_calls": calls} if calls else {})
+
+
+def _render(
+    template: str, tokenizer: Tokenizer, messages: Sequence[Message], typed: bool, tools: Sequence[Json] = ()
+) -> str:
     variables = {
-        "messages": [
-            {"role": role, "content": [{"type": "text", "text": text}] if typed else text}
-            for role, text in said.items()
-        ],
+        "messages": [_as_templates_take_it(each, typed) for each in messages],
+        **({"tools": tools} if tools else {}),
         "add_generation_prompt": True,
         "enable_thinking": False,
         "bos_token": "" if tokenizer.bos is None else tokenizer.decode([tokenizer.bos]),
@@ -44,16 +57,34 @@ def _render(template: str, tokenizer: Tokenizer, with_system: bool, typed: bool)
     return render(str(template), json.dumps(variables))
 
 
-def _render_either_way(template: str, tokenizer: Tokenizer, with_system: bool) -> str:
+@lru_cache(maxsize=4)
+def _takes_only_parts(template: str, tokenizer: Tokenizer) -> bool:
     """A vision model's template may take a message only as a list of typed parts."""
+    messages = [message("user", _USER)]
     with suppress(TemplateError):
-        if _USER in (chat := _render(template, tokenizer, with_system, typed=False)):
-            return chat
+        if _USER in _render(template, tokenizer, messages, typed=False):
+            return False
     with suppress(TemplateError):
+        chat = _render(template, tokenizer, messages, typed=True)
         # One that takes only text would print the list as it is.
-        if _USER in (chat := _render(template, tokenizer, with_system, typed=True)) and "'type'" not in chat:
-            return chat
-    return _render(template, tokenizer, with_system, typed=False)
+        return _USER in chat and "'type'" not in chat
+    return False
+
+
+def render_chat(
+    template: str | None, tokenizer: Tokenizer, messages: Sequence[Message], tools: Sequence[Json] = ()
+) -> str:
+    """The prompt for the answer to these messages. Raises TemplateError."""
+    if not template:
+        return "".join(f"{each['content']}\n\n" for each in messages)
+    return _render(template, tokenizer, messages, _takes_only_parts(template, tokenizer), tools)
+
+
+def with_bos(tokenizer: Tokenizer, tokens: Tokens) -> Tokens:
+    """One BOS: from the template if it prints one, else from the tokenizer if the model wants it."""
+    if tokenizer.adds_bos and tokenizer.bos is not None and tokens[:1] != (tokenizer.bos,):
+        return (tokenizer.bos, *tokens)
+    return tokens
 
 
 def _split_after_last_control(tokenizer: Tokenizer, text: str) -> tuple[Tokens, str]:
@@ -75,11 +106,10 @@ def _split_before_first_control(tokenizer: Tokenizer, text: str) -> tuple[str, T
 
 
 def _rendered_chat(template: str | None, tokenizer: Tokenizer, system: str | None) -> str:
-    if not template:
-        return f"{_SYSTEM}\n\n{_USER}\n\n" if system else f"{_USER}\n\n"
+    messages = [*([message("system", _SYSTEM)] if system else []), message("user", _USER)]
     remedy = "Leave out --system." if system else "Give one that works in llama.cpp as --chat-template."
     try:
-        chat = _render_either_way(template, tokenizer, bool(system))
+        chat = render_chat(template, tokenizer, messages)
     except TemplateError as error:
         raise InputError(f"the model's chat template fails: {error}.", remedy) from error
     if chat.count(_USER) != 1 or (system and _SYSTEM not in chat.partition(_USER)[0]):
@@ -100,8 +130,15 @@ def chat_frame(template: str | None, tokenizer: Tokenizer, system: str | None = 
             head += tokenizer.encode(lead + closing)
             before, lead = before[len(closing) :], ""
     controls, rest = _split_after_last_control(tokenizer, before)
-    head += controls
-    # One BOS: from the template if it prints one, else from the tokenizer if the model wants it.
-    if tokenizer.adds_bos and tokenizer.bos is not None and head[:1] != (tokenizer.bos,):
-        head = (tokenizer.bos, *head)
+    head = with_bos(tokenizer, head + controls)
     return Frame(head, lead + rest, *_split_before_first_control(tokenizer, after))
+
+
+def frame_after(template: str | None, tokenizer: Tokenizer, messages: Sequence[Message]) -> Frame:
+    """For the user's message that follows these. Raises TemplateError."""
+    chat = render_chat(template, tokenizer, [*messages, message("user", _USER)])
+    before, found, after = chat.rpartition(_USER)
+    if not found:
+        raise TemplateError("it drops the last message")
+    head, lead = _split_after_last_control(tokenizer, before)
+    return Frame(with_bos(tokenizer, head), lead, *_split_before_first_control(tokenizer, after))

@@ -76,11 +76,16 @@ def read_image(path: Path) -> Image:
             f"cannot read the image {path}: {error.strerror}.",
             "Give an image file, or a size such as 640x480.",
         ) from error
+    return decode_image(path.name, content, str(path))
+
+
+def decode_image(name: str, content: bytes, path: str | None = None) -> Image:
+    path = path or name
     if len(content) > MAX_BYTES:
         raise InputError(f"the image {path} is larger than {MAX_BYTES >> 20} MiB.", "Save it as a JPEG.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _decoded(path.name, content)
+            return _decoded(name, content)
     except Pillow.DecompressionBombError as error:
         raise InputError(
             f"the image {path} has more than {MAX_PIXELS // 10**6} megapixels.", "Give a smaller one."

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from edgectx.core.chat import Message, message
 from edgectx.core.engine import Item
 from edgectx.core.prompt import Prompt, Tokens
-from edgectx.model.template import Frame
+from edgectx.core.sample_data import Json
+from edgectx.model.template import Frame, frame_after, render_chat, with_bos
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.model.turns import THOUGHT_TAGS, thought_opened_by, turn_marker_in
 
@@ -21,6 +24,36 @@ _TAG = re.compile(r"<[^<>\s]+>")
 class ChatTemplate:
     frame: Frame
     tokenizer: Tokenizer
+    # What the frame was made from. A conversation needs them.
+    jinja: str | None = None
+    system: str | None = None
+
+    def as_text(self, value: Any) -> Any:
+        """A text, or the texts in a JSON value, with a zero-width space inside each control token's spelling.
+
+        A whole conversation is tokenized with its control tokens, here and on a server.
+        """
+        if isinstance(value, dict):
+            return {name: self.as_text(each) for name, each in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.as_text(each) for each in value]
+        if isinstance(value, str):
+            for token in set(filter(self.tokenizer.is_control, self.tokenizer.encode(value, special=True))):
+                spelling = self.tokenizer.decode([token])
+                value = value.replace(spelling, f"{spelling[0]}\u200b{spelling[1:]}")
+        return value
+
+    def conversation(self, messages: Sequence[Message], tools: Sequence[Json] = ()) -> Tokens:
+        """The prompt for the answer to these messages, which have been through `as_text`."""
+        chat = render_chat(self.jinja, self.tokenizer, messages, tools)
+        return with_bos(self.tokenizer, self.tokenizer.encode(chat, special=True))
+
+    def after(self, history: Sequence[Message]) -> "ChatTemplate":
+        """For a message that has these between the system prompt and itself."""
+        if not history:
+            return self
+        system = [message("system", self.as_text(self.system))] if self.system else []
+        return replace(self, frame=frame_after(self.jinja, self.tokenizer, [*system, *history]))
 
     def _without_tail(self, tokens: Tokens) -> str:
         text = self.tokenizer.decode(tokens[: len(tokens) - len(self.frame.tail)])
@@ -80,7 +113,7 @@ class ChatTemplate:
         return len(self.tokenizer.encode(" " + piece[:-1] if piece.endswith(" ") else piece))
 
     def prompt_for(self, item: Item) -> Prompt:
-        return Prompt.whole(self.tokens(item.message, item.answer_prefix))
+        return Prompt.whole(self.after(item.history).tokens(item.message, item.answer_prefix))
 
     def _spoken(self, tokens: Tokens, whole: bool) -> str:
         tokens = tokens[len(self.frame.head) :]

@@ -56,6 +56,16 @@ def load_asking(language: str) -> AskingWording:
     return AskingWording(**_read(f"server-{language}"))
 
 
+@dataclass(frozen=True)
+class ChatWording:
+    system: str
+    request: str
+
+
+def load_chat_wording(language: str) -> ChatWording:
+    return ChatWording(**_read("chat")[language])
+
+
 def load_vision_wording() -> list[dict[str, str]]:
     return list(_read("vision")["wordings"])
 

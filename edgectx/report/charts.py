@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter, ScalarFormatter
+from matplotlib.ticker import LogFormatter, MaxNLocator, ScalarFormatter
 
 from edgectx.checks.loaded import CHECKS, FIGURES
 from edgectx.core.blocks import Chart, Line
@@ -58,12 +58,14 @@ def _from_zero(axes: Axes) -> None:
     axes.set_xlim(left=0)
 
 
-def _paint_lines(axes: Axes, lines: Sequence[Line]) -> None:
+def _paint_lines(axes: Axes, lines: Sequence[Line], marker_size: int = 6) -> None:
     failures, styles = [], cycle([(BLUE, "o"), (_GREEN, "s")])
     for line in lines:
         colour, marker = (GREY, "_") if line.reference else next(styles)
         if line.points:
-            axes.plot(*zip(*line.points, strict=True), marker=marker, color=colour, label=line.label)
+            axes.plot(
+                *zip(*line.points, strict=True), marker=marker, ms=marker_size, color=colour, label=line.label
+            )
         if line.limit:
             label = f"{line.label} limit" if len(lines) > 1 else "limit"
             axes.axhline(line.limit, color=colour if len(lines) > 1 else GREY, ls="--", label=label)
@@ -103,6 +105,10 @@ def _line(metric: Metric, result: Result) -> Line:
     return Line(metric.label, values, failures, limit and limit / scale)
 
 
+def _has_points(chart: Chart) -> bool:
+    return any(line.points for line in chart.lines)
+
+
 def length_charts(result: Result) -> list[Drawn]:
     lines: dict[str, list[Line]] = {}
     for metric in FIGURES:
@@ -110,7 +116,21 @@ def length_charts(result: Result) -> list[Drawn]:
             lines.setdefault(metric.chart, []).append(_line(metric, result))
     charts = [*starmap(Chart, lines.items()), *(chart for check in CHECKS for chart in check.charts(result))]
     longest = max((row.context for row in result.lengths), default=0)
-    return [_against_length(chart, longest) for chart in charts if any(line.points for line in chart.lines)]
+    return [_against_length(chart, longest) for chart in charts if _has_points(chart) and not chart.section]
+
+
+def _in_a_section(chart: Chart) -> Drawn:
+    def paint(axes: Axes) -> None:
+        _paint_lines(axes, chart.lines, marker_size=3)
+        _from_zero(axes)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+    return draw(chart.title, chart.x_label, paint)
+
+
+def section_charts(result: Result, title: str) -> list[Drawn]:
+    charts = (chart for check in CHECKS for chart in check.charts(result))
+    return [_in_a_section(chart) for chart in charts if chart.section == title and _has_points(chart)]
 
 
 def timeline(samples: Sequence[Sample]) -> list[list[float | None]]:

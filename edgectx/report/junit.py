@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from edgectx.checks.loaded import FIGURES, quality_names, words_of
+from edgectx.checks.loaded import CHECKS, FIGURES, quality_names, words_of
 from edgectx.core.results import LengthResult, Result
 from edgectx.report.sentence import sentence
 from edgectx.report.text import render
@@ -25,6 +25,7 @@ def _text(text: str) -> str:
 
 def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
     names = [*result.verdict.limits, *quality_names(words_of(result), row)]
+    names += [name for check in CHECKS if check.fails_as and row.get(check.name) for name in check.fails_as]
     # Deaths, swapping and broken decoding: what can go wrong though no limit is set.
     others = [f"{name}: {row.reasons[name]}" for name in row.failed if name not in names]
     if others:

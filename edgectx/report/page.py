@@ -121,7 +121,11 @@ def render_run(result: Result, record: Record | None) -> str:
         length_charts=[(chart.title, Markup(chart.svg)) for chart in charts.length_charts(result)],
         time_charts=[(chart.title, Markup(chart.svg)) for chart in charts.time_charts(record.samples)],
         has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
-        sections=_by_title(result),
+        sections=(by_title := _by_title(result)),
+        section_charts={
+            title: [(chart.title, Markup(chart.svg)) for chart in charts.section_charts(result, title)]
+            for title in by_title
+        },
         frames=record.run.plan.frames,
         ttft_parts=ttft_rows(result),
         memory=memory_rows(result),

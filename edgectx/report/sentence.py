@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS
 from edgectx.core.results import LengthResult, Result, Status
-from edgectx.metrics.registry import LIMITS
 from edgectx.report.frames import with_frames
+from edgectx.report.rows import figures_of
 from edgectx.util.units import format_time
 
 
@@ -54,7 +54,7 @@ def _not_checked(result: Result) -> str:
     gaps += [
         name for name in DEFAULT_CHECKS if name not in (*result.settings["checks"], *result.settings["tasks"])
     ]
-    unset = [limit.key for limit in LIMITS if limit.key not in verdict.limits]
+    unset = [m.limit.key for m in figures_of(result) if m.limit and m.limit.key not in verdict.limits]
     clauses = [f"not checked: {_listed(gaps)}"] if gaps else []
     return "; ".join(clauses + ([f"no limit was set on {_listed(unset, 'or')}"] if unset else []))
 

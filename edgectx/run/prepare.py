@@ -205,7 +205,7 @@ def prepare_run(
     jinja = request.chat_template or (
         model.metadata.get("tokenizer.chat_template") if own_tokenizer else None
     )
-    template = ChatTemplate(chat_frame(jinja, tokenizer, settings.system), tokenizer)
+    template = ChatTemplate(chat_frame(jinja, tokenizer, settings.system), tokenizer, jinja, settings.system)
     workload: Workload
     if corpus is None:
         workload = _own_prompts(request, claimed, template, "".join(tags))

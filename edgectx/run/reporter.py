@@ -58,6 +58,9 @@ class ProgressReporter:
     def follow_up(self, probe: Probe, done: int, count: int) -> None:
         length = probe.target.length
         self._stage(f"{length} tokens: {probe.kind.doing}")
+        if probe.done is not None:
+            self.progress.advance(probe.done, probe.label, None)
+            return
         # A request reads its whole prompt. Scoring may go on from the last step's cache.
         whole = probe.kind.work is Work.REQUEST
         left = self._pace.seconds_for([(0, length)] * (count - done)) if whole else None

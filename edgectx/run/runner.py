@@ -94,8 +94,9 @@ class Runner:
 
     def _follow_up(self, action: FollowUp) -> None:
         """Scoring has a process of its own: its logits would count in the requests' peak memory."""
-        process, purpose, length = self._process, action.probes[0].kind.work, action.target.length
-        is_open = process and process.purpose is purpose and process.allocated == length
+        process, length = self._process, action.target.length
+        purpose = action.probes[0].kind.work, action.probes[0].process
+        is_open = process and process.purpose == purpose and process.allocated == length
         if not (is_open or self._steps.load(Target(length, FOLLOW_UPS), purpose)):
             return
         for done, probe in enumerate(action.probes):

@@ -15,16 +15,19 @@ from edgectx.core.tables import table_model
 from edgectx.engines.registry import engine_for
 from edgectx.model.kv import lacks_flash_attention
 from edgectx.options import GateOptions, LimitOptions, Options
+from edgectx.prompting.unsupported import is_conversation
 from edgectx.util.errors import InputError
 from edgectx.util.flag import dashed, flags_of, refuse_idle
+from edgectx.util.paths import user_path
 from edgectx.util.schema import Location, suggestion, validate
-from edgectx.util.textflags import refuse_empty_flags
+from edgectx.util.textfile import read_text
+from edgectx.util.textflags import MAX_TEXT_CHARACTERS, refuse_empty_flags
 
 QUALITY_LIMITS = sorted({limit.name for check in CHECKS for limit in check.limits})
 _PLAIN_FLAGS = (
     *("lengths", "cold", "beyond_claimed", "question", "system", "answer_tokens", "budget", "language"),
     *("seed", "allow_swap", "cool_to", "heat_soak", "fresh_boot", "require", "expect_firmware"),
-    *("allow_change", "image_tokens"),
+    *("allow_change", "image_tokens", "turn_tokens", "soak", "slots"),
 )
 _OWN_PROMPT_ANSWER_TOKENS = 256
 
@@ -79,7 +82,8 @@ def _switch(check: Check) -> str:
 def _refuse_idle_limits(options: LimitOptions, is_on: Callable[[Check], bool]) -> None:
     for name in QUALITY_LIMITS:
         checks = [check for check in CHECKS if any(limit.name == name for limit in check.limits)]
-        if not any(map(is_on, checks)):
+        # "none" takes a profile's limit away.
+        if not any(map(is_on, checks)) and str(getattr(options, name)).lower() != "none":
             refuse_idle(options, [name], _switch(checks[0]))
 
 
@@ -92,12 +96,24 @@ def _check_the_checks_flags(options: Options, settings: Settings) -> None:
     if options.prompt and builders:
         name = next(filter(builders[0].claim, settings.tasks), _switch(builders[0]))
         raise InputError(f"{name} builds its own prompts.", "Leave it out, or leave out --prompt.")
-    if not any(check.stage is Stage.EACH_LENGTH for check in asked):
-        switches = (_switch(check) for check in CHECKS if check.stage is Stage.EACH_LENGTH)
+    budgeted = [check for check in CHECKS if check.stage is Stage.EACH_LENGTH and not check.longest_first]
+    if not set(budgeted) & set(asked):
+        switches = map(_switch, budgeted)
         refuse_idle(options, ["budget"], ", or ".join(switches))
     for check in CHECKS:
         # With --prompt, the question is that file's and no check's.
         check.check_options(replace(options, question=None) if options.prompt else options, settings)
+
+
+def _system_in(options: Options) -> str:
+    if options.system is not None:
+        raise InputError("--system and --system-file are both given.", "Keep one of them.")
+    path = user_path(options.system_file or "")
+    if not (text := read_text(path, MAX_TEXT_CHARACTERS).strip()):
+        raise InputError(f"the system prompt {path} is empty.", "Give a file with some text in it.")
+    if is_conversation(text):
+        raise InputError(f"{path} is a list of chat messages.", "Give it as --chat.")
+    return text
 
 
 def _for_a_gate(settings: Settings, options: GateOptions, profile: Profile) -> Settings:
@@ -123,13 +139,14 @@ def make_settings(options: Options, profile: Profile) -> Settings:
     if options.threads is not None:
         runtime["threads_batch"] = None
     named = profile.runtime.model_fields_set | given(options, Runtime.model_fields).keys()
+    tables = _tables(options, {"limits": profile.limits.model_dump()})
+    usual = [check.name for check in CHECKS if check.is_default(options, tables["limits"])]
     values: dict[str, Any] = {
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **given(options, _PLAIN_FLAGS),
-        **_tables(options, {"limits": profile.limits.model_dump()}),
-        **_split_checks(
-            [c.name for c in CHECKS if c.is_default(options)] if options.checks is None else options.checks
-        ),
+        **({"system": _system_in(options)} if options.system_file else {}),
+        **tables,
+        **_split_checks(usual if options.checks is None else options.checks),
         "refine": not options.no_refine and not options.prompt,
         "exported": isinstance(options, GateOptions) and options.export is not None,
         "checks_named": options.checks is not None,

@@ -11,10 +11,6 @@ from edgectx.core.samples import CONTROLS, FINAL_DEATHS, OUT_OF_MEMORY, TRIES, F
 OWN_FAULTS = (FailureCause.CRASH, FailureCause.PANIC)
 
 
-def _fails_as(death: Sample) -> str:
-    return str(death.death) if death.death in (*OUT_OF_MEMORY, FailureCause.TIMEOUT) else "crash"
-
-
 def _own_deaths(index: SampleIndex, target: Target) -> list[Sample]:
     """A death on a shared pass happened with a longer length's memory, and is not held against this one."""
     return [sample for sample in index.of(target) if sample.died and sample.cold]
@@ -57,7 +53,7 @@ def _judge_controls(index: SampleIndex, row: LengthResult) -> None:
     for sample in (s for s in index.samples if s.death in OUT_OF_MEMORY):
         if sample.control and sample.target.case != CONTROLS and index.is_request(sample.kind):
             row.deaths.append(sample.described_death)
-            row.fail(_fails_as(sample), f"{sample.detail}, even at {sample.allocated} tokens")
+            row.fail(sample.fails_as, f"{sample.detail}, even at {sample.allocated} tokens")
 
 
 def judge_deaths(index: SampleIndex, row: LengthResult) -> None:
@@ -66,11 +62,11 @@ def judge_deaths(index: SampleIndex, row: LengthResult) -> None:
     deaths = _own_deaths(index, target)
     for death in deaths:
         if _in_the_product_s_work(index, death) and death.death in OUT_OF_MEMORY:
-            row.fail(_fails_as(death), death.detail)
+            row.fail(death.fails_as, death.detail)
     if crash := recurring_crash(index, target):
         detail = f"{crash.detail}, on the second try too"
         if any(index.finished(other, ANSWER) for other in index.targets if other.length < target.length):
-            row.fail(_fails_as(crash), detail)
+            row.fail(crash.fails_as, detail)
         else:
             row.reasons["error"] = f"{detail}, and no shorter length has worked"
     scoring = [death for death in deaths if not _in_the_product_s_work(index, death)]
@@ -84,6 +80,8 @@ def judge_deaths(index: SampleIndex, row: LengthResult) -> None:
 def judge_deaths_in_follow_ups(index: SampleIndex, row: LengthResult) -> None:
     row.deaths += [sample.described_death for sample in index.follow_ups.deaths(row.context)]
     # Where nothing but scoring follows, a process that can't load says nothing about the product.
-    asks = any(kind.work is Work.REQUEST for c in checks_on(index, Stage.EACH_LENGTH) for kind in c.kinds)
+    asks = any(
+        kind.work is Work.REQUEST for c in checks_on(index, Stage.EACH_LENGTH, Stage.LAST) for kind in c.kinds
+    )
     if asks and (death := index.follow_ups.fatal(row.context)):
-        row.fail(_fails_as(death), f"{death.detail}, on a question")
+        row.fail(death.fails_as, f"{death.detail}, {death.data.get('where', 'on a question')}")

@@ -32,8 +32,12 @@ class _FollowUps:
     def _pending(self, length: int) -> list[Probe]:
         if self._index.follow_ups.fatal(length):
             return []
-        checks = (c for c in self._checks if not (c.longest_first and self._waits_for_a_longer(length)))
+        checks = (c for c in self._checks if not (c.longest_first and self._spares(length)))
         return [probe for check in checks for probe in check.pending(self._index, Target(length))]
+
+    def _spares(self, length: int) -> bool:
+        """Whether the checks that go longest first are left out here. They cost too much to fill a table."""
+        return self._waits_for_a_longer(length) or _is_settled(self._row(length))
 
     def _waits_for_a_longer(self, length: int) -> bool:
         """A gate is lost once any length fails, so there the shorter ones wait for good."""
@@ -95,15 +99,34 @@ class _FollowUps:
             if _is_settled(self._row(length)) or of_checks(
                 index, judge(index, Target(length), follow_ups=True)
             ):
-                break
-        return None
+                return None
+        return self.last(self._top)
+
+    def last(self, length: int) -> Action | None:
+        """The last stage, at a length that has passed the others."""
+        row = self._row(length)
+        if _is_settled(row) or not all(check.is_complete(self._index, row) for check in self._checks):
+            return None
+        checks = checks_on(self._index, Stage.LAST)
+        probes = [probe for check in checks for probe in check.pending(self._index, Target(length))]
+        return FollowUp(Target(length), (probes[0],)) if probes else None
+
+    def within_the_last_stage(self, length: int) -> Action | None:
+        """It takes too long to narrow a failure down, so a run steps down to the lengths asked for."""
+        if self._settings.require or not self._row(length).failed:
+            return self.last(length)
+        shorter = max((each for each in self._asked if each < length), default=None)
+        if shorter is None or _is_settled(self._row(shorter)):
+            return None
+        return self._confirm(shorter) or self.last(shorter)
 
     def _narrow(self, low: int, failing: LengthResult) -> Action | int:
         """The longest length that passes the follow-ups, or what must be asked to find it."""
         high, passing = failing.context, low
         refine = self._settings.refine and not self._settings.budget
+        likely = list(filter(None, (check.likely_to_pass(self._index, failing) for check in self._checks)))
         while refine and failing.failed and high - low > LENGTH_STEP:
-            length = middle_length(low, high)
+            length = next((each for each in likely if low < each < high), middle_length(low, high))
             if action := self._at(length, all_checks=False, first=failing.failed):
                 return action
             if _is_settled(self._row(length)):
@@ -132,7 +155,15 @@ class _FollowUps:
             if self._index.follow_ups.fatal(length):
                 break
         found = self._narrow(low, failing) if failing else low
-        return self._confirm(found) if isinstance(found, int) else found
+        if not isinstance(found, int):
+            return found
+        return self._confirm(found) or (self.last(found) if found in self._passing else None)
+
+    @property
+    def _passing(self) -> list[int]:
+        return [
+            row.context for row in self._index.timed_rows if row.status == "pass" and row.context <= self._top
+        ]
 
     def _confirm(self, length: int) -> Pass | None:
         """The verdict's own length is always run cold."""
@@ -154,4 +185,7 @@ def next_follow_up(index: SampleIndex) -> Action | None:
     if not checks_on(index, *FOLLOW_UP_STAGES):
         return None
     planner = _FollowUps(with_timed_rows(index))
+    kinds = [kind for check in checks_on(index, Stage.LAST) for kind in check.kinds]
+    if begun := [sample.target.length for sample in index.samples if sample.kind in kinds]:
+        return planner.within_the_last_stage(begun[-1])
     return planner.gate() if index.settings.require else planner.run()

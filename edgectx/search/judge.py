@@ -16,7 +16,7 @@ from edgectx.metrics.score import Score
 from edgectx.search.deaths import judge_deaths, judge_deaths_in_follow_ups
 
 FAILS_AT_LOAD = frozenset(name for each in JUDGES for name in each.fails_at_load)
-FOLLOW_UP_STAGES = (Stage.ONCE, Stage.EACH_LENGTH)
+FOLLOW_UP_STAGES = (Stage.ONCE, Stage.EACH_LENGTH, Stage.LAST)
 
 
 def still_to_do(index: SampleIndex, target: Target) -> list[Probe]:

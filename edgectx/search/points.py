@@ -17,7 +17,7 @@ from edgectx.engines.registry import DEFAULT_ENGINE
 from edgectx.metrics.registry import METRICS, MetricFlags
 
 _USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
-_MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens")
+_MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens", "turn_tokens", "soak", "slots")
 
 
 def _short_hash(value: object) -> str:

@@ -22,7 +22,7 @@ def disturbed_baseline(index: SampleIndex) -> Iterator[str]:
 def of_checks(index: SampleIndex, row: LengthResult) -> list[Json]:
     """The row's regressions in the follow-ups."""
     found: list[Json] = []
-    for check in checks_on(index, Stage.ONCE, Stage.EACH_LENGTH):
+    for check in checks_on(index, Stage.ONCE, Stage.EACH_LENGTH, Stage.LAST):
         found += (each for m in check.metrics for each in regressed(m, index, row, row.status == "pass"))
         found += check.regressions(index, row)
     return found

@@ -43,7 +43,7 @@ def _unchecked(index: SampleIndex, rows: Sequence[LengthResult], max_context: in
             reason = lacking[-1].unmeasured[name]
             unchecked[name] = f"at {where}: {reason}" if len(lacking) < len(passed) else reason
     for check in checks_on(index) if passed else ():
-        unchecked |= check.unchecked(passed[-1])
+        unchecked |= check.unchecked(index, passed[-1])
     for sample in index.samples:
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if unknown := [row for row in passed if row.cold and row.peak_memory_bytes is None]:

@@ -77,12 +77,13 @@ def _number_as_written(text: str) -> float | str:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_table, parse_float=_number_as_written)
+_WITH_FLOATS = json.JSONDecoder(object_pairs_hook=_table)
 
 
-def decode_value(text: str, start: int, place: str) -> tuple[Any, int]:
-    """Reads one JSON value, and says where it ends. It drops no repeated key and changes no number."""
+def decode_value(text: str, start: int, place: str, *, numbers_as_written: bool = True) -> tuple[Any, int]:
+    """Reads one JSON value, and says where it ends. It drops no repeated key."""
     try:
-        return _DECODER.raw_decode(text, start)
+        return (_DECODER if numbers_as_written else _WITH_FLOATS).raw_decode(text, start)
     except _RepeatedKeyError as key:
         raise InputError(f"{place}: {key} is given twice.", "Keep one, with all of its values.") from None
 

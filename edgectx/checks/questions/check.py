@@ -77,7 +77,7 @@ class QuestionCheck(Check):
             elif now is not None:
                 yield from worse(Score(name), index, row, now)
 
-    def unchecked(self, row: LengthResult) -> dict[str, str]:
+    def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
         gaps = {}
         for name, entry in self.entries(row).items():
             if entry["unmeasured"]:

@@ -55,11 +55,11 @@ class Cases(QuestionCheck):
         if any(entry["asked"] for entry in self.entries(row).values()):
             row.layers = asdict(score_layers(row.exams))
 
-    def unchecked(self, row: LengthResult) -> dict[str, str]:
+    def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
         questions = (question for entry in self.entries(row).values() for question in entry["each"])
         count = sum(map(_passed_on_keywords_alone, questions))
         why = f"{count} passed on keywords alone, as --judge rules can't see a paraphrase"
-        return super().unchecked(row) | ({"key points": why} if count else {})
+        return super().unchecked(index, row) | ({"key points": why} if count else {})
 
     def implied_by(self, result: Result) -> bool:
         return any(map(self.owns, result.prompts.get("exams", {})))

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from edgectx.checks.check import Check, Prober, Stage
+from edgectx.checks.longer import holds_up
 from edgectx.checks.vision.questions import (
     CARD,
     CARD_CONTROL,
@@ -21,6 +22,7 @@ from edgectx.core.kinds import Kind
 from edgectx.core.plan import Plan
 from edgectx.core.requests import Probe
 from edgectx.core.results import LengthResult, Result
+from edgectx.core.sample_data import Json
 from edgectx.core.samples import Target
 from edgectx.core.settings import Settings
 from edgectx.metrics.score import Score
@@ -102,7 +104,8 @@ def _at(index: SampleIndex, length: int) -> _Reading:
 def _is_answered_for(index: SampleIndex, length: int) -> bool:
     """It costs a prefill, so a length that reads all its cards answers for the shorter ones."""
     asked = {sample.target.length for sample in index.follow_ups.samples if sample.kind is CARD}
-    return any(_at(index, other).is_all_read for other in asked if other >= length)
+    longer = (other for other in asked if other == length or (other > length and holds_up(index, other)))
+    return any(_at(index, other).is_all_read for other in longer)
 
 
 def _said(reading: _Reading, card: int) -> str:
@@ -115,7 +118,7 @@ class Vision(Check):
     goes_with_own_prompts = longest_first = True
     moves_other_figures = False
 
-    def is_default(self, options: Any) -> bool:
+    def is_default(self, options: Any, limits: Json) -> bool:
         return bool(options.image)
 
     def check_options(self, options: Any, settings: Settings) -> None:
@@ -189,7 +192,7 @@ class Vision(Check):
                 "though it is at a short length",
             )
 
-    def unchecked(self, row: LengthResult) -> dict[str, str]:
+    def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
         if row.prompt:
             return {self.name: "with --prompt, images are read only at a short length"}
         if (shown := row.get("images_at_once")) and shown < row.get("images")["frames"]:

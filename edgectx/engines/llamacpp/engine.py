@@ -3,15 +3,17 @@
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from edgectx.agent import prompts
 from edgectx.agent.lines import encode
 from edgectx.board.bundle import agent_sha256
 from edgectx.board.shell import Script
 from edgectx.board.shell_board import ShellBoard
+from edgectx.core.chat import SoakRound, Turn
 from edgectx.core.engine import Engine, Item, Step
 from edgectx.core.image import Image
-from edgectx.core.prompt import Prompt, TimedPrompt
+from edgectx.core.prompt import Prompt, TimedPrompt, Tokens
 from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
@@ -28,6 +30,8 @@ TESTED_LLAMA_CPP_PYTHON = "0.3.38"
 _TIMED_TOKENS, _NAME_TOKENS = 32, 8
 # Over less time than this, a steady board's decode speed varies by more than a baseline allows.
 _TIMED_S = 2.0
+# So few tokens travel in the step itself, which spares the link a file.
+_INLINE_TOKENS = 256
 
 
 class AgentEngine(Engine):
@@ -184,6 +188,38 @@ class AgentEngine(Engine):
         if "tokens" in answer:
             answer["answers"] = [self._tokenizer.decode(answer.pop("tokens")[: answer["ended_at"]])]
         return answer
+
+    def _quote_tokens(self, tokens: Tokens) -> Json:
+        return self._quote(Prompt((), 0, tokens) if len(tokens) <= _INLINE_TOKENS else Prompt.whole(tokens))
+
+    def take_turn(self, step: Step, turn: Turn) -> Json:
+        assert self._tokenizer
+
+        def arguments() -> Json:
+            prompt, forced = map(self._quote_tokens, (turn.prompt[turn.shared :], turn.forced))
+            how = {"most": turn.answer_tokens, "listed": turn.listed, "cold": turn.cold}
+            return {"shared": turn.shared, "prompt": prompt, "forced": forced, **how}
+
+        data = self._ask(step, "turn", arguments)
+        if "tokens" in data:
+            data["text"] = self._tokenizer.decode(data.pop("tokens"))
+        return data
+
+    def soak(self, step: Step, soak: SoakRound) -> Json:
+        def arguments() -> Json:
+            return {
+                "opening": self._quote_tokens(soak.frames.opening),
+                "prose": self._quote_tokens(tuple(chain.from_iterable(soak.said_tokens))),
+                "sizes": list(map(len, soak.said_tokens)),
+                "asking": soak.frames.asking,
+                "answered": soak.frames.answered,
+                "most": soak.answer_tokens,
+                "length": soak.length,
+                "number": soak.number,
+                "seconds": soak.seconds,
+            }
+
+        return self._ask(step, "soak", arguments)
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
         return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})

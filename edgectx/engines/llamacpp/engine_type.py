@@ -45,6 +45,11 @@ class _Agent(EngineType):
                 "--tokenizer is for a profile's [server].", "The agent uses the GGUF's own. Leave it out."
             )
 
+        if options.slots is not None:
+            raise InputError(
+                "--slots is for a profile's [server].", "The agent serves one user at a time. Leave it out."
+            )
+
         if options.image_tokens is not None:
             raise InputError(
                 "--image-tokens is for a profile's [server].", "Use --image-max-tokens, or leave it out."

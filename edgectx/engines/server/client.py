@@ -3,11 +3,12 @@
 import json
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from edgectx.board.profile import Server
+from edgectx.core.chat import Message, Turn, message
 from edgectx.core.image import CountedImage
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.dialects.openai import Dialect
@@ -66,7 +67,9 @@ class Client:
         return text.replace(self._key, "[the key]") if self._key else text
 
     def _send(self, request: HttpRequest) -> Reply:
-        reply = self.transport.send(request)
+        return self._received(self.transport.send(request))
+
+    def _received(self, reply: Reply) -> Reply:
         reply.text, reply.error = self.scrubbed(reply.text), reply.error and self.scrubbed(reply.error)[:300]
         if reply.status in (401, 403):
             raise BoardError(
@@ -90,10 +93,14 @@ class Client:
         if self.list_models().status is None:
             raise BoardError(f"no server is ready at {self._server.url}.", "Start it, or check its URL.")
 
+    def _patient(self, request: HttpRequest) -> HttpRequest:
+        if self.dialect.reports_progress and request.path.endswith("/chat/completions"):
+            return request
+        silent_s = max(self.prefill_timeout_s(len(request.shared)), (request.first_token_s or 0) + 1)
+        return replace(request, stall_s=max(request.stall_s, silent_s))
+
     def _ask(self, request: HttpRequest) -> Reply:
-        if not (self.dialect.reports_progress and request.path.endswith("/chat/completions")):
-            silent_s = max(self.prefill_timeout_s(len(request.shared)), (request.first_token_s or 0) + 1)
-            request = replace(request, stall_s=max(request.stall_s, silent_s))
+        request = self._patient(request)
         for attempt, pause_s in enumerate((*_PAUSES_S, None)):
             reply = self._send(replace(request, name=request.name and f"{request.name}-{attempt}"))
             if reply.status not in _BUSY:
@@ -105,6 +112,10 @@ class Client:
                     "Stop its other clients, or lift its rate limit, while it is measured.",
                 )
             time.sleep(min(_LONGEST_PAUSE_S, reply.retry_after_s or pause_s))
+        return self.answered(reply)
+
+    def answered(self, reply: Reply) -> Reply:
+        """Raises NoAnswerError unless the reply holds an answer."""
         self.dialect.mend(reply)
         ended_well = reply.ending in (Ending.WHOLE, Ending.ENDLESS) and reply.status == 200
         if reply.error or not (
@@ -130,18 +141,21 @@ class Client:
         scalars = {name: value for name, value in said.items() if isinstance(value, str | int)}
         return {"server": self.dialect.name, "model": self.model, **scalars}
 
-    def _options(self, max_tokens: int, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
+    def _usual_options(self, max_tokens: int) -> Json:
         options: Json = {"model": self.model, "stream": True, "max_tokens": max_tokens, "temperature": 0}
         if self.takes_extras:
             options |= {"stream_options": {"include_usage": True}}
             options |= {"chat_template_kwargs": {"enable_thinking": False}}
-        options |= self.dialect.chat_options(
+        return options
+
+    def _options(self, max_tokens: int, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
+        options = self._usual_options(max_tokens) | self.dialect.chat_options(
             extras=self.takes_extras, cold=cold, to_the_end=to_the_end, logprobs=logprobs
         )
         return options | ({"logprobs": True, "top_logprobs": 1} if logprobs else {})
 
     def _content(self, text: str, mark: str) -> str | list[Json]:
-        """It ends in text, for the question to go on from."""
+        """It ends in text, for the question to go on from. A `mark` makes its images new."""
         parts = self.parts(text)
         if all(isinstance(part, str) for part in parts):
             return text
@@ -153,11 +167,37 @@ class Client:
                 content.append({"type": "text", "text": part})
             else:
                 # A server may keep an image's encoding apart from any prompt.
-                image = (
-                    marked(part.image, mark + part.image.sha256) if mark in self._cold_marks else part.image
-                )
+                image = marked(part.image, mark + part.image.sha256) if mark else part.image
                 content.append({"type": "image_url", "image_url": {"url": data_uri(image)}})
         return content
+
+    def _sent(self, messages: Sequence[Message], mark: str = "") -> list[Json]:
+        return [each | {"content": self._content(each["content"], mark)} for each in messages]
+
+    def _turn_request(self, turn: Turn, to_the_end: bool = False) -> HttpRequest:
+        options = self._usual_options(turn.answer_tokens)
+        options |= self.dialect.turn_options(extras=self.takes_extras, cold=turn.cold, to_the_end=to_the_end)
+        options |= {"logprobs": True, "top_logprobs": turn.listed} if turn.listed else {}
+        tools = {"tools": turn.tools} if turn.tools else {}
+        shared = _dumped(tools | {"messages": self._sent(turn.messages, turn.mark)}).removesuffix("]}")
+        begun = "," + _dumped(message("assistant", turn.cue)) if turn.cue else ""
+        return HttpRequest(
+            f"{self._endpoint.base}/chat/completions",
+            shared.encode(),
+            f"{begun}],{_dumped(options)[1:]}".encode(),
+            self._stall_s,
+            max_chunks=max_pieces(turn.answer_tokens),
+        )
+
+    def converse(self, turn: Turn) -> Reply:
+        return self._ask(replace(self._turn_request(turn), grows=True))
+
+    def converse_at_once(self, turns: Sequence[Turn]) -> list[Reply]:
+        """Each writes to the end of its room, and so holds its cache while the others are read."""
+        requests = (self._patient(self._turn_request(turn, to_the_end=True)) for turn in turns)
+        # One may have to wait in silence for all the others.
+        waiting = [replace(request, stall_s=request.stall_s * len(turns)) for request in requests]
+        return list(map(self._received, self.transport.send_at_once(waiting)))
 
     def chat(
         self,
@@ -172,12 +212,13 @@ class Client:
         logprobs: bool = False,
         first_token_s: float | None = None,
         name: str | None = None,
+        history: Sequence[Message] = (),
     ) -> Reply:
         """`mark` goes before everything else, so that no cache knows the prompt. `cue` begins the answer."""
         system = [{"role": "system", "content": mark + self._system}] if self._system else []
         self._cold_marks |= {mark} if cold and mark else set()
-        content = self._content(("" if system else mark) + document, mark)
-        opening = _dumped({"messages": [*system, {"role": "user", "content": content}]})
+        content = self._content(("" if system else mark) + document, mark if mark in self._cold_marks else "")
+        opening = _dumped({"messages": [*system, *self._sent(history), {"role": "user", "content": content}]})
         closing = "}" if isinstance(content, str) else "}]}"
         begun = "," + _dumped({"role": "assistant", "content": cue}) if cue else ""
         options = _dumped(self._options(max_tokens, cold, to_the_end, logprobs))

@@ -5,10 +5,12 @@ import dataclasses
 import functools
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from edgectx.agent.soak import Timed, run_round
 from edgectx.board.board import Board
 from edgectx.board.shell_board import ShellBoard
+from edgectx.core.chat import SoakRound, Turn
 from edgectx.core.engine import Engine, Item, Step
 from edgectx.core.kinds import LOAD, PREFILL
 from edgectx.core.prompt import Prompt, TimedPrompt
@@ -17,7 +19,7 @@ from edgectx.core.sample_data import Json
 from edgectx.core.samples import FailureCause, Sample
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
-from edgectx.engines.server import failures, launch, probes
+from edgectx.engines.server import failures, launch, probes, turns
 from edgectx.engines.server import thermal as thermal
 from edgectx.engines.server.calibration import Calibration, calibrate, new_mark
 from edgectx.engines.server.client import Client, NoAnswerError
@@ -27,6 +29,7 @@ from edgectx.engines.server.dialects.registry import DIALECTS
 from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.questions import ask_whole
 from edgectx.engines.server.reply import Reply
+from edgectx.engines.server.serverlog import prompt_cache_state
 from edgectx.engines.server.startup import Startup
 from edgectx.engines.server.supervisor import JobDiedError, supervisor_sha256
 from edgectx.engines.server.timing import time_cold
@@ -92,6 +95,7 @@ class ServerEngine(Engine):
             stall_s=self._board.timeouts.stall_timeout,
             timeout_s=self._board.timeouts.wait or 0,
             shows_images=bool(self._template.tokenizer.images),
+            slots=self._settings.slots or 1,
         )
 
     def keep_alive(self) -> None:
@@ -213,6 +217,7 @@ class ServerEngine(Engine):
         def work() -> Json:
             if self._server_host and (background_load := self._board.profile.hooks.load):
                 self._server_host.supervisor.step("background_load", background_load)
+            self._client.transport.forget()
             loaded = self._startup.bring_up(step.engine, context, self.staged)
             then, now = (
                 each.get("effective", {}).get("version") for each in (self._loaded or loaded, loaded)
@@ -260,22 +265,20 @@ class ServerEngine(Engine):
         if server_host and (settings.cool_to or settings.heat_soak):
             server_host.supervisor.step("watch")
 
+    def _with_census(self, step: Step, work: Callable[[], Json]) -> Json:
+        """Adds who else used the processors."""
+        # The work of a server whose process can't be seen would be taken for another's.
+        if not self._server_host or self._loaded["memory_unknown"]:
+            return work()
+        self._server_host.supervisor.begin_census(step.id)
+        return work() | {"conditions": {"cpu": self._server_host.supervisor.end_census()}}
+
     def prefill(self, step: Step, timed_prompt: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
         def work() -> Json:
             self._reach_temperature(step, timed_prompt)
             mark, self._fresh = self._first_mark(step), False
-            # The work of a server whose process can't be seen would be taken for another's.
-            supervisor = (
-                self._server_host.supervisor
-                if self._server_host and not self._loaded["memory_unknown"]
-                else None
-            )
-            if supervisor:
-                supervisor.begin_census(step.id)
-            timed = time_cold(
-                self._talk, timed_prompt, self._settings, mark, f"{step.id}-timed", self._calibrate
-            )
-            return timed | ({"conditions": {"cpu": supervisor.end_census()}} if supervisor else {})
+            how = (self._talk, timed_prompt, self._settings, mark, f"{step.id}-timed", self._calibrate)
+            return self._with_census(step, lambda: time_cold(*how))
 
         return self._do(step, work)
 
@@ -283,6 +286,52 @@ class ServerEngine(Engine):
         """The answer came in the stream that was timed."""
         shared = {name: self._timed[name] for name in ("conditions", "memory") if name in self._timed}
         return {**self._timed["answer"], **shared}
+
+    @property
+    def takes_cue(self) -> bool:
+        return self._talk.calibration.takes_cue
+
+    def conversation_mark(self) -> str:
+        is_new = self._server.start and not self._client.dialect.needs_a_mark(True)
+        return "" if is_new else new_mark()
+
+    def take_turn(self, step: Step, turn: Turn) -> Json:
+        # The server has read this turn for a host that has gone, so it can no longer be timed.
+        if self._server_host and self._server_host.board.job.outcome(f"{step.id}-watch"):
+            return failures.link_dropped()
+        return self._do(step, lambda: self._with_census(step, lambda: turns.take_turn(self._talk, turn)))
+
+    def take_turns_at_once(self, step: Step, users: Sequence[Turn]) -> Json:
+        work = functools.partial(turns.take_turns_at_once, self._talk, users)
+        return self._do(step, lambda: self._with_census(step, work))
+
+    def _soak_conversation(self, soak: SoakRound, number: int) -> Iterator[Timed]:
+        """A link that drops costs a soak one conversation. The server has lived on."""
+        try:
+            for timed in turns.converse(self._talk, soak, number):
+                self.keep_alive()
+                yield timed
+        except NoAnswerError:
+            if self._server_host:
+                self._server_host.supervisor.step("renew")
+            if not (self._server_host and self._server_host.tunnel_was_cut):
+                raise
+
+    def soak(self, step: Step, soak: SoakRound) -> Json:
+        def work() -> Json:
+            try:
+                data = run_round(functools.partial(self._soak_conversation, soak), soak.number, soak.seconds)
+            except turns.RefusedError as refusal:
+                return {"refused": str(refusal)}
+            if self._server_host:
+                supervisor = self._server_host.supervisor
+                # A reading holds the peak since the one before. After this, the last is of an idle server.
+                supervisor.step("look")
+                if self._server.start or self._server.log:
+                    data["prompt_cache"] = prompt_cache_state(supervisor.prompt_cache_lines(self._server.log))
+            return data
+
+        return self._do(step, lambda: self._with_census(step, work))
 
     def prove_read(self, step: Step, timed_prompt: TimedPrompt) -> Json:
         return self._do(step, lambda: self._truncation_check.of_the_timed_prompt(timed_prompt, self._timed))

@@ -3,7 +3,8 @@
 import contextlib
 import ssl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from edgectx.board.links.link import Connection
 from edgectx.core.sample_data import Json
@@ -49,11 +50,30 @@ class FromHost:
                 "Check the address. SSL_CERT_FILE names a lab's own authority.",
             ) from error
 
+    def forget(self) -> None:
+        pass
+
     def send(self, request: HttpRequest) -> Reply:
         try:
             connection = self._open()
         except OSError:
             return Reply(ending=Ending.UNREACHED)
+        return self._exchange(connection, request, self._while_waiting)
+
+    def send_at_once(self, requests: Sequence[HttpRequest]) -> list[Reply]:
+        """Only this thread may use the link, so it opens the connections and does what is due meanwhile."""
+        with ThreadPoolExecutor(len(requests)) as pool, contextlib.ExitStack() as opened:
+            try:
+                connections = [opened.enter_context(contextlib.closing(self._open())) for _ in requests]
+            except OSError:
+                return [Reply(ending=Ending.UNREACHED) for _ in requests]
+            pairs = zip(connections, requests, strict=True)
+            exchanges = [pool.submit(self._exchange, *pair, lambda _: None) for pair in pairs]
+            while wait(exchanges, timeout=1).not_done:
+                self._while_waiting(Reply())
+            return [exchange.result() for exchange in exchanges]
+
+    def _exchange(self, connection: Connection, request: HttpRequest, idle: Callable[[Reply], None]) -> Reply:
         key = f"Authorization: Bearer {self._key}\r\n" if self._key else ""
         message = f"{request.head(self._endpoint)}{key}\r\n".encode() + request.shared + request.own
         with contextlib.closing(connection):
@@ -62,9 +82,11 @@ class FromHost:
             # A server may refuse a request before it has read it all, and its reply then says why.
             with contextlib.suppress(OSError):
                 connection.sendall(message)
-            return self._receive(connection, request, began)
+            return self._receive(connection, request, began, idle)
 
-    def _receive(self, connection: Connection, request: HttpRequest, began: float) -> Reply:
+    def _receive(
+        self, connection: Connection, request: HttpRequest, began: float, idle: Callable[[Reply], None]
+    ) -> Reply:
         reader = Reader(request.max_chunks)
         reply = reader.reply
         connection.settimeout(_SLICE_S)
@@ -82,5 +104,5 @@ class FromHost:
             elif reply.elapsed_s - reply.worked_s > request.stall_s:
                 reply.ending = Ending.STALLED
             elif not reply.token_times_s or reply.elapsed_s - reply.worked_s > 1:
-                self._while_waiting(reply)
+                idle(reply)
         return reply

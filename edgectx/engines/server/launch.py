@@ -36,7 +36,7 @@ _VARIABLES = {
 _SMALLEST_BATCH = 64
 _WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")
 _WRAPPER_S_WORD = re.compile(r"-.*|\d[\d,:-]*|(0x)?[\da-fA-F]+")
-_PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context)\}")
+_PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context|slots|total_context)\}")
 
 
 def placeholders(*commands: str | None) -> set[str]:

@@ -1,7 +1,8 @@
 """Requests that the board makes and times itself, with nc, wget or curl."""
 
 import re
-import secrets
+from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from edgectx.board.links.link import quote
 from edgectx.board.shell_board import ShellBoard
@@ -21,6 +22,8 @@ case $h in *--post-file*) echo wget; esac"""
 # /proc/uptime counts hundredths, and a timing is rounded up.
 _TICK_S = 0.01
 _LINES_A_CHUNK = 6 * CHARACTERS_A_TOKEN
+# Quoted twice, this many still fit in one of dropbear's commands.
+_CHARACTERS_A_STEP = 1000
 _ENDINGS = {"slow": Ending.TOO_SLOW, "stalled": Ending.STALLED}
 
 
@@ -40,6 +43,8 @@ def read_stamped(stamped: bytes, complaints: str | None, max_chunks: int, ended_
 class OnBoard:
     def __init__(self, board: ShellBoard, supervisor: SupervisorClient, endpoint: Endpoint) -> None:
         self._board, self._keeper, self._endpoint = board, supervisor, endpoint
+        # What the job's file `history` holds.
+        self._history = ""
         self._client = board.shell.run(_FIND_CLIENT).text
         if not self._client:
             raise BoardError(
@@ -56,11 +61,26 @@ class OnBoard:
     def describe(self) -> Json:
         return {"timed_on": "board"}
 
-    def send(self, request: HttpRequest) -> Reply:
-        board, endpoint = self._board, self._endpoint
-        shared = (
-            board.stager.small_file(request.shared, "prompts", ".json") if request.shared else "/dev/null"
-        )
+    def forget(self) -> None:
+        self._history = ""
+
+    def _as_history(self, shared: str) -> str:
+        """A conversation crosses the link once, a turn at a time."""
+        kept = self._history if shared.startswith(self._history) else ""
+        self._history = ""
+        for start in range(len(kept), len(shared), _CHARACTERS_A_STEP):
+            self._keeper.step("extend" if start else "begin_history", shared[start:][:_CHARACTERS_A_STEP])
+        self._history = shared
+        return "history"
+
+    def _arguments(self, request: HttpRequest) -> list[object]:
+        """For the supervisor's `fetch`."""
+        endpoint = self._endpoint
+        shared: object = "/dev/null"
+        if request.grows:
+            shared = self._as_history(request.shared.decode())
+        elif request.shared:
+            shared = self._board.stager.small_file(request.shared, "prompts", ".json")
         head = request.head(endpoint).replace("\r\n", "\\r\\n")
         place = (endpoint.host, endpoint.port, f"http://{endpoint.authority}{request.path}")
         bounds = (
@@ -68,16 +88,29 @@ class OnBoard:
             round(request.stall_s / _TICK_S),
             request.max_chunks * _LINES_A_CHUNK + 1000,
         )
-        name = request.name or f"fetch-{secrets.token_hex(4)}"
-        how = self._keeper.step(
-            "fetch", self._client, *place, head, shared, request.own.decode(), *bounds, name=name
-        )
-        folder = quote(board.job.folder)
-        complaints = board.shell.run(f"cat {folder}/complaints").text if "wget" in self._client else None
-        stamped = board.shell.run(f"cat {folder}/reply").stdout
+        return [self._client, *place, head, shared, request.own.decode(), *bounds]
+
+    def _reply(self, folder: PurePosixPath, request: HttpRequest, how: Json) -> Reply:
+        shell = self._board.shell
+        complaints = shell.run(f"cat {quote(folder)}/complaints").text if "wget" in self._client else None
+        stamped = shell.run(f"cat {quote(folder)}/reply").stdout
         reply = read_stamped(stamped, complaints, request.max_chunks, (how["ticks"] + 1) * _TICK_S)
         if how["ending"] in _ENDINGS:
             reply.ending, reply.elapsed_s = _ENDINGS[how["ending"]], how["ticks"] * _TICK_S
         elif reply.status is None and not stamped:
             reply.ending = Ending.UNREACHED
         return reply
+
+    def send(self, request: HttpRequest) -> Reply:
+        how = self._keeper.step("fetch", *self._arguments(request), name=request.name)
+        return self._reply(self._board.job.folder, request, how)
+
+    def send_at_once(self, requests: Sequence[HttpRequest]) -> list[Reply]:
+        folders = [f"user{number}" for number in range(len(requests))]
+        for folder, arguments in zip(folders, list(map(self._arguments, requests)), strict=True):
+            self._keeper.step("queue_fetch", folder, *arguments)
+        how = self._keeper.step("fetch_queued", *folders)
+        return [
+            self._reply(self._board.job.folder / folder, request, how[folder])
+            for folder, request in zip(folders, requests, strict=True)
+        ]

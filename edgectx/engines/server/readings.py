@@ -57,6 +57,7 @@ def memory(readings: list[Reading], duplicate_bytes: int, image_buffer_bytes: in
         "swap_bytes": highest.swap * KIB,
         "repacked_twice_bytes": duplicate_bytes,
         "agent_bytes": 0,
+        "held_bytes": (readings[-1].anonymous + readings[-1].unreclaimable + readings[-1].swap) * KIB,
     }
 
 

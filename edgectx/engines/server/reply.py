@@ -7,6 +7,7 @@ from typing import Any
 
 import h11
 
+from edgectx.core.chat import Place
 from edgectx.core.sample_data import Json
 
 MAX_REPLY_BYTES = 8 * 2**20
@@ -70,6 +71,15 @@ def _text(value: Any) -> str:
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
 
+def _place(scored: Any) -> Place:
+    listed = (
+        (_text(dig(each, "token")), dig(each, "logprob")) for each in items(dig(scored, "top_logprobs"))
+    )
+    return _text(dig(scored, "token")), [
+        (text, round(value, 4)) for text, value in listed if is_number(value)
+    ]
+
+
 @dataclass
 class Reply:
     """Times are seconds since the request was sent."""
@@ -89,6 +99,7 @@ class Reply:
     finish_reason: str | None = None
     error: str | None = None
     logprobs: list[Any] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
     # What the server says of itself.
     prompt_tokens: int | None = None
     cached_tokens: int | None = None
@@ -104,6 +115,9 @@ class Reply:
         delta = dig(choice, "delta") or dig(choice, "message")
         content = _text(dig(delta, "content"))
         thought = _text(dig(delta, "reasoning_content") or dig(delta, "reasoning"))
+        # A call of a tool is no text of the answer, and takes its tokens all the same.
+        for call in items(dig(delta, "tool_calls")):
+            thought += _text(dig(call, "function", "name")) + _text(dig(call, "function", "arguments"))
         if content or thought:
             self.text, self.chunks, self.worked_s = self.text + content, self.chunks + 1, at_s
             self.thought += thought
@@ -112,6 +126,7 @@ class Reply:
                 self.token_times_s.append(at_s)
         if isinstance(scored := dig(choice, "logprobs", "content"), list):
             self.logprobs += [dig(each, "logprob") for each in scored]
+            self.places += [place for each in scored if (place := _place(each))[1]]
         self.finish_reason = _text(dig(choice, "finish_reason")) or self.finish_reason
         self._note_claims(event, at_s)
 

@@ -1,5 +1,6 @@
 """What is sent to a server, and how long to wait for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -46,6 +47,8 @@ class HttpRequest:
     max_chunks: int = 1024
     # Set where the reply is worth picking up after the host has been away.
     name: str | None = None
+    # True if `shared` is a conversation, which the next request will begin with.
+    grows: bool = False
 
     def head(self, endpoint: Endpoint) -> str:
         """Without the key, and without the empty line that ends it."""
@@ -58,6 +61,11 @@ class HttpRequest:
 class Transport(Protocol):
     def send(self, request: HttpRequest) -> Reply:
         """Raises LinkLostError where it was the way to the board that broke."""
+
+    def send_at_once(self, requests: Sequence[HttpRequest]) -> list[Reply]: ...
+
+    def forget(self) -> None:
+        """Is told that the board's job may be a new one."""
 
     def describe(self) -> Json:
         """Where a request is timed."""

@@ -35,6 +35,15 @@ def prompt_cache_limit(log: str) -> str | None:
     return f"to {format_size(int(said[-1].split()[0]) * MIB)}"
 
 
+def prompt_cache_state(log: str) -> Json | None:
+    """What llama-server's cache of prompts last held, and its limit. That is None if it has none."""
+    said = re.findall(r"cache state: \d+ prompts, (\d{1,9})[.,](\d+) MiB \(limits: (\d{1,9})", log)
+    if not said:
+        return None
+    whole, fraction, limit = said[-1]
+    return {"bytes": round(float(f"{whole}.{fraction}") * MIB), "limit_bytes": int(limit) * MIB or None}
+
+
 def read_log(log: str, fresh: bool) -> Json:
     """In a `fresh` log every load belongs to this start, as a draft model's does. None where it is silent."""
     loads, projector = enginelog.split_off_projector(_real_loads(log, only_the_last=not fresh))

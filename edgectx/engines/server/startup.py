@@ -27,7 +27,7 @@ def _why_too_short(effective: Json, context: int, claimed: int | None, started: 
     if started and claimed and held == claimed < context:
         why = "it caps the context at the model's training length"
     elif (slots := effective.get("slots") or 1) > 1 and held * slots >= context:
-        why = f"its context is split across {slots} slots"
+        why = f"its context is split across {slots} slots (with --slots, start it with {{total_context}})"
     else:
         why = "that is its context"
     return f"the server gives a request {held} tokens: {why}"
@@ -46,6 +46,8 @@ class Startup:
     # For a server that edgectx does not start, and that may be booting or restarting.
     timeout_s: float
     shows_images: bool
+    # How many users it is to serve at once.
+    slots: int = 1
     _checked_model: str | None = None
 
     def _start(self, server_host: ServerHost, name: str, command: str) -> None:
@@ -110,10 +112,10 @@ class Startup:
         server, unchecked = self.server, {}
         dialect, held = self.client.dialect, effective.get("context")
         handed = launch.placeholders(server.start, server.prepare)
-        if "context" not in handed:
+        if not handed & {"context", "total_context"}:
             size = f" at {held} tokens" if held else ""
             unchecked["allocation"] = f"the server's is fixed{size}, so memory is not that of each length"
-        elif held and held > context:
+        elif held and held > context * self.slots:
             unchecked["allocation"] = "the server allocated more than the length"
         if not (("model" in handed and self.model) or self._model_is_ours(effective.get("model_path"))):
             unchecked["model"] = "the server's model could not be held against a hash"
@@ -137,6 +139,7 @@ class Startup:
 
     def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
         server, server_host, values = self.server, self.server_host, {**staged, "context": context}
+        values |= {"slots": self.slots, "total_context": context * self.slots}
         if server_host and server.start:
             self._start(server_host, name, launch.start_command(server.start, self.named, values))
         began = time.perf_counter()

@@ -97,6 +97,9 @@ class SupervisorClient:
             words = " ".join(quote(word) for word in (step_id, op, *arguments)).replace("\n", "'\"$nl\"'")
             outcome = self._board.ask(step_id, f"step {words} #end\n", self._launch, lambda _: None)
         self._renewed = time.monotonic()
+        if name is None:
+            # Nobody will ask for it again, and a soak takes such steps without end.
+            self._board.job.forget(step_id)
         if "failure" in outcome:
             self._board.job.reap()
             raise JobDiedError(outcome["failure"])
@@ -139,6 +142,10 @@ class SupervisorClient:
     def log(self, path: str | None) -> str:
         file = board_path(path) if path else "server.log"
         return self._in_folder(f"grep -aE -e {quote(LINES_OF_INTEREST)} {file} | tail -c 30000")
+
+    def prompt_cache_lines(self, path: str | None) -> str:
+        file = board_path(path) if path else "server.log"
+        return self._in_folder(f"tail -c 1000000 {file} | grep -aF -e 'cache state: ' | tail -n 1")
 
     def log_tail(self, path: str | None) -> str:
         return self._in_folder(f"tail -c 3000 {board_path(path) if path else 'server.log'}")

@@ -1,6 +1,6 @@
 # Keeps a server on a board that has no Python: starts it, watches it, asks it, and stops it.
 # $1 is the job's folder. $2 is the lease in seconds, or "reap" to end what a dead supervisor left.
-# Each line of the inbox is a call of `step`; keeper.py is the other side. Times are in hundredths of a second.
+# Each line of the inbox is a call of `step`; supervisor.py is the other side. Times are in hundredths of a second.
 # It runs beside a timing, so it keeps to the shell's built-ins wherever it can.
 export LC_ALL=C
 job=$1 lease=$2 system=${EDGECTX_SYSTEM_ROOT:-} key=${EDGECTX_API_KEY:-}
@@ -315,7 +315,7 @@ fetch() {
     fetcher=$! naps=0
     while [ -z "$ending" ]; do
         nap && tick
-        [ -e inbox ] || finish
+        [ -e "$job/inbox" ] || finish
         read -r at kind <heard && worked=$at token=$token$kind
         if [ -s ended ]; then ending=ended
         elif [ "$8" != 0 ] && [ -z "$token" ] && [ $((t - began)) -gt "$8" ]; then ending=slow
@@ -328,11 +328,41 @@ fetch() {
     result="\"ending\":\"$ending\",\"ticks\":$ticks"
 }
 
+begin_history() { printf %s "$1" >history || exit; }
+extend() { printf %s "$1" >>history || exit; }
+
+# A fetch in the folder $1, which waits for `fetch_queued`. The supervisor itself keeps the watch meanwhile.
+queue_fetch() {
+    rm -rf "$1" && mkdir "$1" || exit
+    (
+        tick() { now; } && say() { :; } && finish() { end_fetch && exit; }
+        trap finish TERM
+        cd "$1" && shift || exit
+        while [ ! -e go ]; do [ -e "$job/inbox" ] && [ -d "/proc/$$" ] && $short || exit; done
+        fetch "$@" && echo "$result" >how
+    ) 3<&- &
+}
+
+fetch_queued() {
+    for folder; do : >"$folder/go"; done
+    for folder; do
+        while [ ! -s "$folder/how" ]; do
+            nap && tick
+            [ -e inbox ] || finish
+            [ $((t - ${told:-0})) -le 3000 ] || { told=$t && say progress; }
+        done
+        read -r how <"$folder/how"
+        result="$result${result:+,}\"$folder\":{$how}"
+    done
+}
+
 say() { echo "{\"step\":\"$id\",\"event\":\"$1\"${2:-}}" >>journal || exit; }
 
 step() {
     # A host that lost its link sends a step again without knowing whether it arrived.
     case "$taken " in *" $1 "*) return ;; esac
+    # Only the last few can come again, and a soak would make the list endless.
+    [ ${#taken} -lt 2000 ] || taken=" ${taken#* * }"
     id=$1 taken="$taken $1" result=
     shift
     say begun

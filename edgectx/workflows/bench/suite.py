@@ -35,6 +35,8 @@ _FILES = (
     "traces",
     "case_template",
     "chat_template",
+    "chat",
+    "system_file",
 )
 # A shipped profile, a host, the starter cases, and a model that is known elsewhere go by their names.
 _FILES_OR_NAMES = (

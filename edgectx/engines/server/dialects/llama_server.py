@@ -52,6 +52,10 @@ class LlamaServer(Dialect):
         # Bytes that are no UTF-8 would cost the answer its log-probabilities.
         return options | ({"grammar": "root ::= [a-z]+"} if logprobs else {})
 
+    def turn_options(self, *, extras: bool, cold: bool, to_the_end: bool) -> Json:
+        options = super().turn_options(extras=extras, cold=cold, to_the_end=to_the_end)
+        return {name: value for name, value in options.items() if cold or name != "cache_prompt"}
+
     def mend(self, reply: Reply) -> None:
         # It ends an answer with this error where the model's bytes are no UTF-8.
         if garbled := _NOT_TEXT.match(reply.error or ""):

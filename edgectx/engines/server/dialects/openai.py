@@ -59,6 +59,10 @@ class Dialect:
     def chat_options(self, *, extras: bool, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
         return {}
 
+    def turn_options(self, *, extras: bool, cold: bool, to_the_end: bool) -> Json:
+        """Unless the turn is to be cold, they leave the cache to the server's own setting."""
+        return self.chat_options(extras=extras, cold=cold, to_the_end=to_the_end, logprobs=False)
+
     def mend(self, reply: Reply) -> None:
         """Puts right a reply that looks like a failure and is none."""
 

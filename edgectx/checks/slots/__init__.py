@@ -1,0 +1,1 @@
+"""Several users at once, each with a prompt that fills the length."""

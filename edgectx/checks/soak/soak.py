@@ -1,0 +1,189 @@
+"""A soak at one length, as far as its samples go. Each sample is a round of many requests."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from statistics import median
+from typing import NotRequired, cast
+
+from edgectx.checks.soak.flags import MAX_SLOWDOWN
+from edgectx.checks.soak.growth import MIN_POINTS, Growth, Point, growth
+from edgectx.core.chat import TurnData
+from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import LOAD, Kind
+from edgectx.core.sample_data import Json, StepData
+from edgectx.core.samples import FailureCause, Sample
+from edgectx.metrics import decode, ttft
+from edgectx.metrics.metric import Metric
+from edgectx.metrics.timings import Timing, timing_of
+from edgectx.metrics.turn_ttft import TURN_TTFT
+from edgectx.util.units import MIB
+
+# However long a soak is, it has about this many rounds. That bounds its samples and its report.
+_ROUNDS = 32
+# The first rounds are short, so that a board which heats up within a minute is seen before it has.
+_FIRST_ROUND_S = 1.0
+# An allocator takes memory in pieces of this size. The system's available memory moves with every process.
+_NOISE_BYTES, _SYSTEM_NOISE_BYTES = MIB, 32 * MIB
+_DURING = "during the soak"
+
+
+class Round(StepData):
+    refused: NotRequired[str]
+    seconds: float
+    conversations: int
+    requests: int
+    # Medians of the round's turns. A conversation's first turn has no part in the two of TTFT.
+    turn_ttft_s: float | None
+    worst_ttft_s: float | None
+    decode_tps: float | None
+    late_decode_tps: float | None
+    # Of llama-server's cache of earlier prompts: `bytes` and `limit_bytes`.
+    prompt_cache: NotRequired[Json | None]
+    trace: list[list[float | None]]
+
+
+ROUND = Kind[Round]("soak", "soaking", follow_up=True, during=_DURING)
+# One short prompt before and after the rounds; and at the very end, one that fills the length.
+BEFORE = Kind[TurnData]("soak_before", "soaking", follow_up=True, during=_DURING)
+AFTER = Kind[TurnData]("soak_after", "soaking", follow_up=True, during=_DURING)
+FULL = Kind[TurnData]("soak_full", "timing a cold prompt after the soak", follow_up=True, during=_DURING)
+KINDS = (ROUND, BEFORE, AFTER, FULL)
+
+
+@dataclass(frozen=True)
+class Slowdown:
+    metric: Metric
+    start: float
+    end: float
+    share: float
+
+
+def _slowdown(metric: Metric, values: list[float | None]) -> Slowdown | None:
+    if len(known := [value for value in values if value]) < 2:
+        return None
+    count = 3 if len(known) >= 12 else 1
+    start, end = median(known[:count]), median(known[-count:])
+    # A change that is smaller than the scheduler's doing is none.
+    moved = metric.is_beyond(end, metric.worst_tolerated(start, 0))
+    return Slowdown(metric, start, end, 1 - min(start, end) / max(start, end) if moved else 0.0)
+
+
+class Soak:
+    """It is of one living engine, so after a lost job it begins again."""
+
+    def __init__(self, index: SampleIndex, length: int) -> None:
+        self.index, self.length = index, length
+        own = [s for s in index.samples if s.kind in KINDS and s.target.length == length]
+        begun = max((at for at, sample in enumerate(own) if sample.kind is BEFORE), default=0)
+        self.samples = own[begun:]
+        self._killed = sum(sample.death is FailureCause.KILLED for sample in own)
+        self.is_open = bool(own) and own[-1] is index.samples[-1] and own[-1].measured
+        ended = [sample for sample in self.samples if sample.measured]
+        self.refused: str | None = next((s.data["refused"] for s in ended if "refused" in s.data), None)
+        self._answered = [sample for sample in ended if "refused" not in sample.data]
+        self.rounds = [cast(Round, sample.data) for sample in self._answered if sample.kind is ROUND]
+        self.seconds = sum(each["seconds"] for each in self.rounds)
+        self.requests = sum(each["requests"] for each in self.rounds)
+
+    def turn(self, kind: Kind[TurnData]) -> TurnData | None:
+        return next((cast(TurnData, sample.data) for sample in self._answered if sample.kind is kind), None)
+
+    @property
+    def death(self) -> Sample | None:
+        """A second try might take hours to die again, so only a kill from outside gets one."""
+        last = self.samples[-1] if self.samples and self.samples[-1].died else None
+        return None if last and last.death is FailureCause.KILLED and self._killed < 2 else last
+
+    def _points(self, held: list[int]) -> list[Point]:
+        """Without what the server says that its bounded cache of prompts holds."""
+        caches = (each.get("prompt_cache") or {} for each in self.rounds)
+        rest = (
+            one - (c["bytes"] if c.get("limit_bytes") else 0) for one, c in zip(held, caches, strict=True)
+        )
+        return list(zip(accumulate(each["requests"] for each in self.rounds), rest, strict=True))
+
+    @cached_property
+    def growth(self) -> Growth | None:
+        """Of the engine's process; or of the system, where a GPU or an NPU may hold memory outside it."""
+        loads = [s.data for s in self.index.follow_ups.samples if s.kind is LOAD and s.measured]
+        outside = self.index.settings.runtime.gpu_layers or any(load.get("device_memory") for load in loads)
+        found = []
+        if seen := all("memory" in each for each in self.rounds):
+            held = [each["memory"]["held_bytes"] for each in self.rounds]
+            found.append(growth(self._points(held), _NOISE_BYTES))
+        available = [each["trace"][-1][2] for each in self.rounds if each.get("trace")]
+        if (outside or not seen) and len(available) == len(self.rounds) and None not in available:
+            lost = [-int(each or 0) * MIB for each in available]
+            found.append(growth(self._points(lost), _SYSTEM_NOISE_BYTES))
+        return max(filter(None, found), key=lambda each: (each.is_steady, each.is_rising), default=None)
+
+    @cached_property
+    def slowdown(self) -> Slowdown | None:
+        both = (
+            _slowdown(decode.METRIC, [each["decode_tps"] for each in self.rounds]),
+            _slowdown(TURN_TTFT, [each["turn_ttft_s"] for each in self.rounds]),
+        )
+        return max(filter(None, both), key=lambda each: each.share, default=None)
+
+    @property
+    def is_slower(self) -> bool:
+        return bool(self.slowdown and self.slowdown.share > MAX_SLOWDOWN.of(self.index.settings))
+
+    def timing(self, number: int) -> Timing[Round]:
+        return timing_of(self.index, ROUND, self.rounds[number])
+
+    @cached_property
+    def _breaches(self) -> list[tuple[Metric, float] | None]:
+        """For each round, the limit that it broke, and its figure."""
+        settings = self.index.settings
+
+        def breach(each: Round) -> tuple[Metric, float] | None:
+            for metric, value in (
+                (TURN_TTFT, each["worst_ttft_s"]),
+                (decode.METRIC, each["late_decode_tps"]),
+            ):
+                if value and (limit := metric.limit_in(settings)) and metric.is_beyond(value, limit):
+                    return metric, value
+            return None
+
+        return list(map(breach, self.rounds))
+
+    @property
+    def breach(self) -> tuple[int, Metric, float] | None:
+        """The first round that broke a limit. One that was disturbed counts if the next breaks it too."""
+        for number, (one, following) in enumerate(pairwise([*self._breaches, None])):
+            if one and (following or not self.timing(number).disturbed):
+                return number, *one
+        return None
+
+    @property
+    def _is_in_doubt(self) -> bool:
+        rising = self.growth and self.growth.is_rising and not self.growth.is_steady
+        return bool(rising or (self.is_slower and self.timing(-1).disturbed))
+
+    @property
+    def next_round_s(self) -> float | None:
+        """None once it has gone on long enough. A result that is in doubt gets up to twice the time."""
+        asked_s = self.index.settings.soak or 0.0
+        times = 2 if self._is_in_doubt else 1
+        if (
+            self.seconds >= times * asked_s
+            and len(self.rounds) >= times * MIN_POINTS
+            and not self._breaches[-1]
+        ):
+            return None
+        return min(asked_s / _ROUNDS, max(_FIRST_ROUND_S, self.seconds / 2))
+
+    @property
+    def next_kind(self) -> Kind[Round] | Kind[TurnData] | None:
+        if self.death or self.refused or self.breach:
+            return None
+        kind: Kind[Round] | Kind[TurnData] | None = None
+        if self.next_round_s is not None:
+            kind = ROUND
+        elif not self.turn(AFTER):
+            kind = AFTER
+        elif ttft.MAX_TTFT.of(self.index.settings) and not self.turn(FULL):
+            kind = FULL
+        return kind if self.is_open or kind is None else BEFORE
