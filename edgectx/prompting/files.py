@@ -34,7 +34,7 @@ def read_prompt(path: Path) -> str:
     if is_conversation(text):
         raise InputError(
             f"the prompt {path} is a list of chat messages, and --prompt sends a file as one message.",
-            "Save the user's message as plain text, and give the system message as --system. "
+            "Give it as --chat, to have it replayed turn by turn. "
             "If the model is to read this file as data, put a line that says so at its top.",
         )
     return text

@@ -70,13 +70,13 @@ def _image(address: Any, place: str, folder: Path) -> Image:
         raise InputError(f"{place}: {error.cause}", error.remedy) from error
 
 
-def _parts(content: Any, place: str, folder: Path) -> Iterator[str | Image]:
+def _parts(content: Any, place: str, folder: Path | None) -> Iterator[str | Image]:
     was_text = False
     for part in content if isinstance(content, list) else [content]:
         kind = part.get("type") if isinstance(part, dict) else "text"
         text = part.get("text") if isinstance(part, dict) else part
         if kind == "image_url":
-            yield _image(part.get("image_url"), place, folder)
+            yield _image(part.get("image_url"), place, folder) if folder else ""
         elif kind != "text":
             raise InputError(f"{place}: a part of type {kind!r} can't be sent.", "Give text or image_url.")
         elif not isinstance(text, str):
@@ -103,7 +103,7 @@ def _tool_call(call: Any, place: str) -> Json:
     return {"type": "function", **call, "function": {"name": function["name"], "arguments": text}}
 
 
-def _said(written: Any, place: str, folder: Path) -> Said:
+def _said(written: Any, place: str, folder: Path | None) -> Said:
     if not (isinstance(written, dict) and "role" in written):
         raise InputError(f"{place} has no role.", _FORM)
     role = str(written["role"]).strip().lower()
@@ -121,8 +121,8 @@ def _said(written: Any, place: str, folder: Path) -> Said:
     return Said(place, tuple(_parts("" if content is None else content, place, folder)), fields)
 
 
-def check_messages(written: Any, place: str, folder: Path) -> tuple[Said, ...]:
-    """An image's file is looked for in `folder`."""
+def check_messages(written: Any, place: str, folder: Path | None) -> tuple[Said, ...]:
+    """An image's file is looked for in `folder`. Without one the images are left out."""
     if not isinstance(written, list):
         raise InputError(f"{place}: the messages are not a list.", _FORM)
     if len(written) > MAX_MESSAGES:

@@ -30,6 +30,8 @@ class Wording:
     opening: str
     question: str
     file_question: str
+    # Of a built conversation, where the user gives none.
+    system: str
     needle: NeedleWording
     filler: FillerWording | None
 
@@ -54,16 +56,6 @@ class AskingWording:
 
 def load_asking(language: str) -> AskingWording:
     return AskingWording(**_read(f"server-{language}"))
-
-
-@dataclass(frozen=True)
-class ChatWording:
-    system: str
-    request: str
-
-
-def load_chat_wording(language: str) -> ChatWording:
-    return ChatWording(**_read("chat")[language])
 
 
 def load_vision_wording() -> list[dict[str, str]]:

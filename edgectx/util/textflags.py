@@ -32,9 +32,10 @@ def check_text(flag: str, text: str, folder: str = "") -> None:
     # A shell's <(...) is a pipe, so this asks for more than a regular file.
     is_a_file = os.path.exists(path) and not os.path.isdir(path)
     if is_a_file or (flag in _SENT_TO_THE_MODEL and looks_like_a_file(text)):
+        pasted = f'the text in that file: "$(cat {shlex.quote(path)})" in a shell; in a suite, paste it in'
         raise InputError(
             f"{flag} takes the text itself, and {text!r} is the name of a file.",
-            f'Give the text in that file: "$(cat {shlex.quote(path)})" in a shell; in a suite, paste it in. '
+            f"Give {'it as --system-file, or ' * (flag == '--system')}{pasted}. "
             "If you do mean these words, put a space after them.",
         )
 

@@ -4,6 +4,7 @@ The history holds the engine's own answers, as the product's does.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from edgectx.checks.chat.conversation import Exchange, excess
@@ -14,7 +15,7 @@ from edgectx.core.chat import Message, message
 from edgectx.core.sample_data import Json
 from edgectx.prompting.dialogue import Dialogue
 from edgectx.prompting.names import invent
-from edgectx.prompting.wording import load_asking, load_chat_wording, load_wording
+from edgectx.prompting.wording import load_asking, load_wording
 
 _FACTS_A_PLACE = 3
 # Other names than those of the needles, the canaries and the cards.
@@ -48,12 +49,13 @@ class Built:
         """With no `turn_tokens` it is a control, which holds the names and the questions alone."""
         self._dialogue, self._facts, self._images = dialogue, facts, images
         self._turn_tokens, self._answer_tokens = turn_tokens, answer_tokens
-        self._wording, self._asking = load_chat_wording(dialogue.language), load_asking(dialogue.language)
+        wording, self._asking = load_wording(dialogue.language), load_asking(dialogue.language)
+        self._names = wording.needle
         # The places take turns, so that no answer can be had by copying the name after the last one.
         asked = [number for number, fact in enumerate(facts) if not fact["spare"]]
         self._asked = sorted(asked, key=lambda number: -(number % _FACTS_A_PLACE))
         stated = self._statements(SYSTEM)
-        self._system = f"{stated}\n\n{system or self._wording.system}" if stated else system
+        self._system = f"{stated}\n\n{system or wording.system}" if stated else system
         frames = dialogue.frames(self._system, images)
         self._around_a_turn = len(frames.asking) + len(frames.answered)
         first = len(frames.opening) + 2 * _SLACK_TOKENS + dialogue.size(self._statements(FIRST_TURN))
@@ -61,7 +63,7 @@ class Built:
         self.shortest = first + turns + max(map(self._cost_of_questions, (True, False)))
 
     def _statements(self, where: str) -> str:
-        statement = load_wording(self._dialogue.language).needle.statement
+        statement = self._names.statement
         return " ".join(statement.format(**fact) for fact in self._facts if fact["where"] == where)
 
     def _question(self, number: int, takes_cue: bool) -> tuple[str, str, int]:
@@ -69,13 +71,16 @@ class Built:
         fact = self._facts[number]
         room = self._dialogue.size(f" {fact['value']}.") + 1
         if takes_cue:
-            return self._wording.request.format(**fact), self._asking.cue.format(**fact), room
+            # A small model repeats its last answer unless only the cue names the visitor.
+            return self._names.request, self._asking.cue.format(**fact), room
         return self._asking.question.format(**fact), "", room + _WORDS_AROUND_A_NAME
 
     def _cost(self, message_tokens: int) -> int:
         return message_tokens + self._answer_tokens + self._around_a_turn
 
     def _cost_of_questions(self, takes_cue: bool) -> int:
+        if not self._asked:
+            return self._cost(_SHORTEST_MESSAGE)
         size, questions = self._dialogue.size, (self._question(number, takes_cue) for number in self._asked)
         return sum(size(said) + size(cue) + room + self._around_a_turn for said, cue, room in questions)
 
@@ -114,7 +119,7 @@ class Built:
         return free - to_come - max(0, more) * (len(self._asked) + 2)
 
     def next_line(self, turns: Sequence[Exchange], length: int, mark: str, takes_cue: bool) -> Line:
-        asked = sum("fact" in turn for turn in turns)
+        asked = sum("fact" in turn or "short" in turn for turn in turns)
         stated = "" if turns else self._statements(FIRST_TURN)
         lead = "" if turns else self._images + mark + (f"{stated}\n\n" if stated else "")
         if not self._turn_tokens:
@@ -129,6 +134,10 @@ class Built:
                 return self._prose(turns, min(self._turn_tokens, max(spare, _SHORTEST_MESSAGE)), lead)
         if asked < len(self._asked):
             return self._ask(turns, self._asked[asked], takes_cue, last=False)
+        if not asked:
+            # A few tokens run other kernels than many do, and deep in a context those can be the slower.
+            line = self._prose(turns, _SHORTEST_MESSAGE)
+            return replace(line, kept=line.kept | {"short": True})
         free = self._free(turns, length) - _SLACK_TOKENS
         # Short answers may have left room for one more.
         if (spare := free - self._cost(self._turn_tokens)) >= _SHORTEST_MESSAGE:

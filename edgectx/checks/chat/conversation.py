@@ -32,6 +32,8 @@ class Exchange(TurnData):
     # The number of the fact that it asks for, and the answer's opening words.
     fact: NotRequired[int]
     cue: NotRequired[str]
+    # Set for the short turn that stands in for the questions, where there are none.
+    short: NotRequired[bool]
 
 
 TURN = Kind[Exchange](

@@ -23,10 +23,10 @@ def control_of(index: SampleIndex) -> Conversation:
 
 
 def scores(conversation: Conversation) -> dict[int, float]:
-    """By a fact's number, the share of its name that was given."""
-    facts = facts_of(conversation.index)
-    asked = (turn for turn in conversation.turns if "fact" in turn)
-    return {turn["fact"]: share_given(turn["text"], facts[turn["fact"]]["value"]) for turn in asked}
+    """By a fact's number, the share of its name in any answer. A name can't be guessed."""
+    facts, asked = facts_of(conversation.index), [turn for turn in conversation.turns if "fact" in turn]
+    said = "\n".join(turn["text"] for turn in asked)
+    return {turn["fact"]: share_given(said, facts[turn["fact"]]["value"]) for turn in asked}
 
 
 def by_place(conversation: Conversation) -> dict[str, float]:
@@ -47,7 +47,8 @@ def weak_control(index: SampleIndex) -> str | None:
         return None
     places, score = by_place(control), fmean(scores(control).values())
     if (lost := [where for where, each in places.items() if not each]) and score:
-        return f"even a short conversation loses its {lost[0]}: no name from it is given, though others are"
+        given = "it gives other names, and none from there"
+        return f"even a short conversation loses its {lost[0]}: {given}; {_LEAVE_OUT}"
     if score < _MIN_CONTROL:
         return (
             f"even in a short conversation the model gives {score:.0%} of the names, under the "

@@ -26,8 +26,7 @@ def open_prober(inputs: RunInputs) -> QuestionProber:
     template, settings = inputs.template, inputs.settings
     tasks = open_case_tasks(
         inputs.options,
-        template.frame,
-        template.tokenizer,
+        template,
         language=settings.language,
         seed=settings.seed,
         progress=inputs.progress,

@@ -9,6 +9,7 @@ from pathlib import Path
 from edgectx.checks.questions.task import ANSWERABLE, REFUSAL, Grade, Task
 from edgectx.checks.rag.cases.case import Case
 from edgectx.checks.rag.cases.files import find_case, locate, read_cases
+from edgectx.checks.rag.cases.history import open_history
 from edgectx.checks.rag.cases.wording import language_of
 from edgectx.checks.rag.document_index import DocumentIndex, fingerprint
 from edgectx.checks.rag.flags import CaseOptions
@@ -22,10 +23,10 @@ from edgectx.checks.rag.padding import Padding
 from edgectx.checks.rag.prompt import Prompter, read_template
 from edgectx.checks.rag.retrieval.chunks import Chunk
 from edgectx.checks.rag.settings import AskingSettings, checked
+from edgectx.core.chat import Message
 from edgectx.core.engine import Item
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Unmeasured
-from edgectx.model.template import Frame
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError, InputError
@@ -59,6 +60,7 @@ class _CaseContext:
     description: Json
     # By the id of a case that has images, their tags.
     images: dict[str, str]
+    histories: dict[str, tuple[Message, ...]]
 
     def message(self, case: Case, passages: Sequence[Chunk]) -> str:
         return self.images.get(case.id, "") + self.prompter.with_evidence(case, passages)
@@ -75,11 +77,12 @@ class CaseTask:
     def _pack(self, case_id: str, length: int) -> Packed | None:
         case, bench = self._by_id[case_id], self._bench
         candidates = bench.library.search(case).candidates
+        template = bench.template.after(bench.histories.get(case_id, ()))
         return pack(
             candidates,
             bench.padding.for_case(case, candidates),
             lambda ranked: arranged(ranked, bench.settings.evidence_order, bench.seed, case.id),
-            lambda passages: len(bench.template.tokens(bench.message(case, passages), self._prefix)),
+            lambda passages: len(template.tokens(bench.message(case, passages), self._prefix)),
             length - bench.settings.case_answer_tokens,
         )
 
@@ -100,7 +103,8 @@ class CaseTask:
         }
         message = bench.message(case, packed.passages)
         key = bench.facts[case.id] | {"packing": packing}
-        return Item(case.id, message, bench.settings.case_answer_tokens, self._prefix, key)
+        history = bench.histories.get(case.id, ())
+        return Item(case.id, message, bench.settings.case_answer_tokens, self._prefix, key, history)
 
     def control(self, number: int) -> Item | Unmeasured:
         case, bench = self._cases[number], self._bench
@@ -111,6 +115,7 @@ class CaseTask:
             bench.settings.case_answer_tokens,
             self._prefix,
             key,
+            bench.histories.get(case.id, ()),
         )
 
     def grade(self, item: Item, answer: str, cut: bool) -> Grade:
@@ -131,8 +136,9 @@ class CaseTask:
     def describe(self) -> Json:
         # An image counts by its content, which its tag stands for.
         graded_by = (
-            case.model_dump(mode="json", exclude={"other", "images"})
+            case.model_dump(mode="json", exclude={"other", "images", "history"})
             | ({"images": self._bench.images[case.id]} if case.images else {})
+            | ({"history": self._bench.histories[case.id]} if case.history else {})
             for case in self._cases
         )
         extracted = {
@@ -191,8 +197,7 @@ def _tags(cases: Sequence[Case], folder: Path, tokenizer: Tokenizer) -> dict[str
 
 def open_case_tasks(
     options: CaseOptions,
-    frame: Frame,
-    tokenizer: Tokenizer,
+    template: ChatTemplate,
     *,
     language: str | None = None,
     seed: int = 0,
@@ -206,7 +211,8 @@ def open_case_tasks(
         located = locate(os.fspath(options.cases or ""), language)
         library, listed, own_docs, folder = None, read_cases(located.path), located.docs, located.path.parent
     cases = _chosen(listed, options, settings.max_cases, progress)
-    images = _tags(cases, folder, tokenizer)
+    images = _tags(cases, folder, template.tokenizer)
+    histories = {c.id: open_history(c.history, c.id, folder, template) for c in cases if c.history}
     prompter = Prompter(read_template(user_path(options.case_template)) if options.case_template else None)
     judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=True)
     library = library or DocumentIndex(options, cases, own_docs, progress)
@@ -228,19 +234,20 @@ def open_case_tasks(
         "seed": seed,
     }
     padding = Padding(library.chunks, library.settings.chunk_size, seed)
-    grader = Grader(judge, settings.require_citations, ChatTemplate(frame, tokenizer))
+    grader = Grader(judge, settings.require_citations, template)
     bench = _CaseContext(
         settings,
         library,
         padding,
         prompter,
         grader,
-        ChatTemplate(frame, tokenizer),
+        template,
         seed,
         points,
         facts,
         description,
         images,
+        histories,
     )
     kinds = {ANSWERABLE: [c for c in cases if c.answerable], REFUSAL: [c for c in cases if not c.answerable]}
     return [CaseTask(name, own, bench) for name, own in kinds.items() if own]

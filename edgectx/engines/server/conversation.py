@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from edgectx.core.chat import Message
 from edgectx.core.prompt import Prompt
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.calibration import Calibration
@@ -18,6 +19,7 @@ class Text:
     question: str = ""
     # Stands before everything else, the system message too.
     mark: str = ""
+    history: tuple[Message, ...] = ()
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Conversation:
 
     def size(self, text: Text, cue: str = "") -> int:
         """In tokens, with the server's template."""
-        message = self.template.count(text.mark + text.document + text.question)
+        message = self.template.after(text.history).count(text.mark + text.document + text.question)
         return message + len(self.template.tokenizer.encode(cue)) + self.calibration.extra_tokens
 
     def document(self, prompt: Prompt, shorter_by: int = 0) -> str:
@@ -44,7 +46,14 @@ class Conversation:
         self, text: Text, max_tokens: int, *, cue: str = "", logprobs: bool = False, cold: bool = False
     ) -> Reply:
         reply = self.client.chat(
-            text.document, text.question, max_tokens, mark=text.mark, cue=cue, logprobs=logprobs, cold=cold
+            text.document,
+            text.question,
+            max_tokens,
+            mark=text.mark,
+            cue=cue,
+            logprobs=logprobs,
+            cold=cold,
+            history=text.history,
         )
         # A server that doesn't say what it had cached is taken to have read it all.
         self.evaluated += max(0, self.size(text, cue) - (reply.cached_tokens or 0))

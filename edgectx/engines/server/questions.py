@@ -11,11 +11,14 @@ from edgectx.engines.server.truncation.check import TruncationCheck
 
 # A task's prompts fill their length to within this, and differ that much in bytes.
 _ALIKE = 1.02
+_SLACK_A_MESSAGE = 2
 
 
 def _weight(text: Text, tokens: int) -> list[int]:
     """A text that is no larger by any of these is no larger to another tokenizer, as far as can be told."""
-    raw = (text.document + text.question).encode(errors="replace")
+    raw = "".join([*(each["content"] for each in text.history), text.document, text.question]).encode(
+        errors="replace"
+    )
     return [tokens, len(raw), sum(byte > 0x7F for byte in raw), sum(bytes([byte]).isdigit() for byte in raw)]
 
 
@@ -39,7 +42,7 @@ def ask_whole(check: TruncationCheck, item: Item, length: int, proven: Sequence[
     talk, prefix = check.talk, item.answer_prefix
     cue = prefix if talk.calibration.takes_cue else ""
     # A server that can't go on from a begun answer gets its beginning as the question's last words.
-    text = Text(item.message, f"\n{prefix.strip()}" if prefix and not cue else "")
+    text = Text(item.message, f"\n{prefix.strip()}" if prefix and not cue else "", history=item.history)
     sent = talk.size(text, cue)
     room = max(1, min(item.answer_tokens, length - sent))
     reply = talk.ask(text, room, cue=cue, cold=True)
@@ -50,7 +53,7 @@ def ask_whole(check: TruncationCheck, item: Item, length: int, proven: Sequence[
         answer["prefix_in"] = "answer" if cue else "question"
 
     counted = reply.prompt_tokens if talk.calibration.counts_tokens else None
-    if counted and abs(counted - sent) > COUNT_SLACK:
+    if counted and abs(counted - sent) > COUNT_SLACK + _SLACK_A_MESSAGE * len(item.history):
         return answer | {"invalid": f"the server counts {counted} tokens in a prompt of {sent}"}
     if answer["ended_at"] is None and room < item.answer_tokens - COUNT_SLACK:
         return answer | {"invalid": f"the server's template leaves only {room} tokens for the answer"}

@@ -38,6 +38,6 @@ def exams(tmp_path, template):
         options = CaseOptions(
             cases=write_lines("cases.jsonl", cases), **evidence, **{"judge": "rules"} | options
         )
-        return {exam.name: exam for exam in open_case_tasks(options, template.frame, template.tokenizer)}
+        return {exam.name: exam for exam in open_case_tasks(options, template)}
 
     return open_them

@@ -19,9 +19,7 @@ PUMP = {"id": "pump", "question": "When does the pump stop?", "keywords": "70", 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_starter_set_has_sound_labels_and_fills_every_length(template, language):
     assert review_cases(locate("starter", language), RetrievalOptions(), Progress()).remarks == []
-    both = open_case_tasks(
-        CaseOptions(cases="starter"), template.frame, template.tokenizer, language=language
-    )
+    both = open_case_tasks(CaseOptions(cases="starter"), template, language=language)
     assert [(exam.name, exam.count) for exam in both] == [("cases", 12), ("refusal", 5)]
     for exam in both:
         for number in range(exam.count):

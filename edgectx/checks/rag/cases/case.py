@@ -35,6 +35,7 @@ _OTHER_NAMES = {
     "chunks": ("chunk_labels", "relevant_chunks"),
     "tags": ("tag",),
     "images": ("image", "图片"),
+    "history": ("chat_history", "conversation_history", "历史", "历史对话", "对话历史"),
 }
 _BEHAVIOURS = {"回答": "answer", "refusal": "refuse", "拒答": "refuse", "拒绝": "refuse"}
 _FIELD_OF = {other: name for name, others in _OTHER_NAMES.items() for other in others}
@@ -156,6 +157,8 @@ class Case(Part):
     images: Annotated[
         tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...], Many
     ] = ()
+    # The messages before the question, as they were written. See cases/history.py.
+    history: tuple[Any, ...] = ()
     # The user's own fields, such as an owner or a note. They are kept, and decide nothing.
     other: Json = {}
 

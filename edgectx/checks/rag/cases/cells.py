@@ -58,7 +58,7 @@ def _printed_list(name: str, text: str, place: str) -> Any:
 def parse_cell(name: str, cell: str, place: str = "a cell") -> Any:
     """`a | b; c` is two items, the first with alternatives. What that can't express is written as JSON."""
     text = cell.strip()
-    if name in (*TYPED_LISTS, "alternatives", "passages") and _PRINTED_LIST.match(text):
+    if name in (*TYPED_LISTS, "alternatives", "passages", "history") and _PRINTED_LIST.match(text):
         return _printed_list(name, text, place)
     if name not in TYPED_LISTS:
         return text

@@ -1,10 +1,11 @@
-"""Refuses a case that needs other media, earlier turns or a system message, which would not be sent."""
+"""Refuses a case with other media, a system message or turns outside `history`. They would not be sent."""
 
 import json
 import re
 from typing import Any
 
 from edgectx.checks.rag.cases.case import FIELDS, field_name, is_given
+from edgectx.checks.rag.cases.history import check_history
 from edgectx.core.sample_data import Json
 from edgectx.prompting.unsupported import is_conversation, names_an_image
 from edgectx.util.errors import InputError
@@ -40,6 +41,8 @@ def refuse_unsupported(fields: Json, place: str) -> None:
     for key, value in fields.items():
         if field_name(key) in _SENT_TO_THE_MODEL:
             _refuse_file_names(key, value, place)
+        if field_name(key) == "history" and is_given(value):
+            check_history(value, place)
         name = re.sub(r"[\s_.-]", "", key.lower())
         is_label = field_name(key) in FIELDS and field_name(key) != "question"
         if is_label or name in ("note", "notes") or not is_given(value) or value == "[]":
@@ -48,8 +51,8 @@ def refuse_unsupported(fields: Json, place: str) -> None:
         texts = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
         if _TURNS.fullmatch(name) or is_conversation(text):
             raise InputError(
-                f"{place}: {key} holds a conversation, and a case is asked as one message.",
-                f"Put what matters of the earlier turns in the question, and take {key} out. {_OWN_NOTE}",
+                f"{place}: {key} holds a conversation, which would not be sent.",
+                f"Give the earlier turns as `history`, and the last message as `question`. {_OWN_NOTE}",
             )
         if _MEDIA.fullmatch(name) or any(names_an_image(each) and " " not in each for each in texts):
             raise InputError(
