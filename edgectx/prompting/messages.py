@@ -149,10 +149,9 @@ def _values(text: str, path: Path) -> Iterator[Any]:
 
 
 def _tools(written: Any, place: str) -> tuple[Json, ...]:
-    functions = (isinstance(tool, dict) and tool.get("function") for tool in written)
-    if not (
-        isinstance(written, list) and all(isinstance(each, dict) and "name" in each for each in functions)
-    ):
+    listed = written if isinstance(written, list) else [None]
+    functions = (isinstance(tool, dict) and tool.get("function") for tool in listed)
+    if not all(isinstance(each, dict) and "name" in each for each in functions):
         raise InputError(
             f"{place}: tools is not a list of functions.",
             'Write each as {"type": "function", "function": {"name": ...}}.',

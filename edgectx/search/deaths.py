@@ -40,7 +40,7 @@ def _judge_a_gate_s_crashes(index: SampleIndex, row: LengthResult) -> None:
     for crash in (s for s in index.samples if s.death in OWN_FAULTS and _blamed(index, s) == row.target):
         if crash.described_death not in row.deaths and not crash.follow_up:
             row.deaths.append(crash.described_death)
-        detail = f"{crash.detail} during {crash.kind}"
+        detail = f"{crash.detail} {crash.data.get('where', f'during {crash.kind}')}"
         if crash.kind.work is Work.SCORING:
             row.reasons["error"] = f"{detail}, which is edgectx's own scoring, and a gate allows no crash"
         # An engine that never gets through such a step may be the wrong binary, which is no verdict.

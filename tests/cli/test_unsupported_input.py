@@ -143,7 +143,9 @@ def write_case(path, fields):
 
 
 @pytest.mark.planted("a case is asked without its image or its history")
-@pytest.mark.parametrize(("key", "cause"), [("photo", "names an image"), ("history", "holds a conversation")])
+@pytest.mark.parametrize(
+    ("key", "cause"), [("photo", "names an image"), ("history", "is not a list of messages")]
+)
 def test_a_gate_does_not_ask_a_part_of_a_case(refusal, tmp_path, key, cause):
     write_case(tmp_path / "ours.yaml", {key: "panel"})
     assert f"line 1: {key} {cause}" in refusal(f"{GATE} --cases ours.yaml")
@@ -158,7 +160,7 @@ def test_a_gate_does_not_ask_a_part_of_a_case(refusal, tmp_path, key, cause):
         ({"照片": "面板"}, "names an image"),
         ({"file": "shots/panel.jpg"}, "names an image"),
         ({"messages": MESSAGES}, "holds a conversation"),
-        ({"Chat History": [["Hello", "Hi"]]}, "holds a conversation"),
+        ({"Previous turns": [["Hello", "Hi"]]}, "holds a conversation"),
         ({"conversation": "A: Hello"}, "holds a conversation"),
         ({"before": MESSAGES}, "holds a conversation"),
         ({"question": MESSAGES}, "holds a conversation"),

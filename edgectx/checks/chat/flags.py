@@ -8,14 +8,14 @@ from edgectx.util.flag import FilePath, flag
 
 MIN_RECALL = Setting(
     *("thresholds", "min_chat_recall", "RATIO", "Of early facts, against the control. 0 asks for none."),
-    default=0.3,
+    default=0.5,
     group=CONVERSATIONS,
     ge=0,
     le=1,
 )
 MAX_DRIFT = Setting(
     *("thresholds", "max_drift", "SHARE", "Of probability, between two answers to the same prompt."),
-    default=0.15,
+    default=0.08,
     group=CONVERSATIONS,
     gt=0,
     le=1,

@@ -13,8 +13,9 @@ MIN_POINTS = 4
 @dataclass(frozen=True)
 class Growth:
     bytes_a_request: float
-    # It rose in the last third, and as it had in the third before.
+    # Whether it rose in the last third; in the one before as well; and at no less than half of that pace.
     is_rising: bool
+    keeps_rising: bool
     is_steady: bool
     # A smaller leak would have been lost in the noise.
     least_seen: float
@@ -30,10 +31,11 @@ def growth(points: Sequence[Point], noise_bytes: int) -> Growth | None:
     (first, low), (second, middle), (last, high) = (map(median, zip(*each, strict=True)) for each in thirds)
     earlier, later = (middle - low) / max(1, second - first), (high - middle) / max(1, last - second)
     is_rising = high - middle > noise_bytes
-    is_steady = is_rising and middle - low > noise_bytes and later > earlier / 2
+    keeps_rising = is_rising and middle - low > noise_bytes
     return Growth(
-        later if is_rising else (high - low) / max(1, last - first),
-        is_rising,
-        is_steady,
-        noise_bytes / max(1, min(second - first, last - second)),
+        bytes_a_request=(high - low) / max(1, last - first),
+        is_rising=is_rising,
+        keeps_rising=keeps_rising,
+        is_steady=keeps_rising and later > earlier / 2,
+        least_seen=noise_bytes / max(1, min(second - first, last - second)),
     )

@@ -53,9 +53,9 @@ def faults_of_any_length(soak: Soak) -> Iterator[tuple[str, str]]:
     """What a shorter context would not cure, each by its name in `failed`."""
     if soak.next_kind and holds_up(soak.index, soak.length):
         return
-    settings, growth = soak.index.settings, soak.growth
+    settings, growth = soak.index.settings, soak.leak
     after = f"after {counted(soak.requests, 'request')} in {format_wait(soak.seconds)}"
-    if growth and growth.is_steady:
+    if growth:
         full = _until_full(soak, growth.bytes_a_request)
         when = (
             f", and reaches {full['limit']} in about {full['requests']} more "
@@ -126,7 +126,7 @@ def _enter(soak: Soak, row: LengthResult) -> None:
         "seconds": round(soak.seconds, 2),
         GROWTH_FIELD: row.get(GROWTH_FIELD),
         "least_leak_bytes": growth and round(growth.least_seen),
-        "until_full": _until_full(soak, growth.bytes_a_request) if growth and growth.is_steady else None,
+        "until_full": _until_full(soak, growth.bytes_a_request) if growth and soak.leak else None,
         SLOWDOWN_FIELD: row.get(SLOWDOWN_FIELD),
         "worst_ttft_s": max(later, default=None),
         "cold_ttft_s": full and full["ttft_s"],

@@ -116,7 +116,16 @@ class Soak:
         if (outside or not seen) and len(available) == len(self.rounds) and None not in available:
             lost = [-int(each or 0) * MIB for each in available]
             found.append(growth(self._points(lost), _SYSTEM_NOISE_BYTES))
-        return max(filter(None, found), key=lambda each: (each.is_steady, each.is_rising), default=None)
+        return max(
+            filter(None, found),
+            key=lambda each: (each.is_steady, each.keeps_rising, each.is_rising),
+            default=None,
+        )
+
+    @property
+    def leak(self) -> Growth | None:
+        """Growth that is slowing is a leak too, if it has not stopped by the time the soak has to."""
+        return self.growth if self.growth and self.growth.keeps_rising else None
 
     @cached_property
     def slowdown(self) -> Slowdown | None:
