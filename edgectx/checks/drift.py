@@ -12,6 +12,8 @@ from edgectx.core.prompt import Tokens
 LISTED = 5
 # The limit is for a mean over this many places. Fewer vary more, and get a wider one.
 _ENOUGH_PLACES = 8
+# Rounding moves a rarer token's log-probability far, and no sampler would choose that token.
+_RAREST = -10.0
 
 
 def tokens_of(answer: TurnData) -> Tokens:
@@ -19,26 +21,30 @@ def tokens_of(answer: TurnData) -> Tokens:
     return tuple(token for token, _ in answer.get("places", ()) if isinstance(token, int))
 
 
-def _excess(one: Place, other: Place) -> float:
-    """The least probability that one list gives to tokens beyond what the other can have given them."""
+def _gap(one: Place, other: Place) -> float:
+    """The mean difference in log-probability. A token that one list lacks is below that list's last."""
     ours, theirs = (
-        {token: math.exp(min(0.0, value)) for token, value in reversed(each[1])} for each in (one, other)
+        {token: max(value, _RAREST) for token, value in reversed(each[1])} for each in (one, other)
     )
-    unlisted = min(theirs.values())
-    return sum(max(0.0, share - theirs.get(token, unlisted)) for token, share in ours.items())
+    gaps = [abs(ours[token] - theirs[token]) for token in ours.keys() & theirs.keys()]
+    for listing, lacking in ((ours, theirs), (theirs, ours)):
+        gaps += [
+            max(0.0, listing[token] - min(lacking.values())) for token in listing.keys() - lacking.keys()
+        ]
+    return fmean(gaps)
 
 
 def _distances(one: Sequence[Place], other: Sequence[Place]) -> Iterator[float]:
-    """At each place, a lower bound on the total variation distance. It ends where the answers part."""
+    """At each place, as far as the one where the answers part."""
     for ours, theirs in zip(one, other, strict=False):
-        yield max(_excess(ours, theirs), _excess(theirs, ours))
+        yield _gap(ours, theirs)
         if ours[0] != theirs[0]:
             return
 
 
 @dataclass(frozen=True)
 class Drift:
-    # The share of probability that has moved, as a mean over so many places.
+    # In nats, as a mean over so many places.
     distance: float
     places: int
 

@@ -1,10 +1,14 @@
 import contextlib
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
 import edgectx
 from edgectx.engines.server import client
+from edgectx.util.paths import shipped_dir
+from tests.support.busybox import APPLETS, small_busybox
 from tests.support.standin import StandIn, start_command
 from tests.support.system import conda_program, free_port, listening, wait_until
 
@@ -84,3 +88,29 @@ def running(port, llama_server):
             return process
 
         yield serve
+
+
+@pytest.fixture
+def over_ssh(start_server, tmp_path):
+    def board(applets=APPLETS, **options):
+        server = start_server(shell=small_busybox(tmp_path, applets), **options)
+        board.server = server
+        return f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"'
+
+    return board
+
+
+@pytest.fixture
+def ollama(write_profile, port, monkeypatch):
+    """The shipped profile, on a free port, with one thread and no way out."""
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{Path(conda_program('ollama')).parent}")
+    monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{free_port()}")
+    text = (shipped_dir("boards") / "ollama.toml").read_text().replace("18434", str(port))
+    text = text.replace(r"FROM %s\\n", r"FROM %s\\nPARAMETER num_thread 1\\n")
+
+    def flags(context="{context}", rest="", checks="none", model="{model}"):
+        board = write_profile(text.replace("{context}", context).replace("{model}", str(model)) + rest)
+        return "--board", board, "--address", "local", "--max-ttft", "none", "--checks", checks, "--json"
+
+    yield flags
+    assert not listening(port)

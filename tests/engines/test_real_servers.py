@@ -10,35 +10,14 @@ import psutil
 import pytest
 
 from edgectx import Options, measure
-from edgectx.util.paths import shipped_dir
 from tests.support.arithmetic import with_a_dead_layer
+from tests.support.busybox import APPLETS
 from tests.support.cli import edgectx, finish, run, run_flags, start
-from tests.support.system import conda_program, free_port, listening, program, wait_until
+from tests.support.system import listening, program, wait_until
 from tests.support.tiny import KV_BYTES_A_TOKEN, write_projector, write_tiny
 from tests.support.tiny_vision import write_tiny_vlm
 
-# No Python, base64, sha256sum, timeout, date or setsid.
-APPLETS = "sh cat chmod cut df grep ls md5sum mkdir mv rm rmdir sed sleep stty tail tr uname"
 KV_LIMIT = ("--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
-
-
-def small_busybox(folder, applets):
-    (tools := folder / "small").mkdir()
-    for name in applets.split():
-        (tools / name).symlink_to(program("busybox", "busybox"))
-    (shell := folder / "login").write_text(f'#!/bin/sh\nPATH={tools} exec {tools}/sh "$@"\n')
-    shell.chmod(0o755)
-    return shell
-
-
-@pytest.fixture
-def over_ssh(start_server, tmp_path):
-    def board(applets=APPLETS, **options):
-        server = start_server(shell=small_busybox(tmp_path, applets), **options)
-        board.server = server
-        return f'address = "{server.address}"\nidentity = "{server.key}"\nhost_key = "any"'
-
-    return board
 
 
 def assert_like_the_agent(outcome):
@@ -270,22 +249,6 @@ def test_an_abandoned_server_ends_with_the_lease_and_holds_the_board_until_then(
     wait_until(lambda: not listening(port))
     process.send_signal(signal.SIGCONT)
     assert finish(process, 0).verdict["max_context"] == 8192
-
-
-@pytest.fixture
-def ollama(write_profile, port, monkeypatch):
-    """The shipped profile, on a free port, with one thread and no way out."""
-    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{Path(conda_program('ollama')).parent}")
-    monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{free_port()}")
-    text = (shipped_dir("boards") / "ollama.toml").read_text().replace("18434", str(port))
-    text = text.replace(r"FROM %s\\n", r"FROM %s\\nPARAMETER num_thread 1\\n")
-
-    def flags(context="{context}", rest="", checks="none", model="{model}"):
-        board = write_profile(text.replace("{context}", context).replace("{model}", str(model)) + rest)
-        return "--board", board, "--address", "local", "--max-ttft", "none", "--checks", checks, "--json"
-
-    yield flags
-    assert not listening(port)
 
 
 @pytest.mark.slow

@@ -167,7 +167,7 @@ class Chat(Check):
     def judge(self, index: SampleIndex, row: LengthResult) -> None:
         if reason := recall.weak_control(index):
             row.fail(NAME, reason)
-        elif row.context > index.top:
+        elif row.context > index.top and not Conversation(index, row.context).turns:
             return
         elif recall.facts_of(index) and (death := _control_died(index)):
             row.fail(death.fails_as, f"{death.detail}, even in a short conversation")

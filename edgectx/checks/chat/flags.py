@@ -14,11 +14,10 @@ MIN_RECALL = Setting(
     le=1,
 )
 MAX_DRIFT = Setting(
-    *("thresholds", "max_drift", "SHARE", "Of probability, between two answers to the same prompt."),
-    default=0.08,
+    *("thresholds", "max_drift", "NATS", "Between two answers to the same prompt."),
+    default=0.25,
     group=CONVERSATIONS,
     gt=0,
-    le=1,
 )
 # More than two of the six facts.
 RECALL_TOLERANCE = Setting(

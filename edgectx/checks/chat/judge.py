@@ -106,8 +106,8 @@ def _judge_against_cold(conversation: Conversation, row: LengthResult) -> None:
     if found and line and found.distance > line:
         row.fail(
             NAME,
-            f"the cache goes bad: in {_at(warm)}, {found.distance:.0%} of the answer's probability differs "
-            f"from the same history read cold, over the limit of {line:.0%}",
+            f"the cache goes bad: in {_at(warm)}, the answer is {found.distance:.2f} nats from that to the "
+            f"same history read cold, over the limit of {line:.2f}",
         )
 
 

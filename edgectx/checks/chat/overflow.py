@@ -25,8 +25,9 @@ def overflow(conversation: Conversation) -> Json | None:
         return {"outcome": name, "detail": detail}
 
     index, length = conversation.index, conversation.length
-    if (death := index.follow_ups.fatal(length)) and death.kind is OVERFLOW:
-        return outcome("dies", f"the engine dies: {death.detail}")
+    if deaths := [sample for sample in index.follow_ups.deaths(length) if sample.kind is OVERFLOW]:
+        again = ", though not on a second try" if conversation.afterwards(OVERFLOW) else ""
+        return outcome("dies", f"the engine dies{again}: {deaths[-1].detail}")
     if held := larger_window(index, length):
         return outcome("not_tried", f"nothing was tried, since the server holds {held} tokens")
     if (turn := conversation.afterwards(OVERFLOW)) is None:

@@ -60,7 +60,7 @@ def weak_control(index: SampleIndex) -> str | None:
 def forgotten(conversation: Conversation) -> str | None:
     """Says so if the system prompt or the first turn has been lost by the conversation's end."""
     control, least = by_place(control_of(conversation.index)), MIN_RECALL.of(conversation.index.settings)
-    for where, score in by_place(conversation).items():
+    for where, score in sorted(by_place(conversation).items(), key=lambda each: each[1]):
         if score < least * control[where]:
             return (
                 f"by turn {len(conversation.turns)} the {where} is lost: {score:.0%} of its names are given, "

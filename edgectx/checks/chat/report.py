@@ -40,7 +40,7 @@ def _summary(held: list[tuple[LengthResult, Json]]) -> Table:
             "slowest later": cell(chat["worst_ttft_s"], format_time),
             "read cold": cell(chat.get("cold", {}).get("ttft_s"), format_time),
             "tokens reread": cell(chat["reread_tokens"]),
-            "drift from cold": cell(chat.get("cold", {}).get("drift"), "{:.1%}".format),
+            "drift from cold": cell(chat.get("cold", {}).get("drift"), "{:.2f} nats".format),
         }
         for row, chat in held
     ]

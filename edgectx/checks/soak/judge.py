@@ -73,7 +73,7 @@ def faults_of_any_length(soak: Soak) -> Iterator[tuple[str, str]]:
     first, last = soak.turn(BEFORE), soak.turn(AFTER)
     found = first and last and drift(first, last)
     if found and found.distance > (line := found.line(MAX_DRIFT.of(settings))):
-        moved = f"{found.distance:.0%} of its probability has moved, over the limit of {line:.0%}"
+        moved = f"it has moved by {found.distance:.2f} nats, over the limit of {line:.2f}"
         yield "drift", f"{after}, the same prompt gets another answer: {moved}"
 
 

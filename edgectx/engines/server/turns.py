@@ -71,10 +71,12 @@ def take_turn(talk: Conversation, turn: Turn) -> Json:
 def take_turns_at_once(talk: Conversation, turns: Sequence[Turn]) -> Json:
     users = []
     for turn, reply in zip(turns, talk.client.converse_at_once(turns), strict=True):
-        if words := _refusal(reply, any_error=True):
-            users.append({"refused": words})
-        else:
+        try:
             users.append(_measured(talk, turn, talk.client.answered(reply), len(turn.prompt)))
+        except NoAnswerError:
+            if not (words := _refusal(reply, any_error=True)):
+                raise
+            users.append({"refused": words})
     if any("refused" in user for user in users):
         talk.client.chat("Hello.", "", 1, mark=new_mark())
     return {"users": users}

@@ -25,7 +25,7 @@ def test_a_sound_server_fills_the_length_turn_by_turn_and_reuses_its_history(ser
 @pytest.mark.planted("a server loses the system prompt, and counts it all the same")
 def test_a_lost_system_prompt_fails(served):
     result = served({}, window=1400, then="loses system", counts="sent")
-    assert "is lost: 0% of its names are given" in reason(result, "chat")
+    assert "system prompt is lost: 0% of its names are given" in reason(result, "chat")
 
 
 @pytest.mark.planted("a server never reads the system prompt of a conversation")
