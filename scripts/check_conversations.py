@@ -58,9 +58,9 @@ def turns(model: Path, folder: Path, repeats: int) -> Iterator[Finding]:
             s.data["evaluated"] for s in samples if s.kind in ("turn", "turn_control", "turn_overflow")
         )
         yield (
-            f"{name}: {chat['turns']} turns; the later ones take {median(later):.2f} of the cold TTFT, at most "
-            f"{max(later):.2f}; {chat['reread_tokens']} tokens reread; drift {chat['cold']['drift']:.2f} nats; "
-            f"it evaluates {cost / row.context:.2f} of the length",
+            f"{name}: {chat['turns']} turns; the later ones take {median(later):.2f} of the cold TTFT, "
+            f"at most {max(later):.2f}; {chat['reread_tokens']} tokens reread; "
+            f"drift {chat['cold']['drift']:.2f} nats; it evaluates {cost / row.context:.2f} of the length",
             result.exit_code == 0 and max(later) < 0.5 and cost <= 1.3 * row.context,
         )
     limit_s = chat["cold"]["ttft_s"] / 2
@@ -86,8 +86,8 @@ def soaks(model: Path, folder: Path, repeats: int) -> Iterator[Finding]:
         row = result.lengths[0]
         soak = row.get("soak")
         yield (
-            f"{name}, seed {seed}: {soak['requests']} requests, {soak['growth_bytes_per_request']} bytes each, "
-            f"slowdown {soak['slowdown']:.0%} {row.reasons or ''}",
+            f"{name}, seed {seed}: {soak['requests']} requests, "
+            f"{soak['growth_bytes_per_request']} bytes each, slowdown {soak['slowdown']:.0%} {row.reasons or ''}",
             result.exit_code == 0,
         )
 
