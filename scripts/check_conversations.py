@@ -87,7 +87,8 @@ def soaks(model: Path, folder: Path, repeats: int) -> Iterator[Finding]:
         soak = row.get("soak")
         yield (
             f"{name}, seed {seed}: {soak['requests']} requests, "
-            f"{soak['growth_bytes_per_request']} bytes each, slowdown {soak['slowdown']:.0%} {row.reasons or ''}",
+            f"{soak['growth_bytes_per_request']} bytes each, "
+            f"slowdown {soak['slowdown']:.0%} {row.reasons or ''}",
             result.exit_code == 0,
         )
 
