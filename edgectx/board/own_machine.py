@@ -37,9 +37,9 @@ from edgectx.util.textfile import write_file
 
 
 def is_own_machine(profile: Profile) -> bool:
-    """A server is kept by a shell script, wherever it runs."""
+    """A server or a program is kept by a shell script, wherever it runs."""
     like_a_board = sys.platform == "linux" and shutil.which("sh")
-    return profile.address == LOCAL and not profile.server and not like_a_board
+    return profile.address == LOCAL and profile.uses_agent and not like_a_board
 
 
 def _firmware(command: str | None) -> str:

@@ -78,6 +78,26 @@ class Server(Checked):
     counts: Annotated[Literal["verify", "trust", "ignore"], Lowered] = "verify"
 
 
+class Program(Checked):
+    """A runtime that is only a program. What is left out is as the reader named in `kind` has it."""
+
+    run: Command
+    kind: Annotated[Text | None, Lowered] = None
+    # Regular expressions for its output, which come before those of `kind`.
+    patterns: tuple[Text, ...] = ()
+    template: Annotated[Literal["host", "program"] | None, Lowered] = None
+    adds_bos: bool | None = None
+    one_line: bool | None = None
+    ending: str | None = None
+    streams: bool | None = None
+    needles: Annotated[Literal["together", "each"], Lowered] = "together"
+    counts: Annotated[Literal["verify", "trust", "ignore"], Lowered] = "verify"
+
+    @property
+    def prompt_cache(self) -> bool:
+        return False
+
+
 def _checked_address(address: str) -> str:
     # Else "Local" would be dialled as a host.
     return LOCAL if address.strip().lower() == LOCAL else address.strip()
@@ -101,6 +121,12 @@ class Profile(Checked):
     limits: Limits = Limits()
     hooks: Hooks = Hooks()
     server: Server | None = None
+    command: Program | None = None
+
+    @property
+    def uses_agent(self) -> bool:
+        """False where the firmware's own engine is measured, which needs no Python."""
+        return not (self.server or self.command)
 
 
 def shipped_profiles() -> dict[str, Path]:
@@ -197,6 +223,11 @@ def load_profile(board: str, overrides: Mapping[str, Any]) -> tuple[str, Profile
         server = values.get("server", {})
         values["server"] = server | {"url": address} if isinstance(server, dict) else server
     profile = validate(Profile, values, name_of)
+    if profile.server and profile.command:
+        raise InputError(
+            f"{file}: [command] goes with neither a [server] nor an address that is a URL.",
+            "Keep one of them, and reach the board by its shell.",
+        )
     if profile.server:
         profile = profile.model_copy(update={"server": _checked_server(profile, profile.server, file)})
     if re.match(r"[^/]*:.*@", profile.address.split("://")[-1]):

@@ -80,7 +80,7 @@ class ShellBoard:
 
     @cached_property
     def stager(self) -> Stager:
-        digest = find_digest(self.shell) if self.profile.server else python_digest(self.python)
+        digest = python_digest(self.python) if self.profile.uses_agent else find_digest(self.shell)
         return Stager(self.shell, self.facts, digest, self.timeouts.yes, self.progress)
 
     @property

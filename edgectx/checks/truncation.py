@@ -70,6 +70,7 @@ class Truncation(Check):
                 "read": proof.get("places") if proof else None,
                 "endless": timed["answer"]["endless"],
             }
+            row.server |= {name: timed.get(name) for name in ("clock_ttft_s",) if name in timed}
 
     def notes(self, result: Result) -> "Iterator[str]":
         for row in result.lengths:

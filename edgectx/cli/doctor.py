@@ -13,7 +13,8 @@ from edgectx.util.errors import BoardError
 def doctor(
     options: BoardOptions,
     model: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="Check that this model has room there.")
+        str | None,
+        typer.Option(metavar="MODEL", help="Check that it has room there. A [command] is run on it."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:

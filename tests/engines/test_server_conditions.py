@@ -141,7 +141,7 @@ def test_cool_to_waits_for_the_sensor_and_needs_one(gate, sensor, monkeypatch):
         gate(options=options)
     sensor(zone := "class/thermal/thermal_zone0/temp", 71000)
     monkeypatch.setattr(
-        thermal, "cool", lambda server_host, goal, _: cool(server_host, goal, lambda _: sensor(zone, 48000))
+        thermal, "cool", lambda *arguments: cool(*arguments[:-1], lambda _: sensor(zone, 48000))
     )
     conditions = gate(address="local", options=options).lengths[0].conditions
     assert conditions["start_temperature_c"] == conditions["highest_temperature_c"] == 48

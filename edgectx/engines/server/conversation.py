@@ -1,5 +1,6 @@
 """The questions put to a calibrated server, and what they have cost it."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from edgectx.core.chat import Message
@@ -7,6 +8,7 @@ from edgectx.core.prompt import Prompt
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.calibration import Calibration
 from edgectx.engines.server.client import Client
+from edgectx.engines.server.dialects.openai import Dialect
 from edgectx.engines.server.reply import Reply, max_pieces
 from edgectx.prompting.template import ChatTemplate
 
@@ -22,12 +24,20 @@ class Text:
     history: tuple[Message, ...] = ()
 
 
-@dataclass
-class Conversation:
-    client: Client
+class Asker(ABC):
+    """What needles, questions and the truncation check need. A server gives it, and so does a program."""
+
     template: ChatTemplate
     calibration: Calibration
-    evaluated: int = 0
+
+    @property
+    @abstractmethod
+    def dialect(self) -> Dialect: ...
+
+    @abstractmethod
+    def ask(
+        self, text: Text, max_tokens: int, *, cue: str = "", logprobs: bool = False, cold: bool = False
+    ) -> Reply: ...
 
     def size(self, text: Text, cue: str = "") -> int:
         """In tokens, with the server's template."""
@@ -41,6 +51,24 @@ class Conversation:
         """A server that echoes the prompt would otherwise give every name in it."""
         tokens, most = self.template.tokenizer.encode(answer), max_pieces(max_tokens)
         return answer if len(tokens) <= most else self.template.tokenizer.decode(tokens[:most])
+
+    def ask_for(self, text: Text, needle: Json, *, cued: bool = True) -> str:
+        if cued and self.calibration.takes_cue:
+            request = Text(text.document, f"\n\n{needle['request']}", text.mark)
+            return self.ask(request, _CUED_NAME_TOKENS, cue=needle["cue"]).text
+        return self.ask(Text(text.document, f"\n\n{needle['question']}", text.mark), _NAME_TOKENS).text
+
+
+@dataclass
+class Conversation(Asker):
+    client: Client
+    template: ChatTemplate
+    calibration: Calibration
+    evaluated: int = 0
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.client.dialect
 
     def ask(
         self, text: Text, max_tokens: int, *, cue: str = "", logprobs: bool = False, cold: bool = False
@@ -60,9 +88,3 @@ class Conversation:
         # Some servers begin their answer with the cue.
         reply.text = self.within_room(reply.text.removeprefix(cue), max_tokens)
         return reply
-
-    def ask_for(self, text: Text, needle: Json, *, cued: bool = True) -> str:
-        if cued and self.calibration.takes_cue:
-            request = Text(text.document, f"\n\n{needle['request']}", text.mark)
-            return self.ask(request, _CUED_NAME_TOKENS, cue=needle["cue"]).text
-        return self.ask(Text(text.document, f"\n\n{needle['question']}", text.mark), _NAME_TOKENS).text

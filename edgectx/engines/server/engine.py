@@ -257,7 +257,7 @@ class ServerEngine(Engine):
         if server_host and (server_host.board.job.last_begun or "").startswith(f"{step.id}-timed-"):
             return
         if server_host and settings.cool_to:
-            thermal.cool(server_host, settings.cool_to, step.on_progress)
+            thermal.cool(self._board.name, server_host.supervisor, settings.cool_to, step.on_progress)
         if settings.heat_soak:
             thermal.soak(
                 self._talk, self._talk.document(timed_prompt.prompt), settings.heat_soak, step.on_progress

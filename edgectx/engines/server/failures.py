@@ -18,7 +18,7 @@ _SIGNALS = {1: "SIGHUP", 2: "SIGINT", 4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8:
 _SIGNALS |= {11: "SIGSEGV", 15: "SIGTERM"}
 
 
-def _process_death(look: ProcessSnapshot, log: str, loading: bool, board: str) -> Json | None:
+def process_death(look: ProcessSnapshot, log: str, loading: bool, board: str) -> Json | None:
     """None if the server's processes are all still there."""
     if look.ooms and (look.lost or look.exit_status is not None or loading):
         return deaths.died(FailureCause.OOM, "the kernel killed the server for want of memory", {"log": log})
@@ -96,7 +96,7 @@ def explain(
     if look.engine != engine:
         return deaths.died(FailureCause.GONE, "the job had ended", {})
     log = client.scrubbed(server_host.supervisor.log_tail(server.log))
-    if death := _process_death(look, log, loading, server_host.board.name):
+    if death := process_death(look, log, loading, server_host.board.name):
         return death
     if server_host.tunnel_was_cut and fault.reply.ending in (Ending.BROKEN, Ending.STALLED):
         return link_dropped()

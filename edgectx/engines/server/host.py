@@ -94,10 +94,6 @@ class ServerHost:
         script = self.supervisor.with_key(f"cd && {silenced(command)}")
         run_on_board(self.board.shell, script, "server.prepare", self.board.timeouts.stall_timeout)
 
-    def temperature_c(self) -> float | None:
-        self.supervisor.step("watch")
-        return next((each.temperature_c for each in self.supervisor.look().readings), None)
-
     def _why_memory_is_unknown(
         self, look: ProcessSnapshot, conditions: Json, model_bytes: int, gpu_layers: int | None
     ) -> str | None:

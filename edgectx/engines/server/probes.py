@@ -5,7 +5,7 @@ from edgectx.core.prompt import Tokens
 from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.client import NoAnswerError
-from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.conversation import Asker, Conversation, Text
 from edgectx.engines.server.dialects.openai import Scored
 from edgectx.engines.server.listing import LISTED, list_along
 from edgectx.engines.server.reply import is_number
@@ -30,7 +30,7 @@ def _with_images(talk: Conversation, tokens: Tokens) -> Tokens | list[str | Coun
     return tokenizer.parts(tokenizer.decode(tokens[tokenizer.adds_bos :]))
 
 
-def needles(talk: Conversation, recall: Recall, mark: str) -> Json:
+def needles(talk: Asker, recall: Recall, mark: str) -> Json:
     """`mark` is what the prompt in the server's cache begins with."""
     if recall.question_for_all:
         text = Text(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from edgectx.core.engine import Item
 from edgectx.core.sample_data import Json
-from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.conversation import Asker, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.timing import COUNT_SLACK
 from edgectx.engines.server.truncation.check import TruncationCheck
@@ -30,7 +30,7 @@ def _is_covered(weight: list[int], proven: Sequence[list[int]]) -> bool:
     )
 
 
-def _ended_at(talk: Conversation, reply: Reply, room: int) -> int | None:
+def _ended_at(talk: Asker, reply: Reply, room: int) -> int | None:
     """Some servers say "stop" when it is the room that has run out."""
     tokens = len(talk.template.tokenizer.encode(reply.thought + reply.text))
     cut = reply.finish_reason == "length" or reply.ending is Ending.ENDLESS or tokens >= room
@@ -57,7 +57,7 @@ def ask_whole(check: TruncationCheck, item: Item, length: int, proven: Sequence[
         return answer | {"invalid": f"the server counts {counted} tokens in a prompt of {sent}"}
     if answer["ended_at"] is None and room < item.answer_tokens - COUNT_SLACK:
         return answer | {"invalid": f"the server's template leaves only {room} tokens for the answer"}
-    if counted and (talk.client.dialect.refuses_long_prompts or check.server.counts == "trust"):
+    if counted and (talk.dialect.refuses_long_prompts or check.server.counts == "trust"):
         return answer
     weight = _weight(text, sent + room)
     if _is_covered(weight, proven):

@@ -181,6 +181,33 @@ serve() {
     find_tree
 }
 
+# Runs a program to its end. $1 and $2 are as for `serve`. It is given up after $3 with nothing in the file
+# `stdout`, unless that is 0, and after $4 in any case.
+invoke() {
+    rm -f stdout clock report
+    serve "$1" "$2"
+    now && began=$t naps=0 ending=
+    while [ -z "$ending" ]; do
+        # Its peak can't be read once it has ended, so it is looked at more often than a server.
+        [ $((t - began)) -gt 200 ] || scanned=0
+        sample
+        nap
+        now
+        [ $((t - written)) -lt $((100 + (t - began) / 16)) ] || write_reading
+        [ -e inbox ] || finish
+        if ! about "$server"; then ending=ended
+        elif [ "$3" != 0 ] && [ ! -s stdout ] && [ $((t - began)) -gt "$3" ]; then ending=slow
+        elif [ $((t - began)) -gt "$4" ]; then ending=stalled
+        elif [ $((t - ${told:-0})) -gt 3000 ]; then told=$t && say progress
+        fi
+    done
+    result="\"ending\":\"$ending\",\"ticks\":$((t - began))"
+    # Nothing more is watched while a host that has gone is awaited.
+    sample
+    write_reading
+    watching=
+}
+
 adopt() {
     halt
     engine=$1

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.calibration import new_mark
-from edgectx.engines.server.conversation import Conversation, Text
-from edgectx.engines.server.host import ServerHost
+from edgectx.engines.server.conversation import Asker, Text
+from edgectx.engines.server.supervisor import SupervisorClient
 from edgectx.util.errors import BoardError
 
 # A board that is no cooler after this long has reached its idle temperature.
@@ -16,9 +16,16 @@ _COOLING_PAUSE_S = 1.0
 _SOAKING_CHARACTERS = 2000
 
 
-def cool(server_host: ServerHost, goal_c: float, on_progress: Callable[[Json], None]) -> None:
+def _temperature_c(supervisor: SupervisorClient) -> float | None:
+    supervisor.step("watch")
+    return next((each.temperature_c for each in supervisor.look().readings), None)
+
+
+def cool(
+    board: str, supervisor: SupervisorClient, goal_c: float, on_progress: Callable[[Json], None]
+) -> None:
     coolest, give_up, why = math.inf, 0.0, "it has no temperature sensor"
-    while (now_c := server_host.temperature_c()) is not None:
+    while (now_c := _temperature_c(supervisor)) is not None:
         if now_c <= goal_c:
             return
         if now_c < coolest - 0.5:
@@ -28,12 +35,10 @@ def cool(server_host: ServerHost, goal_c: float, on_progress: Callable[[Json], N
             break
         on_progress({"cooling_c": now_c})
         time.sleep(_COOLING_PAUSE_S)
-    raise BoardError(
-        f"cannot cool {server_host.board.name} as asked: {why}.", "Raise --cool-to, or leave it out."
-    )
+    raise BoardError(f"cannot cool {board} as asked: {why}.", "Raise --cool-to, or leave it out.")
 
 
-def soak(talk: Conversation, document: str, seconds: float, on_progress: Callable[[Json], None]) -> None:
+def soak(talk: Asker, document: str, seconds: float, on_progress: Callable[[Json], None]) -> None:
     until = time.monotonic() + seconds
     while time.monotonic() < until:
         on_progress({"soaking": True})

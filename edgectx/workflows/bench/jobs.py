@@ -30,7 +30,7 @@ class Order:
 
     @property
     def for_a_server(self) -> bool:
-        return make_board_request(self.options).profile.server is not None
+        return not make_board_request(self.options).profile.uses_agent
 
 
 @contextmanager

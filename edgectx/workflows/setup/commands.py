@@ -14,7 +14,7 @@ from edgectx.workflows.setup import clean, doctor, provision
 def examine_board(options: BoardOptions, model: str | None, progress: Progress) -> list[doctor.Finding]:
     with closing(make_board_request(options).board_with_a_shell(progress)) as board:
         return doctor.examine(
-            board, load_model(model, None, progress, bool(board.profile.server)) if model else None
+            board, load_model(model, None, progress, not board.profile.uses_agent) if model else None
         )
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from edgectx.board.profile import Server
 from edgectx.board.shell_board import ShellBoard
+from edgectx.engines.command import trial
 from edgectx.engines.llamacpp.engine import TESTED_LLAMA_CPP_PYTHON
 from edgectx.engines.llamacpp.smoke import infer, start_engine
 from edgectx.engines.server.connect import api_key, make_client
@@ -50,8 +51,10 @@ def _problem(check: str, error: EdgectxError) -> Finding:
 
 def _takes_a_model(board: ShellBoard) -> bool:
     """Whether a run would look for its model on the board, and send it if need be."""
-    server = board.profile.server
+    server, program = board.profile.server, board.profile.command
     if server and "model" not in placeholders(server.start, server.prepare):
+        return False
+    if program and "model" not in placeholders(program.run):
         return False
     return bool(board.profile.model_path) or not board.shell.link.shares_files
 
@@ -191,6 +194,34 @@ def _server(board: ShellBoard, server: Server) -> Iterator[Finding]:
         yield _problem("server", error)
 
 
+def _program(board: ShellBoard, model: Model | None) -> Iterator[Finding]:
+    try:
+        caller = trial.open_caller(board)
+        yield Finding("other jobs", "ok", "none")
+        if caveat := caller.reader.caveat:
+            remedy = "Check that the figures below are the program's own."
+            yield Finding("reader", "warning", f"{caller.reader.name} {caveat}", remedy)
+        if (tried := trial.try_once(caller, model)) is None:
+            found = "is there" if caller.program_hash() else "was not found"
+            yield Finding("program", "warning", f"it {found}, and was not run", "Give --model to try it.")
+            return
+        yield from (Finding("pattern", "ok", f"{name} = {text!r}") for name, text in tried.matched.items())
+        yield from (Finding("pattern", "warning", f"{name} matched nothing") for name in tried.unmatched)
+        if tried.fault:
+            yield from (Finding("output", "warning", line) for line in tried.last_lines)
+            yield Finding("program", "problem", tried.fault, "Check command.run and command.patterns.")
+        else:
+            yield Finding("program", "ok", tried.summary)
+    except BusyError as busy:
+        yield _problem("other jobs", busy)
+    except JobDiedError as death:
+        yield Finding(
+            "program", "problem", f"edgectx's job does not run: {death.failure}", "Check the shell."
+        )
+    except BoardError as error:
+        yield _problem("program", error)
+
+
 def examine(board: ShellBoard, model: Model | None) -> list[Finding]:
     findings = []
     try:
@@ -202,7 +233,10 @@ def examine(board: ShellBoard, model: Model | None) -> list[Finding]:
             )
         )
         findings += [_work_folder(board), _memory(board)]
-        findings += _server(board, server) if (server := board.profile.server) else _engine(board)
+        if board.profile.command:
+            findings += _program(board, model)
+        else:
+            findings += _server(board, server) if (server := board.profile.server) else _engine(board)
         findings.append(_disk(board, model))
     except BoardError as error:
         findings.append(_problem("board", error))

@@ -17,7 +17,7 @@ from edgectx.util.textfile import write_file
 from edgectx.util.tomlfile import Table, read_toml
 from edgectx.util.units import format_size
 
-_SECTIONS = ("runtime", "limits", "hooks", "server")
+_SECTIONS = ("runtime", "limits", "hooks", "server", "command")
 # The limits are the product's to set, so they are shown and left off.
 _EXAMPLE_LIMITS = {"ttft": "30s", "memory": "3GiB"}
 
@@ -97,13 +97,15 @@ def _lacks_python(board: ShellBoard) -> bool:
 
 
 def _choose_engine(draft: _Draft, board: ShellBoard, found: Survey) -> None:
-    if board.profile.server or not _lacks_python(board):
+    if not board.profile.uses_agent or not _lacks_python(board):
         _choose_cpus(draft, found)
     elif found.server:
         why = f"The board has no Python 3.9+, and has {found.server}. Make `start` what the firmware ships."
         draft.suggest("server", read_toml(shipped_profiles()[found.server])["server"], why)
     else:
-        draft.notes[""].append("No Python 3.9+ was found. Name one in `python`, or add a [server].")
+        draft.notes[""].append(
+            "No Python 3.9+ was found. Name one in `python`, or add a [server] or a [command]."
+        )
 
 
 def draft_profile(board: ShellBoard, threads: int | None) -> str:

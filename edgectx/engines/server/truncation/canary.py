@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
-from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.conversation import Asker, Text
 from edgectx.prompting.names import invent
 from edgectx.prompting.template import PLACES
 from edgectx.prompting.wording import detect_language, load_asking, load_wording
@@ -40,7 +40,7 @@ def _canaries(language: str, settings: Settings) -> dict[str, Json]:
     }
 
 
-def write_canary_prompt(talk: Conversation, source: str, tokens: int, settings: Settings) -> CanaryPrompt:
+def write_canary_prompt(talk: Asker, source: str, tokens: int, settings: Settings) -> CanaryPrompt:
     """Of this many tokens, to within a few. The source is cut, or repeated."""
     tags, source = talk.template.apart(source)
     language = detect_language(source)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from edgectx.board.profile import Server
+from edgectx.board.profile import Program, Server
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server import timing
 from edgectx.engines.server.client import NoAnswerError
-from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.conversation import Asker, Text
 from edgectx.engines.server.truncation.canary import SYSTEM, write_canary_prompt
 from edgectx.engines.server.truncation.perturbation import END, SENSED, UNSEEN, PerturbationTest
 from edgectx.prompting.names import share_given
@@ -33,8 +33,8 @@ def _recalls(answer: str, canary: Json) -> bool:
 class TruncationCheck:
     """Gives `places`, how each was shown to be read; and `truncated` or `unproven` where one was not."""
 
-    talk: Conversation
-    server: Server
+    talk: Asker
+    server: Server | Program
     settings: Settings
 
     @property

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from edgectx.engines.server.client import NoAnswerError
-from edgectx.engines.server.conversation import Conversation, Text
+from edgectx.engines.server.conversation import Asker, Text
 from edgectx.engines.server.truncation.canary import SYSTEM
 from edgectx.prompting.template import PLACES, ChatTemplate
 from edgectx.prompting.wording import HAN
@@ -45,7 +45,7 @@ def _altered(text: Text, place: str, template: ChatTemplate) -> Text | None:
 
 
 class PerturbationTest:
-    def __init__(self, talk: Conversation, has_cache: bool) -> None:
+    def __init__(self, talk: Asker, has_cache: bool) -> None:
         self._talk, self._has_cache, self._with_logprobs = talk, has_cache, True
         self._known_steady = self.has_logprobs = False
 
@@ -74,7 +74,7 @@ class PerturbationTest:
 
     def _samples(self) -> bool:
         """One that ignores a temperature of 0 changes its output by chance, and repeats it by chance."""
-        if self._talk.client.dialect.is_greedy:
+        if self._talk.dialect.is_greedy:
             return False
         answers = [self._talk.ask(Text(_OPEN_REQUEST), _OPEN_ANSWER_TOKENS).text for _ in range(4)]
         # The first is not from a cache, and may differ for that alone.

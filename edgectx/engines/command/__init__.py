@@ -1,0 +1,1 @@
+"""A runtime that is only a program. Each question is one call, which loads the model anew."""

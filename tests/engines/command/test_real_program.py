@@ -1,0 +1,63 @@
+"""conda-forge's llama-completion, on boards that have only a small BusyBox."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support.busybox import APPLETS
+from tests.support.cli import run
+from tests.support.system import conda_program, program
+from tests.support.tiny import KV_BYTES_A_TOKEN
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def board(write_profile):
+    """A model with random weights recalls no name, so the program's count is taken as proof."""
+
+    def write(link='address = "local"', before="", flags="-c {context} -f {prompt_file}"):
+        binary = conda_program("llama-completion", "llama.cpp")
+        command = f"{before}{binary} -m {{model}} -n {{answer_tokens}} --temp 0 -no-cnv {flags}"
+        keys = f'run = {json.dumps(command)}\nkind = "llama-completion"\ncounts = "trust"'
+        return "--board", write_profile(f"{link}\n[command]\n{keys}"), "--threads", "1"
+
+    return write
+
+
+@pytest.mark.parametrize("link", ["ssh", "serial", "mksh"])
+def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_console, tmp_path, link):
+    if link == "serial":
+        console = start_console("minimal", tools=APPLETS.removeprefix("sh "), busybox=True)
+        shutil.copy(tiny, console.home)
+        address = f'address = "{console.address}"\nmodel_path = "~"'
+    else:
+        address = over_ssh()
+    if link == "mksh":
+        (tmp_path / "small/sh").unlink()
+        (tmp_path / "small/sh").symlink_to(program("mksh", "mksh"))
+    outcome = run(tiny, "1280,1536", *board(address), "--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
+    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (1280, ["kv"])
+    row = outcome.rows[1280]
+    assert row["kv_bytes"] == 1280 * KV_BYTES_A_TOKEN < row["peak_memory_bytes"]
+    assert row["server"]["server_tokens"] == row["prompt_tokens"]
+    assert row["server"]["clock_ttft_s"] == pytest.approx(row["ttft_s"], abs=1)
+    assert row["decode_tps"] > 0
+    assert outcome.json["effective"]["threads"] == 1
+
+
+@pytest.mark.planted("a script before llama-completion cuts the prompt")
+def test_a_cut_prompt_fails_its_length(tiny, board):
+    flags = board(before="tail -c 1200 {prompt_file} >cut.txt && ", flags="-c {context} -f cut.txt")
+    outcome = run(tiny, "512,2k", *flags, "--no-refine")
+    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (512, ["truncated"])
+    assert "the program evaluated" in outcome.rows[2048]["reasons"]["truncated"]
+
+
+@pytest.mark.planted("llama-completion has a fixed context that is shorter than the length")
+def test_a_refusal_fails_its_length(tiny, board):
+    outcome = run(tiny, "512,1k", *board(flags="-c 512 -p {prompt}"), "--no-refine")
+    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (512, ["truncated"])
+    assert "prompt is too long" in outcome.rows[1024]["reasons"]["truncated"]
+    assert "allocation" in outcome.verdict["unchecked"]
