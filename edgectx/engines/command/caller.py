@@ -4,7 +4,7 @@ import math
 import re
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from edgectx.board.facts import board_path
@@ -31,6 +31,7 @@ TICK_S = 0.01
 _LONGEST_ARGUMENT_BYTES = 128 * KIB - 64
 _LOG_BYTES, _ANSWER_BYTES = 8 * KIB, 256 * KIB
 _CANNOT_RUN = (126, 127)
+_TRIES_FOR_A_LOG = 6
 # The supervisor looks only four times a second, so the call notes its own times.
 _TIMED = """read began _ </proc/uptime
 ({run}
@@ -160,8 +161,7 @@ class Caller:
         why = output.fault if status == 0 or "error" in output.matched else f"last printed: {last_words}"
         return death | {"detail": f"the program ended with exit status {status}, and {why}"}
 
-    def call(self, order: Order, staged: Mapping[str, str]) -> Call:
-        """Raises CallFailedError unless the program answered, or was stopped for being too slow."""
+    def _invoke(self, order: Order, staged: Mapping[str, str]) -> Call:
         name = order.name or f"call-{secrets.token_hex(4)}"
         bounds = (math.ceil(seconds / TICK_S) for seconds in (order.first_token_s or 0, order.timeout_s))
         how = self.supervisor.step("invoke", name, self._command(order, staged), *bounds, name=order.name)
@@ -185,6 +185,19 @@ class Caller:
         if how["ending"] == "stalled":
             detail = f"the program had not ended after {wall_s:.0f} s"
             raise CallFailedError(deaths.died(FailureCause.TIMEOUT, detail, {}), call)
+        return call
+
+    def _lost_its_log(self, call: Call) -> bool:
+        output = call.output
+        ended_well = call.look.exit_status == 0 and not output.matched.keys() & {"error", "too_long"}
+        return ended_well and self.reader.last_words not in output.log
+
+    def call(self, order: Order, staged: Mapping[str, str]) -> Call:
+        """Raises CallFailedError unless the program answered, or was stopped for being too slow."""
+        for attempt in range(_TRIES_FOR_A_LOG):
+            call = self._invoke(replace(order, name=order.name and f"{order.name}-{attempt}"), staged)
+            if not self._lost_its_log(call):
+                break
         if not call.too_slow and (death := self._death(call)):
             raise CallFailedError(death, call)
         return call

@@ -123,12 +123,11 @@ class CommandEngine(Engine):
 
     def prefill(self, step: Step, timed: TimedPrompt, shared: Sequence[TimedPrompt]) -> Json:
         def work() -> Json:
-            name, job = f"{step.id}-timed", self._board.job
             # A call that the board has begun outlasts the host, and is picked up as it is.
-            if job.last_begun != name and not job.outcome(name):
+            if not self._board.job.outcome(f"{step.id}-census"):
                 self._reach_temperature(step, timed)
             self._supervisor.begin_census(step.id)
-            data = time_call(self._talk, timed, self._settings, self._loaded["load_s"], name)
+            data = time_call(self._talk, timed, self._settings, self._loaded["load_s"], f"{step.id}-timed")
             return data | {"conditions": {"cpu": self._caller.end_census()}}
 
         return self._do(work)

@@ -12,6 +12,7 @@ from edgectx.prompting.template import ChatTemplate
 _BREAK = re.compile(r"\s*[\r\n]\s*")
 _STAND_INS = (" ", *(lead + "| " * count for count in range(1, 9) for lead in (" ", "")), "")
 _NEARBY_CHARACTERS = 16
+_USER = "EDGECTX-USER-TEXT"
 
 
 def on_one_line(text: str, tokenizer: Tokenizer) -> str:
@@ -36,7 +37,10 @@ def write_prompt(
     text = template.as_text(said if system else mark + said)
     if reader.template == "host":
         opening = [message("system", template.as_text(mark + system))] if system else []
-        text = render_chat(template.jinja, tokenizer, [*opening, *history, message("user", text)]) + cue
+        # Rendering is slow, and is remembered for as long as only the user's text changes.
+        chat = render_chat(template.jinja, tokenizer, [*opening, *history, message("user", _USER)])
+        before, _, after = chat.rpartition(_USER)
+        text = before + text + after + cue
         if tokenizer.adds_bos and tokenizer.bos is not None:
             bos = tokenizer.decode([tokenizer.bos])
             text = ("" if reader.adds_bos else bos) + text.removeprefix(bos)

@@ -32,6 +32,8 @@ class Reader:
     streams: bool = False
     # Whether it takes llama.cpp's settings from the environment, and logs as llama.cpp does.
     is_llama_cpp: bool = False
+    # For a program that may exit before its log is written: words that show that the log is whole.
+    last_words: str = ""
     # Completes "The reader ...", for one that has not been tried.
     caveat: str | None = None
 
@@ -50,6 +52,8 @@ _SHIPPED = (
         ending="\n",
         streams=True,
         is_llama_cpp=True,
+        # A thread writes its log, and is not waited for.
+        last_words=" total time = ",
     ),
     Reader(
         "rkllm",

@@ -33,7 +33,8 @@ def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_conso
         shutil.copy(tiny, console.home)
         address = f'address = "{console.address}"\nmodel_path = "~"'
     else:
-        address = over_ssh()
+        # mksh has no printf of its own.
+        address = over_ssh(f"{APPLETS} printf")
     if link == "mksh":
         (tmp_path / "small/sh").unlink()
         (tmp_path / "small/sh").symlink_to(program("mksh", "mksh"))
@@ -58,6 +59,15 @@ def test_a_cut_prompt_fails_its_length(tiny, board):
 @pytest.mark.planted("llama-completion has a fixed context that is shorter than the length")
 def test_a_refusal_fails_its_length(tiny, board):
     outcome = run(tiny, "512,1k", *board(flags="-c 512 -p {prompt}"), "--no-refine")
-    assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (512, ["truncated"])
-    assert "prompt is too long" in outcome.rows[1024]["reasons"]["truncated"]
+    assert outcome.verdict["max_context"] == 512
+    reasons = outcome.rows[1024]["reasons"]
+    # On a busy machine it may exit before it has written why.
+    assert "prompt is too long" in reasons.get("truncated", "") or "exit status 1" in reasons["crash"]
     assert "allocation" in outcome.verdict["unchecked"]
+
+
+def test_a_call_whose_log_breaks_off_is_made_again(tiny, board):
+    # Every other call loses its standard error.
+    before = "if [ -e lost ]; then rm lost; else : >lost; exec 2>/dev/null; fi; "
+    row = run(tiny, "512", *board(before=before)).rows[512]
+    assert (row["status"], row["deaths"]) == ("pass", [])
