@@ -25,7 +25,7 @@ def kept(text, drops, window):
 
 def answer(text):
     if cue := text.partition("<|im_start|>assistant\n")[2]:
-        return next(iter(re.findall(rf"{re.escape(cue)}( \w+)\.", text)), " unknown")
+        return next(iter(re.findall(rf"{re.escape(cue)}( \w+)\.", text) or re.findall(r" \d{7}", text)), " No.")
     asked = re.findall(r"[A-Z]\w+", text.rpartition("\n\n")[2])
     found = [re.search(rf"The visitor was ({name} \w+)\.", text) for name in asked]
     return ", ".join([each[1] for each in found if each] or re.findall(r"\d{7}", text)) or "No."

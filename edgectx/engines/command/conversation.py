@@ -27,6 +27,7 @@ class ProgramConversation(Asker):
     evaluated: int = 0
     # Those of the step that is under way.
     calls: list[Call] = field(default_factory=list)
+    cue_ends_prompt = True
 
     @property
     def dialect(self) -> Dialect:

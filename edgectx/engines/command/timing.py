@@ -38,8 +38,8 @@ def overhead_s(call: Call) -> float:
 def _ttft(call: Call, load_s: float) -> Json:
     """Where the program's figures leave too much of the call unexplained, the board's clock counts."""
     own_s, unexplained_s = call.output.ttft_s or 0, overhead_s(call) - load_s
-    by_clock_s = None if _decode_s(call) is None else own_s + unexplained_s
-    timing = {"ttft_s": own_s, "server_ttft_s": own_s, "clock_ttft_s": by_clock_s, "voided": []}
+    by_clock_s = None if _decode_s(call) is None else max(0.0, own_s + unexplained_s)
+    timing: Json = {"ttft_s": own_s, "server_ttft_s": own_s, "clock_ttft_s": by_clock_s, "voided": []}
     if by_clock_s and by_clock_s > own_s * _CLOCKS_AGREE + load_s * (_LOAD_SPREAD - 1) + _SLACK_S:
         reason = f"the program says {own_s:.2f} s, and the board's clock {by_clock_s:.2f} s, which counts"
         timing |= {"ttft_s": by_clock_s, "voided": [reason]}

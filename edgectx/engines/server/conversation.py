@@ -29,6 +29,8 @@ class Asker(ABC):
 
     template: ChatTemplate
     calibration: Calibration
+    # Whether a prompt is one text that ends in the cue. A server may cut a message, and keep the cue.
+    cue_ends_prompt = False
 
     @property
     @abstractmethod

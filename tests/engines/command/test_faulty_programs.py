@@ -49,8 +49,9 @@ def test_the_prompt_arrives_whole_by_file_argument_or_standard_input(gate, tmp_p
     assert any(odd.strip() in each and each.endswith("assistant\n") for each in prompts)
 
 
+@slow
 @planted("a program cuts the prompt, and says nothing")
-@pytest.mark.parametrize("drops", ["head", *(pytest.param(each, marks=slow) for each in ("middle", "tail"))])
+@pytest.mark.parametrize("drops", ["head", "tail", pytest.param("middle", marks=pytest.mark.exhaustive)])
 def test_a_silent_cut_is_no_pass(gate, drops):
     result = gate(f"drops={drops}")
     if drops == "tail":
@@ -87,17 +88,23 @@ def test_a_failure_counts_whatever_the_exit_status(gate, then, name, reason):
 
 
 @slow
-@planted("a program crashes, hangs, or can't load at a length")
+@planted("a program crashes or hangs")
 @pytest.mark.parametrize(
     ("arguments", "name", "reason"),
     [
         ("then=segfault", "crash", "SIGSEGV"),
         ("then=hang", "timeout", "had not ended"),
-        ("then=error context={context}", "crash", "the NPU timed out"),
     ],
 )
 def test_a_death_fails_its_length(gate, arguments, name, reason):
     assert_fails_at_2k(gate(arguments, stall_timeout="1s" if name == "timeout" else None), name, reason)
+
+
+@planted("a program can't load at the length, and exits 0")
+def test_a_load_that_works_only_at_512_fails_the_length(gate):
+    result = gate("then=error context={context}")
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["crash"])
+    assert "the NPU timed out" in result.lengths[-1].reasons["crash"]
 
 
 @slow
@@ -132,7 +139,7 @@ def test_needles_and_tasks_are_answered(gate, needles):
     checks = "needle,niah_single_1" if needles == "together" else "needle"
     samples = 2 if needles == "together" else None
     result = gate(rest=f'needles = "{needles}"', lengths="1k", require="1k", checks=checks, samples=samples)
-    assert result.exit_code == 0
+    assert result.exit_code == 0, result.error
     assert result.lengths[0].scores == dict.fromkeys(checks.split(","), 1.0)
 
 

@@ -79,6 +79,9 @@ class TruncationCheck:
             return True
         if not (deep and self.talk.calibration.takes_cue):
             return bool(deep)
+        # With the end cut off, every cue would get the same answer.
+        if self.talk.cue_ends_prompt and len(deep) > 1:
+            return True
         return _recalls(self.talk.ask_for(text, deep[-1], cued=False), deep[-1])
 
     def _gather(self, text: Text, canaries: Mapping[str, Json], first_answer: str) -> Json:
