@@ -11,7 +11,8 @@ import edgectx
 from edgectx.options import BoardOptions
 from edgectx.run.request import make_request
 from edgectx.workflows.setup.commands import examine_board
-from tests.support import standin_program
+from tests.support import cli, standin_program
+from tests.support.system import wait_until
 
 planted, slow = pytest.mark.planted, pytest.mark.slow
 
@@ -141,6 +142,27 @@ def test_needles_and_tasks_are_answered(gate, needles):
     result = gate(rest=f'needles = "{needles}"', lengths="1k", require="1k", checks=checks, samples=samples)
     assert result.exit_code == 0, result.error
     assert result.lengths[0].scores == dict.fromkeys(checks.split(","), 1.0)
+
+
+@slow
+def test_a_case_is_answered_from_its_documents(gate, tmp_path):
+    (docs := tmp_path / "door.txt").write_text("The code of the door is 1234567.")
+    case = {"id": "a", "question": "What is the code of the door?", "keywords": ["1234567"]}
+    (cases := tmp_path / "cases.jsonl").write_text(json.dumps(case))
+    result = gate(lengths="1k", require="1k", cases=cases, docs=docs)
+    assert (result.exit_code, set(result.lengths[0].scores.values())) == (0, {1.0}), result.error
+
+
+@slow
+def test_a_timed_call_outlasts_its_host_and_is_not_made_twice(tiny, board, tmp_path):
+    log, profile = tmp_path / "log", board(f"then=slow window=600 log={tmp_path}/log")
+    flags = cli.run_flags(tiny, "1k", "--board", profile, "--no-refine", "--run-id", "a")
+    host = cli.start(*flags)
+    wait_until(lambda: log.exists() and len(log.read_text().splitlines()) > 1 and log.stat().st_size > 600)
+    host.kill()
+    host.communicate()
+    assert cli.edgectx(*flags).rows[1024]["ttft_s"] >= 2.5
+    assert log.read_text().count("Give the full names") == 1
 
 
 @pytest.mark.parametrize(
