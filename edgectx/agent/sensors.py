@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import os
+import re
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 # The Raspberry Pi firmware's low bits: under-voltage, capped clock, throttled, soft temperature limit.
 _PI_THROTTLED_NOW = 0xF
-_CLOCK_COOLERS = ("cpufreq", "devfreq", "processor", "thermal-cpufreq", "thermal-devfreq")
+# Asking that firmware takes a process, beside a timing.
+_ASK_FIRMWARE_EVERY_S = 2.0
+# supervisor.sh has the same two lists. A Jetson's PMIC zone and a Snapdragon's limits report constants, and
+# Android has zones for the battery's charge, current and voltage.
+_NO_TEMPERATURE = re.compile(r"pmic|lmh|bcl|[iv]bat|^soc$")
+_CLOCK_COOLER = re.compile(r"cpufreq|devfreq|^processor")
+# A Jetson's, and a PC's.
+POWER_MODE_FILES = ("var/lib/nvpmodel/status", "sys/firmware/acpi/platform_profile")
 # A board that is no cooler after this long has reached its idle temperature.
 _COOLING_PATIENCE_S = 120
 
@@ -35,19 +44,32 @@ def _kind(device: Path) -> str:
     return (_text(device / "type") or "").lower()
 
 
+def _ask_pi_firmware() -> int | None:
+    try:
+        said = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, timeout=5, check=False)
+        return int(said.stdout.partition(b"throttled=")[2], 16)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+
+
 class Sensors:
     def __init__(self) -> None:
         # Settable for a container that sees the board's /sys under another folder.
         self._root = Path(os.environ.get("EDGECTX_SYSTEM_ROOT", "/"))
         thermal, cpus = self._root / "sys/class/thermal", self._root / "sys/devices/system/cpu"
-        # A Jetson's PMIC zone reports a constant.
-        self._zones = [zone / "temp" for zone in thermal.glob("thermal_zone*") if "pmic" not in _kind(zone)]
+        zones = thermal.glob("thermal_zone*")
+        self._zones = [zone / "temp" for zone in zones if not _NO_TEMPERATURE.search(_kind(zone))]
         self._coolers = [
             cooler / "cur_state"
             for cooler in thermal.glob("cooling_device*")
-            if _kind(cooler).startswith(_CLOCK_COOLERS)
+            if _CLOCK_COOLER.search(_kind(cooler))
         ]
-        self._pi_flags = list(self._root.glob("sys/devices/platform/soc*/*firmware/get_throttled"))
+        monitors = self._root.glob("sys/class/hwmon/hwmon*")
+        self._alarms = [each / "in0_lcrit_alarm" for each in monitors if _text(each / "name") == "rpi_volt"]
+        self._pi_flags, self._asked = _ask_pi_firmware(), time.monotonic()
+        # Newer kernels lack this file, and older ones print a backtrace when it is read.
+        old_flags = self._root.glob("sys/devices/platform/soc*/*firmware/get_throttled")
+        self._pi_files = list(old_flags) if self._pi_flags is None else []
         self._clocks = list(cpus.glob("cpufreq/policy*/scaling_cur_freq"))
         self._governors = sorted(cpus.glob("cpufreq/policy*/scaling_governor"))
 
@@ -61,20 +83,19 @@ class Sensors:
         return max(clocks) // 1000 if clocks else None
 
     def throttled(self) -> bool | None:
-        signs = _numbers(self._coolers) + [
-            flags & _PI_THROTTLED_NOW for flags in _numbers(self._pi_flags, 16)
-        ]
-        return any(signs) if signs else None
+        if self._pi_flags is not None and time.monotonic() - self._asked >= _ASK_FIRMWARE_EVERY_S:
+            flags, self._asked = _ask_pi_firmware(), time.monotonic()
+            self._pi_flags = self._pi_flags if flags is None else flags
+        pi_flags = _numbers(self._pi_files, 16) + ([] if self._pi_flags is None else [self._pi_flags])
+        signs = _numbers(self._coolers) + [flags & _PI_THROTTLED_NOW for flags in pi_flags]
+        # A good supply says nothing about heat.
+        return True if any(_numbers(self._alarms)) else any(signs) if signs else None
 
     def governor(self) -> str | None:
         return ",".join(sorted({name for name in map(_text, self._governors) if name})) or None
 
     def power_mode(self) -> str | None:
-        jetson, acpi = (
-            self._root / "var/lib/nvpmodel/status",
-            self._root / "sys/firmware/acpi/platform_profile",
-        )
-        return _text(jetson) or _text(acpi)
+        return next(filter(None, (_text(self._root / path) for path in POWER_MODE_FILES)), None)
 
 
 class TemperatureError(Exception):

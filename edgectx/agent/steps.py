@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,16 @@ def _log_probabilities(logits: NDArray[np.float32], token: int) -> tuple[float |
         top = logits.max()
         best = -float(np.log(np.exp(logits - top).sum(dtype=np.float64)))
         return _finite(float(logits[token] - top) + best), _finite(best)
+
+
+def _timed_at(what: str, began: float) -> Json:
+    """From `began` until now, in the uptime by which the board's power is logged."""
+    try:
+        now = float(Path("/proc/uptime").read_text().split()[0])
+    except OSError:
+        # Without /proc, this machine is the host.
+        return {"clock": "host", what: [time.monotonic() - (time.perf_counter() - began), time.monotonic()]}
+    return {"clock": "board", what: [now - (time.perf_counter() - began), now]}
 
 
 def _past_saving(curve: list[list[float]], goal: int, limit_s: float, margin: float) -> bool:
@@ -178,6 +189,7 @@ class Steps:
             "curve": curve,
             "tokenize_s": tokenize_s,
             "stopped": stopped,
+            "timed_at": _timed_at("prefill", self._began),
             **self._spent(),
             "memory": self._meter.read(),
         }
@@ -211,6 +223,7 @@ class Steps:
             timed, token = timed + 1, int(self._llama.logits().argmax())
         return {
             "decode_tps": timed / (time.perf_counter() - began),
+            "timed_at": _timed_at("decode", began),
             "tokens": tokens,
             "ended_at": ended_at,
             "finite": finite,

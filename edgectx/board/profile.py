@@ -49,9 +49,11 @@ Command = Annotated[Text, AfterValidator(_checked_command)]
 
 
 class Hooks(Checked):
-    """Shell commands. `power_cycle` runs on the host, and the others on the board."""
+    """Shell commands. `power_cycle` and `power` run on the host, and the others on the board."""
 
     power_cycle: Command | None = None
+    # Prints the watts that a meter reads.
+    power: Command | None = None
     before: Command | None = None
     after: Command | None = None
     load: Command | None = None

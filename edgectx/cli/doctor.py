@@ -15,15 +15,19 @@ def doctor(
     model: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Check that this model has room there.")
     ] = None,
+    bundle: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write what the board exposes here, for a bug report.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     with exit_codes(as_json):
         from edgectx.cli.display import shown_progress
         from edgectx.util.cells import printable
+        from edgectx.util.paths import user_path
         from edgectx.workflows.setup.commands import examine_board
 
         with shown_progress() as progress:
-            findings = examine_board(options, model, progress)
+            findings = examine_board(options, model, progress, None if bundle is None else user_path(bundle))
         ready = all(finding.level != "problem" for finding in findings)
         if as_json:
             print_document(

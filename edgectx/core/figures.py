@@ -34,3 +34,6 @@ class Baseline:
     max_context: int
     # By length, of those that passed.
     figures: dict[int, Figures]
+    # Where its energy was read, and the power mode that it was timed in.
+    power_source: str | None = None
+    power_mode: str | None = None

@@ -166,6 +166,10 @@ class Result:
         reached = (self.verdict.max_context or 0) >= (self.verdict.required or 1)
         return 0 if reached and not self.verdict.regressions else 1
 
+    @property
+    def power_mode(self) -> str | None:
+        return next(filter(None, ((row.conditions or {}).get("power_mode") for row in self.lengths)), None)
+
     def to_json(self) -> Json:
         document = {"schema": JSON_SCHEMA, **asdict(self)}
         # A run's document is the same however often it is printed.

@@ -19,6 +19,8 @@ class StepData(TypedDict):
     evaluated: NotRequired[int]
     # If it encoded images: how many, and its seconds in preprocessing and in the encoder.
     images: NotRequired[Json]
+    # Of a timing: `source`, `idle_w`, `decode_w`, and the `curve` of joules or why it is `unknown`.
+    energy: NotRequired[Json]
     # Why the engine can't have read the whole prompt, or why that could not be shown.
     truncated: NotRequired[str]
     unproven: NotRequired[str]

@@ -5,13 +5,18 @@ from dataclasses import KW_ONLY, dataclass, fields
 from typing import TYPE_CHECKING, Any, Literal
 
 from edgectx.util.flag import Scope, flag
-from edgectx.util.units import MIB, parse_rate, parse_size, parse_time
+from edgectx.util.units import MIB, parse_energy, parse_rate, parse_size, parse_time
 
 if TYPE_CHECKING:
     from edgectx.core.settings import Settings
 
 TableName = Literal["limits", "thresholds", "tolerances"]
-_PARSERS: dict[str, Callable[[Any], float]] = {"TIME": parse_time, "SIZE": parse_size, "RATE": parse_rate}
+_PARSERS: dict[str, Callable[[Any], float]] = {
+    "TIME": parse_time,
+    "SIZE": parse_size,
+    "RATE": parse_rate,
+    "ENERGY": parse_energy,
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Setting:
     table: TableName
     # The flag, with underscores.
     name: str
-    # TIME, SIZE and RATE take a unit. Anything else is a plain number.
+    # TIME, SIZE, RATE and ENERGY take a unit. Anything else is a plain number.
     metavar: str
     help: str
     _: KW_ONLY

@@ -59,6 +59,8 @@ class Metric:
     tolerance: Setting | None = None
     # True if a length that was read off a longer one's pass has the figure, and can fail by it there.
     from_a_shared_pass: bool = False
+    # True if most boards can't give the figure. A report then shows it only where there is one.
+    needs_a_sensor: bool = False
     # The failures that a load alone can show, after which a prompt would be wasted.
     fails_at_load: tuple[str, ...] = ()
     # Set for a timing, which other processes can disturb: the kind of step that is timed.

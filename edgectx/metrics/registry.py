@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from edgectx.metrics.decode import DecodeFlags
+from edgectx.metrics.energy import EnergyFlags
 from edgectx.metrics.free import FreeFlags
 from edgectx.metrics.kv import KvFlags
 from edgectx.metrics.memory import MemoryFlags
@@ -19,6 +20,7 @@ class MetricFlags(
     KvFlags,
     FreeFlags,
     MemoryFlags,
+    EnergyFlags,
 ):
     """The metrics are judged and shown in this order."""
 

@@ -77,7 +77,11 @@ def _job_row(job: JobResult, with_settings: bool) -> dict[str, str]:
 
 def job_rows(bench: BenchResult) -> list[dict[str, str]]:
     with_settings = any(job.settings for job in bench.jobs)
-    return [_job_row(job, with_settings) for job in bench.jobs_worst_first]
+    rows = [_job_row(job, with_settings) for job in bench.jobs_worst_first]
+    unread = {
+        c for c, metric in _COLUMNS.items() if metric.needs_a_sensor and {row[c] for row in rows} == {ABSENT}
+    }
+    return [{name: text for name, text in row.items() if name not in unread} for row in rows]
 
 
 def problems(bench: BenchResult) -> list[str]:

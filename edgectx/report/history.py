@@ -39,7 +39,11 @@ def _rows(points: Sequence[TrendPoint], numbers: Mapping[str, str]) -> Iterator[
     columns = {
         metric.column: metric
         for metric in with_scores(scores)
-        if metric.column and (metric in METRICS or any(at.get(metric.field) is not None for at in at_length))
+        if metric.column
+        and (
+            (metric in METRICS and not metric.needs_a_sensor)
+            or any(at.get(metric.field) is not None for at in at_length)
+        )
     }
     # The first column says at which length they all are.
     titles = [f"{name} at {length}" if length and not at else name for at, name in enumerate(columns)]

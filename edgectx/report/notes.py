@@ -24,6 +24,17 @@ def heading(result: Result) -> str:
     return "\n".join(lines)
 
 
+def _energy(result: Result) -> str | None:
+    if not (row := next((row for row in reversed(result.lengths) if row.get("energy")), None)):
+        return None
+    energy = row.get("energy")
+    idle = "" if energy["idle_w"] is None else f" Idle, it draws {energy['idle_w']:.2f} W."
+    each = energy["decode_j_per_token"]
+    decoding = "" if each is None else f" At {row.context}, each decoded token takes {each:.3g} J."
+    unknown = "" if energy["prefill_j"] is not None else f" At {row.context}, {row.unmeasured['energy_j']}."
+    return f"Power is read from {energy['source']}.{idle}{decoding}{unknown}"
+
+
 def footnotes(result: Result) -> str:
     lines = [*result.notes, *decisions(result), *(note for check in CHECKS for note in check.notes(result))]
     for row in result.lengths:
@@ -37,4 +48,4 @@ def footnotes(result: Result) -> str:
             lines.append(
                 f"{name}: above the model's claimed length, so it counts only with --beyond-claimed."
             )
-    return "\n".join(filter(None, [*lines, frames_that_fit(result)]))
+    return "\n".join(filter(None, [*lines, _energy(result), frames_that_fit(result)]))

@@ -40,6 +40,9 @@ def figures_of(result: Result) -> list[Metric]:
     scores = dict.fromkeys(name for row in result.lengths for name in row.scores)
     words = words_of(result)
     left_out = [m for check in CHECKS if check.name not in words for m in check.metrics]
+    left_out += [
+        m for m in METRICS if m.needs_a_sensor and all(row.get(m.field) is None for row in result.lengths)
+    ]
     return [metric for metric in with_scores(scores) if metric not in left_out]
 
 

@@ -42,7 +42,9 @@ def summarize(result: Result) -> Baseline:
         for row in result.lengths
         if row.status == "pass" and row.context <= verdict.max_context
     }
-    return Baseline(result.run_id, result.board["firmware"], verdict.max_context, figures)
+    source = next((energy["source"] for row in result.lengths if (energy := row.get("energy"))), None)
+    firmware = result.board["firmware"]
+    return Baseline(result.run_id, firmware, verdict.max_context, figures, source, result.power_mode)
 
 
 def with_baseline_lengths(settings: Settings, result: Result) -> Settings:

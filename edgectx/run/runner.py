@@ -13,6 +13,7 @@ from edgectx.core.results import LengthResult
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import CONTROLS, FOLLOW_UPS, Target
 from edgectx.core.settings import Settings
+from edgectx.energy.meter import PowerMeter
 from edgectx.metrics import decode
 from edgectx.metrics.metric import regression_line
 from edgectx.metrics.paging import paging
@@ -39,9 +40,10 @@ class Runner:
         engine: Engine,
         ledger: Ledger,
         reporter: ProgressReporter,
+        meter: PowerMeter | None = None,
     ) -> None:
         self._settings, self._prepared, self._engine = settings, prepared, engine
-        self._ledger, self._reporter = ledger, reporter
+        self._ledger, self._reporter, self._meter = ledger, reporter, meter or PowerMeter()
         self._steps = Steps(settings, prepared, engine, ledger, reporter)
 
     @property
@@ -116,7 +118,7 @@ class Runner:
         def ask(step: Step) -> Json:
             self._expect(target)
             self._steps.keep_text(timed.prompt)
-            prefill = self._engine.prefill(step, timed, shared)
+            prefill = self._meter.around(step.id, lambda: self._engine.prefill(step, timed, shared))
             return prefill if "death" in prefill else reading(prefill, timed.prompt) | prefill
 
         prefill = self._steps.step(target, PREFILL, ask).data
@@ -164,7 +166,8 @@ class Runner:
         self._make_checks(timed, still_to_do(index, target))
 
     def _answer(self, step: Step, timed: TimedPrompt) -> Json:
-        answer, template = self._engine.generate(step, timed), self._prepared.template
+        answer = self._meter.around(step.id, lambda: self._engine.generate(step, timed))
+        template = self._prepared.template
         if "tokens" in answer:
             answer["text"] = template.tokenizer.decode(answer["tokens"][: answer["ended_at"]]).strip()
         marker = "text" in answer and answer.get("may_end", True) and template.turn_marker_in(answer["text"])

@@ -12,7 +12,9 @@ from edgectx.core.kinds import LOAD
 from edgectx.core.results import Result, Status
 from edgectx.core.run import Run, model_hashes
 from edgectx.core.sample_data import Json
+from edgectx.energy.meter import PowerMeter
 from edgectx.engines.registry import ENGINES, engine_for
+from edgectx.metrics.energy import MAX_ENERGY
 from edgectx.run.baseline import require_alike, require_same_kind_of_board
 from edgectx.run.firmware import require_firmware
 from edgectx.run.ledger import Ledger
@@ -164,7 +166,10 @@ class _Session:
         run.board |= {"model_path": self._engine.staged["model"], "staged": self._engine.staged}
         self._record(Status.RUNNING)
         ledger, known = Ledger(self._store, run.run_id), len(self._store.samples(run.run_id))
-        Runner(run.settings, self._prepared, self._engine, ledger, ProgressReporter(self._progress)).run()
+        reporter = ProgressReporter(self._progress)
+        with contextlib.closing(PowerMeter(self._board)) as meter:
+            meter.begin(is_idle=not running, is_needed=bool(MAX_ENERGY.of(run.settings)))
+            Runner(run.settings, self._prepared, self._engine, ledger, reporter, meter).run()
         # It may have been stopped between its last sample and its end.
         replayed = 0 < known == len(self._store.samples(run.run_id))
         return replace(self._record(Status.COMPLETED), replayed=replayed)

@@ -119,6 +119,7 @@ class TrendPoint:
         versions |= (
             {"questions": asked} if (asked := {name: exams[name] for name in _checks(list(exams))}) else {}
         )
+        versions |= {"power mode": result.power_mode} if result.power_mode else {}
         too_slow = (
             row
             for row in result.lengths

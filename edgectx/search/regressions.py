@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from edgectx.checks.check import Stage
 from edgectx.checks.loaded import CHECKS, checks_on
 from edgectx.core.index import SampleIndex
+from edgectx.core.kinds import PREFILL
 from edgectx.core.results import LengthResult
 from edgectx.core.sample_data import Json
 from edgectx.metrics.metric import baseline_figures
@@ -13,10 +14,14 @@ from edgectx.metrics.regression import regressed, regression
 
 
 def disturbed_baseline(index: SampleIndex) -> Iterator[str]:
-    """A baseline that was slowed by other processes would hide a regression."""
+    """A baseline that was slowed, by other processes or by its power mode, would hide a regression."""
     for target in index.plan.targets:
         if (then := baseline_figures(index, target.length, longest_only=True)) and then.disturbance:
             yield f"the baseline was timed at {target.length} while {then.disturbance}, so it may be too slow"
+    before = index.plan.baseline and index.plan.baseline.power_mode
+    now = next((prefill["conditions"].get("power_mode") for prefill in index.everywhere(PREFILL)), None)
+    if before and now and now != before:
+        yield f"the baseline was timed in the power mode {before}, and the board is now in {now}"
 
 
 def of_checks(index: SampleIndex, row: LengthResult) -> list[Json]:

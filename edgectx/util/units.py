@@ -15,6 +15,7 @@ _TOKENS = {"": 1, "k": 1024, "m": 2**20}
 _BYTES = {"b": 1, "kib": KIB, "mib": MIB, "gib": GIB, "tib": 2**40}
 _BYTES |= {"kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12}
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}
+_JOULES = {"": 1, "j": 1, "kj": 1000, "mwh": 3.6, "wh": 3600}
 
 
 def _parse(value: object, units: Mapping[str, float], expected: str, most: float = 2**53) -> float:
@@ -55,6 +56,10 @@ def parse_time(value: object) -> float:
 
 def parse_rate(value: object) -> float:
     return _parse(value, {"": 1}, "a number of tokens a second")
+
+
+def parse_energy(value: object) -> float:
+    return _parse(value, _JOULES, "an energy such as 200J, 1.5kJ or 50mWh")
 
 
 def format_size(size_bytes: float) -> str:

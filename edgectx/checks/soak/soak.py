@@ -1,9 +1,9 @@
 """A soak at one length, as far as its samples go. Each sample is a round of many requests."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from statistics import median
 from typing import NotRequired, cast
 
 from edgectx.checks.soak.flags import MAX_SLOWDOWN
@@ -23,6 +23,8 @@ from edgectx.util.units import MIB
 _ROUNDS = 32
 # The first rounds are short, so that a board which heats up within a minute is seen before it has.
 _FIRST_ROUND_S = 1.0
+# A slowdown counts once it has lasted this long.
+_STEADY_S = 30.0
 # An allocator takes memory in pieces of this size. The system's available memory moves with every process.
 _NOISE_BYTES, _SYSTEM_NOISE_BYTES = MIB, 32 * MIB
 _DURING = "during the soak"
@@ -59,21 +61,34 @@ class Slowdown:
     share: float
 
 
-def _slowdown(metric: Metric, values: list[float | None]) -> Slowdown | None:
-    if len(known := [value for value in values if value]) < 2:
-        return None
-    count = 3 if len(known) >= 12 else 1
-    start, end = median(known[:count]), median(known[-count:])
-    # A change that is smaller than the scheduler's doing is none.
-    moved = metric.is_beyond(end, metric.worst_tolerated(start, 0))
-    return Slowdown(metric, start, end, 1 - min(start, end) / max(start, end) if moved else 0.0)
+def _slowdown(first: Sequence[Round], last: Sequence[Round]) -> Slowdown | None:
+    """The best round of each: other work can only slow a round, and heat slows them all."""
+    found = []
+    for metric, name in ((decode.METRIC, "decode_tps"), (TURN_TTFT, "turn_ttft_s")):
+        best = min if metric.more_is_worse else max
+        start, end = (
+            best(filter(None, (cast(Json, e)[name] for e in part)), default=0.0) for part in (first, last)
+        )
+        if start and end:
+            # A change that is smaller than the scheduler's doing is none.
+            moved = metric.is_beyond(end, metric.worst_tolerated(start, 0))
+            found.append(
+                Slowdown(metric, start, end, 1 - min(start, end) / max(start, end) if moved else 0.0)
+            )
+    return max(found, key=lambda each: each.share, default=None)
+
+
+def _lasting(rounds: Sequence[Round], seconds: float) -> list[Round]:
+    """The first ones, as many as it takes to fill this time."""
+    before = accumulate((each["seconds"] for each in rounds), initial=0.0)
+    return [each for each, begun_s in zip(rounds, before, strict=False) if begun_s < seconds]
 
 
 class Soak:
     """It is of one living engine, so after a lost job it begins again."""
 
     def __init__(self, index: SampleIndex, length: int) -> None:
-        self.index, self.length = index, length
+        self.index, self.length, self._asked_s = index, length, index.settings.soak or 0.0
         own = [s for s in index.samples if s.kind in KINDS and s.target.length == length]
         begun = max((at for at, sample in enumerate(own) if sample.kind is BEFORE), default=0)
         self.samples = own[begun:]
@@ -128,16 +143,20 @@ class Soak:
         return self.growth if self.growth and self.growth.keeps_rising else None
 
     @cached_property
+    def _start(self) -> list[Round]:
+        return _lasting(self.rounds[:-1], min(_STEADY_S, self._asked_s / 4))
+
+    @cached_property
     def slowdown(self) -> Slowdown | None:
-        both = (
-            _slowdown(decode.METRIC, [each["decode_tps"] for each in self.rounds]),
-            _slowdown(TURN_TTFT, [each["turn_ttft_s"] for each in self.rounds]),
-        )
-        return max(filter(None, both), key=lambda each: each.share, default=None)
+        later = self.rounds[len(self._start) :]
+        return _slowdown(self._start, _lasting(later[::-1], min(_STEADY_S, self._asked_s)))
+
+    def _is_over_the_limit(self, slowdown: Slowdown | None) -> bool:
+        return bool(slowdown and slowdown.share > MAX_SLOWDOWN.of(self.index.settings))
 
     @property
     def is_slower(self) -> bool:
-        return bool(self.slowdown and self.slowdown.share > MAX_SLOWDOWN.of(self.index.settings))
+        return self._is_over_the_limit(self.slowdown)
 
     def timing(self, number: int) -> Timing[Round]:
         return timing_of(self.index, ROUND, self.rounds[number])
@@ -169,12 +188,14 @@ class Soak:
     @property
     def _is_in_doubt(self) -> bool:
         rising = self.growth and self.growth.is_rising and not self.growth.is_steady
-        return bool(rising or (self.is_slower and self.timing(-1).disturbed))
+        ends_slowly = self._is_over_the_limit(_slowdown(self._start, self.rounds[-1:]))
+        has_lasted = self.is_slower and not self.timing(-1).disturbed
+        return bool(rising or (ends_slowly and not has_lasted))
 
     @property
     def next_round_s(self) -> float | None:
         """None once it has gone on long enough. A result that is in doubt gets up to twice the time."""
-        asked_s = self.index.settings.soak or 0.0
+        asked_s = self._asked_s
         times = 2 if self._is_in_doubt else 1
         if (
             self.seconds >= times * asked_s

@@ -89,6 +89,7 @@ class FromHost:
     ) -> Reply:
         reader = Reader(request.max_chunks)
         reply = reader.reply
+        reply.sent_at = "host", time.monotonic() - (time.perf_counter() - began)
         connection.settimeout(_SLICE_S)
         while not reply.ending:
             try:

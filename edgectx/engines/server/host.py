@@ -154,7 +154,7 @@ class ServerHost:
         if not look.readings:
             raise BoardError(f"{self.board.name} kept no readings.", "Check that its disk is not full.")
         conditions = data.get("conditions", {}) | readings.conditions(look.readings)
-        conditions["governor"] = look.governor
+        conditions |= {"governor": look.governor, "power_mode": look.power_mode}
         model_bytes = sum(file.size for file in model.files)
         if loading:
             gpu_layers = data["effective"]["gpu_layers"]

@@ -95,6 +95,7 @@ class OnBoard:
         complaints = shell.run(f"cat {quote(folder)}/complaints").text if "wget" in self._client else None
         stamped = shell.run(f"cat {quote(folder)}/reply").stdout
         reply = read_stamped(stamped, complaints, request.max_chunks, (how["ticks"] + 1) * _TICK_S)
+        reply.sent_at = "board", how["began"] * _TICK_S
         if how["ending"] in _ENDINGS:
             reply.ending, reply.elapsed_s = _ENDINGS[how["ending"]], how["ticks"] * _TICK_S
         elif reply.status is None and not stamped:

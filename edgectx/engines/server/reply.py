@@ -84,6 +84,8 @@ def _place(scored: Any) -> Place:
 class Reply:
     """Times are seconds since the request was sent."""
 
+    # When that was: by the "host" or the "board", and that clock's seconds.
+    sent_at: tuple[str, float] | None = None
     status: int | None = None
     retry_after_s: int | None = None
     ending: Ending | None = None

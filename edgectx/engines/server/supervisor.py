@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from edgectx.agent.sensors import POWER_MODE_FILES
 from edgectx.board.facts import board_path
 from edgectx.board.links.link import quote
 from edgectx.board.shell import Script
@@ -65,6 +66,7 @@ class ProcessSnapshot:
     governor: str | None
     # Whether hooks.load was started, and is no longer running.
     background_load_ended: bool
+    power_mode: str | None
 
 
 class SupervisorClient:
@@ -113,10 +115,13 @@ class SupervisorClient:
     def look(self) -> ProcessSnapshot:
         seen = self.step("look")
         governors = '"$EDGECTX_SYSTEM_ROOT"/sys/devices/system/cpu/cpufreq/policy*/scaling_governor'
-        text, _, governor = self._in_folder(f"cat readings; echo =; cat {governors}").rpartition("=")
+        modes = " ".join(f'"$EDGECTX_SYSTEM_ROOT"/{path}' for path in POWER_MODE_FILES)
+        said = self._in_folder(f"cat readings; echo =; cat {governors}; echo =; cat {modes}")
+        text, governor, mode = (part.strip() for part in [*re.split(r"(?m)^=$", said), "", ""][:3])
         return ProcessSnapshot(
             *(seen["engine"], seen["status"], seen["tree"].split(), seen["lost"], seen["ooms"]),
             *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None, seen["load_ended"]),
+            power_mode=mode.partition("\n")[0] or None,
         )
 
     def begin_census(self, step_id: str) -> None:

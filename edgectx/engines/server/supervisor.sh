@@ -94,20 +94,38 @@ find_sensors() {
     for each in "$system"/sys/class/thermal/thermal_zone*; do
         kind=
         { read -r kind <"$each/type"; } 2>/dev/null
-        case $kind in *[Pp][Mm][Ii][Cc]*) ;; *) zones="$zones $each/temp" ;; esac
+        case $kind in *[Pp][Mm][Ii][Cc]* | *lmh* | *bcl* | *[iv]bat* | soc) ;; *) zones="$zones $each/temp" ;; esac
     done
     for each in "$system"/sys/class/thermal/cooling_device*; do
         kind=
         { read -r kind <"$each/type"; } 2>/dev/null
         case $kind in *cpufreq* | *devfreq* | [Pp]rocessor*) coolers="$coolers $each/cur_state" ;; esac
     done
+    alarms= pi_flags= asked=0 pi_files=
+    for each in "$system"/sys/class/hwmon/hwmon*; do
+        { read -r kind <"$each/name"; } 2>/dev/null && [ "$kind" = rpi_volt ] && alarms="$alarms $each/in0_lcrit_alarm"
+    done
+    ask_pi_firmware
+    # Newer kernels lack this file, and older ones print a backtrace when it is read.
+    [ -n "$pi_flags" ] || pi_files="$system/sys/devices/platform/soc*/*firmware/get_throttled"
+}
+
+ask_pi_firmware() {
+    said=$(vcgencmd get_throttled 2>/dev/null </dev/null)
+    case $said in throttled=0x[0-9a-f]*) pi_flags=${said#*=} ;; esac
 }
 
 sense() {
     value=
     largest $zones && [ "${most:-0}" -gt "${hottest:-0}" ] && [ "$most" -lt 200000 ] && hottest=$most
     largest $coolers && [ -n "$most" ] && throttled=$((${throttled:-0} | most))
-    for each in "$system"/sys/devices/platform/soc*/*firmware/get_throttled; do
+    # A good supply says nothing about heat.
+    largest $alarms && [ "${most:-0}" != 0 ] && throttled=1
+    if [ -n "$pi_flags" ]; then
+        [ $((t - asked)) -lt 200 ] || { asked=$t && ask_pi_firmware; }
+        throttled=$((${throttled:-0} | ($pi_flags & 15)))
+    fi
+    for each in $pi_files; do
         { read -r value <"$each"; } 2>/dev/null && throttled=$((${throttled:-0} | (0x${value#0x} & 15)))
     done
     value=
@@ -325,7 +343,7 @@ fetch() {
     done
     read -r ticks <ended || ticks=$((t - began))
     end_fetch
-    result="\"ending\":\"$ending\",\"ticks\":$ticks"
+    result="\"ending\":\"$ending\",\"ticks\":$ticks,\"began\":$began"
 }
 
 begin_history() { printf %s "$1" >history || exit; }

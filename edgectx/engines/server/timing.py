@@ -104,6 +104,14 @@ def _answer(reply: Reply, talk: Conversation, room: int, to_the_end: bool) -> Js
     }
 
 
+def _timed_at(reply: Reply) -> Json | None:
+    if reply.sent_at is None:
+        return None
+    (clock, sent_s), first_s, last_s = reply.sent_at, reply.first_token_s, max(reply.token_times_s, default=0)
+    decode = [sent_s + first_s, sent_s + last_s] if last_s > first_s else None
+    return {"clock": clock, "prefill": [sent_s, sent_s + first_s], "decode": decode}
+
+
 def _sample(reply: Reply, sent: int, calibration: Calibration) -> Json:
     short, seconds = shortfall(reply, sent, calibration), reply.first_token_s
     stopped = "ttft" if reply.ending is Ending.TOO_SLOW else "truncated" if short else None
@@ -123,6 +131,7 @@ def _sample(reply: Reply, sent: int, calibration: Calibration) -> Json:
         "server_tokens": reply.prompt_tokens if calibration.counts_tokens else None,
         "server_ttft_s": reply.own_timing_s,
         "cached_tokens": reply.cached_tokens,
+        "timed_at": _timed_at(reply),
         **({"truncated": short} if short else {}),
     }
 

@@ -1,12 +1,15 @@
 """Finds in seconds what would make a run fail after an hour."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
 from edgectx.board.profile import Server
 from edgectx.board.shell_board import ShellBoard
+from edgectx.core.samples import Unmeasured
+from edgectx.energy.meter import PowerMeter
 from edgectx.engines.llamacpp.engine import TESTED_LLAMA_CPP_PYTHON
 from edgectx.engines.llamacpp.smoke import infer, start_engine
 from edgectx.engines.server.connect import api_key, make_client
@@ -191,7 +194,20 @@ def _server(board: ShellBoard, server: Server) -> Iterator[Finding]:
         yield _problem("server", error)
 
 
-def examine(board: ShellBoard, model: Model | None) -> list[Finding]:
+def _power(board: ShellBoard) -> Iterator[Finding]:
+    with closing(meter := PowerMeter(board)):
+        if meter.source:
+            idle = meter.idle_watts()
+            if isinstance(idle, Unmeasured):
+                yield Finding("power", "warning", f"{meter.source}: {idle.reason}")
+            else:
+                yield Finding("power", "ok", f"{idle:.2f} W now, from {meter.source}")
+
+
+def examine(
+    board: ShellBoard, model: Model | None, look: Callable[[bool], None] = lambda _: None
+) -> list[Finding]:
+    """`look` is called before the job ends, and is told whether one has run."""
     findings = []
     try:
         board.connect()
@@ -203,7 +219,10 @@ def examine(board: ShellBoard, model: Model | None) -> list[Finding]:
         )
         findings += [_work_folder(board), _memory(board)]
         findings += _server(board, server) if (server := board.profile.server) else _engine(board)
+        has_job = any(each.check == "other jobs" and each.level == "ok" for each in findings)
+        findings += _power(board) if has_job else ()
         findings.append(_disk(board, model))
+        look(has_job)
     except BoardError as error:
         findings.append(_problem("board", error))
     finally:
