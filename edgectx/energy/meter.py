@@ -78,8 +78,8 @@ class PowerMeter:
 
     def _board_ahead_s(self) -> float:
         """How far the board's uptime is ahead of the host's clock. The quickest of three looks decides."""
-        board = self._board and _shell_of(self._board)
-        assert board
+        board = self._board
+        assert isinstance(board, ShellBoard)
         looks = []
         for _ in range(3):
             asked = time.monotonic()
