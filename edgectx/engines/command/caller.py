@@ -5,9 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
-from edgectx.board.facts import board_path
 from edgectx.board.links.link import quote
 from edgectx.board.profile import Program
 from edgectx.board.shell_board import ShellBoard
@@ -18,6 +16,7 @@ from edgectx.engines.command.output import Output, read_output
 from edgectx.engines.command.readers import reader_for
 from edgectx.engines.server import failures, launch
 from edgectx.engines.server.census import server_cpu_usage
+from edgectx.engines.server.host import program_hash
 from edgectx.engines.server.supervisor import ProcessSnapshot, SupervisorClient
 from edgectx.model.facts import Model
 from edgectx.util.errors import BoardError
@@ -91,15 +90,7 @@ class Caller:
         self.reader, self.supervisor = reader_for(self.program), SupervisorClient(board, None)
 
     def program_hash(self) -> str | None:
-        """Of the program that `run` names, where that is a file on the board."""
-        if not (name := launch.program(self.program.run)):
-            return None
-        word = board_path(name) if "/" in name else quote(name)
-        path = self.board.shell.run(f'cd && p=$(command -v {word}) && [ -f "$p" ] && printf %s "$p"').text
-        if not path:
-            return None
-        home = "" if path.startswith("/") else self.board.shell.run("cd && pwd").text
-        return self.board.stager.identify(PurePosixPath(home, path))
+        return program_hash(self.board, self.program.run)
 
     def _command(self, order: Order, staged: Mapping[str, str]) -> str:
         """It holds the prompt's path, and never its text."""

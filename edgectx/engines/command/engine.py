@@ -13,19 +13,17 @@ from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Sample
 from edgectx.core.settings import Settings
-from edgectx.engines import deaths
 from edgectx.engines.command import figures, loading
 from edgectx.engines.command.caller import Caller, CallFailedError, of_the_program, stage_model
 from edgectx.engines.command.conversation import ProgramConversation
 from edgectx.engines.command.timing import time_call
-from edgectx.engines.server import probes, thermal
+from edgectx.engines.server import failures, probes, thermal
 from edgectx.engines.server.calibration import Calibration
 from edgectx.engines.server.questions import ask_whole
 from edgectx.engines.server.supervisor import JobDiedError, supervisor_sha256
 from edgectx.engines.server.truncation.check import TruncationCheck
 from edgectx.model.facts import Model
 from edgectx.prompting.template import ChatTemplate
-from edgectx.util.errors import BoardError
 
 _REASONS = ("truncated", "unproven", "invalid")
 
@@ -52,13 +50,7 @@ class CommandEngine(Engine):
             self._supervisor.renew_if_due()
 
     def describe_runtime(self) -> None:
-        try:
-            self._supervisor.step("renew")
-        except JobDiedError as death:
-            how = death.failure.get("message") or death.failure["how"]
-            raise BoardError(
-                f"the job does not start on {self._board.name}: {how}.", "Run `edgectx doctor`."
-            ) from death
+        self._supervisor.start()
         program = self._caller.program_hash()
         self.runtime = {"engine": "command", "agent_sha256": self.code_sha256, "program": program}
 
@@ -80,18 +72,6 @@ class CommandEngine(Engine):
         elif "proven" in sample.data:
             self._proven[sample.allocated].append(sample.data["proven"])
 
-    def _after_the_job_died(self, failure: Json) -> Json:
-        board = self._board
-        if failure["how"] == "reboot":
-            failure |= board.explain_reboot()
-            before = self.runtime
-            self.describe_runtime()
-            if self.runtime != before:
-                raise BoardError(f"{board.name} came back with another program.", "Start a new run.")
-            self.stage()
-            board.begin_measuring()
-        return deaths.explain(failure, "request", board.name, board.facts.cpu_features)
-
     def _do(self, work: Callable[[], Json]) -> Json:
         talk = self._talk
         talk.evaluated, talk.calls, talk.staged = 0, [], self.staged
@@ -102,7 +82,7 @@ class CommandEngine(Engine):
         except CallFailedError as failure:
             return failure.death
         except JobDiedError as death:
-            return self._after_the_job_died(death.failure)
+            return failures.after_the_job_died(self, self._board, death.failure)
         data |= {name: of_the_program(data[name]) for name in _REASONS if name in data}
         if talk.calls:
             model_bytes = sum(file.size for file in self._model.files)

@@ -30,23 +30,29 @@ def _fall_bytes(conditions: Json) -> int:
     return int((conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0))
 
 
-def where_memory_shows(call: Call, model_bytes: int, gpu_layers: int | None) -> Json:
+def where_memory_shows(call: Call, model_bytes: int, loaded: Json) -> Json:
     """From a load. An NPU's or a GPU's memory shows only in what the system loses."""
     conditions, least = readings.conditions(_readings(call)), model_bytes * _MIN_SHARE_OF_MODEL
     holds_model = bool(model_bytes) and _peak_bytes(call) >= least
     lost = _fall_bytes(conditions) + readings.mapped_since_start(conditions)
     seen = holds_model or (conditions["lowest_available_bytes"] is not None and lost >= max(1, least))
+    # With no layer there, a GPU build still puts large batches on it.
+    devices = (device for by_device in loaded["buffers"].values() for device in by_device)
+    only_the_cpu = loaded["effective"]["gpu_layers"] == 0 and all(each.startswith("CPU") for each in devices)
     unknown = "neither the program's processes nor the fall in available memory hold the model"
     return {
         "memory_unknown": None if seen else unknown,
-        "device_memory": gpu_layers != 0 or not holds_model,
+        "device_memory": not (only_the_cpu and holds_model),
         "weights_elsewhere": not holds_model,
     }
 
 
 def _watched(call: Call, loaded: Json, model_bytes: int) -> Json:
     taken = _readings(call)
-    conditions = readings.conditions(taken) | {"governor": call.look.governor}
+    conditions = readings.conditions(taken) | {
+        "governor": call.look.governor,
+        "power_mode": call.look.power_mode,
+    }
     data: Json = {"conditions": conditions, "trace": readings.trace(taken)}
     if not loaded["memory_unknown"]:
         mapped = min(model_bytes, max(each.file_backed for each in taken) * KIB)

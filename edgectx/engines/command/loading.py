@@ -79,6 +79,8 @@ def load(talk: ProgramConversation, model: Model, named: Json) -> Json:
     if ignored := launch.check_settings(named, loaded["effective"], reader.is_llama_cpp, started=True):
         unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this program nor read back"
     model_bytes = sum(file.size for file in model.files)
-    loaded |= figures.where_memory_shows(call, model_bytes, loaded["effective"]["gpu_layers"])
+    loaded |= figures.where_memory_shows(call, model_bytes, loaded)
+    if loaded["weights_elsewhere"] and model_bytes:
+        unchecked["swap"] = "the model is held outside the program's processes"
     calibration = dataclasses.asdict(talk.calibration)
     return loaded | {"load_s": overhead_s(call), "calibration": calibration, "unchecked": unchecked}

@@ -6,6 +6,7 @@ from edgectx.board.profile import Profile, Program
 from edgectx.core.settings import Runtime, items
 from edgectx.engines.command.caller import placeholders
 from edgectx.engines.command.readers import Reader, reader_for
+from edgectx.metrics.energy import MAX_ENERGY
 from edgectx.metrics.turn_ttft import MAX_TURN_TTFT
 from edgectx.util.errors import InputError
 from edgectx.util.flag import dashed, is_given
@@ -21,6 +22,7 @@ _CHECKS = {
     "vision": _NO_IMAGES,
     **dict.fromkeys(("perplexity", "perplexity_curve", "fidelity"), _NO_LOGITS),
 }
+_LIMITS = ((MAX_TURN_TTFT, _NO_CACHE), (MAX_ENERGY, "does not say when its load ends and its prefill begins"))
 _OF_A_SERVER = {"mmproj", "binary", "slots", "total_context"}
 
 
@@ -47,10 +49,12 @@ def _refuse_workloads(options: Any, profile: Profile) -> None:
     for word in (str(each).lower() for each in items(options.checks or ())):
         if word in _CHECKS:
             raise _refusal(f"{word} in --checks", _CHECKS[word])
-    if options.max_turn_ttft is None and profile.limits.model_dump()[MAX_TURN_TTFT.key]:
-        raise _refusal("the profile's limits.turn_ttft", _NO_CACHE, "Say --max-turn-ttft none")
-    if str(options.max_turn_ttft).strip().lower() != "none":
-        raise _refusal("--max-turn-ttft", _NO_CACHE)
+    for limit, why in _LIMITS:
+        flag, given = dashed(limit.name), getattr(options, limit.name)
+        if given is None and profile.limits.model_dump()[limit.key]:
+            raise _refusal(f"the profile's limits.{limit.key}", why, f"Say {flag} none")
+        if str(given).strip().lower() != "none":
+            raise _refusal(flag, why)
 
 
 def refuse_what_a_program_cannot_do(options: Any, profile: Profile) -> None:

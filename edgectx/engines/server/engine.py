@@ -114,13 +114,7 @@ class ServerEngine(Engine):
         binary = self._model.server_binary
         self.runtime = {"engine": "server", "agent_sha256": self.code_sha256, "shipped": binary is None}
         if self._server_host:
-            try:
-                self._server_host.supervisor.step("renew")
-            except JobDiedError as death:
-                how = death.failure.get("message") or death.failure["how"]
-                raise BoardError(
-                    f"the job does not start on {self._board.name}: {how}.", "Run `edgectx doctor`."
-                ) from death
+            self._server_host.supervisor.start()
             # A board that has no way to ask its server is refused before a model is sent to it.
             self._client.transport.describe()
             self.runtime["program"] = (
@@ -173,19 +167,6 @@ class ServerEngine(Engine):
         elif "proven" in sample.data:
             self._proven[sample.allocated].append(sample.data["proven"])
 
-    def _after_the_job_died(self, failure: Json) -> Json:
-        assert self._server_host
-        board = self._server_host.board
-        if failure["how"] == "reboot":
-            failure |= board.explain_reboot()
-            before = self.runtime
-            self.describe_runtime()
-            if self.runtime != before:
-                raise BoardError(f"{board.name} came back with another server.", "Start a new run.")
-            self.stage()
-            board.begin_measuring()
-        return deaths.explain(failure, "request", board.name, board.facts.cpu_features)
-
     def _do(self, step: Step, work: Callable[[], Json], loading: bool = False) -> Json:
         self._step, server_host, began = step, self._server_host, time.perf_counter()
         if not loading:
@@ -211,7 +192,8 @@ class ServerEngine(Engine):
                 else data
             )
         except JobDiedError as death:
-            return self._after_the_job_died(death.failure)
+            assert server_host
+            return failures.after_the_job_died(self, server_host.board, death.failure)
 
     def load(self, step: Step, context: int) -> Json:
         def work() -> Json:

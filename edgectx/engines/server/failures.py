@@ -3,6 +3,8 @@
 import time
 
 from edgectx.board.profile import Server
+from edgectx.board.shell_board import ShellBoard
+from edgectx.core.engine import Engine
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import FailureCause
 from edgectx.engines import deaths
@@ -71,6 +73,19 @@ def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
         else "the stream broke off"
     )
     return deaths.died(FailureCause.CRASH, broke, failure)
+
+
+def after_the_job_died(engine: Engine, board: ShellBoard, failure: Json) -> Json:
+    """A board that has rebooted is made ready for the next step."""
+    if failure["how"] == "reboot":
+        failure |= board.explain_reboot()
+        before = engine.runtime
+        engine.describe_runtime()
+        if engine.runtime != before:
+            raise BoardError(f"{board.name} came back with another {before['engine']}.", "Start a new run.")
+        engine.stage()
+        board.begin_measuring()
+    return deaths.explain(failure, "request", board.name, board.facts.cpu_features)
 
 
 def link_dropped() -> Json:

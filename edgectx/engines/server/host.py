@@ -42,6 +42,17 @@ def _holds_model(look: ProcessSnapshot, model_bytes: int) -> bool:
     return bool(model_bytes) and held >= model_bytes * _MIN_SHARE_OF_MODEL
 
 
+def program_hash(board: ShellBoard, command: str) -> str | None:
+    """Of the program that the command names, where that is a file on the board."""
+    if not (name := launch.program(command)):
+        return None
+    # The command runs in the home folder.
+    word = board_path(name) if "/" in name else quote(name)
+    found = f'cd && p=$(command -v {word}) && [ -f "$p" ] && printf "%s\\n%s" "$PWD" "$p"'
+    home, _, path = board.shell.run(found).text.partition("\n")
+    return board.stager.identify(PurePosixPath(home, path)) if path else None
+
+
 class ServerHost:
     def __init__(self, board: ShellBoard, server: Server, key: str | None) -> None:
         self.board, self._server, self._key = board, server, key
@@ -81,14 +92,7 @@ class ServerHost:
         return FromHost(endpoint, self._key, connect, local, while_waiting)
 
     def program_hash(self) -> str | None:
-        """Of the program that `start` names, where that is a file on the board."""
-        name = launch.program(self._server.start or "")
-        if not name:
-            return None
-        # The command runs in the home folder.
-        word = board_path(name) if "/" in name else quote(name)
-        path = self.board.shell.run(f'cd && p=$(command -v {word}) && [ -f "$p" ] && printf %s "$p"').text
-        return self.board.stager.identify(PurePosixPath(path)) if path.startswith("/") else None
+        return program_hash(self.board, self._server.start or "")
 
     def prepare(self, command: str) -> None:
         script = self.supervisor.with_key(f"cd && {silenced(command)}")
@@ -150,7 +154,7 @@ class ServerHost:
         if not look.readings:
             raise BoardError(f"{self.board.name} kept no readings.", "Check that its disk is not full.")
         conditions = data.get("conditions", {}) | readings.conditions(look.readings)
-        conditions["governor"] = look.governor
+        conditions |= {"governor": look.governor, "power_mode": look.power_mode}
         model_bytes = sum(file.size for file in model.files)
         if loading:
             gpu_layers = data["effective"]["gpu_layers"]

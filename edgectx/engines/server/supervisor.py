@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from edgectx.agent.sensors import POWER_MODE_FILES
 from edgectx.board.facts import board_path
 from edgectx.board.links.link import quote
 from edgectx.board.shell import Script
@@ -18,6 +19,7 @@ from edgectx.engines.server.census import server_cpu_usage
 from edgectx.engines.server.key import ApiKey
 from edgectx.engines.server.readings import Reading, parse_readings
 from edgectx.engines.server.serverlog import LINES_OF_INTEREST
+from edgectx.util.errors import BoardError
 from edgectx.util.units import KIB
 
 _LONGEST_RENEWAL_S = 30
@@ -65,6 +67,7 @@ class ProcessSnapshot:
     governor: str | None
     # Whether hooks.load was started, and is no longer running.
     background_load_ended: bool
+    power_mode: str | None
 
 
 class SupervisorClient:
@@ -105,6 +108,16 @@ class SupervisorClient:
             raise JobDiedError(outcome["failure"])
         return dict(outcome["result"])
 
+    def start(self) -> None:
+        """Starts the job, and with it takes the board's lock."""
+        try:
+            self.step("renew")
+        except JobDiedError as death:
+            how = death.failure.get("message") or death.failure["how"]
+            raise BoardError(
+                f"the job does not start on {self._board.name}: {how}.", "Run `edgectx doctor`."
+            ) from death
+
     def renew_if_due(self) -> None:
         """While the host waits for a reply of its own, the job hears nothing of it."""
         if time.monotonic() - self._renewed > min(_LONGEST_RENEWAL_S, self._board.timeouts.lease / 3):
@@ -113,10 +126,13 @@ class SupervisorClient:
     def look(self) -> ProcessSnapshot:
         seen = self.step("look")
         governors = '"$EDGECTX_SYSTEM_ROOT"/sys/devices/system/cpu/cpufreq/policy*/scaling_governor'
-        text, _, governor = self._in_folder(f"cat readings; echo =; cat {governors}").rpartition("=")
+        modes = " ".join(f'"$EDGECTX_SYSTEM_ROOT"/{path}' for path in POWER_MODE_FILES)
+        said = self._in_folder(f"cat readings; echo =; cat {governors}; echo =; cat {modes}")
+        text, governor, mode = (part.strip() for part in [*re.split(r"(?m)^=$", said), "", ""][:3])
         return ProcessSnapshot(
             *(seen["engine"], seen["status"], seen["tree"].split(), seen["lost"], seen["ooms"]),
             *(parse_readings(text), ",".join(sorted(set(governor.split()))) or None, seen["load_ended"]),
+            power_mode=mode.partition("\n")[0] or None,
         )
 
     def begin_census(self, step_id: str) -> None:

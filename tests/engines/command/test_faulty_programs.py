@@ -183,6 +183,7 @@ def test_a_wrong_set_up_is_an_error_and_no_verdict(gate, arguments, said):
         ({"chat": "talk.json"}, "", "--chat"),
         ({"max_turn_ttft": "2s"}, "", "--max-turn-ttft"),
         ({}, '[limits]\nturn_ttft = "2s"', "limits.turn_ttft"),
+        ({"max_energy": "20J"}, "", "--max-energy"),
         ({"soak": "1m"}, "", "--soak"),
         ({"slots": 2}, "", "--slots"),
         ({"image": ["640x480"]}, "", "--image"),
