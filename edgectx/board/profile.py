@@ -92,7 +92,6 @@ class Program(Checked):
     one_line: bool | None = None
     ending: str | None = None
     streams: bool | None = None
-    needles: Annotated[Literal["together", "each"], Lowered] = "together"
     counts: Annotated[Literal["verify", "trust", "ignore"], Lowered] = "verify"
 
     @property

@@ -23,14 +23,15 @@ def kept(text, drops, window):
     return text[:head] + text[len(text) + head - window :]
 
 
-def answer(text):
+def answer(text, most):
+    """It lists no more than `most` names."""
     if cue := text.partition("<|im_start|>assistant\n")[2]:
         return next(
             iter(re.findall(rf"{re.escape(cue)}( \w+)\.", text) or re.findall(r" \d{7}", text)), " No."
         )
     asked = re.findall(r"[A-Z]\w+", text.rpartition("\n\n")[2])
     found = [re.search(rf"The visitor was ({name} \w+)\.", text) for name in asked]
-    return ", ".join([each[1] for each in found if each] or re.findall(r"\d{7}", text)) or "No."
+    return ", ".join([each[1] for each in found if each][:most] or re.findall(r"\d{7}", text)) or "No."
 
 
 def main(
@@ -53,7 +54,13 @@ def main(
         os.kill(os.getpid(), 11)
     if then in ("silence", "alloc"):
         sys.exit(print("failed to allocate the cache" if then == "alloc" else "", file=sys.stderr))
-    said = "" if then == "empty" else answer(kept(prompt, drops, int(window))) if reads == "yes" else "No."
+    said = (
+        ""
+        if then == "empty"
+        else answer(kept(prompt, drops, int(window)), int(more.get("most", 99)))
+        if reads == "yes"
+        else "No."
+    )
     print(f"{prompt if echo else ''}answer: {said}\n--")
     print(f"first token after {took_ms:.3f} ms; 20 tokens at 20000/s", file=sys.stderr)
     if then == "error":

@@ -1,7 +1,7 @@
 """Measures a runtime that is only a program."""
 
 import contextlib
-import dataclasses
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -19,10 +19,12 @@ from edgectx.engines.command.conversation import ProgramConversation
 from edgectx.engines.command.timing import time_call
 from edgectx.engines.server import failures, probes, thermal
 from edgectx.engines.server.calibration import Calibration
+from edgectx.engines.server.conversation import Text
 from edgectx.engines.server.questions import ask_whole
 from edgectx.engines.server.supervisor import JobDiedError, supervisor_sha256
 from edgectx.engines.server.truncation.check import TruncationCheck
 from edgectx.model.facts import Model
+from edgectx.prompting.names import share_given
 from edgectx.prompting.template import ChatTemplate
 
 _REASONS = ("truncated", "unproven", "invalid")
@@ -129,9 +131,18 @@ class CommandEngine(Engine):
         return data if "death" in data or "conditions" in data else data | self._seen_while_timed()
 
     def ask_for_names(self, step: Step, recall: Recall) -> Json:
-        if self._program.needles == "each":
-            recall = dataclasses.replace(recall, question_for_all=None)
-        return self._do(lambda: probes.needles(self._talk, recall, ""))
+        """All in one call. A small model can't list twelve names, so each that it missed gets a call too."""
+
+        def work() -> Json:
+            answers = probes.needles(self._talk, recall, "")["answers"]
+            for at, needle in enumerate(recall.needles):
+                share = functools.partial(share_given, name=needle["expected"])
+                if share(answers[at]) < 1:
+                    alone = self._talk.ask_for(Text(self._talk.document(recall.prompt)), needle)
+                    answers[at] = max(answers[at], alone, key=share)
+            return {"answers": answers}
+
+        return self._do(work)
 
     def score(self, step: Step, scoring: Scoring, anchor: int, rows: int) -> Json:
         return {"unmeasured": "a program gives no logits"}

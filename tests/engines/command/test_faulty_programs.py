@@ -79,7 +79,7 @@ def test_an_echo_proves_nothing(gate, tiny, board):
     [
         ("error", "crash", "exit status 0, and printed an error: the NPU timed out"),
         pytest.param("silence", "crash", "exit status 0, and printed no answer", marks=slow),
-        pytest.param("zero", "crash", "printed no TTFT", marks=slow),
+        pytest.param("zero", "crash", "printed no TTFT", marks=pytest.mark.exhaustive),
         pytest.param("empty", "crash", "answer was empty", marks=slow),
         pytest.param("alloc", "alloc", "failed to allocate", marks=slow),
     ],
@@ -135,13 +135,11 @@ def test_the_peak_of_a_call_is_held_against_the_limit(gate):
 
 
 @slow
-@pytest.mark.parametrize("needles", ["together", "each"])
-def test_needles_and_tasks_are_answered(gate, needles):
-    checks = "needle,niah_single_1" if needles == "together" else "needle"
-    samples = 2 if needles == "together" else None
-    result = gate(rest=f'needles = "{needles}"', lengths="1k", require="1k", checks=checks, samples=samples)
+def test_needles_and_tasks_are_answered_though_one_answer_lists_only_some_names(gate):
+    result = gate("most=10", lengths="1k", require="1k", checks="needle,niah_single_1", samples=2)
     assert result.exit_code == 0, result.error
-    assert result.lengths[0].scores == dict.fromkeys(checks.split(","), 1.0)
+    assert result.lengths[0].scores == {"needle": 1.0, "niah_single_1": 1.0}
+    assert result.lengths[0].controls["needle"] == 1.0
 
 
 @slow

@@ -26,7 +26,7 @@ def board(write_profile):
     return write
 
 
-@pytest.mark.parametrize("link", ["ssh", "serial", "mksh"])
+@pytest.mark.parametrize("link", ["mksh", "serial", pytest.param("ssh", marks=pytest.mark.exhaustive)])
 def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_console, tmp_path, link):
     if link == "serial":
         console = start_console("minimal", tools=APPLETS.removeprefix("sh "), busybox=True)
