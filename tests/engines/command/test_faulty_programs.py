@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import shlex
 import sys
 
@@ -215,3 +216,26 @@ def test_doctor_shows_what_the_patterns_matched_and_else_the_output(board):
     assert ("warning", "ttft_s matched nothing") in wrong
     assert ("problem", "the program ended with exit status 0, and printed no TTFT") in wrong
     assert any(detail.startswith("first token after") for _, detail in wrong)
+
+
+@slow
+def test_a_program_with_its_own_template_gets_the_bare_message_on_one_line(gate, tmp_path):
+    keys = 'template = "program"\none_line = true\nending = "\\nexit\\n"'
+    assert gate(f"log={tmp_path}/log", keys, require="512").exit_code == 0
+    prompts = list(map(ast.literal_eval, (tmp_path / "log").read_text().splitlines()))
+    assert all(each.split("\n")[1:] == ["exit", ""] and "<|im_start|>" not in each for each in prompts)
+    assert any("The visitor was" in each for each in prompts)
+
+
+def test_genie_s_profile_runs_in_the_bundle_s_folder_and_reads_the_report(tmp_path, monkeypatch):
+    (bundle := tmp_path / "a bundle").mkdir()
+    report = '{"time-to-first-token": {"value": 1500}}'
+    (program := tmp_path / "genie-t2t-run").write_text(
+        f'#!/bin/sh\necho "[PROMPT]: $(cat "$4")"\necho "[BEGIN]: ${{PWD##*/}}[END]"\necho \'{report}\' >"$6"\n'
+    )
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    options = BoardOptions(board="genie", address="local")
+    found = examine_board(options, str(bundle / "genie_config.json"), edgectx.Progress())
+    assert {"answer = 'a bundle'", "ttft_us = '1500'"} <= {each.detail for each in found}
+    assert not [each for each in found if each.level == "problem"]
