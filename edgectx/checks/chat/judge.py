@@ -1,7 +1,8 @@
 """Enters a conversation's figures in a row, and fails the row."""
 
 from collections.abc import Sequence
-from statistics import fmean, median
+from itertools import pairwise
+from statistics import fmean, median, median_high
 
 from edgectx.checks.chat import recall
 from edgectx.checks.chat.conversation import COLD_TURN, Conversation, Exchange, size
@@ -37,6 +38,13 @@ def _each(turns: Sequence[Exchange]) -> list[Json]:
     ]
 
 
+def _turns_that_fit(conversation: Conversation, length: int) -> int | None:
+    """Of a built conversation, if they were all of its usual size. The questions are much shorter."""
+    pairs = pairwise(conversation.turns)
+    added = [b["prompt_tokens"] - a["prompt_tokens"] for a, b in pairs if "said" in b and "fact" not in a and "fact" not in b]
+    return 1 + int((length - size(conversation.turns[0])) / median_high(added)) if added else None
+
+
 def judge_timings(conversation: Conversation, row: LengthResult) -> None:
     """By the turns that the row's length holds. The conversation may be that of a longer one."""
     index, limit_s = conversation.index, MAX_TURN_TTFT.of(conversation.index.settings)
@@ -48,8 +56,9 @@ def judge_timings(conversation: Conversation, row: LengthResult) -> None:
     worst_s = max((turn["ttft_s"] for turn in turns if not turn["opens"]), default=None)
     figures: Json = {"turns": len(turns), "tokens": max(map(size, turns)), "first_ttft_s": turns[0]["ttft_s"]}
     figures |= {"worst_ttft_s": worst_s, "reread_tokens": None if None in reread else sum(reread)}
+    figures["turns_that_fit"] = _turns_that_fit(conversation, row.context)
     more: Json = {"each": each} if is_own else {"read_off": conversation.length}
-    row.enter(NAME, figures | {"reread_because": why, "replayed": "file" in index.plan.notes[NAME]} | more)
+    row.enter(NAME, figures | {"reread_because": why} | more)
     if worst_s is None:
         row.unmeasured[TURN_TTFT.field] = "the conversation has no second turn within this length"
     else:

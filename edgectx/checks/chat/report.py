@@ -14,9 +14,9 @@ _TITLE = "Conversation"
 
 def remarks(row: LengthResult) -> Iterator[str]:
     if chat := row.get("chat"):
-        turns = f"{'' if chat['replayed'] else 'about '}{counted(chat['turns'], 'turn')}"
-        slowest = chat["worst_ttft_s"]
-        yield turns + (f" of up to {format_time(slowest)} each" if slowest is not None else "")
+        fit, slowest = chat["turns_that_fit"], chat["worst_ttft_s"]
+        turns = f"about {counted(fit, 'turn')}" if fit else counted(chat["turns"], "turn")
+        yield turns + ("" if slowest is None else f" with a TTFT of up to {format_time(slowest)}")
 
 
 def _held(result: Result) -> list[tuple[LengthResult, Json]]:

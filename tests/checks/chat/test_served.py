@@ -19,7 +19,9 @@ def test_a_sound_server_fills_the_length_turn_by_turn_and_reuses_its_history(ser
     assert 2048 - 80 <= chat["tokens"] <= 2048
     assert {fact["where"] for fact in chat["facts"]} == {"system prompt", "first turn"}
     assert (chat["overflow"]["outcome"], chat["cold"]["drift"]) == ("refuses", 0)
-    assert f"about {chat['turns']} turns" in sentence(result)
+    each = chat["each"][2]["prompt_tokens"] - chat["each"][1]["prompt_tokens"]
+    assert 2048 / each - 3 < chat["turns_that_fit"] <= 2048 / each
+    assert f"about {chat['turns_that_fit']} turns" in sentence(result)
 
 
 @pytest.mark.planted("a server loses the system prompt, and counts it all the same")
