@@ -12,6 +12,7 @@ from .lines import Json
 
 # An answer of fewer tokens gives no decode speed.
 MIN_TIMED_TOKENS = 8
+_EARLY_TURNS = 4
 
 
 class Timed(NamedTuple):
@@ -45,6 +46,9 @@ def run_round(converse: Callable[[int], Iterable[Timed]], number: int, seconds: 
         "turn_ttft_s": _median(later),
         "worst_ttft_s": max(later, default=None),
         "decode_tps": _median(rate for each in rates for rate in each),
+        # A conversation may take minutes, and a board be hot before the first has ended.
+        "early_ttft_s": min((turn.ttft_s for turn in held[0][1:_EARLY_TURNS]), default=None),
+        "early_decode_tps": max(rates[0][:_EARLY_TURNS], default=None),
         # With the context at its fullest, where decoding is slowest.
         "late_decode_tps": _median(rate for each in rates for rate in each[-3:]),
     }

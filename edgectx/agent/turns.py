@@ -78,9 +78,10 @@ def converse(
     cache.keep_common(opening[: next((at for at, t in enumerate(opening) if t >= FIRST_IMAGE_TOKEN), None)])
     history = opening
     for piece in order_of_speech(number, len(step["sizes"])):
-        prompt = history + prose[ends[piece] : ends[piece + 1]] + step["asking"]
+        history = history + prose[ends[piece] : ends[piece + 1]]
+        prompt = history + step["asking"]
         if len(prompt) + step["most"] > step["length"]:
             return
         turn = take_turn(llama, cache, prompt, step["most"])
         yield Timed(turn["ttft_s"], turn["decode_tps"])
-        history = prompt + turn["tokens"] + step["answered"]
+        history = history + step["asked"] + turn["tokens"] + step["answered"]

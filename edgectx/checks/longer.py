@@ -11,3 +11,9 @@ def holds_up(index: SampleIndex, length: int) -> bool:
     for metric in METRICS:
         metric.judge_follow_ups(index, row)
     return not (row.reasons or index.follow_ups.fatal(length))
+
+
+def at_the_baseline_s_verdict(index: SampleIndex, field: str) -> float | None:
+    """Such a figure is measured at one length, which in a gate is seldom quite the baseline's."""
+    baseline = index.plan.baseline
+    return baseline.figures[baseline.max_context].get(field) if baseline else None

@@ -25,13 +25,10 @@ def answer_room(settings: Settings) -> int:
 
 
 def cold_turn(inputs: RunInputs, dialogue: Dialogue, length: int, mark: str, start: int = 0) -> Turn:
-    """One message that fills the length, with the frames, from the prose at `start`."""
-    system, lead, room = (
-        system_prompt(inputs),
-        "".join(inputs.frame_tags) + mark,
-        inputs.settings.answer_tokens,
-    )
-    before = [message("system", system)] if system else []
+    """One message that fills the length, from the prose at `start`. The mark comes before all else."""
+    system, room = system_prompt(inputs), inputs.settings.answer_tokens
+    before = [message("system", mark + system)] if system else []
+    lead = ("" if system else mark) + "".join(inputs.frame_tags)
     free = length - len(inputs.template.conversation([*before, message("user", lead or ".")])) - room
     messages = (*before, message("user", lead + dialogue.saying(start, free - _SPARE_TOKENS)[0]))
     return Turn(messages, inputs.template.conversation(messages), room, cold=True, mark=mark)

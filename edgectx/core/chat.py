@@ -49,6 +49,8 @@ class TurnData(StepData):
     refused: NotRequired[str]
     ttft_s: float
     decode_tps: float | None
+    # Of a server: when the answer ended.
+    ended_s: NotRequired[float]
     text: str
     # The prompt's tokens by the engine's count, and those that came from its cache. None if it doesn't say.
     counted: int | None
@@ -64,8 +66,10 @@ class TurnFrames:
 
     # Before the first message of the user, with the system prompt and the frames.
     opening: Tokens
-    # Between a user's message and the answer, and between the answer and the next message.
+    # Between a user's message and its answer: while that is awaited, and once it is history.
     asking: Tokens
+    asked: Tokens
+    # Between the answer and the next message.
     answered: Tokens
 
 

@@ -60,15 +60,24 @@ class Dialogue:
                 "Give one that works in llama.cpp as --chat-template.",
             ) from error
 
+    def moves_its_opening(self, system: str | None) -> bool:
+        """True for a template that writes a message differently once it is no longer the last."""
+        said = [*([message("system", system)] if system else []), message("user", _FIRST)]
+        later = [*said, message("assistant", _ANSWER), message("user", _SECOND)]
+        return len({self._rendered(each).partition(_FIRST)[0] for each in (said, later)}) > 1
+
     def frames(self, system: str | None, images: str = "") -> TurnFrames:
         said = [message("user", _FIRST), message("assistant", _ANSWER), message("user", _SECOND)]
         chat = self._rendered([*([message("system", system)] if system else []), *said])
         opening, first, rest = chat.partition(_FIRST)
-        answered, second, asking = rest.partition(_ANSWER)[2].partition(_SECOND)
+        asked, _, rest = rest.partition(_ANSWER)
+        answered, second, asking = rest.partition(_SECOND)
         if not (first and second):
             raise InputError(
                 "the model's chat template drops earlier turns.",
                 "Give one that keeps them as --chat-template.",
             )
-        parts = (self._tokenizer.encode(part, special=True) for part in (opening + images, asking, answered))
+        parts = (
+            self._tokenizer.encode(part, special=True) for part in (opening + images, asking, asked, answered)
+        )
         return TurnFrames(with_bos(self._tokenizer, next(parts)), *parts)

@@ -1,7 +1,6 @@
 """Checks chat messages in OpenAI's form, and reads a file of them."""
 
 import base64
-import binascii
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -64,7 +63,7 @@ def _image(address: Any, place: str, folder: Path) -> Image:
         if not url.startswith("data:"):
             return read_image(user_path(url.removeprefix("file://"), folder))
         return decode_image("the data URI", base64.b64decode(url.partition(",")[2]))
-    except binascii.Error as error:
+    except ValueError as error:
         raise InputError(f"{place}: its image is not valid base64.", "Encode the image again.") from error
     except InputError as error:
         raise InputError(f"{place}: {error.cause}", error.remedy) from error

@@ -23,6 +23,7 @@ from edgectx.model.end_of_turn import unheeded_end_of_turn
 from edgectx.model.facts import Model
 from edgectx.model.memory import memory_forecast
 from edgectx.model.pieces import load_tokenizer
+from edgectx.model.sandbox import end_sandbox
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
 from edgectx.prompting.chat_prompts import ChatPrompts
@@ -258,4 +259,6 @@ def prepare_run(
     prepared = PreparedRun(model, template, workload, probers, plan)
     # A corpus that is too short is found here, and not halfway through the run.
     prepared.timed_prompt(workload.targets[-1])
+    # Where the host is the board, the memory that it gives back later would hide some of the engine's.
+    end_sandbox()
     return prepared

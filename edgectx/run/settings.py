@@ -96,8 +96,9 @@ def _check_the_checks_flags(options: Options, settings: Settings) -> None:
     if options.prompt and builders:
         name = next(filter(builders[0].claim, settings.tasks), _switch(builders[0]))
         raise InputError(f"{name} builds its own prompts.", "Leave it out, or leave out --prompt.")
-    if not any(check.stage is Stage.EACH_LENGTH for check in asked):
-        switches = (_switch(c) for c in CHECKS if c.stage is Stage.EACH_LENGTH and not c.longest_first)
+    budgeted = [check for check in CHECKS if check.stage is Stage.EACH_LENGTH and not check.longest_first]
+    if not set(budgeted) & set(asked):
+        switches = map(_switch, budgeted)
         refuse_idle(options, ["budget"], ", or ".join(switches))
     for check in CHECKS:
         # With --prompt, the question is that file's and no check's.

@@ -37,7 +37,7 @@ class _FollowUps:
 
     def _spares(self, length: int) -> bool:
         """Whether the checks that go longest first are left out here. They cost too much to fill a table."""
-        return self._waits_for_a_longer(length) or _is_settled(self._row(length))
+        return self._waits_for_a_longer(length) or bool(self._row(length).failed)
 
     def _waits_for_a_longer(self, length: int) -> bool:
         """A gate is lost once any length fails, so there the shorter ones wait for good."""
@@ -115,10 +115,13 @@ class _FollowUps:
         """It takes too long to narrow a failure down, so a run steps down to the lengths asked for."""
         if self._settings.require or not self._row(length).failed:
             return self.last(length)
-        shorter = max((each for each in self._asked if each < length), default=None)
-        if shorter is None or _is_settled(self._row(shorter)):
-            return None
-        return self._confirm(shorter) or self.last(shorter)
+        for shorter in (each for each in reversed(self._asked) if each < length):
+            # The failure may have taken away what answered for this length.
+            if action := self._at(shorter, all_checks=False):
+                return action
+            if not _is_settled(self._row(shorter)):
+                return self._confirm(shorter) or self.last(shorter)
+        return None
 
     def _narrow(self, low: int, failing: LengthResult) -> Action | int:
         """The longest length that passes the follow-ups, or what must be asked to find it."""

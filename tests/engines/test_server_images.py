@@ -87,7 +87,9 @@ def test_without_a_projector_the_server_counts_the_image(serve):
 
 @pytest.mark.planted("a spent budget leaves the cards unasked")
 def test_a_budget_never_cuts_the_vision_check_short(serve):
-    result, _ = serve({"image": ["640x480"] * 2, "budget": 0.001}, most_images=1)
+    result, _ = serve(
+        {"image": ["640x480"] * 2, "budget": 0.001, "checks": "vision,niah_single_1"}, most_images=1
+    )
     assert (result.exit_code, result.verdict.limited_by) == (1, ["vision"])
 
 

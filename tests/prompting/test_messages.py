@@ -78,6 +78,7 @@ def image(url):
         ),
         ({"role": "user", "content": [{"type": "input_audio"}]}, "can't be sent"),
         (image("https://example.com/a.png"), "fetches none"),
+        (image("data:image/png;base64,é"), "not valid base64"),
         (image("missing.png"), "cannot read the image"),
         (image("data:image/png;base64,AAAA"), "is no image"),
     ],

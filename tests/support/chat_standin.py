@@ -18,12 +18,14 @@ class ChatFaults:
     # "loses system", "fails" or "dies". A single message is always read whole.
     window: int = 10**6
     then: str = "refuses"
+    words: str = "no room"
     # It counts all that it was sent, whatever it kept; or gives no counts at all.
     counts: str = "true"
     caches: bool = True
     # From this turn on, what it has reused gives other probabilities.
     corrupt_from: int = 10**6
     logprobs: bool = True
+    begins_answers: bool = False
     seconds_a_token: float = 0.0
     seconds_a_word: float = 0.0
     # After so many requests it is so many times slower, and gives other probabilities.
@@ -64,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
         if then == "dies":
             return None
         if then in ("refuses", "fails") or server.busy >= faults.users:
-            return self._reply(400 if then == "refuses" else 500, {"error": {"message": "no room"}})
+            return self._reply(400 if then == "refuses" else 500, {"error": {"message": faults.words}})
         kept = self._kept(messages, then) if then else messages
         tokens = server.tokens(kept)
         reused = common_length(server.cache, tokens[:-1]) if faults.caches else 0
@@ -77,17 +79,21 @@ class _Handler(BaseHTTPRequestHandler):
         usage["prompt_tokens_details"] = {"cached_tokens": reused}
         with contextlib.suppress(OSError):
             self._stream(
-                request, self._answer(kept), is_bad, pace, usage if faults.counts != "none" else None
+                request,
+                "### ###" if is_bad and not faults.logprobs else self._answer(kept),
+                is_bad,
+                pace,
+                usage if faults.counts != "none" else None,
             )
         server.busy -= 1
         return None
 
     def _answer(self, messages):
         text = "\n".join(each["content"] for each in messages)
+        if "Repeat this" in text:
+            return "umo." if self.server.faults.begins_answers else "No."
         if messages[-1]["role"] == "assistant":
             return next(iter(re.findall(rf"{re.escape(messages[-1]['content'])}(.+?\.)", text)), " unknown.")
-        if "Repeat this" in text:
-            return "No."
         question = messages[-1]["content"].rpartition("\n\n")[2]
         found = (
             re.search(rf"The visitor was ({key} \w+)\.", text) for key in re.findall(r"[A-Z]\w+", question)

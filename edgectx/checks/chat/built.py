@@ -4,7 +4,6 @@ The history holds the engine's own answers, as the product's does.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 from edgectx.checks.chat.conversation import Exchange, excess
@@ -58,9 +57,10 @@ class Built:
         self._system = f"{stated}\n\n{system or wording.system}" if stated else system
         frames = dialogue.frames(self._system, images)
         self._around_a_turn = len(frames.asking) + len(frames.answered)
-        first = len(frames.opening) + 2 * _SLACK_TOKENS + dialogue.size(self._statements(FIRST_TURN))
-        turns = (2 if turn_tokens else 1) * self._cost(_SHORTEST_MESSAGE)
-        self.shortest = first + turns + max(map(self._cost_of_questions, (True, False)))
+        first = len(frames.opening) + 3 * _SLACK_TOKENS + dialogue.size(self._statements(FIRST_TURN))
+        self.shortest = (
+            first + self._cost(_SHORTEST_MESSAGE) + max(map(self._cost_of_questions, (True, False)))
+        )
 
     def _statements(self, where: str) -> str:
         statement = self._names.statement
@@ -112,37 +112,30 @@ class Built:
         return self._line(turns, said, {"fact": number, "cue": cue}, room, last=last)
 
     def _spare(self, turns: Sequence[Exchange], free: int, takes_cue: bool) -> int:
-        """What this message may take, if the questions and a shortest last turn are to follow it."""
+        """What this message may take, if the questions are to follow it."""
         # A server's own template may put more around each turn.
-        more = (excess(turns[-1]) - excess(turns[0])) // (len(turns) - 1) + 1 if len(turns) > 1 else 1
-        to_come = self._cost_of_questions(takes_cue) + self._cost(_SHORTEST_MESSAGE)
-        return free - to_come - max(0, more) * (len(self._asked) + 2)
+        more = (excess(turns[-1]) - excess(turns[0])) // (len(turns) - 1) if len(turns) > 1 else 0
+        return free - self._cost_of_questions(takes_cue) - max(0, more) * len(self._asked) - 2 * _SLACK_TOKENS
+
+    def _message_tokens(self, spare: int) -> int:
+        """What is left over goes before the last full turn, so that this is deep in the context."""
+        assert self._turn_tokens
+        left_over = spare - self._cost(self._turn_tokens)
+        return min(self._turn_tokens, left_over if left_over >= _SHORTEST_MESSAGE else spare)
 
     def next_line(self, turns: Sequence[Exchange], length: int, mark: str, takes_cue: bool) -> Line:
-        asked = sum("fact" in turn or "short" in turn for turn in turns)
+        asked = sum("fact" in turn for turn in turns)
         stated = "" if turns else self._statements(FIRST_TURN)
         lead = "" if turns else self._images + mark + (f"{stated}\n\n" if stated else "")
-        if not self._turn_tokens:
-            if not turns:
-                return self._prose(turns, _SHORTEST_MESSAGE, lead)
+        tokens = 0
+        if self._turn_tokens and not asked:
+            tokens = self._message_tokens(self._spare(turns, self._free(turns, length, lead), takes_cue))
+        if tokens >= _SHORTEST_MESSAGE or not turns:
+            return self._prose(turns, max(tokens, _SHORTEST_MESSAGE), lead)
+        if self._asked:
             return self._ask(turns, self._asked[asked], takes_cue, last=asked + 1 == len(self._asked))
-        if not asked:
-            # The last turn, with the context at its fullest, is to be nearly as large as the others.
-            spare = self._spare(turns, self._free(turns, length, lead), takes_cue)
-            spare -= max(0, self._turn_tokens * 3 // 4 - _SHORTEST_MESSAGE)
-            if not turns or spare >= _SHORTEST_MESSAGE:
-                return self._prose(turns, min(self._turn_tokens, max(spare, _SHORTEST_MESSAGE)), lead)
-        if asked < len(self._asked):
-            return self._ask(turns, self._asked[asked], takes_cue, last=False)
-        if not asked:
-            # A few tokens run other kernels than many do, and deep in a context those can be the slower.
-            line = self._prose(turns, _SHORTEST_MESSAGE)
-            return replace(line, kept=line.kept | {"short": True})
-        free = self._free(turns, length) - _SLACK_TOKENS
-        # Short answers may have left room for one more.
-        if (spare := free - self._cost(self._turn_tokens)) >= _SHORTEST_MESSAGE:
-            return self._prose(turns, min(self._turn_tokens, spare))
-        return self._prose(turns, min(self._turn_tokens, free), last=True)
+        # A few tokens run other kernels than many do, and deep in a context those can be the slower.
+        return self._prose(turns, _SHORTEST_MESSAGE, last=True)
 
     def line_of(self, turns: Sequence[Exchange], length: int) -> Line:
         return self._line(turns[:-1], turns[-1]["said"], {"cue": turns[-1].get("cue", "")}, turns[-1]["room"])

@@ -14,11 +14,11 @@ from edgectx.checks.chat.conversation import (
     size,
     turn_target,
 )
-from edgectx.checks.chat.flags import MIN_RECALL, RECALL_TOLERANCE
+from edgectx.checks.chat.flags import MAX_DRIFT, MIN_RECALL, RECALL_TOLERANCE
 from edgectx.checks.chat.judge import NAME, RECALL_FIELD, judge_conversation, judge_timings
 from edgectx.checks.chat.overflow import larger_window
 from edgectx.checks.check import Check, Prober, Stage
-from edgectx.checks.longer import holds_up
+from edgectx.checks.longer import at_the_baseline_s_verdict, holds_up
 from edgectx.core.blocks import Chart, Section
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
@@ -42,6 +42,9 @@ class _Recall(Metric):
     name, field, label, column = "recall", RECALL_FIELD, "recall in a conversation", "recall"
     unit, more_is_worse, tolerance = SCORE, False, RECALL_TOLERANCE
 
+    def in_baseline(self, index: SampleIndex, row: LengthResult) -> float | None:
+        return at_the_baseline_s_verdict(index, self.field)
+
     def may_be_absent(self, index: SampleIndex, row: LengthResult) -> bool:
         # A longer length may have answered for this one.
         return True
@@ -64,6 +67,8 @@ def _wanted(conversation: Conversation) -> list[Probe]:
     index, length = conversation.index, conversation.length
     if conversation.has_failed or not index.plan.notes[NAME]["whole"] or conversation.next_number:
         return _next_turn(conversation, TURN)
+    if conversation.died_past_the_window:
+        return []
     if not (conversation.afterwards(OVERFLOW) or larger_window(index, length)):
         return [_probe(OVERFLOW, Target(length, OVERFLOW), "past the window", TURN)]
     if conversation.afterwards(COLD_TURN):
@@ -79,7 +84,7 @@ def _conversations(index: SampleIndex, shortest: int = 0) -> Iterable[Conversati
 
 def _passes(conversation: Conversation) -> bool:
     judge_conversation(conversation, row := LengthResult(context=conversation.length))
-    return not (row.failed or _wanted(conversation))
+    return not (row.reasons or _wanted(conversation))
 
 
 def _deciding(index: SampleIndex, length: int) -> Conversation | None:
@@ -117,7 +122,7 @@ def _gaps_in_a_replay(file: Json, row: LengthResult) -> dict[str, str]:
 
 class Chat(Check):
     name, stage, kinds = NAME, Stage.EACH_LENGTH, (TURN, TURN_CONTROL, OVERFLOW, COLD_TURN)
-    metrics, limits, fields = (TURN_TTFT, _Recall()), (MAX_TURN_TTFT, MIN_RECALL), (NAME,)
+    metrics, limits, fields = (TURN_TTFT, _Recall()), (MAX_TURN_TTFT, MIN_RECALL, MAX_DRIFT), (NAME,)
     fails_as, longest_first = (NAME,), True
 
     def is_default(self, options: Any, limits: Json) -> bool:
@@ -139,6 +144,10 @@ class Chat(Check):
             # A pipe can be read only once.
             if (path := user_path(options.chat)).is_file() or not path.exists():
                 read_recordings(path)
+        if NAME not in settings.tasks and not settings.soak:
+            refuse_idle(options, [MAX_DRIFT.name], "chat in --checks, or --soak")
+        if options.min_chat_recall and (options.chat or NAME not in settings.tasks):
+            refuse_idle(options, [MIN_RECALL.name], "a built conversation: chat in --checks, and no --chat")
         if not (settings.soak or (self.is_asked(options, settings) and not options.chat)):
             refuse_idle(options, ["turn_tokens"], "a built conversation: chat in --checks, or --soak")
 

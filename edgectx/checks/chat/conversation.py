@@ -1,16 +1,17 @@
 """A conversation at one length, as far as its samples go."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import NotRequired, cast
 
 from edgectx.core.chat import COUNT_SLACK, TurnData
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
-from edgectx.core.samples import Sample, Target
+from edgectx.core.samples import FailureCause, Sample, Target
 from edgectx.metrics.timings import Timing, timing_of
 from edgectx.metrics.turn_ttft import MAX_TURN_TTFT
 
+# A server's template may put so many fewer tokens around a message and its answer.
+_SLACK_A_TURN = 4
 DURING = "during the conversation"
 
 
@@ -32,8 +33,6 @@ class Exchange(TurnData):
     # The number of the fact that it asks for, and the answer's opening words.
     fact: NotRequired[int]
     cue: NotRequired[str]
-    # Set for the short turn that stands in for the questions, where there are none.
-    short: NotRequired[bool]
 
 
 TURN = Kind[Exchange](
@@ -88,9 +87,13 @@ class Conversation:
     @cached_property
     def cut_short(self) -> Exchange | None:
         """The first turn of which the engine read less than it was sent."""
-        for before, turn in pairwise([None, *self.turns]):
-            if turn and excess(turn) < (excess(before) if before and not turn["opens"] else 0) - COUNT_SLACK:
+        usual = 0
+        for turn in self.turns:
+            # Against the highest so far, since short turns lose too little at a time to show.
+            usual = 0 if turn["opens"] else usual - _SLACK_A_TURN
+            if excess(turn) < usual - COUNT_SLACK:
                 return turn
+            usual = max(usual, excess(turn)) if not turn["opens"] else excess(turn)
         return None
 
     def _too_slow(self, sample: Sample) -> bool:
@@ -121,6 +124,12 @@ class Conversation:
         if self.is_whole or self.has_failed:
             return None
         return len(self.turns) + 1 if self.is_open else 1
+
+    @property
+    def died_past_the_window(self) -> Sample | None:
+        """Only a kill from outside is tried again. A second try would lack the conversation's cache."""
+        deaths = (s for s in self.index.follow_ups.deaths(self.length) if s.kind is OVERFLOW)
+        return next((death for death in deaths if death.death is not FailureCause.KILLED), None)
 
     def afterwards(self, kind: Kind[Exchange]) -> Exchange | None:
         """The cold reading, or the turn past the window."""

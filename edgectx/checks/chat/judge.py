@@ -41,7 +41,11 @@ def _each(turns: Sequence[Exchange]) -> list[Json]:
 def _turns_that_fit(conversation: Conversation, length: int) -> int | None:
     """Of a built conversation, if they were all of its usual size. The questions are much shorter."""
     pairs = pairwise(conversation.turns)
-    added = [b["prompt_tokens"] - a["prompt_tokens"] for a, b in pairs if "said" in b and "fact" not in a and "fact" not in b]
+    added = [
+        b["prompt_tokens"] - a["prompt_tokens"]
+        for a, b in pairs
+        if "said" in b and "fact" not in a and "fact" not in b
+    ]
     return 1 + int((length - size(conversation.turns[0])) / median_high(added)) if added else None
 
 
@@ -112,6 +116,12 @@ def _judge_against_cold(conversation: Conversation, row: LengthResult) -> None:
         "drift": found and found.distance,
     }
     row.more[NAME]["cold"] |= {"line": line, "unmeasured": None if found else unknown}
+    settings = conversation.index.settings
+    is_all_there_is = settings.checks_named and not recall.facts_of(conversation.index)
+    if not found and (is_all_there_is or MAX_DRIFT.name in settings.named):
+        row.reasons["error"] = (
+            f"chat was asked for, and the last turn can't be held against a cold one: {unknown}"
+        )
     if found and line and found.distance > line:
         row.fail(
             NAME,
@@ -132,3 +142,5 @@ def judge_conversation(conversation: Conversation, row: LengthResult) -> None:
         _judge_facts(conversation, row)
         _judge_against_cold(conversation, row)
         row.more[NAME]["overflow"] = overflow(conversation)
+        if death := conversation.died_past_the_window:
+            row.fail(death.fails_as, f"{death.detail}, {death.data['where']}")

@@ -25,9 +25,8 @@ def overflow(conversation: Conversation) -> Json | None:
         return {"outcome": name, "detail": detail}
 
     index, length = conversation.index, conversation.length
-    if deaths := [sample for sample in index.follow_ups.deaths(length) if sample.kind is OVERFLOW]:
-        again = ", though not on a second try" if conversation.afterwards(OVERFLOW) else ""
-        return outcome("dies", f"the engine dies{again}: {deaths[-1].detail}")
+    if death := conversation.died_past_the_window:
+        return outcome("dies", f"the engine dies: {death.detail}")
     if held := larger_window(index, length):
         return outcome("not_tried", f"nothing was tried, since the server holds {held} tokens")
     if (turn := conversation.afterwards(OVERFLOW)) is None:
@@ -37,11 +36,11 @@ def overflow(conversation: Conversation) -> Json | None:
     cut = excess(turn) < excess(conversation.turns[-1]) - COUNT_SLACK
     read = f" (it read {turn['counted']} of {turn['prompt_tokens']} tokens)" if cut else ""
     kept = "fact" in turn and share_given(turn["text"], facts_of(index)[turn["fact"]]["value"]) > 0
-    if turn["counted"] and not cut:
-        return outcome("answers", "the engine reads it all, so its window is larger than the length")
     # A model that missed a name of the system prompt before may only have missed another.
     if "fact" in turn and not kept and by_place(conversation).get(SYSTEM) == 1:
         return outcome("loses_system_prompt", f"the engine answers, and loses the system prompt{read}")
+    if turn["counted"] and not cut:
+        return outcome("answers", "the engine answers, and counts all of the prompt")
     keeps = ", and keeps the system prompt" if kept else ""
     if cut:
         return outcome("drops_turns", f"the engine drops old turns{read}{keeps}")

@@ -1,11 +1,11 @@
 """Slots: a length passes only if each of so many users gets all of it at once, within the limits."""
 
 from collections.abc import Iterable, Sequence
-from statistics import median
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from edgectx.checks.check import Check, Prober, Stage
-from edgectx.checks.longer import holds_up
+from edgectx.checks.longer import at_the_baseline_s_verdict, holds_up
 from edgectx.core.blocks import Section, Table
 from edgectx.core.chat import COUNT_SLACK
 from edgectx.core.index import SampleIndex
@@ -20,7 +20,7 @@ from edgectx.metrics import decode, ttft
 from edgectx.metrics.metric import SECONDS, Metric
 from edgectx.metrics.timings import Timing, timing_of
 from edgectx.util.cells import cell, rate
-from edgectx.util.units import format_time
+from edgectx.util.units import counted, format_time
 
 if TYPE_CHECKING:
     from edgectx.checks.inputs import RunInputs
@@ -45,6 +45,13 @@ class _BusyTtft(Metric):
 
     def worst_tolerated(self, before: float, tolerance: float) -> float:
         return ttft.METRIC.worst_tolerated(before, tolerance)
+
+    def in_baseline(self, index: SampleIndex, row: LengthResult) -> float | None:
+        """Scaled to this length by whichever allows more: in proportion, or by the square."""
+        if not (index.plan.baseline and (then := at_the_baseline_s_verdict(index, self.field))):
+            return None
+        ratio = row.context / index.plan.baseline.max_context
+        return then * max(ratio, ratio**2)
 
     def may_be_absent(self, index: SampleIndex, row: LengthResult) -> bool:
         # A longer length may have answered for this one.
@@ -71,12 +78,19 @@ def _judge(index: SampleIndex, timing: Timing[UsersData], row: LengthResult) -> 
     served, busy = [user for user in users if not _not_served(user)], f"with {len(users)} users at once"
     ttft_s = max((user["ttft_s"] for user in served), default=None)
     rates = [user["decode_tps"] for user in served if user["decode_tps"]]
-    decode_tps = median(rates) if rates else None
-    slots = next((load["effective"].get("slots") for load in index.everywhere(LOAD)), None)
-    figures = {"users": len(users), "served": len(served), "server_slots": slots}
+    decode_tps = min(rates, default=None)
+    loads = (s.data for s in index.follow_ups.samples if s.kind is LOAD and s.allocated == row.context)
+    effective: Json = next((load["effective"] for load in loads if "effective" in load), {})
+    slots, held = effective.get("slots"), effective.get("context")
+    figures = {"users": len(users), "served": len(served), "server_slots": slots, "slot_context": held}
     row.enter(NAME, figures | {"ttft_s": ttft_s, "decode_tps": decode_tps})
     if reason := next(filter(None, map(_not_served, users)), None):
         row.fail(NAME, f"{busy} {reason}; {_SHARE_OUT}")
+        return
+    if slots and slots < len(users):
+        row.fail(
+            NAME, f"the server has {counted(slots, 'slot')} for {len(users)} users, who wait for each other"
+        )
         return
     row.enter(_BUSY_TTFT.field, ttft_s)
     for metric, value in ((ttft.METRIC, ttft_s), (decode.METRIC, decode_tps)):
@@ -141,9 +155,15 @@ class Slots(Check):
 
     def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
         timing = _standing(index, _answered_for_at(index, row.context) or row.context)
-        if timing and not all(user.get("counted") for user in timing.data["users"]):
-            return {NAME: "the server gives no count to show that it reads each user's whole prompt"}
-        return {}
+        users, gaps = timing.data["users"] if timing else [], {}
+        if not all(user.get("counted") for user in users):
+            gaps[NAME] = "the server gives no count to show that it reads each user's whole prompt"
+        spans = sorted((user["ttft_s"], user["ended_s"]) for user in users if "refused" not in user)
+        if spans and not any(later[0] < earlier[1] for earlier, later in combinations(spans, 2)):
+            gaps["users at once"] = (
+                "the server answered them one by one, so memory and decoding are those of one"
+            )
+        return gaps
 
     def remarks(self, row: LengthResult) -> Iterable[str]:
         if (slots := row.get(NAME)) and slots["ttft_s"]:
@@ -154,9 +174,10 @@ class Slots(Check):
             {"each user has": str(row.context), "users served": f"{slots['served']} of {slots['users']}"}
             | {
                 "server's slots": cell(slots["server_slots"]),
+                "a slot holds": cell(slots["slot_context"]),
                 "slowest TTFT": cell(slots["ttft_s"], format_time),
             }
-            | {"tok/s each": rate(slots["decode_tps"])}
+            | {"slowest tok/s": rate(slots["decode_tps"])}
             for row in result.lengths
             if (slots := row.get(NAME))
         ]

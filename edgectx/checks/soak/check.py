@@ -3,18 +3,26 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from edgectx.checks.chat.flags import MAX_DRIFT
 from edgectx.checks.check import Check, Prober, Stage
-from edgectx.checks.longer import holds_up
+from edgectx.checks.longer import at_the_baseline_s_verdict, holds_up
 from edgectx.checks.soak import report
 from edgectx.checks.soak.flags import GROWTH_TOLERANCE, MAX_SLOWDOWN, SLOWDOWN_TOLERANCE
-from edgectx.checks.soak.judge import GROWTH_FIELD, NAME, SLOWDOWN_FIELD, faults_of_any_length, judge_soak
+from edgectx.checks.soak.judge import (
+    GROWTH_FIELD,
+    NAME,
+    SLOWDOWN_FIELD,
+    change_of_answer,
+    faults_of_any_length,
+    judge_soak,
+)
 from edgectx.checks.soak.soak import BEFORE, KINDS, ROUND, Soak
 from edgectx.core.blocks import Chart, Section
 from edgectx.core.index import SampleIndex
 from edgectx.core.plan import Plan
 from edgectx.core.requests import Probe
 from edgectx.core.results import LengthResult, Result
-from edgectx.core.samples import Target
+from edgectx.core.samples import Target, Unmeasured
 from edgectx.core.settings import Settings
 from edgectx.metrics.metric import Metric, Unit
 from edgectx.util.units import KIB, counted, format_size
@@ -25,9 +33,7 @@ if TYPE_CHECKING:
 
 class _OfTheSoak(Metric):
     def in_baseline(self, index: SampleIndex, row: LengthResult) -> float | None:
-        """The baseline was soaked at its own verdict, which may be another length."""
-        baseline = index.plan.baseline
-        return baseline.figures[baseline.max_context].get(self.field) if baseline and row.get(NAME) else None
+        return at_the_baseline_s_verdict(index, self.field) if row.get(NAME) else None
 
     def may_be_absent(self, index: SampleIndex, row: LengthResult) -> bool:
         return False
@@ -55,7 +61,7 @@ def _passes(soak: Soak) -> bool:
 
 class SoakCheck(Check):
     name, stage, kinds, selectable, switch = NAME, Stage.LAST, KINDS, False, "--soak"
-    metrics, limits, fields = (_Growth(), _Slowdown()), (MAX_SLOWDOWN,), (NAME,)
+    metrics, limits, fields = (_Growth(), _Slowdown()), (MAX_SLOWDOWN, MAX_DRIFT), (NAME,)
     fails_as = (NAME, "leak", "slowdown", "drift")
 
     def is_asked(self, options: Any, settings: Settings) -> bool:
@@ -99,8 +105,14 @@ class SoakCheck(Check):
             row.fail(NAME, f"two turns of a soak need {shortest} tokens")
 
     def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
-        unseen = row.get(NAME) and row.get(GROWTH_FIELD) is None
-        return {"leak": row.unmeasured[GROWTH_FIELD]} if unseen else {}
+        gaps = (
+            {"leak": row.unmeasured[GROWTH_FIELD]} if row.get(NAME) and row.get(GROWTH_FIELD) is None else {}
+        )
+        if isinstance(moved := change_of_answer(Soak(index, row.context)), Unmeasured):
+            gaps["drift"] = moved.reason
+        if index.plan.notes[NAME]["rewrites"]:
+            gaps["rereading"] = "the chat template rewrites earlier turns, and the agent's soak does not"
+        return gaps
 
     def shorten(self, result: Result, unchecked: dict[str, str]) -> dict[str, str]:
         judged = any((row.get(NAME) or {}).get("prompt_cache") for row in result.lengths)

@@ -6,9 +6,10 @@ from edgectx.checks.chat.flags import MAX_DRIFT
 from edgectx.checks.drift import drift
 from edgectx.checks.longer import holds_up
 from edgectx.checks.soak.flags import MAX_SLOWDOWN
-from edgectx.checks.soak.soak import AFTER, BEFORE, FULL, Round, Soak
+from edgectx.checks.soak.soak import AFTER, AGAIN, BEFORE, FULL, Round, Soak
 from edgectx.core.results import LengthResult
 from edgectx.core.sample_data import Json
+from edgectx.core.samples import Unmeasured
 from edgectx.metrics import ttft
 from edgectx.metrics.free import MIN_FREE
 from edgectx.metrics.memory import MAX_MEMORY
@@ -16,6 +17,8 @@ from edgectx.metrics.timings import timing_of
 from edgectx.util.units import counted, format_size, format_wait
 
 NAME, GROWTH_FIELD, SLOWDOWN_FIELD = "soak", "growth_bytes_per_request", "slowdown"
+# Further into an answer, a near tie may part two sound ones.
+_OPENING_CHARACTERS = 12
 
 
 def _room(soak: Soak) -> tuple[int, str, str] | None:
@@ -70,11 +73,23 @@ def faults_of_any_length(soak: Soak) -> Iterator[tuple[str, str]]:
         fell = f"{after}, {slower.metric.label} has gone from {words(slower.start)} to {words(slower.end)}"
         limit = f"{slower.share:.0%} of the speed is lost, over the limit of {MAX_SLOWDOWN.of(settings):.0%}"
         yield "slowdown", soak.timing(-1).with_cause(f"{fell}{_heat(soak)}: {limit}")
-    first, last = soak.turn(BEFORE), soak.turn(AFTER)
-    found = first and last and drift(first, last)
-    if found and found.distance > (line := found.line(MAX_DRIFT.of(settings))):
-        moved = f"it has moved by {found.distance:.2f} nats, over the limit of {line:.2f}"
+    if isinstance(moved := change_of_answer(soak), str):
         yield "drift", f"{after}, the same prompt gets another answer: {moved}"
+
+
+def change_of_answer(soak: Soak) -> str | Unmeasured | None:
+    """How the answer to one prompt has changed through the soak, if it has by more than rounding can."""
+    first, again, last = map(soak.turn, (BEFORE, AGAIN, AFTER))
+    if not (first and last):
+        return None
+    if found := drift(first, last):
+        line = found.line(MAX_DRIFT.of(soak.index.settings))
+        moved = f"it has moved by {found.distance:.2f} nats, over the limit of {line:.2f}"
+        return moved if found.distance > line else None
+    if not again or again["text"] != first["text"]:
+        return Unmeasured("the server gives no probabilities, and does not repeat its answers")
+    was, now = (each["text"].strip()[:_OPENING_CHARACTERS] for each in (first, last))
+    return None if was == now else f"it began {was!r} twice, and now begins {now!r}"
 
 
 def _full_prompt_cache(soak: Soak) -> Iterator[tuple[str, str]]:
@@ -144,13 +159,15 @@ def judge_soak(soak: Soak, row: LengthResult) -> None:
     if death := soak.death:
         row.fail(death.fails_as, f"{death.detail}, {after}, after {counted(soak.requests, 'request')}")
     if soak.refused:
-        row.fail(NAME, f"a request is refused {after} ({soak.refused})")
+        row.fail(NAME, f"a request fails {after} ({soak.refused})")
     if soak.breach:
         number, metric, value = soak.breach
         reason = metric.beyond_words(value, metric.limit_in(settings), f", {after}{_heat(soak)},")
         row.fail(metric.name, soak.timing(number).with_cause(reason))
     limit_s = ttft.MAX_TTFT.of(settings)
-    if (full := soak.turn(FULL)) and limit_s:
+    if isinstance(moved := change_of_answer(soak), Unmeasured) and MAX_DRIFT.name in settings.named:
+        row.reasons["error"] = f"--max-drift is set, and {moved.reason}"
+    if (full := soak.turn(FULL)) and limit_s and not soak.next_kind:
         if full["ttft_s"] > limit_s:
             reason = ttft.METRIC.beyond_words(full["ttft_s"], limit_s, f", at the soak's end{_heat(soak)},")
             row.fail(ttft.METRIC.name, timing_of(soak.index, FULL, full).with_cause(reason))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from edgectx.checks.check import Prober
 from edgectx.checks.drift import LISTED, tokens_of
 from edgectx.checks.inputs import RunInputs
-from edgectx.checks.soak.soak import AFTER, BEFORE, ROUND, Soak
+from edgectx.checks.soak.soak import AFTER, AGAIN, BEFORE, ROUND, Soak
 from edgectx.checks.talk import answer_room, cold_turn, open_dialogue, system_prompt
 from edgectx.core.chat import SoakRound, Turn, message
-from edgectx.core.plan import Plan
+from edgectx.core.plan import Capability, Plan
 from edgectx.core.requests import Probe, StepContext
 from edgectx.core.sample_data import Json
 from edgectx.util.errors import InputError
@@ -56,11 +56,10 @@ class SoakProber(Prober):
             number = sum(each["conversations"] for each in soak.rounds)
             sent = replace(self._round, number=number, seconds=soak.next_round_s or 0, length=length)
             data = engine.soak(context.step, sent)
-        elif probe.kind in (BEFORE, AFTER):
+        elif probe.kind in (BEFORE, AGAIN, AFTER):
             data = engine.take_turn(context.step, self._short_turn(soak, probe.kind is AFTER))
         else:
-            # No conversation of the soak has begun with this mark.
-            mark = engine.conversation_mark() or "0. "
+            mark = engine.conversation_mark() or f"{len(soak.samples)}. "
             data = engine.take_turn(context.step, cold_turn(self._inputs, self._dialogue, length, mark))
         return data | ({"where": "during the soak"} if "death" in data else {})
 
@@ -68,7 +67,10 @@ class SoakProber(Prober):
         return _Request(self, probe)
 
     def amend(self, plan: Plan) -> Plan:
-        return replace(plan, notes=plan.notes | {"soak": {"shortest": self._shortest}})
+        # Only an engine that takes tokens has its turns joined without the template.
+        moves = plan.can(Capability.LOGITS) and self._dialogue.moves_its_opening(self._round.system)
+        note = {"shortest": self._shortest, "rewrites": moves}
+        return replace(plan, notes=plan.notes | {"soak": note})
 
     def describe(self) -> dict[str, Json]:
         return {"soak": {"turn_tokens": self._inputs.settings.turn_tokens}}

@@ -28,6 +28,12 @@ _STEADY_S = 30.0
 # An allocator takes memory in pieces of this size. The system's available memory moves with every process.
 _NOISE_BYTES, _SYSTEM_NOISE_BYTES = MIB, 32 * MIB
 _DURING = "during the soak"
+_SPEEDS = {
+    "decode_tps": decode.METRIC,
+    "turn_ttft_s": TURN_TTFT,
+    "early_decode_tps": decode.METRIC,
+    "early_ttft_s": TURN_TTFT,
+}
 
 
 class Round(StepData):
@@ -40,6 +46,9 @@ class Round(StepData):
     worst_ttft_s: float | None
     decode_tps: float | None
     late_decode_tps: float | None
+    # The best of the round's first few turns.
+    early_ttft_s: float | None
+    early_decode_tps: float | None
     # Of llama-server's cache of earlier prompts: `bytes` and `limit_bytes`.
     prompt_cache: NotRequired[Json | None]
     trace: list[list[float | None]]
@@ -48,9 +57,11 @@ class Round(StepData):
 ROUND = Kind[Round]("soak", "soaking", follow_up=True, during=_DURING)
 # One short prompt before and after the rounds; and at the very end, one that fills the length.
 BEFORE = Kind[TurnData]("soak_before", "soaking", follow_up=True, during=_DURING)
+# Of a server that gives no probabilities: whether it repeats itself word for word.
+AGAIN = Kind[TurnData]("soak_again", "soaking", follow_up=True, during=_DURING)
 AFTER = Kind[TurnData]("soak_after", "soaking", follow_up=True, during=_DURING)
 FULL = Kind[TurnData]("soak_full", "timing a cold prompt after the soak", follow_up=True, during=_DURING)
-KINDS = (ROUND, BEFORE, AFTER, FULL)
+KINDS = (ROUND, BEFORE, AGAIN, AFTER, FULL)
 
 
 @dataclass(frozen=True)
@@ -64,7 +75,7 @@ class Slowdown:
 def _slowdown(first: Sequence[Round], last: Sequence[Round]) -> Slowdown | None:
     """The best round of each: other work can only slow a round, and heat slows them all."""
     found = []
-    for metric, name in ((decode.METRIC, "decode_tps"), (TURN_TTFT, "turn_ttft_s")):
+    for name, metric in _SPEEDS.items():
         best = min if metric.more_is_worse else max
         start, end = (
             best(filter(None, (cast(Json, e)[name] for e in part)), default=0.0) for part in (first, last)
@@ -102,7 +113,9 @@ class Soak:
         self.requests = sum(each["requests"] for each in self.rounds)
 
     def turn(self, kind: Kind[TurnData]) -> TurnData | None:
-        return next((cast(TurnData, sample.data) for sample in self._answered if sample.kind is kind), None)
+        return next(
+            (cast(TurnData, sample.data) for sample in self._answered[::-1] if sample.kind is kind), None
+        )
 
     @property
     def death(self) -> Sample | None:
@@ -149,7 +162,8 @@ class Soak:
     @cached_property
     def slowdown(self) -> Slowdown | None:
         later = self.rounds[len(self._start) :]
-        return _slowdown(self._start, _lasting(later[::-1], min(_STEADY_S, self._asked_s)))
+        last = max(_lasting(later[::-1], min(_STEADY_S, self._asked_s)), later[-2:], key=len)
+        return _slowdown(self._start, last)
 
     def _is_over_the_limit(self, slowdown: Slowdown | None) -> bool:
         return bool(slowdown and slowdown.share > MAX_SLOWDOWN.of(self.index.settings))
@@ -206,14 +220,25 @@ class Soak:
         return min(asked_s / _ROUNDS, max(_FIRST_ROUND_S, self.seconds / 2))
 
     @property
+    def _needs_a_cold_timing(self) -> bool:
+        """One that was disturbed, and would fail the soak, is taken once more."""
+        limit_s, full = ttft.MAX_TTFT.of(self.index.settings), self.turn(FULL)
+        if not (limit_s and full):
+            return bool(limit_s)
+        is_first = sum(sample.kind is FULL for sample in self.samples) == 1
+        return is_first and full["ttft_s"] > limit_s and timing_of(self.index, FULL, full).disturbed
+
+    @property
     def next_kind(self) -> Kind[Round] | Kind[TurnData] | None:
         if self.death or self.refused or self.breach:
             return None
         kind: Kind[Round] | Kind[TurnData] | None = None
-        if self.next_round_s is not None:
+        if (before := self.turn(BEFORE)) and "places" not in before and not self.turn(AGAIN):
+            kind = AGAIN
+        elif self.next_round_s is not None:
             kind = ROUND
         elif not self.turn(AFTER):
             kind = AFTER
-        elif ttft.MAX_TTFT.of(self.index.settings) and not self.turn(FULL):
+        elif self._needs_a_cold_timing:
             kind = FULL
         return kind if self.is_open or kind is None else BEFORE

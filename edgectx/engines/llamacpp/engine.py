@@ -212,6 +212,7 @@ class AgentEngine(Engine):
                 "prose": self._quote_tokens(tuple(chain.from_iterable(soak.said_tokens))),
                 "sizes": list(map(len, soak.said_tokens)),
                 "asking": soak.frames.asking,
+                "asked": soak.frames.asked,
                 "answered": soak.frames.answered,
                 "most": soak.answer_tokens,
                 "length": soak.length,

@@ -28,7 +28,7 @@ from edgectx.engines.server.conversation import Conversation
 from edgectx.engines.server.dialects.registry import DIALECTS
 from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.questions import ask_whole
-from edgectx.engines.server.reply import Reply
+from edgectx.engines.server.reply import Ending, Reply
 from edgectx.engines.server.serverlog import prompt_cache_state
 from edgectx.engines.server.startup import Startup
 from edgectx.engines.server.supervisor import JobDiedError, supervisor_sha256
@@ -295,15 +295,33 @@ class ServerEngine(Engine):
         is_new = self._server.start and not self._client.dialect.needs_a_mark(True)
         return "" if is_new else new_mark()
 
-    def take_turn(self, step: Step, turn: Turn) -> Json:
-        # The server has read this turn for a host that has gone, so it can no longer be timed.
-        if self._server_host and self._server_host.board.job.outcome(f"{step.id}-watch"):
+    def _timed_turns(self, step: Step, work: Callable[[], Json]) -> Json:
+        server_host = self._server_host
+        # The server has read them for a host that has gone, so they can no longer be timed.
+        if server_host and server_host.board.job.outcome(f"{step.id}-watch"):
             return failures.link_dropped()
-        return self._do(step, lambda: self._with_census(step, lambda: turns.take_turn(self._talk, turn)))
+
+        def watched() -> Json:
+            data = self._with_census(step, work)
+            refusal = next((each["refused"] for each in data.get("users", [data]) if "refused" in each), None)
+            if refusal and server_host and server_host.supervisor.step("look")["lost"]:
+                # One of its processes has gone, so this was a death in other words.
+                raise NoAnswerError(
+                    Reply(status=500, ending=Ending.WHOLE, error="a process of the server ended")
+                )
+            return data
+
+        data = self._do(step, watched)
+        # Not even the short request after a refusal was taken, so a second try is in order.
+        return (
+            data | {"death": FailureCause.CRASH.value} if data.get("death") == FailureCause.REFUSED else data
+        )
+
+    def take_turn(self, step: Step, turn: Turn) -> Json:
+        return self._timed_turns(step, lambda: turns.take_turn(self._talk, turn))
 
     def take_turns_at_once(self, step: Step, users: Sequence[Turn]) -> Json:
-        work = functools.partial(turns.take_turns_at_once, self._talk, users)
-        return self._do(step, lambda: self._with_census(step, work))
+        return self._timed_turns(step, lambda: turns.take_turns_at_once(self._talk, users))
 
     def _soak_conversation(self, soak: SoakRound, number: int) -> Iterator[Timed]:
         """A link that drops costs a soak one conversation. The server has lived on."""

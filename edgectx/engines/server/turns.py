@@ -1,5 +1,6 @@
 """Turns of a conversation with a server, which is left to keep its cache as it does in the product."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,10 +16,14 @@ from edgectx.engines.server.timing import decode_tps
 
 # The server's template may put a few more tokens around a turn than the model's own.
 _SPARE_TOKENS = 32
+# A front such as Ollama says so when the process behind it dies, and starts another.
+_OF_A_CRASH = re.compile(
+    r"terminated|segmentation|signal|crash|killed|exit status|unexpected|\bEOF\b", re.IGNORECASE
+)
 
 
 class RefusedError(Exception):
-    """A server turned a request of a soak away."""
+    """A server turned a request of a soak away, or a part of it."""
 
 
 def _refusal(reply: Reply, any_error: bool) -> str | None:
@@ -26,7 +31,8 @@ def _refusal(reply: Reply, any_error: bool) -> str | None:
     status = reply.status or 0
     is_error = bool(reply.error) or status >= 400
     is_refusal = any_error or 400 <= status < 500 or NoAnswerError(reply).refused_for_length
-    if not (is_error and is_refusal) or deaths.failed_allocation(reply.error or ""):
+    said = reply.error or ""
+    if not (is_error and is_refusal) or deaths.failed_allocation(said) or _OF_A_CRASH.search(said):
         return None
     return f"HTTP {status}" + (f": {reply.error.rstrip('.')}" if reply.error else "")
 
@@ -39,6 +45,7 @@ def _measured(talk: Conversation, turn: Turn, reply: Reply, sent: int) -> Json:
         "ttft_s": reply.first_token_s,
         "decode_tps": None if turn.listed else decode_tps(reply, talk.template.tokenizer),
         "text": talk.within_room(reply.text.removeprefix(turn.cue), turn.answer_tokens),
+        "ended_s": reply.elapsed_s,
         "counted": counted,
         "reused": reply.cached_tokens,
     }
@@ -52,8 +59,8 @@ def take_turn(talk: Conversation, turn: Turn) -> Json:
     try:
         reply = client.converse(turn)
     except NoAnswerError as fault:
-        if turn.listed and _refusal(fault.reply, any_error=True):
-            # It may only be the log-probabilities that it won't give.
+        is_unknown_field = fault.reply.status in (400, 422) or "logprobs" in (fault.reply.error or "")
+        if turn.listed and is_unknown_field:
             return take_turn(talk, replace(turn, listed=0))
         if not (words := _refusal(fault.reply, turn.overflows)):
             raise
@@ -64,7 +71,12 @@ def take_turn(talk: Conversation, turn: Turn) -> Json:
     if turn.recorded and talk.calibration.takes_cue:
         # In the product the answer is in the cache when the next turn comes.
         held = replace(turn, cue=turn.recorded, answer_tokens=1)
-        _measured(talk, held, client.converse(held), len(turn.prompt) + len(turn.forced))
+        try:
+            _measured(talk, held, client.converse(held), len(turn.prompt) + len(turn.forced))
+        except NoAnswerError as fault:
+            # The next turn is longer, and will be refused in its place.
+            if not _refusal(fault.reply, any_error=False):
+                raise
     return data
 
 
@@ -87,6 +99,7 @@ def converse(talk: Conversation, soak: SoakRound, number: int) -> Iterator[Timed
     frames, tokenizer, mark = soak.frames, talk.template.tokenizer, new_mark()
     messages = [message("system", soak.system)] if soak.system else []
     size, lead = len(frames.opening) + len(tokenizer.encode(mark)), soak.images + mark
+    counted = 0
     for piece in order_of_speech(number, len(soak.said)):
         size += len(soak.said_tokens[piece]) + len(frames.asking)
         if size + soak.answer_tokens + _SPARE_TOKENS > soak.length:
@@ -99,8 +112,13 @@ def converse(talk: Conversation, soak: SoakRound, number: int) -> Iterator[Timed
             if words := _refusal(fault.reply, any_error=False):
                 raise RefusedError(f"at {size} tokens, {words}") from fault
             raise
+        if data["counted"] and data["counted"] < counted + len(soak.said_tokens[piece]) / 2:
+            raise RefusedError(
+                f"the server drops old turns: it reads {data['counted']} of about {size} tokens"
+            )
+        counted = data["counted"] or 0
         yield Timed(data["ttft_s"], data["decode_tps"])
         answer = talk.template.as_text(data["text"])
         messages.append(message("assistant", answer))
-        size = max(size, data["counted"] or 0) + len(tokenizer.encode(answer)) + len(frames.answered)
+        size = max(size, counted) + len(tokenizer.encode(answer)) + len(frames.answered)
         lead = ""

@@ -131,7 +131,7 @@ class _Board:
         short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": ()}
         loss = self._loss.flags(candidate) if self._loss.in_probes else {}
         try:
-            result = self._measure(Options, candidate, "probe", **short, **_NO_LIMITS, **_NO_CHECKS | loss)
+            result = self._measure(Options, candidate, "probe", **short | _NO_CHECKS | _NO_LIMITS | loss)
         except ImagesDoNotFitError as error:
             return _ruled_out(candidate, error)
         assert result.run_id

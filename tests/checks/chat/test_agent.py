@@ -34,6 +34,7 @@ def test_a_whole_check_costs_little_more_than_one_prefill_beside_the_cold_readin
     assert min(b["prompt_tokens"] - b["reused_tokens"] for b in chat["each"][-3:]) < 128
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arch", "template", "causes"),
     [
@@ -51,6 +52,7 @@ def test_the_result_says_why_history_is_read_again(on_the_agent, tmp_path, arch,
     assert chat["reread_tokens"] > (500 if arch == "llama" else 1000)
 
 
+@pytest.mark.slow
 @pytest.mark.planted("an engine dies in a conversation at half of its context")
 def test_a_death_at_half_the_context_fails_as_a_crash(on_the_agent, tmp_path):
     python = faulty_python(tmp_path, COUNTED + "if len(kept) > 3 and at > length / 2: die(signal.SIGSEGV)")
@@ -59,6 +61,7 @@ def test_a_death_at_half_the_context_fails_as_a_crash(on_the_agent, tmp_path):
     assert "of a conversation, at" in result.lengths[-1].reasons["crash"]
 
 
+@pytest.mark.slow
 @pytest.mark.planted("memory passes its limit only in a conversation")
 def test_a_longer_conversation_that_breaks_the_memory_limit_answers_for_no_shorter_one(
     on_the_agent, tmp_path
@@ -69,6 +72,7 @@ def test_a_longer_conversation_that_breaks_the_memory_limit_answers_for_no_short
     assert "during the conversation" in result.lengths[0].reasons["memory"]
 
 
+@pytest.mark.slow
 def test_a_long_system_prompt_from_a_file_is_read_once(on_the_agent, tmp_path):
     (file := tmp_path / "system.txt").write_text("to the visitor of the\r\n" * 40, encoding="utf-16")
     result = on_the_agent(system_file=file)
@@ -84,6 +88,7 @@ def recorded(turns, words=20):
     return [{"role": role, "content": text.strip()} for pair in said for role, text in pair]
 
 
+@pytest.mark.slow
 def test_a_recorded_answer_stands_in_the_cache_so_that_even_a_state_rereads_nothing(on_the_agent, tmp_path):
     (file := tmp_path / "chat.json").write_text(json.dumps(recorded(4)))
     result = on_the_agent(model=write_tiny(tmp_path / "m.gguf", "lfm2"), chat=file)
@@ -111,6 +116,7 @@ def test_a_template_s_refusal_names_the_message(on_the_agent, tmp_path):
         on_the_agent(model=write_tiny(tmp_path / "m.gguf", template=strict), chat=file)
 
 
+@pytest.mark.slow
 def test_tools_and_their_calls_go_through_the_template_and_a_control_token_stays_text(on_the_agent, tmp_path):
     calls = "{% for c in message.tool_calls or () %}{{ c.function.arguments.pump }}{% endfor %}"
     template = "{{ tools | tojson if tools }}" + CHATML.replace("<|im_end|>", calls + "<|im_end|>")
@@ -157,6 +163,7 @@ def test_a_leak_fails_every_length_with_its_rate_and_when_the_limit_is_reached(o
     assert "reaches the limit of 2048.0 MiB in about" in sentence(result)
 
 
+@pytest.mark.slow
 def test_growth_that_levels_off_is_judged_at_its_ceiling(on_the_agent, tmp_path):
     fault = COUNTED + 'if outputs and size > 1 and 8 < len(kept) < 24: kept.append(b"x" * 16 * 2**20)'
     python = str(faulty_python(tmp_path, fault))
@@ -165,6 +172,7 @@ def test_growth_that_levels_off_is_judged_at_its_ceiling(on_the_agent, tmp_path)
     assert "during the soak" in over.lengths[-1].reasons["memory"]
 
 
+@pytest.mark.slow
 @pytest.mark.planted("an engine crashes once, after many requests")
 def test_one_crash_fails_a_soak(on_the_agent, tmp_path):
     python = faulty_python(tmp_path, COUNTED + "if len(kept) > 12 and once(): die(signal.SIGSEGV)")
@@ -172,12 +180,40 @@ def test_one_crash_fails_a_soak(on_the_agent, tmp_path):
     assert (result.exit_code, result.verdict.limited_by) == (1, ["crash"])
 
 
+@pytest.mark.slow
+@pytest.mark.planted("a soak breaks the memory limit at the verdict, and a shorter length passes untried")
+def test_after_a_failed_soak_a_shorter_length_gets_its_own_conversation_and_soak(on_the_agent, tmp_path):
+    fault = COUNTED + 'if length == 1024 and len(kept) == 12: kept.append(b"x" * 200 * 2**20)'
+    options = {"lengths": "768,1k", "max_turn_ttft": "1m", "max_memory": "200MiB", "soak": "0.1s"}
+    result = on_the_agent(**SOAK | options, python=str(faulty_python(tmp_path, fault)))
+    assert (result.verdict.max_context, result.verdict.limited_by) == (768, ["memory"])
+    assert result.lengths[0].get("soak")
+    assert "each" in result.lengths[0].get("chat")
+
+
+@pytest.mark.slow
+def test_a_soak_rereads_where_the_template_takes_a_thought_out_of_the_history(on_the_agent, tmp_path):
+    costs = []
+    for ending in ("", "<think></think>"):
+        template = CHATML.replace("assistant\n{% endif %}", f"assistant\n{ending}{{% endif %}}")
+        on_the_agent(
+            **SOAK | {"soak": "0.1s"},
+            model=write_tiny(tmp_path / f"{len(ending)}.gguf", "lfm2", template=template),
+        )
+        last = [each.data for each in find_record("latest").samples if each.kind == "soak"][-1]
+        costs.append(last["evaluated"] / last["conversations"])
+    assert costs[1] > 2 * costs[0]
+
+
 def test_a_flag_that_would_do_nothing_is_refused(on_the_agent):
     for options, cause in (
         ({"slots": 2}, "--slots is for a profile's"),
         ({"checks": "none", "turn_tokens": 64}, "--turn-tokens needs"),
         ({"checks": "none", "max_slowdown": 0.5}, "--max-slowdown needs --soak"),
-        ({"lengths": "256"}, "a conversation needs"),
+        ({"checks": "none", "max_drift": 0.5}, "--max-drift needs"),
+        ({"checks": "none", "max_turn_ttft": "1s", "min_chat_recall": 0.5}, "--min-chat-recall needs"),
+        ({"budget": "1m"}, "--budget needs"),
+        ({"lengths": "256", "min_chat_recall": 0.5}, "a conversation needs"),
     ):
         with pytest.raises(InputError, match=cause):
             on_the_agent(**options)
