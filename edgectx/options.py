@@ -18,7 +18,7 @@ class BoardOptions:
     """Which board, and how to reach it. None leaves a value to the board's profile, or the default."""
 
     board: FilePath = flag(_BOARD, "BOARD", "local, an address, a profile's path or name.", "local")
-    address: str | None = flag(_BOARD, "ADDRESS", "Point the profile at ssh://user@host or serial:///dev/...")
+    address: str | None = flag(_BOARD, "ADDRESS", "Point the profile at an ssh://, adb:// or serial:// one.")
     board_name: str | None = flag(_BOARD, "NAME", "What to call the board in reports and history.")
     user: str | None = flag(_BOARD, "NAME", "Who to log in as, where the address doesn't say.")
     identity: FilePath | None = flag(_BOARD, "FILE", "The SSH private key.")

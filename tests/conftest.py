@@ -6,6 +6,8 @@ import psutil
 import pytest
 from hypothesis import settings
 
+from tests.support.adb_relay import AdbRelay
+from tests.support.adbd import adb_board
 from tests.support.console import Console
 from tests.support.relay import Relay
 from tests.support.sshd import SshServer
@@ -85,6 +87,23 @@ def start_console(tmp_path):
         yield lambda *shell, **options: stack.enter_context(
             contextlib.closing(Console(tmp_path / "console", *shell, **options))
         )
+
+
+@pytest.fixture
+def adbd(tmp_path, monkeypatch):
+    """Nothing may speak adb without it: it moves the test into a private network."""
+    for name in ("ANDROID_ADB_SERVER_HOST", "ANDROID_ADB_SERVER_PORT"):
+        monkeypatch.delenv(name, raising=False)
+    # Or adbutils would start a server of its own, if the board's had died.
+    monkeypatch.setenv("ADBUTILS_ADB_PATH", "/bin/false")
+    with adb_board(tmp_path / "adb") as board:
+        yield board
+
+
+@pytest.fixture
+def adb_relay(adbd):
+    with contextlib.ExitStack() as stack:
+        yield lambda *manner: stack.enter_context(contextlib.closing(AdbRelay(*manner)))
 
 
 @pytest.fixture

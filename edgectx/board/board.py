@@ -30,6 +30,9 @@ class Board(Protocol):
     def begin_measuring(self, already_begun: bool = False) -> None:
         """Runs the profile's hooks."""
 
+    def with_evidence(self, data: Json, took_s: float) -> Json:
+        """A step's outcome, with what the board's own services say about that step."""
+
     def finish(self) -> None:
         """Ends the job, and leaves the board free for another."""
 

@@ -16,7 +16,7 @@ BOOT_ID = "/proc/sys/kernel/random/boot_id"
 # initramfs mounted them, so the longest mount point counts, and of equals the last.
 # An overlay writes to its upper folder, which on a read-only root is often in RAM. A container can't see it.
 _ASK = rf"""
-say() {{ k=$1; shift; printf '%s=%s\n' "$k" "$("$@" 2>/dev/null | tr -d '\0' | tr '\n' ' ')"; }}
+say() {{ k=$1; shift; printf '%s\n' "$("$@" 2>/dev/null)" | sed "s/^/$k=/"; }}
 say workdir pwd -P
 say hostname uname -n
 say kernel uname -srv
@@ -26,6 +26,8 @@ say l4t sed 1q /etc/nv_tegra_release
 say model cat /proc/device-tree/model
 say serial cat /proc/device-tree/serial-number
 grep -qs ' /etc/machine-id ' /proc/mounts || say machine_id cat /etc/machine-id
+! command -v getprop >/dev/null ||
+for k in ro.build.fingerprint ro.product.model ro.serialno; do say $k getprop $k; done
 say boot_id cat {BOOT_ID}
 say uptime cut -d' ' -f1 /proc/uptime
 say cpu_features sed -n '/^[Ff][el]a[tg]/{{s/.*: //p;q;}}' /proc/cpuinfo
@@ -55,6 +57,7 @@ class Facts:
     panic_record: str
     # How things stood at the start; it may differ when a run resumes.
     state: Json
+    is_android: bool = False
 
     @property
     def last_panic(self) -> str | None:
@@ -83,7 +86,9 @@ def free_bytes(shell: Shell, folder: PurePosixPath) -> int | None:
 
 def _firmware(shell: Shell, command: str | None, said: dict[str, str]) -> str:
     if command is None:
-        return "; ".join(filter(None, (said["os"].replace('"', ""), said["l4t"], said["kernel"])))
+        return said.get("ro.build.fingerprint") or "; ".join(
+            filter(None, (said["os"].replace('"', ""), said["l4t"], said["kernel"]))
+        )
     done = shell.run(command)
     if done.status or not done.text:
         reason = done.complaint if done.status else "it printed nothing"
@@ -95,10 +100,18 @@ def _kib(text: str) -> int | None:
     return int(text) * 1024 if text.isdigit() else None
 
 
+def _answers(lines: str) -> dict[str, str]:
+    """An answer of several lines is joined into one."""
+    parts: dict[str, list[str]] = {}
+    for key, _, value in (line.partition("=") for line in lines.splitlines()):
+        parts.setdefault(key, []).append(value)
+    return {key: " ".join(values).strip() for key, values in parts.items()}
+
+
 def ask_facts(shell: Shell, workdir: str, firmware_command: str | None) -> Facts:
     folder = board_path(workdir)
     lines = shell.output(f"mkdir -p {folder} && cd {folder} || exit{_ASK}", f"use the folder {workdir}")
-    said = {key: value.strip() for key, _, value in (line.partition("=") for line in lines.splitlines())}
+    said = _answers(lines)
     if "SwapTotal" not in said:
         raise BoardError(
             f"{shell.name} does not run shell commands; it answered {lines[:80]!r}.",
@@ -108,9 +121,9 @@ def ask_facts(shell: Shell, workdir: str, firmware_command: str | None) -> Facts
         workdir=PurePosixPath(said["workdir"]),
         identity={
             "hostname": said["hostname"],
-            "model": said["model"] or None,
+            "model": said.get("ro.product.model") or said["model"] or None,
             "machine": said["machine"],
-            "serial": said["serial"] or said.get("machine_id") or None,
+            "serial": said.get("ro.serialno") or said["serial"] or said.get("machine_id") or None,
         },
         firmware=_firmware(shell, firmware_command, said),
         boot_id=said["boot_id"],
@@ -125,6 +138,7 @@ def ask_facts(shell: Shell, workdir: str, firmware_command: str | None) -> Facts
             "memory_available_bytes": _kib(said["MemAvailable"]),
             "swap_total_bytes": _kib(said["SwapTotal"]),
         },
+        is_android=bool(said.get("ro.build.fingerprint")),
     )
 
 
@@ -150,7 +164,6 @@ def find_python(shell: Shell, python: str) -> str:
 def can_execute(shell: Shell, folder: PurePosixPath) -> bool:
     """Tried for real: noexec is only one of the ways to forbid it."""
     script = quote(folder / "edgectx-may-run")
-    trial = (
-        f"echo '#!/bin/sh' >{script} || exit 0; chmod +x {script} && {script}; s=$?; rm -f {script}; exit $s"
-    )
+    # It names no interpreter, since an older Android has no /bin/sh.
+    trial = f"echo : >{script} || exit 0; chmod +x {script} && {script}; s=$?; rm -f {script}; exit $s"
     return shell.run(trial).status == 0

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from edgectx.board import android
 from edgectx.board.after import AfterHook, run_hooks_left_behind
 from edgectx.board.bundle import agent_zip
 from edgectx.board.digest import find_digest, python_digest
@@ -26,8 +27,6 @@ from edgectx.util.host import user_name
 from edgectx.util.paths import cache_dir
 from edgectx.util.progress import Progress
 
-_DEFAULT_WORKDIR = "~/.edgectx"
-
 
 class ShellBoard:
     def __init__(self, name: str, profile: Profile, timeouts: Timeouts, progress: Progress) -> None:
@@ -46,8 +45,10 @@ class ShellBoard:
         keep_trying(action, BusyError, self.timeouts.queue or self.timeouts.wait or 0, self.progress)
 
     def _look(self) -> None:
-        local = self.shell.link.shares_files
-        workdir = self.profile.workdir or (str(cache_dir("board")) if local else _DEFAULT_WORKDIR)
+        link = self.shell.link
+        workdir = self.profile.workdir or (
+            str(cache_dir("board")) if link.shares_files else link.default_workdir
+        )
         self.facts: Facts = ask_facts(self.shell, workdir, self.profile.firmware_command)
         for name in ("python", "stager"):
             self.__dict__.pop(name, None)
@@ -120,6 +121,9 @@ class ShellBoard:
             "link": self.shell.link.details,
             **self.facts.state,
         }
+
+    def with_evidence(self, data: Json, took_s: float) -> Json:
+        return android.with_evidence(self.shell, data, took_s) if self.facts.is_android else data
 
     def _power_cycle(self) -> bool:
         """False where there is no way to."""

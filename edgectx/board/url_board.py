@@ -50,6 +50,9 @@ class UrlBoard:
     def begin_measuring(self, already_begun: bool = False) -> None:
         pass
 
+    def with_evidence(self, data: Json, took_s: float) -> Json:
+        return data
+
     def finish(self) -> None:
         self._lock.release()
 

@@ -1,6 +1,6 @@
 """Does what the planner asks: the controls, the timed prompts, their checks, and the follow-ups."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from edgectx.checks.check import Stage
@@ -39,10 +39,11 @@ class Runner:
         engine: Engine,
         ledger: Ledger,
         reporter: ProgressReporter,
+        with_evidence: Callable[[Json, float], Json] = lambda data, _: data,
     ) -> None:
         self._settings, self._prepared, self._engine = settings, prepared, engine
         self._ledger, self._reporter = ledger, reporter
-        self._steps = Steps(settings, prepared, engine, ledger, reporter)
+        self._steps = Steps(settings, prepared, engine, ledger, reporter, with_evidence)
 
     @property
     def _process(self) -> Process | None:

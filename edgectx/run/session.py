@@ -164,7 +164,8 @@ class _Session:
         run.board |= {"model_path": self._engine.staged["model"], "staged": self._engine.staged}
         self._record(Status.RUNNING)
         ledger, known = Ledger(self._store, run.run_id), len(self._store.samples(run.run_id))
-        Runner(run.settings, self._prepared, self._engine, ledger, ProgressReporter(self._progress)).run()
+        reporter = ProgressReporter(self._progress)
+        Runner(run.settings, self._prepared, self._engine, ledger, reporter, self._board.with_evidence).run()
         # It may have been stopped between its last sample and its end.
         replayed = 0 < known == len(self._store.samples(run.run_id))
         return replace(self._record(Status.COMPLETED), replayed=replayed)

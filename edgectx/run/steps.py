@@ -1,5 +1,6 @@
 """Has the engine take one step, in the right process, and enters the outcome in the ledger."""
 
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -44,9 +45,10 @@ class Steps:
         engine: Engine,
         ledger: Ledger,
         reporter: ProgressReporter,
+        with_evidence: Callable[[Json, float], Json],
     ) -> None:
         self._settings, self._prepared, self._ledger, self._reporter = settings, prepared, ledger, reporter
-        self._engine = engine
+        self._engine, self._with_evidence = engine, with_evidence
         self.process: Process | None = None
         self._lost_jobs = 0
 
@@ -59,7 +61,9 @@ class Steps:
         assert process
 
         def measure() -> Json:
-            return ask(Step(step_id, process.name, self._reporter.begin(target, kind)))
+            began = time.monotonic()
+            data = ask(Step(step_id, process.name, self._reporter.begin(target, kind)))
+            return self._with_evidence(data, time.monotonic() - began)
 
         sample = self._ledger.take(target, kind, process.allocated, measure)
         self._engine.recall(sample)

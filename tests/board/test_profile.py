@@ -6,7 +6,7 @@ from edgectx.run.request import make_request
 from edgectx.util.errors import InputError
 
 
-@pytest.mark.parametrize("name", ["pi5", "jetson-orin-nano", "rk3588"])
+@pytest.mark.parametrize("name", ["pi5", "jetson-orin-nano", "rk3588", "android"])
 def test_shipped_profiles_load_and_are_marked_untried(name):
     assert name in shipped_profiles()
     assert not load_profile(name, {"address": "ssh://127.0.0.1"})[1].tried_on_hardware

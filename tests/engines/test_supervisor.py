@@ -5,9 +5,10 @@ import shlex
 import subprocess
 import sys
 
+import psutil
 import pytest
 
-from edgectx.engines.server import on_board, readings
+from edgectx.engines.server import census, on_board, readings
 from edgectx.engines.server import supervisor as supervisor
 from edgectx.engines.server.reply import Ending
 from tests.support.system import listening, program
@@ -15,12 +16,13 @@ from tests.support.system import listening, program
 KEY = 's3cret "k3y" #1'
 
 
-@pytest.fixture
-def call(tmp_path):
-    def run(calls, real_memory=False, **environment):
+@pytest.fixture(params=["dash", "mksh"])
+def call(tmp_path, request):
+    def run(calls, real_memory=False, uptime="/proc/uptime", **environment):
         functions = supervisor._script().decode().partition('if [ "$lease" = reap ]')[0]
+        functions = functions.replace("/proc/uptime", uptime)
         script = (functions if real_memory else functions.replace("/proc/$p/status", "status")) + calls
-        command = [program("sh", "dash"), "-c", script, "sh", tmp_path, "60"]
+        command = [program(request.param, request.param), "-c", script, "sh", tmp_path, "60"]
         return subprocess.check_output(command, env=environment or None, text=True)
 
     return run
@@ -33,6 +35,26 @@ def test_a_peak_between_two_samples_is_kept_though_the_second_is_lower(call):
         readings.memory(readings.parse_readings(call(f"{calls}; cat readings")), 0, 0)["peak_bytes"]
         == 900 * 1024
     )
+
+
+def test_the_available_memory_is_read_by_a_shell_that_counts_in_32_bits(call):
+    first = readings.parse_readings(call("roots=$$; watch; cat readings"))[0]
+    assert first.available * 1024 == pytest.approx(psutil.virtual_memory().available, rel=0.5)
+
+
+def test_time_goes_forward_on_a_board_that_has_been_up_for_248_days(call, tmp_path):
+    (tmp_path / "uptime").write_text("21474836.08 0\n")
+    calls = "now; then=$t; echo 21474837.09 0 >uptime; now; [ $t -gt $then ] && echo $((t - then))"
+    assert call(calls, uptime="uptime") == "101\n"
+
+
+def test_a_process_s_time_beyond_32_bits_is_counted(call, tmp_path):
+    fields = ["S", "1", *["0"] * 9, "2147483000", "1000", "3", "4", *["0"] * 30]
+    (tmp_path / "stat").write_text(f"7 (a) b) {' '.join(fields)}\n")
+    body = supervisor._script().decode().partition("census() {")[2].partition("\n}\n")[0]
+    text = call(f"census() {{{body.replace('/proc/[0-9]*/stat', 'stat')}\n}}; census out; cat out")
+    process = census._census(text).processes[7]
+    assert (process.ticks, process.name) == (2147484000, "a) b")
 
 
 @pytest.mark.parametrize(

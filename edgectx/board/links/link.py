@@ -55,6 +55,8 @@ class Link(ABC):
 
     # Whether the board sees the host's files, so that a model needs no copying.
     shares_files = False
+    # Where the profile names none. It is read once the link is connected.
+    default_workdir = "~/.edgectx"
 
     def __init__(self) -> None:
         # What a run should record of this connection, such as the host key's fingerprint.

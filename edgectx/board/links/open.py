@@ -52,9 +52,13 @@ def _direct_link(profile: Profile, password: str | None) -> Link:
         from edgectx.board.links.ssh.link import SshLink
 
         return SshLink(profile, password)
+    if scheme == "adb":
+        from edgectx.board.links.adb.link import AdbLink
+
+        return AdbLink(profile.address)
     if scheme in ("serial", "rfc2217", "socket"):
         return SerialLink(profile, password)
     raise InputError(
         f"edgectx has no {scheme}:// link.",
-        "Give local, ssh://user@host, serial:///dev/PORT, rfc2217://host:port or labgrid://place.",
+        "Give local, ssh://user@host, adb://SERIAL, serial:///dev/PORT, rfc2217://host:port or labgrid://place.",
     )

@@ -5,15 +5,19 @@ import re
 from edgectx.agent.census import Census, Process, cpu_usage, parse_cpus
 from edgectx.core.sample_data import Json
 
-_PROCESS = re.compile(r"^process (\d{1,9}) (\d{1,9}) (\d{1,18}) (\d{1,18}) (\d{1,5}) (.*)$", re.MULTILINE)
+# User and system time are added here: a busy process's would overflow mksh's 32 bits.
+_TICKS = r"(\d{1,18})\+(\d{1,18})"
+_PROCESS = re.compile(rf"^process (\d{{1,9}}) (\d{{1,9}}) {_TICKS} {_TICKS} (\d{{1,5}}) (.*)$", re.MULTILINE)
 _JOB = re.compile(r"^job (\d{1,9})$", re.MULTILINE)
 _ALLOWED = re.compile(r"^/proc/(\d{1,9})/status:Cpus_allowed:\s+([\da-f,]+)$", re.MULTILINE)
 
 
 def _census(text: str) -> Census:
     processes = {
-        int(pid): Process(int(parent), int(ticks), int(reaped), int(cpu), name)
-        for pid, parent, ticks, reaped, cpu, name in _PROCESS.findall(text)
+        int(pid): Process(
+            int(parent), int(user) + int(system), int(reaped) + int(reaped_system), int(cpu), name
+        )
+        for pid, parent, user, system, reaped, reaped_system, cpu, name in _PROCESS.findall(text)
     }
     return Census(parse_cpus(text), processes)
 

@@ -13,8 +13,8 @@ from edgectx.engines.server.supervisor import SupervisorClient
 from edgectx.util.errors import BoardError
 
 # Other netcats stay open after the server has hung up. Any wget but GNU's takes the key only as an argument.
-_FIND_CLIENT = """for c in nc 'busybox nc'; do
-case $($c --help 2>&1) in *BusyBox*Usage:?nc*) echo "$c"; exit; esac; done
+_FIND_CLIENT = """for c in nc 'busybox nc' 'toybox nc'; do
+case $($c --help 2>&1) in *BusyBox*Usage:?nc* | *usage:?netcat?\\[*) echo "$c"; exit; esac; done
 command -v curl >/dev/null && echo curl && exit
 h=$(wget --help 2>&1); case $h in GNU?Wget?1.*--content-on-error*)
 [ -w /dev/shm ] && command -v mktemp >/dev/null && echo gnuwget && exit; esac
@@ -48,7 +48,7 @@ class OnBoard:
         self._client = board.shell.run(_FIND_CLIENT).text
         if not self._client:
             raise BoardError(
-                f"{board.name} has no way to make a request: no nc of BusyBox, no wget and no curl.",
+                f"{board.name} has no way to make a request: no nc of BusyBox or toybox, no wget and no curl.",
                 "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
             )
         if self._client == "wget" and supervisor.key:

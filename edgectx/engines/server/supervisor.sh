@@ -10,7 +10,12 @@ nl='
 cr=$(printf '\r')
 background_load= server= roots= tree= known= engine= status= taken= watching= fetcher= partial= naps=0 scanned=0 ooms=0
 
-now() { read -r t _ </proc/uptime; t=$((${t%.*} * 100 + 1${t#*.} - 100)); }
+# mksh counts in 32 bits, which an uptime of 248 days fills. So time is counted from 100 s before the start.
+read -r t _ </proc/uptime && epoch=$((${t%.*} - 100))
+now() { read -r t _ </proc/uptime; t=$(((${t%.*} - epoch) * 100 + 1${t#*.} - 100)); }
+
+# Prints a line. In mksh printf is a program, which is too slow to start for each token.
+if [ -n "${KSH_VERSION:-}" ]; then put() { print -r -- "$1"; }; else put() { printf '%s\n' "$1"; }; fi
 
 nap() {
     naps=$((naps + 1))
@@ -142,7 +147,7 @@ sample() {
     [ $high -lt "${highest:-0}" ] || highest=$high
     while read -r name value _; do
         case $name in
-            MemAvailable:) [ "$value" -ge "${lowest:-999999999999}" ] || lowest=$value ;;
+            MemAvailable:) [ -n "$lowest" ] && [ "$value" -ge "$lowest" ] || lowest=$value ;;
             Mapped:) all_mapped=$value && break ;;
         esac
     done </proc/meminfo
@@ -227,7 +232,7 @@ census() {
             name=${line#*\(} && set -- ${line##*) }
             # Most processes are kernel threads that have never worked, and the file may cross a serial line.
             [ "$2:${12}:${13}" = 2:0:0 ] ||
-                printf '%s\n' "process ${line%% *} $2 $((${12} + ${13})) $((${14} + ${15})) ${37} ${name%)*}"
+                put "process ${line%% *} $2 ${12}+${13} ${14}+${15} ${37} ${name%)*}"
         done
     } >"$1" 2>/dev/null
     result="\"tree\":\"$tree\""
@@ -246,7 +251,9 @@ choose_wget_flags() {
 }
 
 # Prints a line that holds the key. In some shells printf is a program, whose arguments anyone can see.
+# mksh would write a here-document to the disk.
 tell() {
+    [ -z "${KSH_VERSION:-}" ] || { put "$1" && return; }
     cat <<END
 $1
 END
@@ -286,7 +293,7 @@ stamp() {
     lines=0
     while IFS= read -r line || [ -n "$line" ]; do
         now
-        printf '%s %s\n' $((t - began)) "$line"
+        put "$((t - began)) $line"
         case $line in
             *'content":"'[!\"]* | *'content": "'[!\"]* | *'reasoning":"'[!\"]* | *'reasoning": "'[!\"]*) echo "$t token" >heard ;;
             *'"prompt_progress"'*) echo "$t" >heard ;;

@@ -102,6 +102,10 @@ def _choose_engine(draft: _Draft, board: ShellBoard, found: Survey) -> None:
     elif found.server:
         why = f"The board has no Python 3.9+, and has {found.server}. Make `start` what the firmware ships."
         draft.suggest("server", read_toml(shipped_profiles()[found.server])["server"], why)
+    elif board.facts.is_android:
+        why = "Android has no Python. Make `start` the command line of your own build."
+        draft.suggest("server", read_toml(shipped_profiles()["android"])["server"], why)
+        _choose_cpus(draft, found)
     else:
         draft.notes[""].append("No Python 3.9+ was found. Name one in `python`, or add a [server].")
 

@@ -1,0 +1,1 @@
+"""The link to a board that runs adbd, over USB or TCP."""
