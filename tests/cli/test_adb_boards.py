@@ -29,7 +29,7 @@ def board(write_profile):
 
 
 def gate(model, *flags, code=0):
-    usual = ("--require", "1k", "--lengths", "1k", "--max-ttft", "none", "--checks", "none", "--json")
+    usual = ("--require", "512", "--lengths", "512", "--max-ttft", "none", "--checks", "none", "--json")
     return edgectx("gate", "--model", model, *usual, *LIMITS, *flags, code=code)
 
 
@@ -39,11 +39,13 @@ def deaths(outcome):
 
 
 def in_the_timed_request(action):
-    """For a relay. The action is taken once, when the server has the start of the first long prompt."""
-    actions = [action]
+    """For a relay. The action is taken once, when the first request that follows a load is on its way."""
+    actions, loaded = [action], []
 
     def on_payload(payload):
-        if actions and b"/chat/completions" in payload and len(payload) > 1500:
+        if b"-watch" in payload:
+            loaded.append(True)
+        if actions and loaded and b"/chat/completions" in payload:
             actions.pop()()
 
     return on_payload
@@ -53,7 +55,7 @@ def test_the_verdict_is_that_over_ssh_though_adbd_is_old_or_killed(
     tiny, adbd, adb_relay, board, start_server
 ):
     def findings(outcome):
-        figures = ("status", "failed", "kv_bytes", "deaths", "unmeasured")
+        figures = ("status", "failed", "kv_bytes", "deaths", "cold")
         return outcome.verdict, {n: [row[name] for name in figures] for n, row in outcome.rows.items()}
 
     ssh = start_server()
@@ -84,7 +86,7 @@ def test_the_android_profile_names_the_build_the_heat_and_what_a_shell_does_not_
     described = outcome.json["board"]
     assert (described["firmware"], described["workdir"]) == (FINGERPRINT, "/data/local/tmp/edgectx")
     assert (described["identity"]["model"], described["identity"]["serial"]) == ("Slate 3", "R5CT1234")
-    assert outcome.rows[1024]["conditions"]["throttled"] is True
+    assert outcome.rows[512]["conditions"]["throttled"] is True
     assert "does not kill as it would an app" in " ".join(edgectx("show", "latest").stdout.split())
     edgectx("clean", "--board", "android")
     assert os.listdir(adbd.tmp / "edgectx") == []
@@ -99,7 +101,7 @@ def test_a_kill_by_lmkd_fails_the_length_as_oom(tiny, adbd, board):
     log = "/data/local/tmp/logcat"
     once = f'[ -e {log} ] || {{ echo "  {line}" >{log}; kill -9 $$; }}; '
     outcome = gate(tiny, *board(adbd.address, before=once), code=1)
-    assert "lmkd" in outcome.rows[1024]["reasons"]["oom"]
+    assert "lmkd" in outcome.rows[512]["reasons"]["oom"]
 
 
 def test_init_doctor_and_bench_take_an_adb_address(tiny, adbd, tmp_path):

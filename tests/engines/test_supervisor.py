@@ -74,7 +74,7 @@ def test_wget_asks_once_and_does_not_show_the_key(
     real = program("wget", "wget") if wget == "gnu" else f"{program('busybox', 'busybox')} wget"
     (tmp_path / "wget").write_text(f'#!/bin/sh\necho "$@" >arguments\nexec {real} "$@"\n')
     (tmp_path / "wget").chmod(0o755)
-    for name in ("cat", "mktemp", "rm", "sleep"):
+    for name in ("cat", "mktemp", "printf", "rm", "sleep"):
         (tmp_path / name).symlink_to(program(name, "coreutils"))
     body = json.dumps({"messages": [{"role": "user", "content": "Hello."}]})
     url = shlex.quote(f"{server.url}/chat/completions")

@@ -277,9 +277,10 @@ by_wget() { any_wget "$4"; }
 
 # It reads settings only from a regular file. This one is in RAM, and loses its name before it gets the key.
 by_gnuwget() {
-    [ -z "$key" ] || { file=$(mktemp /dev/shm/edgectx.XXXXXX) && exec 4>"$file" && rm "$file" &&
-        tell "header=Authorization: Bearer $key" >&4; }
-    any_wget ${key:+--config=/proc/self/fd/4} --content-on-error "$4"
+    [ -n "$key" ] || { any_wget --content-on-error "$4"; return; }
+    file=$(mktemp /dev/shm/edgectx.XXXXXX) && exec 4>"$file" && rm "$file" && tell "header=Authorization: Bearer $key" >&4
+    # mksh hands a program no file that `exec` opened, unless it is named again.
+    any_wget --config=/proc/self/fd/4 --content-on-error "$4" 4>&4
 }
 
 by_curl() {

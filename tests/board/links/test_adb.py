@@ -66,6 +66,7 @@ def test_an_address_names_a_serial_number_or_a_port():
             serial_in(f"adb://{bad}")
 
 
+@pytest.mark.slow
 def test_a_command_gives_its_status_and_both_streams_as_they_are(link, adbd):
     walls = run(link, "grep -e ^Uid: -e ^Seccomp: /proc/$$/status; echo $KSH_VERSION").text.split()
     assert walls[:8] == ["Uid:", *["2000"] * 4, "Seccomp:", "2", "@(#)MIRBSD"]
@@ -80,6 +81,7 @@ def test_a_command_gives_its_status_and_both_streams_as_they_are(link, adbd):
     wait_until((adbd.tmp / "outlived").exists, 10)
 
 
+@pytest.mark.slow
 def test_a_command_of_any_length_runs_and_is_not_left_on_the_board(link, adbd):
     for size in (*range(3600, 4200, 100), 300_000):
         done = run(link, f"text={quote('x' * size)}; echo ${{#text}}; exit 3")
@@ -88,6 +90,7 @@ def test_a_command_of_any_length_runs_and_is_not_left_on_the_board(link, adbd):
     assert os.listdir(adbd.tmp) == ["llama.cpp"]
 
 
+@pytest.mark.slow
 def test_a_secret_arrives_as_input_and_is_not_echoed(link, adbd):
     for padding in ("", "x" * 5000):
         keep = (
@@ -98,6 +101,7 @@ def test_a_secret_arrives_as_input_and_is_not_echoed(link, adbd):
     assert run(link, "echo unread", secret=SECRET).stdout == b"unread\n"
 
 
+@pytest.mark.slow
 def test_a_file_is_appended_to_in_pieces(link, adbd, monkeypatch):
     monkeypatch.setattr(adb_link, "_PIECE_BYTES", 100_000)
     content, counts, name = os.urandom(250_000), [], "it's, 板"
@@ -108,6 +112,7 @@ def test_a_file_is_appended_to_in_pieces(link, adbd, monkeypatch):
     assert sorted(os.listdir(adbd.tmp)) == [name, "llama.cpp"]
 
 
+@pytest.mark.slow
 def test_a_file_that_cannot_be_written_says_why(connect):
     link = connect()
     # The first fills the disk as it is pushed, and the second as it is appended.
@@ -121,6 +126,7 @@ def test_a_file_that_cannot_be_written_says_why(connect):
         assert not isinstance(caught.value, LinkLostError)
 
 
+@pytest.mark.slow
 def test_a_port_of_the_board_is_reached_and_a_closed_one_is_refused(link):
     port = free_port()
     with pytest.raises(ConnectionRefusedError):
@@ -135,6 +141,7 @@ def test_a_port_of_the_board_is_reached_and_a_closed_one_is_refused(link):
 
 
 @pytest.mark.planted("adbd dies during a command, which then seems to have ended well")
+@pytest.mark.slow
 def test_a_command_that_adbd_dies_under_is_a_lost_link(link, adbd):
     def kill():
         wait_until((adbd.tmp / "begun").exists, 10)
@@ -150,6 +157,7 @@ def test_a_command_that_adbd_dies_under_is_a_lost_link(link, adbd):
     assert run(link, "echo back").text == "back"
 
 
+@pytest.mark.slow
 def test_a_loss_is_noticed_though_the_server_has_reconnected(connect, adbd):
     link = connect()
     adbd.order("kill", "start")
@@ -160,11 +168,13 @@ def test_a_loss_is_noticed_though_the_server_has_reconnected(connect, adbd):
         link.open_connection("127.0.0.1", ADBD_PORT)
 
 
+@pytest.mark.slow
 def test_a_command_that_never_answers_is_a_lost_link(connect):
     with pytest.raises(LinkLostError, match="no answer"):
         connect().run("sleep 9", timeout_s=0.1)
 
 
+@pytest.mark.slow
 def test_each_state_of_a_device_has_its_remedy(connect, adb_relay):
     def refusal(address, kind=LinkLostError):
         with pytest.raises(kind) as caught:
@@ -188,6 +198,7 @@ def test_each_state_of_a_device_has_its_remedy(connect, adb_relay):
     assert only.details == {"adb_serial": serial}
 
 
+@pytest.mark.slow
 def test_an_android_that_is_booting_is_waited_for(connect, adbd, monkeypatch):
     adbd.become_android()
     (adbd.root / "booting").touch()
