@@ -48,6 +48,15 @@ def test_time_goes_forward_on_a_board_that_has_been_up_for_248_days(call, tmp_pa
     assert call(calls, uptime="uptime") == "101\n"
 
 
+def test_a_request_s_start_is_told_in_the_board_s_uptime(call, tmp_path):
+    (tmp_path / "uptime").write_text("21474840.25 0\n")
+    calls = (
+        'by_none() { echo 1 >ended; }; : >inbox; fetch none - - - - /dev/null "" 0 6000 9; echo "{$result}"'
+    )
+    how = json.loads(call(f"short='sleep 0.02' long=$short; {calls}", uptime="uptime"))
+    assert how["epoch"] + how["began"] / 100 == 21474840.25
+
+
 def test_a_process_s_time_beyond_32_bits_is_counted(call, tmp_path):
     fields = ["S", "1", *["0"] * 9, "2147483000", "1000", "3", "4", *["0"] * 30]
     (tmp_path / "stat").write_text(f"7 (a) b) {' '.join(fields)}\n")

@@ -99,20 +99,38 @@ find_sensors() {
     for each in "$system"/sys/class/thermal/thermal_zone*; do
         kind=
         { read -r kind <"$each/type"; } 2>/dev/null
-        case $kind in *[Pp][Mm][Ii][Cc]*) ;; *) zones="$zones $each/temp" ;; esac
+        case $kind in *[Pp][Mm][Ii][Cc]* | *lmh* | *bcl* | *[iv]bat* | soc) ;; *) zones="$zones $each/temp" ;; esac
     done
     for each in "$system"/sys/class/thermal/cooling_device*; do
         kind=
         { read -r kind <"$each/type"; } 2>/dev/null
         case $kind in *cpufreq* | *devfreq* | [Pp]rocessor*) coolers="$coolers $each/cur_state" ;; esac
     done
+    alarms= pi_flags= asked=0 pi_files=
+    for each in "$system"/sys/class/hwmon/hwmon*; do
+        { read -r kind <"$each/name"; } 2>/dev/null && [ "$kind" = rpi_volt ] && alarms="$alarms $each/in0_lcrit_alarm"
+    done
+    ask_pi_firmware
+    # Newer kernels lack this file, and older ones print a backtrace when it is read.
+    [ -n "$pi_flags" ] || pi_files="$system/sys/devices/platform/soc*/*firmware/get_throttled"
+}
+
+ask_pi_firmware() {
+    said=$(vcgencmd get_throttled 2>/dev/null </dev/null)
+    case $said in throttled=0x[0-9a-f]*) pi_flags=${said#*=} ;; esac
 }
 
 sense() {
     value=
     largest $zones && [ "${most:-0}" -gt "${hottest:-0}" ] && [ "$most" -lt 200000 ] && hottest=$most
     largest $coolers && [ -n "$most" ] && throttled=$((${throttled:-0} | most))
-    for each in "$system"/sys/devices/platform/soc*/*firmware/get_throttled; do
+    # A good supply says nothing about heat.
+    largest $alarms && [ "${most:-0}" != 0 ] && throttled=1
+    if [ -n "$pi_flags" ]; then
+        [ $((t - asked)) -lt 200 ] || { asked=$t && ask_pi_firmware; }
+        throttled=$((${throttled:-0} | ($pi_flags & 15)))
+    fi
+    for each in $pi_files; do
         { read -r value <"$each"; } 2>/dev/null && throttled=$((${throttled:-0} | (0x${value#0x} & 15)))
     done
     value=
@@ -279,8 +297,8 @@ by_wget() { any_wget "$4"; }
 by_gnuwget() {
     [ -n "$key" ] || { any_wget --content-on-error "$4"; return; }
     file=$(mktemp /dev/shm/edgectx.XXXXXX) && exec 4>"$file" && rm "$file" && tell "header=Authorization: Bearer $key" >&4
-    # mksh hands a program no file that `exec` opened, unless it is named again.
-    any_wget --config=/proc/self/fd/4 --content-on-error "$4" 4>&4
+    # mksh hands a program no file that `exec` opened, but it does hand on a copy.
+    any_wget --config=/proc/self/fd/5 --content-on-error "$4" 5>&4
 }
 
 by_curl() {
@@ -333,7 +351,7 @@ fetch() {
     done
     read -r ticks <ended || ticks=$((t - began))
     end_fetch
-    result="\"ending\":\"$ending\",\"ticks\":$ticks"
+    result="\"ending\":\"$ending\",\"ticks\":$ticks,\"began\":$began,\"epoch\":$epoch"
 }
 
 begin_history() { printf %s "$1" >history || exit; }
