@@ -8,7 +8,7 @@ from edgectx.board.android import with_evidence
 from edgectx.engines.deaths import explain
 
 LOG = """--------- beginning of main
-         1767180000.702   106   106 I lowmemorykiller: Kill 'com.acme.mail' (3579), uid 10071, oom_score_adj 905
+         1767180000.702   106   106 I lowmemorykiller: Kill 'com.a.mail' (3579), uid 10071, oom_score_adj 905
          1767180050.013   106   106 E lowmemorykiller: Error writing /proc/3579/oom_score_adj; errno=22
 """
 

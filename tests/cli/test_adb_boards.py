@@ -115,7 +115,8 @@ def test_init_doctor_and_bench_take_an_adb_address(tiny, adbd, tmp_path):
     levels = {each["check"]: each["level"] for each in findings}
     assert {levels[check] for check in ("board", "work folder", "requests", "server", "disk")} == {"ok"}
     (suite := tmp_path / "suite.toml").write_text(
-        f'[defaults]\nlengths = "512"\nchecks = "none"\n[boards.a]\nboard = "{profile}"\n[models.m]\nmodel = "{tiny}"\n'
+        f'[defaults]\nlengths = "512"\nchecks = "none"\n'
+        f'[boards.a]\nboard = "{profile}"\n[models.m]\nmodel = "{tiny}"\n'
     )
     assert "512" in edgectx("bench", suite).stdout
     assert (adbd.tmp / "after").exists()

@@ -1,4 +1,4 @@
-"""A board with the real adbd, mksh and toybox, and no Python, curl or root. See adbd_init.py for its walls."""
+"""A board with the real adbd, mksh and toybox, and no Python, curl or root. adbd_init.py confines it."""
 
 import contextlib
 import ctypes
@@ -20,7 +20,7 @@ _UNSHARE = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "-
 _CLONE_NEWNET = 0x40000000
 
 FINGERPRINT = "acme/slate/slate:15/AP4A.250105.002/12701944:user/release-keys"
-# Stand-ins, since Debian's adbd comes with none of Android's services. A test fills the files that they print.
+# Stand-ins, since Debian's adbd comes with none of Android's services. Tests fill the files they print.
 _ANDROID_S_TOOLS = {
     "getprop": f"""case $1 in ro.build.fingerprint) echo {FINGERPRINT} ;; ro.product.model) echo Slate 3 ;;
         ro.serialno) echo R5CT1234 ;; sys.boot_completed) [ -e /booting ] || echo 1 ;; esac""",

@@ -48,7 +48,7 @@ class OnBoard:
         self._client = board.shell.run(_FIND_CLIENT).text
         if not self._client:
             raise BoardError(
-                f"{board.name} has no way to make a request: no nc of BusyBox or toybox, no wget and no curl.",
+                f"{board.name} has no way to make a request: no curl, wget, or nc of BusyBox or toybox.",
                 "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
             )
         if self._client == "wget" and supervisor.key:

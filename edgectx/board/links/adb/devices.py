@@ -47,7 +47,7 @@ def _states(client: AdbClient) -> dict[str, str]:
 
 
 def _only_device(client: AdbClient) -> str:
-    serials = [device.serial for device in client.list()]
+    serials: list[str] = [device.serial for device in client.list()]
     if not serials:
         raise LinkLostError("adb sees no device.", "Check the cable, and that USB debugging is on.")
     if len(serials) > 1:

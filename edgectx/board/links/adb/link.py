@@ -129,11 +129,12 @@ class AdbLink(Link):
             raise NoTunnelError
         self._require_connected()
         try:
-            return self._open(f"tcp:{port}").conn
+            connection: Connection = self._open(f"tcp:{port}").conn
         except _FAULTS as refusal:
             # A closed port and a dying adbd look alike.
             self.run(":", timeout_s=CONNECT_TIMEOUT_S)
             raise ConnectionRefusedError from refusal
+        return connection
 
     def _exchange(self, text: str, mark: str, timeout_s: float, secret: str | None) -> Completed:
         reply, unsent, give_up = bytearray(), secret, time.monotonic() + timeout_s
