@@ -53,6 +53,12 @@ def _direct_link(profile: Profile, password: str | None) -> Link:
 
         return SshLink(profile, password)
     if scheme == "adb":
+        # adbutils reads it as it is imported.
+        port = os.environ.get("ANDROID_ADB_SERVER_PORT", "5037")
+        if not (re.fullmatch(r"[0-9]{1,5}", port) and int(port) < 2**16):
+            raise InputError(
+                f"ANDROID_ADB_SERVER_PORT is {port!r}, which is no port.", "Correct or unset it."
+            )
         from edgectx.board.links.adb.link import AdbLink
 
         return AdbLink(profile.address)

@@ -13,6 +13,8 @@ from edgectx.board.links.adb import link as adb_link
 from edgectx.board.links.adb.devices import serial_in
 from edgectx.board.links.adb.framing import unframed
 from edgectx.board.links.link import Completed, NoTunnelError, quote
+from edgectx.board.links.open import make_link
+from edgectx.board.profile import Profile
 from edgectx.util.errors import BoardError, InputError, LinkLostError
 from tests.support.adbd_init import ADBD_PORT
 from tests.support.system import free_port, listening, wait_until
@@ -64,6 +66,13 @@ def test_an_address_names_a_serial_number_or_a_port():
     for bad in ("a:b", "a:0", "a:70000", ":5555", "a b", "root@a:5555", "/dev/x", "a%0Ab", "板"):
         with pytest.raises(InputError, match="not an adb address"):
             serial_in(f"adb://{bad}")
+
+
+@pytest.mark.parametrize("port", ["", "tcp:5037", "70000"])
+def test_a_server_s_port_that_is_none_is_refused(monkeypatch, port):
+    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", port)
+    with pytest.raises(InputError, match="is no port"):
+        make_link(Profile(address="adb://"))
 
 
 @pytest.mark.slow
