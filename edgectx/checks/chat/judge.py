@@ -41,11 +41,7 @@ def _each(turns: Sequence[Exchange]) -> list[Json]:
 def _turns_that_fit(conversation: Conversation, length: int) -> int | None:
     """Of a built conversation, if they were all of its usual size. The questions are much shorter."""
     pairs = pairwise(conversation.turns)
-    added = [
-        b["prompt_tokens"] - a["prompt_tokens"]
-        for a, b in pairs
-        if "said" in b and "fact" not in a and "fact" not in b
-    ]
+    added = [b["prompt_tokens"] - a["prompt_tokens"] for a, b in pairs if "said" in b and "fact" not in a and "fact" not in b]
     return 1 + int((length - size(conversation.turns[0])) / median_high(added)) if added else None
 
 
