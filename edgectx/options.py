@@ -90,7 +90,9 @@ class Options(BoardOptions, LimitOptions):
     ubatch: int | None = flag(_ENGINE, "N", "Default: 512.")
     gpu_layers: int | None = flag(_ENGINE, "N", "Layers on the GPU; -1 is all. Default: 0.")
     rope_freq_base: float | None = flag(_ENGINE, "BASE", "Default: the model's.")
-    mmap: str | bool | None = flag(_ENGINE, "on|off", "Map the weights from their file. Default: on.")
+    mmap: str | bool | None = flag(
+        _ENGINE, "on|off", "Map the weights from their file. Default: as llama.cpp chooses."
+    )
     swa_full: str | bool | None = flag(_ENGINE, "on|off", "Full-size window cache. Default: off.")
     image_min_tokens: int | None = flag(_ENGINE, "N", "Scale an image up to this. Default: the projector's.")
     image_max_tokens: int | None = flag(

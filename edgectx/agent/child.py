@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from .gpu_pool import read_pool
 from .lines import Decoder, Json, encode
 
 _LOG_TAIL_BYTES = 3000
@@ -42,6 +43,7 @@ class Child:
     ) -> None:
         self.name = name
         self.available_before_bytes: int = psutil.virtual_memory().available
+        self.gpu_pool = read_pool()
         self._log = log
         self._decoder = Decoder()
         self._oom_kills_before = _oom_kills()

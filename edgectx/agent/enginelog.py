@@ -11,7 +11,12 @@ _MIB = 2**20
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _BUFFER = re.compile(rf"(\S+) +(model|KV|RS|compute|output|state) buffer size = +{_NUMBER} MiB")
 _CACHE = re.compile(rf": size = +{_NUMBER} MiB \( *(\d+) cells, +(\d+) layers(.*)")
-_PROJECTOR_BUFFER = re.compile(r"(compute_meta|warmup|reserve_compute\w*): +\S+ compute buffer size")
+# Each release logs it from another function.
+_PROJECTOR_BUFFER = re.compile(
+    r"(compute_meta|warmup|reserve_compute\w*|mtmd\w*|clip\w*): +\S+ compute buffer size"
+)
+# The setting, and later what `auto` came to.
+_FLASH_ATTN = r"(?:flash_attn += |Flash Attention (?:(?:was auto|not supported), set to )?(?=\w+abled))(\w+)"
 _CACHE_PART = re.compile(rf"\((\w+)\): +{_NUMBER} MiB")
 _BLOCK_BYTES = {
     "f32": 128,
@@ -90,6 +95,12 @@ def is_host_memory(device: str) -> bool:
     return device.startswith(("CPU", "AMX", "BLAS")) or device.endswith("_Host")
 
 
+def device_bytes(allocated: Json) -> int:
+    """Of these buffers, those that a GPU or an NPU holds."""
+    sizes = (each for devices in allocated.values() for each in devices.items())
+    return sum(size for device, size in sizes if not is_host_memory(device))
+
+
 def repacked_bytes(log: str) -> int:
     weights = buffers(log).get("model", {})
     return sum(size for name, size in weights.items() if re.match("CPU_(REPACK|AARCH64|KLEIDIAI)|AMX", name))
@@ -99,14 +110,14 @@ def settings(log: str) -> Json:
     """None where the log is silent."""
     weights = buffers(log).get("model", {})
     devices = sorted(name for name, size in weights.items() if size and not is_host_memory(name))
-    flash_attn = _last(r"flash_attn += (\w+)", log)
+    flash_attn = _last(_FLASH_ATTN, log)
     rope_base = _last(rf"freq_base += {_NUMBER}", log)
     window_cells = _last(r"creating +SWA KV cache, size = (\d+)", log)
     return {
         "backend": ",".join(devices) or "CPU",
         # A build with a GPU back end but no device still claims to have offloaded.
         "gpu_layers": int(_last(r"offloaded (\d+)/", log) or 0) if devices else 0,
-        "flash_attn": None if flash_attn is None else flash_attn in ("enabled", "1", "true"),
+        "flash_attn": None if flash_attn in (None, "auto") else flash_attn in ("enabled", "1", "true"),
         "rope_freq_base": None if rope_base is None else _number(rope_base),
         "cache_type_k": _last(r"K \((\w+)\):", log),
         "cache_type_v": _last(r"V \((\w+)\):", log),

@@ -44,10 +44,11 @@ class Llama:
         llama_cpp.llama_backend_init()
         params = llama_cpp.llama_model_default_params()
         assign(params, n_gpu_layers=_ALL_LAYERS if settings["gpu_layers"] < 0 else settings["gpu_layers"])
-        if hasattr(params, "load_mode"):
+        # None leaves it to llama.cpp, which maps the file except on an integrated GPU.
+        if settings["mmap"] is not None and hasattr(params, "load_mode"):
             mapped, copied = llama_cpp.LLAMA_LOAD_MODE_MMAP, llama_cpp.LLAMA_LOAD_MODE_NONE
             assign(params, load_mode=mapped if settings["mmap"] else copied)
-        else:
+        elif settings["mmap"] is not None:
             assign(params, use_mmap=settings["mmap"], use_mlock=False)
         if not settings.get("repack", True):
             assign(params, use_extra_bufts=False)

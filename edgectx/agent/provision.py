@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import platform
 import re
@@ -16,6 +17,8 @@ from .lines import Json, encode
 
 # Compiling one of llama.cpp's larger files takes about this much.
 _BYTES_A_COMPILER = 2**30
+# CUDA's numbers for the two parts of a GPU's compute capability.
+_CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
 
 
 def _nvcc() -> str | None:
@@ -24,6 +27,26 @@ def _nvcc() -> str | None:
         return None
     # JetPack leaves it off the PATH.
     return shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
+
+
+def cuda_architectures() -> list[str]:
+    """Of each GPU that the driver lets this user open, such as 87 for an Orin."""
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return []
+    count, device, major, minor = (ctypes.c_int() for _ in range(4))
+    if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)):
+        return []
+    found = set()
+    for number in range(count.value):
+        if not (
+            driver.cuDeviceGet(ctypes.byref(device), number)
+            or driver.cuDeviceGetAttribute(ctypes.byref(major), _CAPABILITY_MAJOR, device)
+            or driver.cuDeviceGetAttribute(ctypes.byref(minor), _CAPABILITY_MINOR, device)
+        ):
+            found.add(f"{major.value}{minor.value}")
+    return sorted(found)
 
 
 def describe_platform() -> Json:
@@ -37,6 +60,7 @@ def describe_platform() -> Json:
         "glibc": version if libc == "glibc" else None,
         "compiler": any(map(shutil.which, (os.environ.get("CXX", "c++"), "g++", "clang++"))),
         "cuda": bool(_nvcc()),
+        "cuda_architectures": cuda_architectures() if _nvcc() else [],
         "pip": subprocess.run(
             [sys.executable, "-m", "pip", "-V"], capture_output=True, check=False
         ).returncode

@@ -108,7 +108,8 @@ class Steps:
         self._began = time.perf_counter()
         if self._loaded is None:
             self._loaded = llama = Llama(step["model"], step["settings"])
-            mapped_bytes = llama.weights_bytes if step["settings"]["mmap"] else 0
+            is_mapped = step["settings"]["mmap"] or enginelog.settings(llama.model_log)["mmap"]
+            mapped_bytes = llama.weights_bytes if is_mapped else 0
             self._meter.model_loaded(mapped_bytes, enginelog.repacked_bytes(llama.model_log))
             if "mmproj" in step:
                 llama.projector = Projector(llama, step["mmproj"], step["settings"])

@@ -69,6 +69,8 @@ class Supervisor:
             outcome["failure"].update(child.evidence())
         elif step["op"] == "load" and (unseen := watch.unseen()):
             outcome["result"]["unchecked"] = unseen
+        if "result" in outcome and "memory" in outcome["result"] and child.gpu_pool:
+            outcome["result"]["memory"]["gpu_pool"] = child.gpu_pool
         if self.load and self.load.poll() is not None:
             outcome["load_ended"] = self.load.returncode
         self._write(step, "ended", {**outcome, "conditions": watch.summary(), "trace": watch.trace})

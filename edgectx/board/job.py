@@ -1,5 +1,6 @@
 """The host's side of a detached job: steps go into its inbox, and outcomes come out of its journal."""
 
+import io
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,13 +13,15 @@ from edgectx.board.links.link import quote
 from edgectx.board.liveness import OWNS_PID, REAP, RIVAL, STATE
 from edgectx.board.shell import Script, Shell
 from edgectx.core.sample_data import Json
-from edgectx.util.errors import BoardError, BusyError
+from edgectx.util.errors import BoardError, BusyError, LinkLostError
 
 _SHORTEST_POLL_S, _USUAL_POLL_S, _LONGEST_POLL_S = 0.01, 1.0, 5.0
 # On top of a step's own stall limit, which the supervisor enforces.
 _SUPERVISOR_GRACE_S = 60
 _STOP_PATIENCE_S = 10
 _FULL_DISK_BYTES = 64 * 1024
+# An old adbd takes a command of 4 kB, and dropbear one of 9 kB. This leaves room for the rest of the command.
+_LONGEST_INLINE_BYTES = 2000
 
 # Waits until the job rings, or for so many seconds: a shell's `read` has no time limit, but it ends with the
 # pipe's last writer, which is `sleep`. A pipe that is first opened both ways opens without waiting.
@@ -121,9 +124,31 @@ class Job:
     def send(self, step_id: str, text: str, boot_id: str) -> bool:
         """False if a job must be started first. A reboot is left for `follow` to report."""
         # The first line end closes any line left unfinished. `cat` says why a write fails; dash doesn't.
-        line = quote("\n" + text)
-        glance = self._glance(f"[ $state != alive ] || printf %s {line} | cat >>inbox || exit; ")
+        line = "\n" + text
+        # A link may quote its command once more.
+        if len(quote(quote(line)).encode()) > _LONGEST_INLINE_BYTES:
+            glance = self._send_as_a_file(line.encode())
+        else:
+            glance = self._glance(f"[ $state != alive ] || printf %s {quote(line)} | cat >>inbox || exit; ")
         return glance.alive or glance.boot_id != boot_id or step_id in self._outcomes
+
+    def _send_as_a_file(self, line: bytes) -> _Glance:
+        """The inbox gets the line only once all of it is on the board."""
+
+        def upload() -> None:
+            # Each try has a new file, since one that was cut off may still be writing to the old one.
+            if self._glance("[ $state != alive ] || rm -f step; ").alive:
+                self._shell.link.append(io.BytesIO(line), self.folder / "step", lambda _: None)
+
+        try:
+            self._shell.persist(upload)
+        except BoardError as error:
+            # The job may have ended meanwhile, and its folder with it.
+            if isinstance(error, LinkLostError) or self.is_alive():
+                raise
+        if not self._seen.alive:
+            return self._seen
+        return self._glance("[ $state != alive ] || cat step >>inbox || exit; ")
 
     def renew(self) -> None:
         """Any line in the inbox begins the lease again."""

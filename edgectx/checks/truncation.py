@@ -58,7 +58,11 @@ class Truncation(Check):
     def judge(self, index: SampleIndex, row: LengthResult) -> None:
         for sample in index.of(row.target):
             if sample.death is FailureCause.REFUSED and sample.kind in TIMED_KINDS:
-                row.fail(self.name, sample.detail)
+                # Words that don't name the length may be about anything else in the request.
+                if sample.data.get("unexplained") and not index.a_shorter_length_works(row.target):
+                    row.reasons["error"] = f"{sample.detail}, and no shorter length has worked"
+                else:
+                    row.fail(self.name, sample.detail)
             if reason := sample.data.get("truncated"):
                 row.fail(self.name, reason)
             if reason := sample.data.get("unproven"):

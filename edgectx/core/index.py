@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from edgectx.core.follow_ups import FollowUps
-from edgectx.core.kinds import PREFILL, Data, Kind, Work
+from edgectx.core.kinds import ANSWER, PREFILL, Data, Kind, Work
 from edgectx.core.plan import Capability, Plan
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import TRIES, Sample, Target
@@ -54,6 +54,9 @@ class SampleIndex:
         """The steps that did not die. Once a length has been run cold, a shared pass no longer counts."""
         cold = self.is_cold(target)
         return [s for s in self.of(target, kind) if not s.death and (s.cold or not cold)]
+
+    def a_shorter_length_works(self, target: Target) -> bool:
+        return any(self.finished(other, ANSWER) for other in self.targets if other.length < target.length)
 
     def results(self, target: Target, kind: Kind[Data]) -> list[Data]:
         return [cast(Data, sample.data) for sample in self.finished(target, kind) if sample.measured]

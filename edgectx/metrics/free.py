@@ -20,7 +20,7 @@ class FreeFlags:
     free_tolerance: str | int | None = _TOLERANCE.flag()
 
 
-def _mapped_weights_bytes(step: StepData, load: LoadData) -> int | None:
+def mapped_weights_bytes(step: StepData, load: LoadData) -> int | None:
     """The part of the board's available memory that holds weights which the engine reads from their file.
 
     The kernel counts those pages as available, since it could drop them. The engine would then crawl.
@@ -46,7 +46,7 @@ def least_free(steps: MemorySteps) -> Json:
         {"free_bytes": max(0, low - mapped), "lowest_available_bytes": low, "mapped_weights_bytes": mapped}
         for step in steps.data
         if (low := step["conditions"].get("lowest_available_bytes")) is not None
-        and (mapped := _mapped_weights_bytes(step, load)) is not None
+        and (mapped := mapped_weights_bytes(step, load)) is not None
     ]
     unknown = dict.fromkeys(("free_bytes", "lowest_available_bytes", "mapped_weights_bytes"))
     return min(found, key=lambda each: each["free_bytes"], default=unknown)

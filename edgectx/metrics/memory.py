@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from edgectx.agent.enginelog import device_bytes
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import LOAD
 from edgectx.core.results import LengthResult
-from edgectx.core.sample_data import StepData
+from edgectx.core.sample_data import LoadData, StepData
 from edgectx.core.setting import Setting
-from edgectx.metrics.free import least_free
+from edgectx.metrics.free import least_free, mapped_weights_bytes
 from edgectx.metrics.memory_steps import MemoryMetric, MemorySteps, timed_steps
 from edgectx.metrics.paging import paging
 from edgectx.util.flag import Scope, flag
@@ -27,12 +28,35 @@ class MemoryFlags:
     )
 
 
-def _peak_bytes(step: StepData, gpu: bool) -> int:
+def _peak_bytes(step: StepData, load: LoadData, gpu: bool) -> int:
     """What the memory limit is held against. A Jetson's GPU memory shows only in what the system loses."""
-    conditions = step["conditions"]
+    conditions, memory = step["conditions"], step["memory"]
+    if not gpu:
+        return int(memory["peak_bytes"])
     fall = (conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0)
-    fall += step["memory"].get("mapped_since_start_bytes", 0)
-    return int(max(step["memory"]["peak_bytes"], fall if gpu else 0))
+    # Neither mapped weights nor pages from the GPU driver's pool lower the available memory.
+    fall += max(memory.get("mapped_since_start_bytes", 0), mapped_weights_bytes(step, load) or 0)
+    fall += memory.get("gpu_pool", {}).get("bytes", 0)
+    # A GPU with memory of its own shows only in the engine's log.
+    return int(max(memory["peak_bytes"], fall, device_bytes(load["buffers"])))
+
+
+def _uses_a_gpu(index: SampleIndex, load: LoadData) -> bool:
+    runtime = index.settings.runtime
+    return bool(runtime.gpu_layers or runtime.mmproj_offload or load.get("device_memory"))
+
+
+def unseen_gpu_memory(index: SampleIndex) -> dict[str, str]:
+    """For the verdict, where the peak holds a figure that was assumed."""
+    pools = (
+        load.get("memory", {}).get("gpu_pool") for load in index.everywhere(LOAD) if _uses_a_gpu(index, load)
+    )
+    if not (assumed := next((pool for pool in pools if pool and pool["assumed"]), None)):
+        return {}
+    return {
+        "GPU memory": "only root can read how many freed pages the GPU's driver has kept, so the peak "
+        f"includes the most that it can keep, {format_size(assumed['bytes'])}"
+    }
 
 
 def _cache_growth_bytes(index: SampleIndex, row: LengthResult, length: int, kv_bytes: int) -> int:
@@ -65,9 +89,10 @@ class Memory(MemoryMetric):
         if unknown := next(filter(None, (step.get("memory_unknown") for step in data)), None):
             row.leave_unmeasured(self.field, unknown, "a memory limit" if limit else None)
             return
-        gpu = bool(settings.runtime.gpu_layers or steps.load.get("device_memory"))
-        highest = max(data, key=lambda step: _peak_bytes(step, gpu))
-        peak = _peak_bytes(highest, gpu)
+        load = steps.load
+        gpu = _uses_a_gpu(index, load)
+        highest = max(data, key=lambda step: _peak_bytes(step, load, gpu))
+        peak = _peak_bytes(highest, load, gpu)
         if limit and peak > limit:
             row.fail(self.name, self.beyond_words(peak, limit, steps.when))
         if steps.whole or _FAILURES & set(row.failed):

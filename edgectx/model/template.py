@@ -14,6 +14,7 @@ from edgectx.model.tokenizer import Tokenizer
 from edgectx.util.errors import InputError
 
 _USER, _SYSTEM = "EDGECTX-USER-TEXT", "EDGECTX-SYSTEM-TEXT"
+_ANSWER_CHANNEL = "<|channel|>final<|message|>"
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,11 @@ def render_chat(
     """The prompt for the answer to these messages. Raises TemplateError."""
     if not template:
         return "".join(f"{each['content']}\n\n" for each in messages)
-    return _render(template, tokenizer, messages, _takes_only_parts(template, tokenizer), tools)
+    chat = _render(template, tokenizer, messages, _takes_only_parts(template, tokenizer), tools)
+    # gpt-oss's prompt ends at the role's name, and the model goes on to name a channel: a thought, or the
+    # answer. Words put there would be read as a part of the name.
+    has_channels = chat.endswith("<|start|>assistant") and _ANSWER_CHANNEL in str(template)
+    return chat + _ANSWER_CHANNEL if has_channels else chat
 
 
 def with_bos(tokenizer: Tokenizer, tokens: Tokens) -> Tokens:

@@ -30,6 +30,12 @@ def recurring_crash(index: SampleIndex, target: Target) -> Sample | None:
     return crashes[-1] if len(crashes) >= TRIES else None
 
 
+def needs_a_shorter_length(index: SampleIndex, target: Target) -> bool:
+    """True for what fails this length if a shorter one works, and is otherwise a fault of the set-up."""
+    refused = any(death.data.get("unexplained") for death in _own_deaths(index, target))
+    return refused or bool(recurring_crash(index, target))
+
+
 def _blamed(index: SampleIndex, death: Sample) -> Target:
     """The length that the engine held, or the shortest where that has no row, as for the controls."""
     held = (death.target if death.cold else None, Target(death.allocated))
@@ -65,7 +71,7 @@ def judge_deaths(index: SampleIndex, row: LengthResult) -> None:
             row.fail(death.fails_as, death.detail)
     if crash := recurring_crash(index, target):
         detail = f"{crash.detail}, on the second try too"
-        if any(index.finished(other, ANSWER) for other in index.targets if other.length < target.length):
+        if index.a_shorter_length_works(target):
             row.fail(crash.fails_as, detail)
         else:
             row.reasons["error"] = f"{detail}, and no shorter length has worked"

@@ -7,7 +7,7 @@ from edgectx.core.results import LengthResult
 from edgectx.core.samples import FailureCause, Target
 from edgectx.metrics.registry import METRICS
 from edgectx.search.actions import Action, Load, Pass, RollBack
-from edgectx.search.deaths import recurring_crash
+from edgectx.search.deaths import needs_a_shorter_length
 from edgectx.search.follow_ups import first_controls, next_follow_up
 from edgectx.search.judge import FAILS_AT_LOAD, judge, still_to_do
 from edgectx.search.marginal import second_look, settled_failure
@@ -43,8 +43,8 @@ class _Lengths:
         row = self._ceiling
         if row is None or not self._index.settings.refine:
             return None
-        # A crash is an error only until a shorter length has worked, so one must be tried.
-        return row if row.failed or recurring_crash(self._index, Target(row.context)) else None
+        # A crash or a refusal is an error only until a shorter length has worked, so one must be tried.
+        return row if row.failed or needs_a_shorter_length(self._index, Target(row.context)) else None
 
     def _failed_at_load(self, row: LengthResult) -> bool:
         return all(sample.kind is LOAD for sample in self._index.of(Target(row.context)))
@@ -107,9 +107,9 @@ class _Lengths:
         if any(settled_failure(self._index, row) for row in rows):
             return None
         if self._ceiling and self._ceiling.status == "error":
-            # A crash becomes a failure once a shorter length has worked.
-            crashed = recurring_crash(self._index, Target(self._ceiling.context))
-            return self.survey() or self.climb() if crashed else None
+            # A crash or a refusal becomes a failure once a shorter length has worked.
+            undecided = needs_a_shorter_length(self._index, Target(self._ceiling.context))
+            return self.survey() or self.climb() if undecided else None
         looks = (second_look(self._index, row) for row in reversed(rows))
         action = self.survey() or self.retake() or next(filter(None, looks), None) or self.climb()
         return action or retake_for_export(self._index, rows)

@@ -11,6 +11,7 @@ from edgectx.core.run import Run
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import CONTROLS, Sample, Target
 from edgectx.engines.registry import ENGINES
+from edgectx.metrics.memory import unseen_gpu_memory
 from edgectx.metrics.registry import LIMITS
 from edgectx.search.judge import judge, largest_passing, with_timed_rows
 from edgectx.search.planner import next_action
@@ -48,6 +49,7 @@ def _unchecked(index: SampleIndex, rows: Sequence[LengthResult], max_context: in
         unchecked |= sample.data.get("unchecked", {}) if sample.target.case != CONTROLS else {}
     if unknown := [row for row in passed if row.cold and row.peak_memory_bytes is None]:
         unchecked["memory"] = unknown[-1].unmeasured["peak_memory_bytes"]
+    unchecked |= unseen_gpu_memory(index)
     if index.plan.frames:
         return unchecked
     if any(_has_projector(sample) for sample in index.samples):

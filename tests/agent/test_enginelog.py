@@ -43,3 +43,18 @@ def test_gpu_layers_count_only_where_weights_lie_on_a_device():
     assert enginelog.settings(claim + host)["gpu_layers"] == 0
     on_gpu = enginelog.settings(claim + host + device)
     assert (on_gpu["gpu_layers"], on_gpu["backend"]) == (31, "CUDA0")
+
+
+@pytest.mark.parametrize(
+    ("later", "is_on"),
+    [
+        ("", None),
+        ("sched_reserve: Flash Attention was auto, set to enabled", True),
+        ("sched_reserve: Flash Attention was auto, set to disabled", False),
+        ("resolve_fused_ops: Flash Attention enabled", True),
+        ("resolve_fused_ops: Flash Attention not supported, set to disabled", False),
+        ("resolve_fused_ops: Flash Attention over K/V rows enabled", None),
+    ],
+)
+def test_flash_attention_that_is_auto_is_what_it_came_to(later, is_on):
+    assert enginelog.settings(f"llama_context: flash_attn    = auto\n{later}")["flash_attn"] is is_on

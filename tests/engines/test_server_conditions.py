@@ -68,7 +68,8 @@ def test_memory_that_shows_only_in_what_the_system_loses_is_held_against_the_lim
     # With no log, nothing shows that it uses no GPU.
     take = f"echo MemAvailable: {MIB} kB >{available}; exec {llama_server} --log-disable"
     row = measure(binary=take, max_memory="2GiB").lengths[0]
-    assert (row.failed, row.peak_memory_bytes) == (["memory"], 3 * GIB)
+    # What it has mapped does not lower the available memory, and comes on top.
+    assert (row.failed, row.peak_memory_bytes) == (["memory"], 3 * GIB + row.memory["mapped_weights_bytes"])
     assert row.memory["resident_bytes"] < GIB
 
 

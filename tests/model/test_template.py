@@ -2,6 +2,7 @@ import pytest
 
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
+from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import InputError
 from tests.support.tiny import CHATML, write_tiny
 
@@ -58,3 +59,14 @@ def test_users_text_cannot_spell_a_control_token(tiny):
 def test_a_template_that_fails_or_reaches_into_python_is_refused(tiny, template):
     with pytest.raises(InputError, match="chat template"):
         chat_frame(template, GgufTokenizer(tiny))
+
+
+def test_a_template_that_ends_before_the_channel_is_given_the_answer_s(tiny):
+    harmony = (
+        "{% for m in messages %}<|start|>{{ m.role }}"
+        "{{ '<|channel|>final<|message|>' if m.role == 'assistant' else '<|message|>' }}"
+        "{{ m.content }}<|end|>{% endfor %}<|start|>assistant"
+    )
+    tokenizer = GgufTokenizer(tiny)
+    prompt = ChatTemplate(chat_frame(harmony, tokenizer), tokenizer).tokens("Who?", "The visitor was")
+    assert tokenizer.decode(prompt).endswith("<|start|>assistant<|channel|>final<|message|>The visitor was")

@@ -1,5 +1,6 @@
 import pytest
 
+from edgectx.metrics.paging import paging
 from tests.support import simulated
 from tests.support.simulated import MIB, Simulated, gate, peak_bytes
 
@@ -47,3 +48,18 @@ def test_a_cache_that_does_not_grow_with_the_length_excuses_no_memory(smol, tmp_
     assert gate(Simulated(), smol, checks="none", baseline=baseline).exit_code == 0
     result = gate(Simulated(extra_bytes=900 * MIB), smol, checks="none", baseline=baseline)
     assert [each["name"] for each in result.verdict.regressions] == ["memory"]
+
+
+@pytest.mark.planted("beside a GPU's memory, mapped weights drop out of the peak")
+def test_with_gpu_layers_the_peak_includes_the_mapped_weights(smol):
+    board = Simulated(gpu_bytes=1024 * MIB, mapped_bytes=400 * MIB)
+    result = gate(board, smol, require="2k", checks="none", gpu_layers=-1, max_memory=PEAK + 800 * MIB)
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["memory"])
+
+
+@pytest.mark.parametrize(("available_mib", "is_said"), [(2000, True), (600, False)])
+def test_swapping_on_a_board_with_room_fails_and_names_the_way_to_allow_it(available_mib, is_said):
+    conditions = {"swap_bytes": 30 * MIB, "lowest_available_bytes": available_mib * MIB}
+    reason = paging({"conditions": conditions, "memory": {"file_backed_bytes": 500 * MIB}})
+    assert reason.startswith("30.0 MiB of the engine was swapped out")
+    assert ("had 1500.0 MiB to spare; --allow-swap" in reason) == is_said

@@ -15,7 +15,8 @@ from edgectx.model.tokenizer import GgufTokenizer
 @dataclass
 class ChatFaults:
     # What it does with a conversation of more tokens than `window`: "refuses", "drops turns",
-    # "loses system", "fails" or "dies". A single message is always read whole.
+    # "loses system", "fails", "dies" or "says nothing".
+    # A single message is always read whole.
     window: int = 10**6
     then: str = "refuses"
     # It counts all that it was sent, whatever it kept; or gives no counts at all.
@@ -24,6 +25,7 @@ class ChatFaults:
     # From this turn on, what it has reused gives other probabilities.
     corrupt_from: int = 10**6
     logprobs: bool = True
+    streams: bool = True
     seconds_a_token: float = 0.0
     seconds_a_word: float = 0.0
     # After so many requests it is so many times slower, and gives other probabilities.
@@ -63,6 +65,10 @@ class _Handler(BaseHTTPRequestHandler):
         then = faults.then if turn > 1 and len(sent) > faults.window else ""
         if then == "dies":
             return None
+        if request["stream"] and not faults.streams:
+            return self._reply(200, {"error": "no streams on this route"})
+        if then == "says nothing":
+            return self._stream(request, "", False, 1, None)
         if then in ("refuses", "fails") or server.busy >= faults.users:
             return self._reply(400 if then == "refuses" else 500, {"error": {"message": "no room"}})
         kept = self._kept(messages, then) if then else messages
@@ -98,6 +104,12 @@ class _Handler(BaseHTTPRequestHandler):
         def send(choice, **more):
             self.wfile.write(f"data: {json.dumps({'choices': [choice], **more})}\n\n".encode())
 
+        if not request["stream"]:
+            words = re.findall(r"\s*\S+", answer)[: request["max_tokens"]]
+            time.sleep(self.server.faults.seconds_a_word * len(words))
+            choice = {"message": {"content": "".join(words)}, "finish_reason": "stop"}
+            self._reply(200, {"choices": [choice], "usage": usage})
+            return
         self.send_response(200)
         self.end_headers()
         for word in re.findall(r"\s*\S+", answer):

@@ -33,12 +33,17 @@ class Faults:
     # How many tokens it counts for each of the tokenizer's.
     dearer: float = 1.0
     # What it does with a prompt longer than the window: "stall", "chatter", "cut", "close", "refuse", "fail",
-    # "endless", "cache", "hidden cache", "busy" or "echo".
+    # "endless", "cache", "hidden cache", "busy" or "echo". Or it refuses in its own way: "nothing" is an
+    # empty answer, as RKLLM's; "other words" a 400, as MLC's; and "error in stream" is as AXERA's.
     then: str = ""
     busy_times: int = 10**6
     reads: bool = True
     logprobs: bool = False
     streams: bool = True
+    # The status with which it turns away a request for a stream. hailo-ollama's is 200.
+    refuses_streams: int = 0
+    # Each word of an answer that is not streamed takes this long.
+    seconds_a_whole_word: float = 0.0
     strict: bool = False
     key: str = ""
     seconds_a_character: float = 0.0
@@ -61,6 +66,7 @@ class Faults:
     most_images: int = 100
     # As an Ollama that "lists nothing", "miscounts" or "rereads" when it is asked for its likeliest tokens.
     ollama: str = ""
+    version: str = "0"
     requests: list = field(default_factory=list)
 
     def kept(self, text):
@@ -112,7 +118,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         routes = {"/v1/models": {"data": [{"id": "stand-in"}]}}
-        routes |= {"/api/version": {"version": "0"}} if self.server.faults.ollama else {}
+        routes |= (
+            {"/api/version": {"version": self.server.faults.version}} if self.server.faults.ollama else {}
+        )
         self._reply(200 if self.path in routes else 404, routes.get(self.path, {}))
 
     def _generate(self, faults, request):
@@ -138,10 +146,13 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             {"stream_options", "logprobs"} & request.keys() or len(request["messages"]) > 1
         ):
             return 400, "unknown field"
+        if faults.refuses_streams and request["stream"]:
+            return faults.refuses_streams, "no streams on this route"
         faults.busy_times -= then == "busy"
         busy = (429 if faults.busy_times % 2 else 503, "later") if faults.busy_times >= 0 else None
         return {
             "refuse": (400, "the prompt exceeds the context"),
+            "other words": (400, "Request prompt has 9999 tokens in total, larger than the limit 4096."),
             "fail": (500, "context deadline exceeded"),
             "busy": busy,
         }.get(then)
@@ -173,7 +184,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         answer = next((words for words in seen if words and words.split()[0] in sent + cue), answer)
         if then == "cache":
             usage["prompt_tokens_details"] = {"cached_tokens": usage["prompt_tokens"] // 2}
-        if not faults.streams:
+        if not (faults.streams and request["stream"]):
+            words = re.findall(r"\s*\S+", answer)[: request["max_tokens"]]
+            time.sleep(faults.seconds_a_whole_word * len(words))
+            answer = answer if then == "echo" else "".join(words)
             choice = {"message": {"content": answer}, "finish_reason": "stop"}
             return self._reply(200, {"choices": [choice], "usage": usage})
         with contextlib.suppress(OSError):
@@ -184,7 +198,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         self.close_connection = True
         self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
         self._event({"choices": [{"delta": {"role": "assistant", "content": ""}}]})
-        time.sleep(0 if then == "hidden cache" else faults.seconds_a_character * len(kept))
+        at_once = then in ("hidden cache", "nothing", "error in stream")
+        time.sleep(0 if at_once else faults.seconds_a_character * len(kept))
+        if then == "error in stream":
+            self._event({"error": {"message": "输入过长，请缩短后重试"}})
+        answer = "" if then in ("nothing", "error in stream") else answer
         while then in ("stall", "chatter", "endless") and not self.server.closed.wait(0.005):
             if then != "stall":
                 self._event(": alive" if then == "chatter" else {"choices": [{"delta": {"content": " on"}}]})

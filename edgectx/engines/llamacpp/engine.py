@@ -139,6 +139,8 @@ class AgentEngine(Engine):
         runtime = self._settings.runtime
         threads = runtime.threads or self.runtime["cores"]
         asked = runtime.model_dump() | {"threads": threads, "threads_batch": runtime.threads_batch or threads}
+        if runtime.gpu_layers and runtime.mmap and "mmap" not in self._settings.runtime_named:
+            asked["mmap"] = None
         how = {"settings": asked, "context": context, "frames": self._frames}
         loaded = self._ask(step, "load", lambda: {**self.staged, **how})
         if effective := loaded.get("effective"):

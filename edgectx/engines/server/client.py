@@ -42,6 +42,17 @@ class NoAnswerError(Exception):
         wordless = reply.status in (400, 422) and not reply.error
         return reply.status == 413 or wordless or bool(_TOO_LONG.search(reply.error or ""))
 
+    @property
+    def is_refusal(self) -> bool:
+        """True if the server turned the request away before it began to work on it, in whatever words."""
+        reply = self.reply
+        in_place_of_an_answer = reply.status == 200 and reply.ending is Ending.WHOLE and not reply.worked_s
+        return 400 <= (reply.status or 0) < 500 or in_place_of_an_answer
+
+
+class PromptRefusedError(NoAnswerError):
+    """A long prompt was turned away by a server that has answered short ones of the same form."""
+
 
 def _dumped(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
@@ -56,6 +67,8 @@ class Client:
         self.dialect, self.model = DIALECTS[server.kind or Dialect.name], server.model or ""
         # False for a server that refuses a field it doesn't know.
         self.takes_extras = True
+        # False for a server that sends an answer only once it is whole.
+        self.streams = True
         # How long a prefill of this many bytes may be silent: most servers say nothing before the first
         # token.
         self.prefill_timeout_s: Callable[[int], float] = lambda _: 0.0
@@ -142,9 +155,10 @@ class Client:
         return {"server": self.dialect.name, "model": self.model, **scalars}
 
     def _usual_options(self, max_tokens: int) -> Json:
-        options: Json = {"model": self.model, "stream": True, "max_tokens": max_tokens, "temperature": 0}
+        options: Json = {"model": self.model, "stream": self.streams, "max_tokens": max_tokens}
+        options |= {"temperature": 0}
         if self.takes_extras:
-            options |= {"stream_options": {"include_usage": True}}
+            options |= {"stream_options": {"include_usage": True}} if self.streams else {}
             options |= {"chat_template_kwargs": {"enable_thinking": False}}
         return options
 
@@ -190,7 +204,14 @@ class Client:
         )
 
     def converse(self, turn: Turn) -> Reply:
-        return self._ask(replace(self._turn_request(turn), grows=True))
+        """A server that can't stream is timed with a one-token answer, and then asked for the whole."""
+
+        def ask(asked: Turn) -> Reply:
+            return self._ask(replace(self._turn_request(asked), grows=True))
+
+        if self.streams or turn.answer_tokens == 1:
+            return ask(turn)
+        return ask(replace(turn, answer_tokens=1)).with_answer_of(ask(replace(turn, cold=False)))
 
     def converse_at_once(self, turns: Sequence[Turn]) -> list[Reply]:
         """Each writes to the end of its room, and so holds its cache while the others are read."""
@@ -248,7 +269,8 @@ class Client:
 
     def tokenize(self, text: str) -> list[tuple[Any, bytes]] | None:
         """Each token's id and bytes. None from a server with no such route."""
-        tokens = dig(self.glance("/tokenize", {"content": text, "with_pieces": True}).document, "tokens")
+        asked = {"model": self.model, "content": text, "with_pieces": True}
+        tokens = dig(self.glance("/tokenize", asked).document, "tokens")
         if not isinstance(tokens, list):
             return None
         try:

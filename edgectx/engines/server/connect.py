@@ -62,6 +62,7 @@ def _running_client(board: Board | None, cause: str, remedy: str) -> Client:
         raise InputError(f"{cause}, and the server can't be asked for its tokens over this link.", remedy)
     client = make_client(board, server_host, None, lambda _: None)
     client.require_running()
+    client.identify(client.list_models())
     return client
 
 
@@ -71,7 +72,6 @@ def servers_image_tokens(board: Board | None, width: int, height: int) -> int:
 
     remedy = "Give the projector as --mmproj, or an image's tokens as --image-tokens."
     client = _running_client(board, "no projector was found for an image", remedy)
-    client.identify(client.list_models())
     try:
         without = client.chat(_ABOUT_AN_IMAGE, "", 1).prompt_tokens
         client.parts = lambda text: [CountedImage(draw_frame(width, height), 0), text]

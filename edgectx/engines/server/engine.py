@@ -167,7 +167,7 @@ class ServerEngine(Engine):
             self._conversation = Conversation(self._client, self._template, calibration)
             client, effective = self._client, sample.data["effective"]
             client.dialect, client.model = DIALECTS[effective["server"]], effective["model"]
-            client.takes_extras = sample.data["takes_extras"]
+            client.takes_extras, client.streams = sample.data["takes_extras"], effective.get("streams", True)
         elif sample.kind is PREFILL:
             self._timed, self._mark = sample.data, sample.data["mark"]
         elif "proven" in sample.data:

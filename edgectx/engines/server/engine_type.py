@@ -98,6 +98,8 @@ class _Server(EngineType):
             trip_s = max(timing["round_trip_s"] or 0 for timing in timings)
             trip = f", over a link with a round trip of {trip_s * 1000:.1f} ms" if trip_s else ""
             words.append(f"TTFT timed on the {timings[-1]['timed_on']}{trip}")
+        if not engine.get("streams", True):
+            words.append("it does not stream, so TTFT is the time of a one-token answer")
         return "; ".join(words)
 
 

@@ -6,7 +6,7 @@ from edgectx.board.profile import Server
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import FailureCause
 from edgectx.engines import deaths
-from edgectx.engines.server.client import Client, NoAnswerError
+from edgectx.engines.server.client import Client, NoAnswerError, PromptRefusedError
 from edgectx.engines.server.host import ServerHost
 from edgectx.engines.server.reply import Ending
 from edgectx.engines.server.supervisor import ProcessSnapshot
@@ -59,6 +59,11 @@ def _request_death(fault: NoAnswerError, url: str, loading: bool) -> Json:
         return deaths.died(FailureCause.ALLOC, line, failure)
     if fault.refused_for_length and not loading:
         return deaths.died(FailureCause.REFUSED, f"the server refused the prompt ({said})", failure)
+    if isinstance(fault, PromptRefusedError):
+        if reply.status == 200 and not reply.error:
+            said = f"an empty answer after {reply.elapsed_s:.2f} s, too soon to have read it"
+        detail = f"the server refused the prompt ({said})"
+        return deaths.died(FailureCause.REFUSED, detail, failure) | {"unexplained": True}
     if reply.ending is Ending.UNREACHED:
         return deaths.died(FailureCause.CRASH, "the server no longer listens", failure)
     if reply.status and reply.status != 200 and (reply.status < 500 or loading):

@@ -12,7 +12,7 @@ from edgectx.board.shell_board import ShellBoard
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import FailureCause
 from edgectx.engines import deaths
-from edgectx.engines.server import launch, readings
+from edgectx.engines.server import devices, launch, readings
 from edgectx.engines.server.from_host import FromHost
 from edgectx.engines.server.key import ApiKey
 from edgectx.engines.server.on_board import OnBoard
@@ -98,28 +98,43 @@ class ServerHost:
         self.supervisor.step("watch")
         return next((each.temperature_c for each in self.supervisor.look().readings), None)
 
+    def _why_a_device_may_hold_more(self, look: ProcessSnapshot) -> str | None:
+        """For a running server whose log does not say where it computes."""
+        if (opened := devices.open_devices(self.board.shell, look.pids)) is None:
+            return (
+                "the server is another user's, so nothing shows whether it has memory on a GPU or an NPU; "
+                "give server.start or server.log, or log in as its user"
+            )
+        if not opened:
+            return None
+        return (
+            f"the server has {opened[0]} open, and memory on a GPU or an NPU shows only if edgectx starts "
+            "it; give server.start"
+        )
+
     def _why_memory_is_unknown(
-        self, look: ProcessSnapshot, conditions: Json, model_bytes: int, gpu_layers: int | None
+        self, look: ProcessSnapshot, conditions: Json, model_bytes: int, on_a_gpu: bool | None
     ) -> str | None:
+        """`on_a_gpu` is None where the server's log does not say."""
         server = self._server
         if not look.pids:
             return "the server's process was not found; name it in server.process"
         holds_model = _holds_model(look, model_bytes)
-        if server.start and (holds_model or gpu_layers):
+        if server.start and (holds_model or on_a_gpu):
             return None
         if server.start:
             # What its processes don't hold, as in a container or on an NPU, shows in what the system loses.
             lost = (conditions["available_before_bytes"] or 0) - (conditions["lowest_available_bytes"] or 0)
             shown = lost + readings.mapped_since_start(conditions) >= model_bytes * _MIN_SHARE_OF_MODEL
             return (
-                None
-                if shown and gpu_layers is None
-                else "the processes of server.start do not hold the model"
+                None if shown and on_a_gpu is None else "the processes of server.start do not hold the model"
             )
-        if gpu_layers:
+        if on_a_gpu:
             return "the server has memory on a GPU, which shows only if edgectx starts it"
-        if holds_model or gpu_layers == 0:
+        if on_a_gpu is False:
             return None
+        if holds_model:
+            return self._why_a_device_may_hold_more(look)
         return (
             "nothing shows that the server's process holds the model: it may be a proxy, or keep it on a GPU "
             "or an NPU; give server.start, or server.process and server.log"
@@ -158,9 +173,11 @@ class ServerHost:
         model_bytes = sum(file.size for file in model.files)
         if loading:
             gpu_layers = data["effective"]["gpu_layers"]
-            data["memory_unknown"] = self._why_memory_is_unknown(look, conditions, model_bytes, gpu_layers)
+            # With no layer there, a GPU build still puts the projector and large batches on it.
+            on_a_gpu = None if gpu_layers is None else bool(gpu_layers or data["device_bytes"])
+            data["memory_unknown"] = self._why_memory_is_unknown(look, conditions, model_bytes, on_a_gpu)
             # An NPU's or a GPU's memory shows only in what the system loses, and only if the start was seen.
-            data["device_memory"] = bool(self._server.start) and gpu_layers != 0
+            data["device_memory"] = bool(self._server.start) and on_a_gpu is not False
             data["weights_elsewhere"] = data["device_memory"] and not _holds_model(look, model_bytes)
             if data["weights_elsewhere"] and model_bytes and not gpu_layers:
                 data["unchecked"]["swap"] = "the model is held outside the processes of server.start"
@@ -171,6 +188,7 @@ class ServerHost:
         if not loaded["memory_unknown"]:
             duplicate = self._duplicate_bytes(look, loaded, model_bytes, loading)
             data["memory"] = readings.memory(look.readings, duplicate, loaded["image_buffer_bytes"])
+            data["memory"] |= {"gpu_pool": pool} if (pool := loaded.get("gpu_pool")) else {}
             if loaded["weights_elsewhere"]:
                 # Mapped weights do not lower the available memory, as the kernel could drop them.
                 data["memory"]["mapped_since_start_bytes"] = readings.mapped_since_start(conditions)

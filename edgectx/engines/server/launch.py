@@ -32,6 +32,8 @@ _VARIABLES = {
     "image_max_tokens": "LLAMA_ARG_IMAGE_MAX_TOKENS",
     "mmproj_offload": "LLAMA_ARG_MMPROJ_OFFLOAD",
 }
+# To llama-server -1 is `auto`, which moves layers to the CPU as memory gets short. Older ones lack `all`.
+_ALL_LAYERS = 999
 # Older engines raise a smaller one to this.
 _SMALLEST_BATCH = 64
 _WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")
@@ -70,7 +72,10 @@ def _holds(name: str, asked: Any, effective: Json) -> bool:
             effective.get("context") or 0
         ) - LENGTH_STEP
         return bool(min(asked, ceiling) <= now <= max(asked, _SMALLEST_BATCH))
-    return bool(asked) == bool(now) if name == "gpu_layers" else bool(asked == now)
+    if name == "gpu_layers":
+        most = effective.get("model_layers") or _ALL_LAYERS
+        return bool(now == (most if asked < 0 else min(asked, most)))
+    return bool(asked == now)
 
 
 def check_settings(named: Json, effective: Json, reads_back: bool, started: bool) -> list[str]:
@@ -86,6 +91,7 @@ def check_settings(named: Json, effective: Json, reads_back: bool, started: bool
 
 
 def start_command(start: str, named: Json, values: Mapping[str, object]) -> str:
+    named = named | ({"gpu_layers": _ALL_LAYERS} if named.get("gpu_layers") == -1 else {})
     asked: Json = {_VARIABLES[name]: value for name, value in named.items() if name in _VARIABLES}
     variables = _ALWAYS | {
         name: {True: "on", False: "off"}[v] if type(v) is bool else v for name, v in asked.items()

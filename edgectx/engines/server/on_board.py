@@ -22,8 +22,8 @@ case $h in *--post-file*) echo wget; esac"""
 # /proc/uptime counts hundredths, and a timing is rounded up.
 _TICK_S = 0.01
 _LINES_A_CHUNK = 6 * CHARACTERS_A_TOKEN
-# Quoted twice, this many still fit in one of dropbear's commands.
-_CHARACTERS_A_STEP = 1000
+# Where printf is a program, Linux allows it 128 KiB in one argument.
+_CHARACTERS_A_STEP = 30_000
 _ENDINGS = {"slow": Ending.TOO_SLOW, "stalled": Ending.STALLED}
 
 

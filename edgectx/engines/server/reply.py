@@ -1,7 +1,7 @@
 """An HTTP reply, read from bytes as they come, each piece with its time. No I/O here."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -146,6 +146,15 @@ class Reply:
         self.cached_tokens = max((n for n in map(count, claims) if n is not None), default=None)
         if is_number(milliseconds := dig(event, "timings", "prompt_ms")) and 0 < milliseconds < 1e10:
             self.own_timing_s = milliseconds / 1000
+
+    def with_answer_of(self, other: "Reply") -> "Reply":
+        """This reply's times and counts, with what the other says."""
+        said = ("text", "thought", "chunks", "finish_reason", "logprobs", "places")
+        return replace(self, **{name: getattr(other, name) for name in said})
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text + self.thought).strip()
 
     @property
     def decoding_times_s(self) -> list[float]:

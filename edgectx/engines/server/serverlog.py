@@ -11,7 +11,7 @@ _LOADS = "loaded meta data"
 # For grep on the board: the whole log may be megabytes.
 LINES_OF_INTEREST = (
     f"{_LOADS}|buffer size|: size = |flash_attn|freq_base +=|offloaded|SWA KV cache|n_threads =|n_u?batch +="
-    "|prompt cache (is )?(en|dis)abled|"
+    "|Flash Attention|prompt cache (is )?(en|dis)abled|"
     + "|".join([*enginelog.QUALITY_WARNINGS, *filter(None, (each.log_lines for each in DIALECTS.values()))])
 )
 
@@ -49,6 +49,7 @@ def read_log(log: str, fresh: bool) -> Json:
     loads, projector = enginelog.split_off_projector(_real_loads(log, only_the_last=not fresh))
     settings = enginelog.settings(loads)
     effective = (settings if loads else dict.fromkeys(settings)) | {
+        "model_layers": _number(r"offloaded \d+/(\d{1,9})", loads),
         "threads": _number(r"n_threads = (\d{1,9})", log),
         "threads_batch": _number(r"n_threads_batch = (\d{1,9})", log),
         "batch": _number(r"n_batch += (\d{1,9})", loads),
@@ -60,6 +61,8 @@ def read_log(log: str, fresh: bool) -> Json:
         or next(filter(None, (each.kv_bytes(log) for each in DIALECTS.values())), None),
         "image_buffer_bytes": enginelog.image_buffer_bytes(projector),
         "buffers": enginelog.buffers(loads),
+        "device_bytes": enginelog.device_bytes(enginelog.buffers(loads))
+        + enginelog.device_bytes(enginelog.buffers(projector)),
         "warnings": enginelog.quality_warnings(log),
         "repacked_bytes": enginelog.repacked_bytes(loads) if effective["mmap"] else 0,
     }

@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 
 from edgectx.board.profile import Server
 from edgectx.core.sample_data import Json
-from edgectx.engines.server import launch
+from edgectx.engines import deaths
+from edgectx.engines.server import devices, launch
 from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import Client, NoAnswerError
 from edgectx.engines.server.host import ServerHost
@@ -19,6 +20,14 @@ from edgectx.util.hashing import HashedFile
 
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
 _WARM_UP_TOKENS = 2
+# Whether a request asks for a stream, and whether it has fields that not every server knows. The best first.
+_FORMS = ((True, True), (True, False), (False, True), (False, False))
+_NOT_IMPLEMENTED = 501
+
+
+def _dislikes_the_form(fault: NoAnswerError) -> bool:
+    is_refused = fault.is_refusal or fault.reply.status == _NOT_IMPLEMENTED
+    return is_refused and not deaths.failed_allocation(fault.reply.error or "")
 
 
 def _why_too_short(effective: Json, context: int, claimed: int | None, started: bool) -> str | None:
@@ -50,14 +59,17 @@ class Startup:
     slots: int = 1
     _checked_model: str | None = None
 
-    def _start(self, server_host: ServerHost, name: str, command: str) -> None:
+    def _start(self, server_host: ServerHost, name: str, command: str) -> Json:
+        """Returns what can be read only between the last server's end and this one's start."""
         server_host.supervisor.step("halt")
         if self.client.list_models().ending is not Ending.UNREACHED:
             raise BoardError(
                 f"something already listens at {self.server.url}, and would be measured instead.",
                 "Stop it in hooks.before; or leave out server.start, to measure it as it runs.",
             )
+        pool = devices.gpu_pool(server_host.board.shell)
         server_host.supervisor.step("serve", name, command)
+        return {"gpu_pool": pool} if pool else {}
 
     def wait_until_ready(self) -> Reply:
         started, began, pause_s = bool(self.server.start), time.monotonic(), _FIRST_PAUSE_S
@@ -87,13 +99,21 @@ class Startup:
 
     def _warm_up(self) -> None:
         """It also has Ollama load the model, and waits out whatever the server was still doing."""
-        try:
-            self.client.chat("Hello.", "", _WARM_UP_TOKENS, mark=new_mark())
-        except NoAnswerError as refusal:
-            if not (self.client.takes_extras and refusal.reply.status in (400, 422)):
-                raise
-            self.client.takes_extras = False
-            self._warm_up()
+        client = self.client
+        known = client.streams, client.takes_extras
+        forms = [form for form in _FORMS if form <= known]
+        for form in forms:
+            client.streams, client.takes_extras = form
+            try:
+                reply = client.chat("Hello.", "", _WARM_UP_TOKENS, mark=new_mark())
+            except NoAnswerError as fault:
+                client.streams, client.takes_extras = known
+                if form == forms[-1] or not _dislikes_the_form(fault):
+                    raise
+            else:
+                # Some take no notice of being asked to stream.
+                client.streams &= reply.document is None
+                return
 
     def _model_is_ours(self, path: str | None) -> bool:
         """Where the server names its file, and the board's shell can read it."""
@@ -130,18 +150,19 @@ class Startup:
                 "the server has not loaded the vision projector.", "Pass {mmproj} in server.start."
             )
         limit = prompt_cache_limit(log)
-        if growth := dialect.default_prompt_cache if limit is None else limit:
+        if growth := dialect.default_prompt_cache(effective) if limit is None else limit:
             unchecked["prompt cache"] = (
                 f"the server keeps earlier prompts in RAM, and that cache may grow {growth}, beyond the peak "
-                "measured; llama-server's --cache-ram bounds it"
+                f"measured; {dialect.bounds_prompt_cache} bounds it"
             )
         return {"unchecked": unchecked}
 
     def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
         server, server_host, values = self.server, self.server_host, {**staged, "context": context}
         values |= {"slots": self.slots, "total_context": context * self.slots}
+        before: Json = {}
         if server_host and server.start:
-            self._start(server_host, name, launch.start_command(server.start, self.named, values))
+            before = self._start(server_host, name, launch.start_command(server.start, self.named, values))
         began = time.perf_counter()
         listed = self.wait_until_ready()
         if server_host and server.prepare:
@@ -156,10 +177,17 @@ class Startup:
         effective = self.client.identify(listed)
         self._warm_up()
         load_s = time.perf_counter() - began if server.start else None
-        effective |= self.client.dialect.once_loaded(self.client)
+        if not self.client.streams and self.slots > 1:
+            raise BoardError(
+                f"the server at {server.url} does not stream, so several users' first tokens can't be timed.",
+                "Leave out --slots.",
+            )
+        effective |= self.client.dialect.once_loaded(self.client, effective)
+        effective |= {} if self.client.streams else {"streams": False}
         log = server_host.supervisor.log(server.log) if server_host and (server.start or server.log) else ""
+        log = self.client.dialect.log_of(self.client.model, log)
         loaded = read_log(log, fresh=bool(server.start))
         loaded["effective"] |= effective
         if reason := _why_too_short(effective, context, self.claimed, bool(server.start)):
             loaded["truncated"] = reason
-        return loaded | self._caveats(loaded["effective"], context, values, log) | {"load_s": load_s}
+        return loaded | self._caveats(loaded["effective"], context, values, log) | before | {"load_s": load_s}

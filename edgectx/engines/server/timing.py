@@ -1,12 +1,14 @@
 """Times a prompt that no cache knows, and makes a sample of it."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines.server.calibration import Calibration, new_mark
+from edgectx.engines.server.client import NoAnswerError, PromptRefusedError
 from edgectx.engines.server.conversation import Conversation, Text
 from edgectx.engines.server.reply import Ending, Reply
 from edgectx.metrics.timings import MARGIN
@@ -27,6 +29,11 @@ _SHORTEST_TIMED_ANSWER_S = 0.02
 
 def _too_quick(reply: Reply, sent: int, calibration: Calibration) -> bool:
     return reply.ending is not Ending.TOO_SLOW and calibration.too_quick(sent, reply.first_token_s)
+
+
+def is_silent_refusal(reply: Reply, sent: int, calibration: Calibration) -> bool:
+    """True for an empty answer that came too soon for the prompt to have been read, and from no cache."""
+    return reply.is_empty and not reply.cached_tokens and _too_quick(reply, sent, calibration)
 
 
 def shortfall(reply: Reply, sent: int, calibration: Calibration) -> str | None:
@@ -127,6 +134,15 @@ def _sample(reply: Reply, sent: int, calibration: Calibration) -> Json:
     }
 
 
+def _unless_refused(ask: Callable[[], Reply]) -> Reply:
+    try:
+        return ask()
+    except NoAnswerError as fault:
+        if fault.is_refusal:
+            raise PromptRefusedError(fault.reply) from fault
+        raise
+
+
 def time_cold(
     talk: Conversation,
     timed_prompt: TimedPrompt,
@@ -142,23 +158,26 @@ def time_cold(
     for mark in (first_mark, *(new_mark() for _ in range(_COLD_TRIES - 1))):
         sent = talk.size(Text(document, question, mark))
         room = max(1, min(timed_prompt.max_answer_tokens, timed_prompt.target.length - sent - 1))
-        reply = talk.client.chat(
-            document,
-            question,
-            room,
-            mark=mark,
-            cold=True,
-            to_the_end=to_the_end,
-            first_token_s=limit_s and limit_s * (1 + MARGIN.of(settings)),
-            name=f"{name}-{mark.rstrip('. ')}",
-        )
+        chat = partial(talk.client.chat, document, question, mark=mark, to_the_end=to_the_end)
+        request = f"{name}-{mark.rstrip('. ')}"
+        give_up_s = limit_s and limit_s * (1 + MARGIN.of(settings))
+        # Without a stream, the first token's time shows only where it is also the last.
+        timed_room = room if talk.client.streams else 1
+        reply = _unless_refused(partial(chat, timed_room, cold=True, first_token_s=give_up_s, name=request))
         talk.evaluated += sent
         if _too_quick(reply, sent, talk.calibration):
             # The pace itself may have been taken at a bad moment.
             talk.calibration = calibrate()
+        is_whole = reply.ending is not Ending.TOO_SLOW and not shortfall(reply, sent, talk.calibration)
+        if is_whole and is_silent_refusal(reply, sent, talk.calibration):
+            raise PromptRefusedError(reply)
         if reason := _why_not_cold(reply, sent, talk.calibration, talk.template):
             voided.append(reason)
             continue
+        if is_whole and timed_room < room:
+            answer = _unless_refused(partial(chat, room, name=f"{request}-answer"))
+            talk.evaluated += max(0, sent - (answer.cached_tokens or 0))
+            reply = reply.with_answer_of(answer)
         how = {"answer": _answer(reply, talk, room, to_the_end), "mark": mark, "voided": voided}
         if reason := miscounted_images(reply, sent, talk, document):
             how["truncated"] = reason

@@ -11,10 +11,11 @@ from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Conversation
 from edgectx.engines.server.reply import Reply
-from edgectx.engines.server.timing import decode_tps
+from edgectx.engines.server.timing import decode_tps, is_silent_refusal
 
 # The server's template may put a few more tokens around a turn than the model's own.
 _SPARE_TOKENS = 32
+_NOTHING = "an empty answer, at once"
 
 
 class RefusedError(Exception):
@@ -25,16 +26,26 @@ def _refusal(reply: Reply, any_error: bool) -> str | None:
     """The server's words, if it answered with an error that is no sign of a crash."""
     status = reply.status or 0
     is_error = bool(reply.error) or status >= 400
-    is_refusal = any_error or 400 <= status < 500 or NoAnswerError(reply).refused_for_length
+    fault = NoAnswerError(reply)
+    is_refusal = any_error or fault.is_refusal or fault.refused_for_length
     if not (is_error and is_refusal) or deaths.failed_allocation(reply.error or ""):
         return None
     return f"HTTP {status}" + (f": {reply.error.rstrip('.')}" if reply.error else "")
+
+
+def _is_silently_refused(talk: Conversation, reply: Reply, sent: int) -> bool:
+    """A turn may well be quick, from a cache. One that the server counts has been read."""
+    is_counted = talk.calibration.counts_tokens and reply.prompt_tokens
+    return not is_counted and is_silent_refusal(reply, sent, talk.calibration)
 
 
 def _measured(talk: Conversation, turn: Turn, reply: Reply, sent: int) -> Json:
     counted = reply.prompt_tokens if talk.calibration.counts_tokens else None
     # A server that doesn't say what it had cached is taken to have read it all.
     talk.evaluated += max(0, (counted or sent) - (reply.cached_tokens or 0))
+    if reply.cached_tokens is None and not talk.client.streams and turn.answer_tokens > 1:
+        # It was asked twice.
+        talk.evaluated += counted or sent
     data = {
         "ttft_s": reply.first_token_s,
         "decode_tps": None if turn.listed else decode_tps(reply, talk.template.tokenizer),
@@ -60,6 +71,8 @@ def take_turn(talk: Conversation, turn: Turn) -> Json:
         # A server's front may outlive the process that held the model.
         client.chat("Hello.", "", 1, mark=new_mark())
         return {"refused": words}
+    if _is_silently_refused(talk, reply, len(turn.prompt)):
+        return {"refused": _NOTHING}
     data = _measured(talk, turn, reply, len(turn.prompt))
     if turn.recorded and talk.calibration.takes_cue:
         # In the product the answer is in the cache when the next turn comes.
@@ -72,7 +85,10 @@ def take_turns_at_once(talk: Conversation, turns: Sequence[Turn]) -> Json:
     users = []
     for turn, reply in zip(turns, talk.client.converse_at_once(turns), strict=True):
         try:
-            users.append(_measured(talk, turn, talk.client.answered(reply), len(turn.prompt)))
+            is_refused = _is_silently_refused(talk, talk.client.answered(reply), len(turn.prompt))
+            users.append(
+                {"refused": _NOTHING} if is_refused else _measured(talk, turn, reply, len(turn.prompt))
+            )
         except NoAnswerError:
             if not (words := _refusal(reply, any_error=True)):
                 raise
@@ -94,11 +110,14 @@ def converse(talk: Conversation, soak: SoakRound, number: int) -> Iterator[Timed
         messages.append(message("user", lead + soak.said[piece]))
         turn = Turn(tuple(messages), (), soak.answer_tokens, mark=mark)
         try:
-            data = _measured(talk, turn, talk.client.converse(turn), size)
+            reply = talk.client.converse(turn)
         except NoAnswerError as fault:
             if words := _refusal(fault.reply, any_error=False):
                 raise RefusedError(f"at {size} tokens, {words}") from fault
             raise
+        if _is_silently_refused(talk, reply, size):
+            raise RefusedError(f"at {size} tokens, {_NOTHING}")
+        data = _measured(talk, turn, reply, size)
         yield Timed(data["ttft_s"], data["decode_tps"])
         answer = talk.template.as_text(data["text"])
         messages.append(message("assistant", answer))

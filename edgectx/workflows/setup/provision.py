@@ -57,6 +57,18 @@ def _fetch(board: ShellBoard, source: PurePosixPath, destination: Path) -> Path:
     return destination
 
 
+def cmake_arguments(platform: Json, board_name: str) -> str:
+    if not platform["cuda"]:
+        return ""
+    if not platform["cuda_architectures"]:
+        raise BoardError(
+            f"{board_name} has CUDA, and its driver shows this user no GPU.",
+            "Add the user to the groups video and render there, and log in again.",
+        )
+    # By number: CMake knows `native` only from 3.24, and JetPack 6 has 3.22.
+    return f"-DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES={';'.join(platform['cuda_architectures'])}"
+
+
 def _build(board: ShellBoard, platform: Json, house: Wheelhouse, scratch: Path) -> list[PurePosixPath]:
     if not board.attach(_BUILD_JOB, "the engine's build") and not board.job.outcome("build"):
         pip = None if platform["pip"] else house.resolve(["pip"], [], scratch / "pip")
@@ -64,7 +76,7 @@ def _build(board: ShellBoard, platform: Json, house: Wheelhouse, scratch: Path) 
             raise BoardError(
                 f"neither {board.name} nor this host has pip for it: {house.complaint}.", "Install pip there."
             )
-        cmake_args = "-DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native" if platform["cuda"] else ""
+        cmake_args = cmake_arguments(platform, board.name)
         recipe = {"packages": PACKAGES, "cmake_args": cmake_args, "pip": pip and str(_send(board, pip)[0])}
         board.start_job(board.agent_command("build", json.dumps(recipe)))
     board.progress.note(

@@ -148,3 +148,23 @@ def test_a_limit_that_breaks_in_the_soak_sends_the_verdict_down_to_a_length_that
     assert result.verdict.max_context == 768
     assert [row.context for row in result.lengths if row.get("soak")] == [768, 2048]
     assert "leak" in result.verdict.unchecked
+
+
+def test_turns_on_a_server_that_does_not_stream_are_timed_with_a_one_token_answer(served):
+    result = served({"require": "512"}, streams=False, seconds_a_word=0.02)
+    row = result.lengths[-1]
+    assert (result.exit_code, row.get("chat_recall")) == (0, 1.0)
+    # A whole answer has eleven words.
+    assert 0.02 <= row.get("chat")["worst_ttft_s"] < 0.2
+
+
+def test_several_users_of_a_server_that_does_not_stream_are_refused(served):
+    assert "Leave out --slots" in served({"slots": 2}, streams=False).error
+
+
+@pytest.mark.planted("a server answers a long conversation at once with nothing")
+def test_an_instant_empty_turn_is_a_refusal_and_no_quick_turn(served, monkeypatch):
+    monkeypatch.setattr("edgectx.engines.server.calibration._MIN_TELLING_S", 0.05)
+    options = {"require": "1k", "checks": "none", "max_turn_ttft": "10s"}
+    result = served(options, window=600, then="says nothing", seconds_a_token=3e-4, counts="none")
+    assert "an empty answer, at once" in reason(result, "chat")

@@ -1,12 +1,16 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import venv
 
 import pytest
 
+from edgectx.util.errors import BoardError
+from edgectx.workflows.setup.provision import cmake_arguments
 from tests.support.cli import edgectx, finish, run, start
-from tests.support.system import wait_until
+from tests.support.system import program, wait_until
 
 
 @pytest.fixture
@@ -57,3 +61,26 @@ def test_a_virtual_environment_that_is_not_its_own_is_left_alone(tmp_path):
     (tmp_path / "venv").mkdir()
     assert "edgectx did not make it" in edgectx("provision", "--workdir", tmp_path, code=3).stderr
     assert "there is no llama_cpp_python" in edgectx("provision", "--wheels", tmp_path, code=2).stderr
+
+
+ORIN_S_DRIVER = """
+int cuInit(unsigned flags) { return REFUSES; }
+int cuDeviceGetCount(int *count) { *count = 1; return 0; }
+int cuDeviceGet(int *device, int number) { *device = number; return 0; }
+int cuDeviceGetAttribute(int *value, int which, int device) { *value = which == 75 ? 8 : 7; return 0; }
+"""
+
+
+@pytest.mark.parametrize("refuses", [0, 100])
+def test_cuda_is_built_for_the_gpu_s_number_which_an_old_cmake_knows(tmp_path, refuses):
+    compiler = [program("cc", "gcc"), "-shared", f"-DREFUSES={refuses}", "-o", tmp_path / "libcuda.so.1"]
+    subprocess.run([*compiler, "-x", "c", "-"], input=ORIN_S_DRIVER, text=True, check=True)
+    asking = "from edgectx.agent.provision import cuda_architectures; print(*cuda_architectures())"
+    environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    found = subprocess.check_output([sys.executable, "-c", asking], env=environment, text=True).split()
+    platform = {"cuda": True, "cuda_architectures": found}
+    if refuses:
+        with pytest.raises(BoardError, match="shows this user no GPU"):
+            cmake_arguments(platform, "orin")
+    else:
+        assert cmake_arguments(platform, "orin") == "-DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=87"

@@ -1,24 +1,15 @@
-"""Resolves an address as `ssh` would, through ~/.ssh/config. paramiko reads neither Include nor ProxyJump."""
+"""Resolves an address as `ssh` would, through ~/.ssh/config."""
 
-import glob
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import paramiko
-
+from edgectx.board.links.ssh.config_file import MAX_NESTED, HostConfig, words
 from edgectx.util.errors import InputError
-from edgectx.util.host import user_name
-from edgectx.util.paths import user_path
 
-_DIRECTIVE = re.compile(r"\s*(\w+)(?:\s*=\s*|\s+)(.*?)\s*")
-_CONDITION = re.compile(
-    r"""#.*|(!?)(?:(all|canonical|final)\b|(\w+)[\s=]*((?:"[^"]*"|'[^']*'|\S)*))""", re.IGNORECASE
-)
-_KNOWN_CONDITIONS = ("all", "canonical", "final", "exec", "host", "originalhost", "user", "localuser")
-_MAX_NESTED = 16
-_POLICIES = {"accept-new": "accept-new", "no": "any", "off": "any"}
+_POLICIES = {"accept-new": "accept-new", "no": "any", "off": "any", "false": "any"}
+_USUAL_KNOWN_HOSTS = "~/.ssh/known_hosts"
 
 
 @dataclass(frozen=True)
@@ -39,63 +30,19 @@ class Endpoint:
         return f"{self.user}@{self.host}" + ("" if self.port == 22 else f":{self.port}")
 
 
-def _file_names(text: str) -> list[str]:
-    """Not by shlex, which would eat the backslashes of a Windows path."""
-    words = re.findall(r""""([^"]*)"|'([^']*)'|#.*|((?:\\ |\S)+)""", text)
-    return [name.replace("\\ ", " ") for name in map("".join, words) if name]
-
-
-def _match_line(text: str) -> str:
-    """Rewrites a Match's conditions in the one form that paramiko reads."""
-    conditions = []
-    for sign, alone, named, argument in _CONDITION.findall(text):
-        name = (alone or named).lower()
-        # paramiko takes a condition that it doesn't know as met, and would use another host's settings.
-        if (name and name not in _KNOWN_CONDITIONS) or (name == "all" and sign):
-            return "Host !*"
-        if name not in ("", "all"):
-            conditions.append(f"{sign}{name} {argument}")
-    return f"Match {' '.join(conditions) or 'all'}"
-
-
-def _directives(path: Path, alias: str, depth: int = 0) -> list[str]:
-    """The file's lines, with each Include that applies to `alias` replaced by what it includes."""
-    if depth > _MAX_NESTED:
-        raise ValueError(f"{path} includes itself")
-    lines, section = [], "Host *"
-    for line in path.read_text("utf-8-sig", "replace").splitlines():
-        if not (match := _DIRECTIVE.fullmatch(line)):
-            continue
-        keyword = match[1].lower()
-        if keyword == "match":
-            line = _match_line(match[2])
-        if keyword in ("host", "match"):
-            section = line
-        if keyword == "userknownhostsfile":
-            # paramiko would take the quotes off a name with spaces. A comment after it keeps them on.
-            lines.append(f"{line} #")
-        elif keyword != "include":
-            lines.append(line if keyword.endswith("command") else re.sub(r"\s+#.*", "", line))
-        elif "applies" in paramiko.SSHConfig.from_text(f"{section}\napplies yes").lookup(alias):
-            for pattern in _file_names(match[2]):
-                for name in sorted(glob.glob(str(user_path(pattern, Path.home() / ".ssh")))):
-                    lines += [*_directives(Path(name), alias, depth + 1), section]
-    return lines
-
-
-def _options(alias: str, user: str | None, port: int | None) -> paramiko.SSHConfigDict:
+def _config(alias: str, user: str | None, port: int | None) -> HostConfig:
     path = Path.home() / ".ssh" / "config"
+    # What the address says comes first and so wins, also in a ProxyCommand's %p and %r.
+    given = {name: f'"{value}"' for name, value in (("user", user), ("port", port)) if value}
+    config = HostConfig(alias, given)
     try:
-        lines = _directives(path, alias) if path.exists() else []
-        # What the address says comes first and so wins, also in a ProxyCommand's %p and %r.
-        given = [f"{name} {value}" for name, value in (("User", user), ("Port", port)) if value]
-        options = paramiko.SSHConfig.from_text("\n".join(given + lines)).lookup(alias)
-        int(options.get("port", 22))
-    except (OSError, ValueError, KeyError, paramiko.SSHException) as error:
+        config.read(path)
+        config.expanded("%p")
+    except (OSError, ValueError) as error:
         raise InputError(
-            f"cannot use {path}: {error}.", "Correct it, or simplify the entry for this host."
+            f"cannot use {path}: {error}.", "Correct it: `ssh -G` shows what is wrong."
         ) from error
-    return options
+    return config
 
 
 def _split(address: str) -> tuple[str | None, str, int | None]:
@@ -116,24 +63,25 @@ def _split(address: str) -> tuple[str | None, str, int | None]:
 def resolve(
     address: str, user: str | None = None, through: Endpoint | None = None, hops: int = 0
 ) -> Endpoint:
-    if hops > _MAX_NESTED:
+    if hops > MAX_NESTED:
         raise InputError(f"the ProxyJump of {address} leads back to itself.", "Correct ~/.ssh/config.")
-    local_user, (named_user, alias, named_port) = user_name(), _split(address)
-    options = _options(alias, named_user or user, named_port)
-    host, port = options["hostname"], int(options.get("port", 22))
-    if through is None and options.get("proxyjump", "none") != "none":
-        for hop in options["proxyjump"].split(","):
-            through = resolve(hop.strip(), through=through, hops=hops + 1)
-    known_hosts = _file_names(options.get("userknownhostsfile", "~/.ssh/known_hosts"))
+    named_user, alias, named_port = _split(address)
+    config = _config(alias, named_user or user, named_port)
+    host, port = config.host, config.port
+    if through is None and (jump := config.get("proxyjump", "none")).lower() != "none":
+        for hop in config.expanded(jump).split(","):
+            through = resolve(hop, through=through, hops=hops + 1)
+    command = config.lines.get("proxycommand", "none")
+    known_hosts = words(config.lines.get("userknownhostsfile", _USUAL_KNOWN_HOSTS))
     return Endpoint(
         host=host,
         port=port,
-        user=options.get("user") or local_user,
-        identities=tuple(map(user_path, options.get("identityfile", []))),
-        identities_only=options.get("identitiesonly", "no").lower() == "yes",
-        host_key_policy=_POLICIES.get(options.get("stricthostkeychecking", "").lower(), "strict"),
-        known_as=options.get("hostkeyalias") or (host if port == 22 else f"[{host}]:{port}"),
-        known_hosts=(*map(user_path, known_hosts), Path("/etc/ssh/ssh_known_hosts")),
-        proxy_command=None if through else options.get("proxycommand"),
+        user=config.user,
+        identities=tuple(map(config.path, config.identity_files)),
+        identities_only=config.get("identitiesonly").lower() in ("yes", "true"),
+        host_key_policy=_POLICIES.get(config.get("stricthostkeychecking").lower(), "strict"),
+        known_as=config.get("hostkeyalias") or (host if port == 22 else f"[{host}]:{port}"),
+        known_hosts=(*map(config.path, known_hosts), Path("/etc/ssh/ssh_known_hosts")),
+        proxy_command=None if through or command.lower() == "none" else config.expanded(command),
         jump=through,
     )

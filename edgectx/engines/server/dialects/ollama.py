@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from edgectx.core.sample_data import Json
+from edgectx.engines.server.dialects.llama_server import DEFAULT_PROMPT_CACHE
 from edgectx.engines.server.dialects.openai import Dialect, Likeliest
 from edgectx.engines.server.reply import count, dig, is_number, items
 from edgectx.util.units import GIB, KIB, MIB
@@ -13,21 +14,32 @@ if TYPE_CHECKING:
 
 _CACHE = re.compile(r'msg="kv cache" device=(\S+) size="(\d{1,9}(?:[.,]\d+)?) (KiB|MiB|GiB)"')
 _UNITS = {"KiB": KIB, "MiB": MIB, "GiB": GIB}
+# From this version on, it runs a GGUF in a llama-server of its own.
+_WITH_LLAMA_SERVER = (0, 30)
 
 
 class Ollama(Dialect):
-    name, is_greedy, log_lines = "ollama", True, 'msg="(kv cache|starting runner)'
-    lists_likeliest = True
+    name, is_greedy, lists_likeliest = "ollama", True, True
+    log_lines = 'msg="(kv cache|starting runner|starting llama-server)'
+    bounds_prompt_cache = "LLAMA_ARG_CACHE_RAM in Ollama's environment"
 
     def recognise(self, client: "Client") -> Json | None:
         version = dig(client.glance("/api/version").document, "version")
         return {"version": version} if version else None
 
-    def once_loaded(self, client: "Client") -> Json:
+    def once_loaded(self, client: "Client", said: Json) -> Json:
         loaded = dig(client.glance("/api/ps").document, "models")
         names = (client.model, f"{client.model}:latest")
         ours = [each for each in loaded if dig(each, "name") in names] if isinstance(loaded, list) else []
         return {"context": count(dig(ours, 0, "context_length"))}
+
+    def default_prompt_cache(self, said: Json) -> str | None:
+        version = tuple(map(int, re.findall(r"\d{1,9}", str(said.get("version")))[:2]))
+        return DEFAULT_PROMPT_CACHE if version >= _WITH_LLAMA_SERVER else None
+
+    def log_of(self, model: str, log: str) -> str:
+        # Short of memory, it starts its llama-server a second time with other settings.
+        return log.rpartition('msg="starting llama-server')[2]
 
     def chat_options(self, *, extras: bool, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
         return {"reasoning_effort": "none"} if extras else {}

@@ -43,18 +43,26 @@ class Dialect:
     reads_back = False
     # Whether it has `likeliest`.
     lists_likeliest = False
-    # How far its cache of earlier prompts may grow where its log doesn't say.
-    default_prompt_cache: str | None = None
-    # For grep on the board: the lines of its log that `kv_bytes` reads.
+    # The setting that limits its cache of earlier prompts.
+    bounds_prompt_cache = "llama-server's --cache-ram"
+    # For grep on the board: the lines of its log that `log_of` and `kv_bytes` read.
     log_lines: str | None = None
 
     def recognise(self, client: "Client") -> Json | None:
         """What the server says of itself, if it is of this kind."""
         return {}
 
-    def once_loaded(self, client: "Client") -> Json:
-        """What it can say only after its first request."""
+    def once_loaded(self, client: "Client", said: Json) -> Json:
+        """What it can say only after its first request. `said` is what it has said so far."""
         return {}
+
+    def default_prompt_cache(self, said: Json) -> str | None:
+        """How far its cache of earlier prompts may grow where its log doesn't say."""
+        return None
+
+    def log_of(self, model: str, log: str) -> str:
+        """The part that is about the process which now holds this model."""
+        return log
 
     def chat_options(self, *, extras: bool, cold: bool, to_the_end: bool, logprobs: bool) -> Json:
         return {}

@@ -63,9 +63,12 @@ class TruncationCheck:
         try:
             reply = talk.ask(canary_prompt.text, max(1, min(_ALL_NAMES_TOKENS, length - sent - 1)))
         except NoAnswerError as refusal:
-            if not refusal.refused_for_length:
+            if not (refusal.refused_for_length or refusal.is_refusal):
                 raise
             return {"places": {}, "truncated": f"the server refused a prompt of {sent} tokens"}
+        # Its text is new, though it may begin as the timed prompt does.
+        if not reply.prompt_tokens and timing.is_silent_refusal(reply, sent, talk.calibration):
+            return {"places": {}, "truncated": f"the server answered {sent} tokens at once, with nothing"}
         if shortfall := timing.shortfall(reply, sent, talk.calibration):
             return {"places": {}, "truncated": shortfall}
         if self.server.counts == "trust" and talk.calibration.counts_tokens and reply.prompt_tokens:
