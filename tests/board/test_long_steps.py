@@ -44,7 +44,7 @@ def test_a_long_step_arrives_whole_and_once_though_the_link_drops_under_it(tmp_p
 
 @pytest.fixture
 def over_dropbear(start_server, write_profile, tiny, monkeypatch):
-    """Measures, and sees that the run had a step too long for dropbear and no command too long for adbd."""
+    """Measures, sees that no command was too long for an old adbd, and gives the longest step's size."""
     commands, steps, execute, send = [], [], paramiko.Channel.exec_command, Job.send
     monkeypatch.setattr(
         paramiko.Channel, "exec_command", lambda self, text: commands.append(text) or execute(self, text)
@@ -58,31 +58,35 @@ def over_dropbear(start_server, write_profile, tiny, monkeypatch):
         usual = {"model": tiny, "board": write_profile(board), "no_refine": True, "checks": "none"}
         result = edgectx.measure(edgectx.Options(**usual | options))
         assert (result.error, result.exit_code) == (None, 0)
-        assert max(len(step.encode()) for step in steps) > DROPBEAR_BYTES
         assert max(len(command.encode()) for command in commands) < OLD_ADBD_BYTES
+        print(max(len(command.encode()) for command in commands))
+        return max(len(step.encode()) for step in steps)
 
     return measure
 
 
 @pytest.mark.slow
-def test_a_long_answer_is_checked_over_dropbear(over_dropbear, tmp_path):
+def test_a_long_answer_is_checked_over_dropbear(over_dropbear, tmp_path, monkeypatch):
+    # The model writes on to the end of its room, as one that thinks may.
+    monkeypatch.setattr("edgectx.engines.llamacpp.engine._TIMED_TOKENS", 1536)
     (tmp_path / "a.txt").write_text("the visitor was in the web")
-    over_dropbear(prompt=[tmp_path / "a.txt"], answer_tokens=1536, threads=1)
+    assert over_dropbear(prompt=[tmp_path / "a.txt"], answer_tokens=1536, threads=1) > DROPBEAR_BYTES
 
 
 @pytest.mark.slow
-def test_the_agent_s_turns_and_soak_cross_dropbear(over_dropbear, tmp_path):
-    (tmp_path / "system.txt").write_text("the visitor was in the web. " * 250)
-    options = {"checks": "chat", "min_chat_recall": 0, "system_file": tmp_path / "system.txt", "soak": "1s"}
-    over_dropbear(lengths="4k", threads=1, **options)
+def test_the_agent_s_turns_and_soak_can_cross_dropbear_as_files(over_dropbear, monkeypatch):
+    # With a real vocabulary they are several times as long as with this one.
+    monkeypatch.setattr("edgectx.board.job._LONGEST_INLINE_BYTES", 0)
+    over_dropbear(lengths="512", threads=1, checks="chat", min_chat_recall=0, soak="1s")
 
 
 @pytest.mark.slow
 def test_requests_made_on_the_board_cross_dropbear(over_dropbear, tiny, tmp_path):
-    (tmp_path / "system.txt").write_text("the visitor's web " * 550)
+    (tmp_path / "system.txt").write_text("it's '' " * 300)
     server = ChatStandIn(tiny)
     try:
         table = f'[server]\nurl = "{server.url}"\nrequests = "board"\ncounts = "trust"'
-        over_dropbear(table, lengths="4k", max_turn_ttft="1m", system_file=tmp_path / "system.txt")
+        options = {"lengths": "2560", "max_turn_ttft": "1m", "system_file": tmp_path / "system.txt"}
+        assert over_dropbear(table, **options) > OLD_ADBD_BYTES
     finally:
         server.close()

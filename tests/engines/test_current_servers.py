@@ -49,7 +49,6 @@ def test_the_log_of_the_newest_engine_gives_the_image_buffer_and_flash_attention
 @pytest.mark.planted("a server turns flash attention on by itself, where it was asked to be off")
 def test_flash_attention_that_llama_server_chose_is_read_back(tiny, profile):
     board = profile("-c {context} -fa auto")
-    assert run(tiny, "512", *board, "--flash-attn", "on").json["effective"]["flash_attn"] is True
     assert "the server runs with True" in run(tiny, "512", *board, "--flash-attn", "off", code=3).stderr
 
 

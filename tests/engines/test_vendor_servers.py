@@ -34,17 +34,16 @@ def test_an_instant_empty_answer_is_a_refusal_and_no_quick_pass(gate, paced):
     assert "an empty answer after" in result.lengths[-1].reasons["truncated"]
 
 
-def test_a_gate_of_one_length_tries_a_shorter_one_before_it_blames_the_length(gate):
-    result = gate(options={"lengths": "2k"}, then="other words")
-    assert (result.exit_code, result.verdict.limited_by, result.lengths[0].status) == (
-        1,
-        ["truncated"],
-        "pass",
-    )
+@pytest.mark.slow
+def test_a_run_searches_below_a_first_length_that_is_refused(tiny, stand_in):
+    board = stand_in(then="other words").url
+    result = edgectx.measure(edgectx.Options(model=tiny, board=board, lengths="1k", checks="none"))
+    assert (result.exit_code, result.verdict.limited_by) == (0, ["truncated"])
+    assert 512 <= result.verdict.max_context < 1024
 
 
 def test_such_a_refusal_of_every_length_is_no_verdict(gate):
-    result = gate(then="other words", window=800)
+    result = gate(then="other words", window=600)
     assert result.exit_code == 3
     assert "larger than the limit 4096), and no shorter length has worked" in result.error
 
