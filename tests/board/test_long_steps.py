@@ -59,7 +59,6 @@ def over_dropbear(start_server, write_profile, tiny, monkeypatch):
         result = edgectx.measure(edgectx.Options(**usual | options))
         assert (result.error, result.exit_code) == (None, 0)
         assert max(len(command.encode()) for command in commands) < OLD_ADBD_BYTES
-        print(max(len(command.encode()) for command in commands))
         return max(len(step.encode()) for step in steps)
 
     return measure
@@ -73,6 +72,7 @@ def test_a_long_answer_is_checked_over_dropbear(over_dropbear, tmp_path, monkeyp
     assert over_dropbear(prompt=[tmp_path / "a.txt"], answer_tokens=1536, threads=1) > DROPBEAR_BYTES
 
 
+@pytest.mark.exhaustive
 @pytest.mark.slow
 def test_the_agent_s_turns_and_soak_can_cross_dropbear_as_files(over_dropbear, monkeypatch):
     # With a real vocabulary they are several times as long as with this one.

@@ -60,7 +60,13 @@ def test_the_rkllm_profile_finds_the_context_that_its_server_does_not_tell(
 
 
 @pytest.mark.parametrize(
-    "faults", [{"refuses_streams": 200}, {"refuses_streams": 400}, {"streams": False}], ids=str
+    "faults",
+    [
+        {"refuses_streams": 200},
+        pytest.param({"refuses_streams": 400}, marks=pytest.mark.slow),
+        pytest.param({"streams": False}, marks=pytest.mark.slow),
+    ],
+    ids=str,
 )
 def test_a_server_that_does_not_stream_is_timed_with_a_one_token_answer(gate, faults):
     row = (result := gate(options={"lengths": "2k"}, seconds_a_whole_word=0.05, **faults)).lengths[0]
@@ -82,6 +88,7 @@ def test_the_prompt_cache_of_a_current_ollama_is_named(gate, version, is_named):
     assert ("may grow to 8 GiB" in unchecked.get("prompt cache", "")) == is_named
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a running server maps its model, and holds the rest of its memory on an NPU")
 def test_a_running_server_with_a_device_open_has_unknown_memory(gate):
     # The stand-in listens in this process. Any device but the usual few is taken for an accelerator.

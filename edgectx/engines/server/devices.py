@@ -21,8 +21,10 @@ def gpu_pool(shell: Shell) -> Json | None:
 
 def open_devices(shell: Shell, pids: Sequence[str]) -> list[str] | None:
     """The devices that these processes hold open. None where their files can't be seen."""
-    listing = shell.run(f"for p in {' '.join(pids)}; do ls -l /proc/$p/fd/ || echo hidden; done").text
-    if "hidden" in listing.splitlines():
+    # A process may end meanwhile, or close a file.
+    each = "[ -r /proc/$p/fd ] || [ ! -d /proc/$p ] || echo hidden; ls -l /proc/$p/fd/"
+    listing = shell.run(f"for p in {' '.join(pids)}; do {each}; done").text
+    if "hidden" in listing.splitlines() or " -> " not in listing:
         return None
     found = re.findall(r"(?m)-> (/dev/(\S+)|\S*dmabuf)", listing)
     return sorted({path for path, name in found if not _HARMLESS.fullmatch(name)})

@@ -150,8 +150,9 @@ def test_a_limit_that_breaks_in_the_soak_sends_the_verdict_down_to_a_length_that
     assert "leak" in result.verdict.unchecked
 
 
+@pytest.mark.slow
 def test_turns_on_a_server_that_does_not_stream_are_timed_with_a_one_token_answer(served):
-    result = served({"require": "512"}, streams=False, seconds_a_word=0.02)
+    result = served({"require": "1k"}, streams=False, seconds_a_word=0.02)
     row = result.lengths[-1]
     assert (result.exit_code, row.get("chat_recall")) == (0, 1.0)
     # A whole answer has eleven words.
@@ -162,6 +163,7 @@ def test_several_users_of_a_server_that_does_not_stream_are_refused(served):
     assert "Leave out --slots" in served({"slots": 2}, streams=False).error
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a server answers a long conversation at once with nothing")
 def test_an_instant_empty_turn_is_a_refusal_and_no_quick_turn(served, monkeypatch):
     monkeypatch.setattr("edgectx.engines.server.calibration._MIN_TELLING_S", 0.05)
