@@ -96,7 +96,7 @@ class LlamaServer(Dialect):
         return False
 
     def rendered(self, client: "Client", messages: list[Json]) -> str | None:
-        body = {"model": client.model, "messages": messages}
+        body: Json = {"model": client.model, "messages": messages}
         body |= {"chat_template_kwargs": {"enable_thinking": False}}
         prompt = dig(client.glance("/apply-template", body).document, "prompt")
         return prompt if isinstance(prompt, str) else None
