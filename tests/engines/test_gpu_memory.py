@@ -24,6 +24,7 @@ def jetson(home):
     return plant
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a Jetson's GPU takes its memory from the driver's pool of freed pages")
 def test_a_server_s_peak_includes_the_pool(started_gate, jetson):
     jetson(64 * GIB)

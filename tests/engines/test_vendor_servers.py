@@ -42,6 +42,7 @@ def test_a_run_searches_below_a_first_length_that_is_refused(tiny, stand_in):
     assert 512 <= result.verdict.max_context < 1024
 
 
+@pytest.mark.slow
 def test_such_a_refusal_of_every_length_is_no_verdict(gate):
     result = gate(then="other words", window=600)
     assert result.exit_code == 3
@@ -76,6 +77,7 @@ def test_a_server_that_does_not_stream_is_timed_with_a_one_token_answer(gate, fa
     assert "TTFT is the time of a one-token answer" in render(result)
 
 
+@pytest.mark.slow
 @pytest.mark.planted("a server that does not stream drops a part of the prompt")
 def test_a_server_that_does_not_stream_must_still_show_that_it_read_the_prompt(gate):
     result = gate(refuses_streams=200, drops="middle", usage="sent")
