@@ -90,8 +90,9 @@ def test_every_message_in_troubleshooting_is_one_that_edgectx_prints():
     assert [message for message in quoted if message not in texts_in_the_source()] == []
 
 
-# What the lab below can't stand in for: a compiler's quarter of an hour, and services on other hosts.
-NOT_RUN = re.compile(r"^provision|https?://|hf:")
+# What the lab below can't stand in for: a compiler's quarter of an hour, services on other hosts, and a
+# power sensor.
+NOT_RUN = re.compile(r"^provision|https?://|hf:|--max-energy")
 
 
 class Lab:
@@ -142,7 +143,7 @@ class Lab:
             path.write_text('{"question": "q", "pred": "a", "answers": ["a"]}')
 
     def _stand_in(self, flag, word):
-        if flag in ("--model", "--other-model"):
+        if flag in ("--model", "--other-model") or (flag == "--reference" and word.endswith(".gguf")):
             return [shutil.copy(self._tiny, re.sub(r"^hf:.*", "hub.gguf", word))]
         if word == "--quant" or flag == "--quant":
             return []
@@ -150,6 +151,7 @@ class Lab:
             "--board": "ssh.toml" if "://" in word else "lab.toml",
             "--require": "512",
             "--samples": "1",
+            "--soak": "1s",
         }
         if word == "..." or flag in swapped:
             return self._gate() if word == "..." else [swapped[flag]]
@@ -169,7 +171,7 @@ class Lab:
             words[words.index("--model") + 1] = write_tiny_vlm(Path("vision"), "idefics3")[0]
         flags = flags_of(split_command(words)[0])
         if "--lengths" in flags and "--require" not in flags and "--prompt" not in words:
-            words += ["--lengths", "2k" if "--task" in words else "1k"]
+            words += ["--lengths", "2k" if {"--task", "--max-turn-ttft"} & set(words) else "1k"]
         return words + (["--checks", "none"] if words[0] == "tune" else [])
 
 
@@ -191,6 +193,8 @@ def test_the_commands_of_a_page_run_in_its_order(page, start_server, tiny, tmp_p
     for words in map(lab.adapt, shown_commands(page)):
         if "latest" in words and invoke("show", "latest"):
             invoke("run", "--model", tiny, "--lengths", "512", "--checks", "none")
+        for name in (word for word in words if words[0] == "compare" and re.fullmatch(r"q\d", str(word))):
+            invoke("run", "--model", tiny, "--lengths", "512", "--checks", "none", "--run-id", name)
         if not NOT_RUN.search(" ".join(map(str, words))):
             code, said = invoke(*words), capsys.readouterr().err
             # Random weights fail a quality check, or even its control, and that is a measurement too.

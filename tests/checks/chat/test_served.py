@@ -206,3 +206,25 @@ def test_a_replay_whose_recorded_answer_is_the_first_to_be_refused_ends(served, 
     )
     result = served({"chat": file, "checks": "none", "require": "1k"}, window=400, begins_answers=True)
     assert "is refused" in reason(result, "chat")
+
+
+@pytest.mark.slow
+def test_turns_on_a_server_that_does_not_stream_are_timed_with_a_one_token_answer(served):
+    result = served({"require": "1k"}, streams=False, seconds_a_word=0.02)
+    row = result.lengths[-1]
+    assert (result.exit_code, row.get("chat_recall")) == (0, 1.0)
+    # A whole answer has eleven words.
+    assert 0.02 <= row.get("chat")["worst_ttft_s"] < 0.2
+
+
+def test_several_users_of_a_server_that_does_not_stream_are_refused(served):
+    assert "Leave out --slots" in served({"slots": 2}, streams=False).error
+
+
+@pytest.mark.slow
+@pytest.mark.planted("a server answers a long conversation at once with nothing")
+def test_an_instant_empty_turn_is_a_refusal_and_no_quick_turn(served, monkeypatch):
+    monkeypatch.setattr("edgectx.engines.server.calibration._MIN_TELLING_S", 0.05)
+    options = {"require": "1k", "checks": "none", "max_turn_ttft": "10s"}
+    result = served(options, window=600, then="says nothing", seconds_a_token=3e-4, counts="none")
+    assert "an empty answer, at once" in reason(result, "chat")
