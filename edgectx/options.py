@@ -18,7 +18,7 @@ class BoardOptions:
     """Which board, and how to reach it. None leaves a value to the board's profile, or the default."""
 
     board: FilePath = flag(_BOARD, "BOARD", "local, an address, a profile's path or name.", "local")
-    address: str | None = flag(_BOARD, "ADDRESS", "Point the profile at ssh://user@host or serial:///dev/...")
+    address: str | None = flag(_BOARD, "ADDRESS", "Point the profile at an ssh://, adb:// or serial:// one.")
     board_name: str | None = flag(_BOARD, "NAME", "What to call the board in reports and history.")
     user: str | None = flag(_BOARD, "NAME", "Who to log in as, where the address doesn't say.")
     identity: FilePath | None = flag(_BOARD, "FILE", "The SSH private key.")
@@ -90,7 +90,9 @@ class Options(BoardOptions, LimitOptions):
     ubatch: int | None = flag(_ENGINE, "N", "Default: 512.")
     gpu_layers: int | None = flag(_ENGINE, "N", "Layers on the GPU; -1 is all. Default: 0.")
     rope_freq_base: float | None = flag(_ENGINE, "BASE", "Default: the model's.")
-    mmap: str | bool | None = flag(_ENGINE, "on|off", "Map the weights from their file. Default: on.")
+    mmap: str | bool | None = flag(
+        _ENGINE, "on|off", "Map the weights from their file. Default: as llama.cpp chooses."
+    )
     swa_full: str | bool | None = flag(_ENGINE, "on|off", "Full-size window cache. Default: off.")
     image_min_tokens: int | None = flag(_ENGINE, "N", "Scale an image up to this. Default: the projector's.")
     image_max_tokens: int | None = flag(

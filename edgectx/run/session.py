@@ -169,7 +169,8 @@ class _Session:
         reporter = ProgressReporter(self._progress)
         with contextlib.closing(PowerMeter(self._board)) as meter:
             meter.begin(is_idle=not running, is_needed=bool(MAX_ENERGY.of(run.settings)))
-            Runner(run.settings, self._prepared, self._engine, ledger, reporter, meter).run()
+            evidence = self._board.with_evidence
+            Runner(run.settings, self._prepared, self._engine, ledger, reporter, meter, evidence).run()
         # It may have been stopped between its last sample and its end.
         replayed = 0 < known == len(self._store.samples(run.run_id))
         return replace(self._record(Status.COMPLETED), replayed=replayed)

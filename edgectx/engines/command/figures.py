@@ -37,8 +37,7 @@ def where_memory_shows(call: Call, model_bytes: int, loaded: Json) -> Json:
     lost = _fall_bytes(conditions) + readings.mapped_since_start(conditions)
     seen = holds_model or (conditions["lowest_available_bytes"] is not None and lost >= max(1, least))
     # With no layer there, a GPU build still puts large batches on it.
-    devices = (device for by_device in loaded["buffers"].values() for device in by_device)
-    only_the_cpu = loaded["effective"]["gpu_layers"] == 0 and all(each.startswith("CPU") for each in devices)
+    only_the_cpu = loaded["effective"]["gpu_layers"] == 0 and not loaded["device_bytes"]
     unknown = "neither the program's processes nor the fall in available memory hold the model"
     return {
         "memory_unknown": None if seen else unknown,

@@ -139,6 +139,8 @@ class AgentEngine(Engine):
         runtime = self._settings.runtime
         threads = runtime.threads or self.runtime["cores"]
         asked = runtime.model_dump() | {"threads": threads, "threads_batch": runtime.threads_batch or threads}
+        if runtime.gpu_layers and runtime.mmap and "mmap" not in self._settings.runtime_named:
+            asked["mmap"] = None
         how = {"settings": asked, "context": context, "frames": self._frames}
         loaded = self._ask(step, "load", lambda: {**self.staged, **how})
         if effective := loaded.get("effective"):
@@ -212,6 +214,7 @@ class AgentEngine(Engine):
                 "prose": self._quote_tokens(tuple(chain.from_iterable(soak.said_tokens))),
                 "sizes": list(map(len, soak.said_tokens)),
                 "asking": soak.frames.asking,
+                "asked": soak.frames.asked,
                 "answered": soak.frames.answered,
                 "most": soak.answer_tokens,
                 "length": soak.length,

@@ -13,8 +13,8 @@ from edgectx.engines.server.supervisor import SupervisorClient
 from edgectx.util.errors import BoardError
 
 # Other netcats stay open after the server has hung up. Any wget but GNU's takes the key only as an argument.
-_FIND_CLIENT = """for c in nc 'busybox nc'; do
-case $($c --help 2>&1) in *BusyBox*Usage:?nc*) echo "$c"; exit; esac; done
+_FIND_CLIENT = """for c in nc 'busybox nc' 'toybox nc'; do
+case $($c --help 2>&1) in *BusyBox*Usage:?nc* | *usage:?netcat?\\[*) echo "$c"; exit; esac; done
 command -v curl >/dev/null && echo curl && exit
 h=$(wget --help 2>&1); case $h in GNU?Wget?1.*--content-on-error*)
 [ -w /dev/shm ] && command -v mktemp >/dev/null && echo gnuwget && exit; esac
@@ -22,8 +22,8 @@ case $h in *--post-file*) echo wget; esac"""
 # /proc/uptime counts hundredths, and a timing is rounded up.
 _TICK_S = 0.01
 _LINES_A_CHUNK = 6 * CHARACTERS_A_TOKEN
-# Quoted twice, this many still fit in one of dropbear's commands.
-_CHARACTERS_A_STEP = 1000
+# Where printf is a program, Linux allows it 128 KiB in one argument.
+_CHARACTERS_A_STEP = 30_000
 _ENDINGS = {"slow": Ending.TOO_SLOW, "stalled": Ending.STALLED}
 
 
@@ -48,7 +48,7 @@ class OnBoard:
         self._client = board.shell.run(_FIND_CLIENT).text
         if not self._client:
             raise BoardError(
-                f"{board.name} has no way to make a request: no nc of BusyBox, no wget and no curl.",
+                f"{board.name} has no way to make a request: no curl, wget, or nc of BusyBox or toybox.",
                 "Put one of them in the image, or reach the board over SSH with forwarding allowed.",
             )
         if self._client == "wget" and supervisor.key:
@@ -95,7 +95,7 @@ class OnBoard:
         complaints = shell.run(f"cat {quote(folder)}/complaints").text if "wget" in self._client else None
         stamped = shell.run(f"cat {quote(folder)}/reply").stdout
         reply = read_stamped(stamped, complaints, request.max_chunks, (how["ticks"] + 1) * _TICK_S)
-        reply.sent_at = "board", how["began"] * _TICK_S
+        reply.sent_at = "board", how["epoch"] + how["began"] * _TICK_S
         if how["ending"] in _ENDINGS:
             reply.ending, reply.elapsed_s = _ENDINGS[how["ending"]], how["ticks"] * _TICK_S
         elif reply.status is None and not stamped:

@@ -231,7 +231,8 @@ def test_genie_s_profile_runs_in_the_bundle_s_folder_and_reads_the_report(tmp_pa
     (bundle := tmp_path / "a bundle").mkdir()
     report = '{"time-to-first-token": {"value": 1500}}'
     (program := tmp_path / "genie-t2t-run").write_text(
-        f'#!/bin/sh\necho "[PROMPT]: $(cat "$4")"\necho "[BEGIN]: ${{PWD##*/}}[END]"\necho \'{report}\' >"$6"\n'
+        f'#!/bin/sh\necho "[PROMPT]: $(cat "$4")"\necho "[BEGIN]: ${{PWD##*/}}[END]"\n'
+        f"echo '{report}' >\"$6\"\n"
     )
     program.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")

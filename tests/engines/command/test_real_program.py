@@ -1,4 +1,4 @@
-"""conda-forge's llama-completion, on boards that have only a small BusyBox."""
+"""conda-forge's llama-completion, on boards that have only a small BusyBox, or mksh and toybox."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.busybox import APPLETS
 from tests.support.cli import run
-from tests.support.system import conda_program, program
+from tests.support.system import conda_program
 from tests.support.tiny import KV_BYTES_A_TOKEN
 
 pytestmark = pytest.mark.slow
@@ -17,8 +17,8 @@ pytestmark = pytest.mark.slow
 def board(write_profile):
     """A model with random weights recalls no name, so the program's count is taken as proof."""
 
-    def write(link='address = "local"', before="", flags="-c {context} -f {prompt_file}"):
-        binary = conda_program("llama-completion", "llama.cpp")
+    def write(link='address = "local"', before="", flags="-c {context} -f {prompt_file}", binary=None):
+        binary = binary or conda_program("llama-completion", "llama.cpp")
         command = f"{before}{binary} -m {{model}} -n {{answer_tokens}} --temp 0 -no-cnv {flags}"
         keys = f'run = {json.dumps(command)}\nkind = "llama-completion"\ncounts = "trust"'
         return "--board", write_profile(f"{link}\n[command]\n{keys}"), "--threads", "1"
@@ -26,19 +26,27 @@ def board(write_profile):
     return write
 
 
-@pytest.mark.parametrize("link", ["mksh", "serial", pytest.param("ssh", marks=pytest.mark.exhaustive)])
-def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_console, tmp_path, link):
+@pytest.mark.parametrize("link", ["ssh", "serial", "adb"])
+def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_console, request, link):
+    binary, kills = None, []
     if link == "serial":
         console = start_console("minimal", tools=APPLETS.removeprefix("sh "), busybox=True)
         shutil.copy(tiny, console.home)
         address = f'address = "{console.address}"\nmodel_path = "~"'
+    elif link == "adb":
+        adbd, binary = request.getfixturevalue("adbd"), "/data/local/tmp/llama.cpp/bin/llama-completion"
+
+        def kill_adbd_in_the_timed_call(payload):
+            if b"-timed-" in payload and not kills:
+                kills.append(adbd.order("kill", "start"))
+
+        relay = request.getfixturevalue("adb_relay")("current", kill_adbd_in_the_timed_call)
+        address = f'address = "{relay.address}"'
     else:
-        # mksh has no printf of its own.
-        address = over_ssh(f"{APPLETS} printf")
-    if link == "mksh":
-        (tmp_path / "small/sh").unlink()
-        (tmp_path / "small/sh").symlink_to(program("mksh", "mksh"))
-    outcome = run(tiny, "1280,1536", *board(address), "--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
+        address = over_ssh()
+    outcome = run(
+        tiny, "1280,1536", *board(address, binary=binary), "--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B"
+    )
     assert (outcome.verdict["max_context"], outcome.verdict["limited_by"]) == (1280, ["kv"])
     row = outcome.rows[1280]
     assert row["kv_bytes"] == 1280 * KV_BYTES_A_TOKEN < row["peak_memory_bytes"]
@@ -46,6 +54,8 @@ def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_conso
     assert row["server"]["clock_ttft_s"] == pytest.approx(row["ttft_s"], abs=1)
     assert row["decode_tps"] > 0
     assert outcome.json["effective"]["threads"] == 1
+    assert row["free_bytes"] > 0
+    assert len(kills) == (link == "adb")
 
 
 @pytest.mark.planted("a script before llama-completion cuts the prompt")
