@@ -29,7 +29,7 @@ def answer(text, most):
         return next(
             iter(re.findall(rf"{re.escape(cue)}( \w+)\.", text) or re.findall(r" \d{7}", text)), " No."
         )
-    asked = re.findall(r"[A-Z]\w+", re.split(r"\n\n|Give the full names", text)[-1])
+    asked = re.findall(r"[A-Z]\w+", re.split(r"\n\n|Give the full names|Complete this", text)[-1])
     found = [re.search(rf"The visitor was ({name} \w+)\.", text) for name in asked]
     return ", ".join([each[1] for each in found if each][:most] or re.findall(r"\d{7}", text)) or "No."
 

@@ -14,7 +14,7 @@ from edgectx.core.samples import FailureCause
 from edgectx.engines import deaths
 from edgectx.engines.command.output import Output, read_output
 from edgectx.engines.command.readers import reader_for
-from edgectx.engines.server import failures, launch
+from edgectx.engines.server import devices, failures, launch
 from edgectx.engines.server.census import server_cpu_usage
 from edgectx.engines.server.host import program_hash
 from edgectx.engines.server.supervisor import ProcessSnapshot, SupervisorClient
@@ -67,6 +67,8 @@ class Call:
     wall_s: float
     # True if it was stopped, since no token had come in time.
     too_slow: bool
+    # On a Jetson, the pages that its GPU's driver had kept before the call, which the program may be given.
+    gpu_pool: Json | None
 
 
 @dataclass(frozen=True)
@@ -155,6 +157,7 @@ class Caller:
     def _invoke(self, order: Order, staged: Mapping[str, str]) -> Call:
         name = order.name or f"call-{secrets.token_hex(4)}"
         bounds = (math.ceil(seconds / TICK_S) for seconds in (order.first_token_s or 0, order.timeout_s))
+        pool = devices.gpu_pool(self.board.shell)
         how = self.supervisor.step("invoke", name, self._command(order, staged), *bounds, name=order.name)
         look = self.supervisor.look()
         if how["ending"] != "ended":
@@ -172,7 +175,7 @@ class Caller:
         times = re.fullmatch(r"(\d+\.\d+) (\d+\.\d+)\s*", clock)
         wall_s = float(times[2]) - float(times[1]) if times else how["ticks"] * TICK_S
         output = read_output(self.reader.patterns, order.prompt, stdout, f"{stderr}\n{report}")
-        call = Call(output, look, wall_s, too_slow=how["ending"] == "slow")
+        call = Call(output, look, wall_s, too_slow=how["ending"] == "slow", gpu_pool=pool)
         if how["ending"] == "stalled":
             detail = f"the program had not ended after {wall_s:.0f} s"
             raise CallFailedError(deaths.died(FailureCause.TIMEOUT, detail, {}), call)

@@ -58,6 +58,7 @@ def _watched(call: Call, loaded: Json, model_bytes: int) -> Json:
         data["memory"] = readings.memory(
             taken, duplicate_bytes(mapped, model_bytes, loaded["repacked_bytes"]), 0
         )
+        data["memory"] |= {"gpu_pool": call.gpu_pool} if call.gpu_pool else {}
         if loaded["weights_elsewhere"]:
             data["memory"]["mapped_since_start_bytes"] = readings.mapped_since_start(conditions)
     return data
@@ -67,8 +68,9 @@ def watched(calls: Sequence[Call], loaded: Json, model_bytes: int) -> Json:
     """Of a step's calls, the one that took the most memory stands for them all."""
 
     def taken_bytes(data: Json) -> int:
-        fall = _fall_bytes(data["conditions"]) if loaded["device_memory"] else 0
-        return int(max(data.get("memory", {}).get("peak_bytes", 0), fall))
+        memory = data.get("memory", {})
+        fall = _fall_bytes(data["conditions"]) + memory.get("gpu_pool", {}).get("bytes", 0)
+        return int(max(memory.get("peak_bytes", 0), fall if loaded["device_memory"] else 0))
 
     data = max((_watched(call, loaded, model_bytes) for call in calls), key=taken_bytes)
     data["conditions"]["elapsed_s"] = sum(call.look.readings[-1].ticks for call in calls) / 100

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import edgectx
+from edgectx.agent import gpu_pool
 from edgectx.options import BoardOptions
 from edgectx.run.request import make_request
 from edgectx.workflows.setup.commands import examine_board
@@ -42,7 +43,7 @@ def assert_fails_at_2k(result, name, reason):
     assert reason in result.lengths[-1].reasons[name]
 
 
-@pytest.mark.parametrize("way", ["file={prompt_file}", "prompt={prompt}", ""])
+@pytest.mark.parametrize("way", ["prompt={prompt}", "", pytest.param("file={prompt_file}", marks=slow)])
 def test_the_prompt_arrives_whole_by_file_argument_or_standard_input(gate, tmp_path, way):
     (file := tmp_path / "odd.txt").write_text(odd := 'It\'s "$(touch pwned)" `x` \\n %s {model} 好。\n' * 8)
     result = gate(f"{way} log={tmp_path}/log", prompt=[file], lengths=None, require="512")
@@ -95,7 +96,7 @@ def test_a_failure_counts_whatever_the_exit_status(gate, then, name, reason):
     ("arguments", "name", "reason"),
     [
         ("then=segfault", "crash", "SIGSEGV"),
-        ("then=hang", "timeout", "had not ended"),
+        pytest.param("then=hang", "timeout", "had not ended", marks=pytest.mark.exhaustive),
     ],
 )
 def test_a_death_fails_its_length(gate, arguments, name, reason):
@@ -133,6 +134,15 @@ def test_a_program_that_streams_is_stopped_at_the_ttft_limit(gate):
 @planted("a program's memory peaks in mid-call, and is gone by its end")
 def test_the_peak_of_a_call_is_held_against_the_limit(gate):
     assert_fails_at_2k(gate("then=hold mib=400", max_memory="300MiB"), "memory", "over the limit")
+
+
+@planted("a program on a Jetson takes its memory from the GPU driver's pool of freed pages")
+def test_the_peak_includes_a_jetson_s_pool(gate, home):
+    (home / gpu_pool.DRIVER[1:]).mkdir(parents=True)
+    (pages := home / gpu_pool.POOL_PAGES[1:]).parent.mkdir(parents=True)
+    pages.write_text(f"{2**24}\n")
+    result = gate(require="512", max_memory="32GiB")
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["memory"])
 
 
 @slow
@@ -221,7 +231,8 @@ def test_doctor_shows_what_the_patterns_matched_and_else_the_output(board):
 @slow
 def test_a_program_with_its_own_template_gets_the_bare_message_on_one_line(gate, tmp_path):
     keys = 'template = "program"\none_line = true\nending = "\\nexit\\n"'
-    assert gate(f"log={tmp_path}/log", keys, require="512").exit_code == 0
+    result = gate(f"log={tmp_path}/log", keys, require="512")
+    assert result.exit_code == 0, result.lengths[0].reasons
     prompts = list(map(ast.literal_eval, (tmp_path / "log").read_text().splitlines()))
     assert all(each.split("\n")[1:] == ["exit", ""] and "<|im_start|>" not in each for each in prompts)
     assert any("The visitor was" in each for each in prompts)

@@ -26,7 +26,7 @@ def board(write_profile):
     return write
 
 
-@pytest.mark.parametrize("link", ["ssh", "serial", "adb"])
+@pytest.mark.parametrize("link", ["ssh", "adb", pytest.param("serial", marks=pytest.mark.exhaustive)])
 def test_a_kv_limit_gives_the_agent_s_verdict(tiny, board, over_ssh, start_console, request, link):
     binary, kills = None, []
     if link == "serial":
