@@ -35,9 +35,7 @@ HALVES_AFTER_A_MINUTE = """
 
 def llama_server(folder: Path, flags: str = "") -> Path:
     port = free_port()
-    start = (
-        f"{conda_program('llama-server', 'llama.cpp')} -m {{model}} -c {{context}} --port {port} -t 2 {flags}"
-    )
+    start = f"{conda_program('llama-server', 'llama.cpp')} -m {{model}} -c {{context}} --port {port} {flags}"
     (profile := folder / f"llama-server-{port}.toml").write_text(
         f'address = "local"\n[server]\nurl = "http://127.0.0.1:{port}/v1"\nstart = "{start}"\n'
     )
@@ -102,7 +100,7 @@ def _soak_and_watch(folder: Path, seconds: float, **options: Any) -> tuple[int, 
             sizes.append(psutil.Process().memory_info().rss)
 
     threading.Thread(target=watch, daemon=True).start()
-    result = measure(lengths="1k", soak=seconds, max_slowdown=1, **options)
+    result = measure(lengths="1k", soak=seconds, max_slowdown=1, threads=1, **options)
     done.set()
     edgectx.write_report(str(result.run_id), page := folder / "report.html")
     return result.lengths[0].get("soak")["requests"], max(sizes), page.stat().st_size
