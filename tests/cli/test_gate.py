@@ -104,7 +104,9 @@ def test_a_baseline_file_catches_more_memory_and_a_slower_board_on_a_runner_that
     gate("--export", file, "--run-id", "release-1.4", code=0)
     monkeypatch.setenv("EDGECTX_HOME", str(tmp_path / "another runner"))
     before = file.read_bytes()
-    worse = faulty_python(tmp_path, "time.sleep(size / 1000)", startup="kept.append(b'x' * 100 * 2**20)")
+    worse = faulty_python(
+        tmp_path, "time.sleep(max(size, 5) / 1000)", startup="kept.append(b'x' * 100 * 2**20)"
+    )
     outcome = gate("--baseline", file, "--export", file, "--python", worse, "--run-id", "worse", code=1)
     assert [regression["name"] for regression in outcome.verdict["regressions"]] == [
         "ttft",

@@ -85,6 +85,8 @@ def test_noisy_console(tiny, start_console, write_profile, monkeypatch, undistur
     console.noise(seed, byte_rate=1 / 5000, kernel_rate=1 / 20)
     monkeypatch.setenv("BOARD_PASSWORD", PASSWORD)
     profile = write_profile(f'user = "{USER}"\npassword_env = "BOARD_PASSWORD"\nmodel_path = "~"\n')
-    run(tiny, LENGTHS, *FLAGS, "--board", profile, "--address", *console.flags()[1:], "--run-id", "a")
+    # Noise may spoil several logins in a row, which outlasts one attempt to connect.
+    board = ("--board", profile, "--address", *console.flags()[1:], "--wait", "2m")
+    run(tiny, LENGTHS, *FLAGS, *board, "--run-id", "a")
     assert evidence("a") == undisturbed
     assert console.damaged > 5 < console.kernel_lines

@@ -184,7 +184,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         answer = next((words for words in seen if words and words.split()[0] in sent + cue), answer)
         if then == "cache":
             usage["prompt_tokens_details"] = {"cached_tokens": usage["prompt_tokens"] // 2}
-        if not (faults.streams and request["stream"]):
+        if not (faults.streams and request.get("stream", True)):
             words = re.findall(r"\s*\S+", answer)[: request["max_tokens"]]
             time.sleep(faults.seconds_a_whole_word * len(words))
             answer = answer if then == "echo" else "".join(words)

@@ -165,9 +165,9 @@ def test_a_leak_fails_every_length_with_its_rate_and_when_the_limit_is_reached(o
 
 @pytest.mark.slow
 def test_growth_that_levels_off_is_judged_at_its_ceiling(on_the_agent, tmp_path):
-    fault = COUNTED + 'if outputs and size > 1 and 8 < len(kept) < 24: kept.append(b"x" * 16 * 2**20)'
+    fault = COUNTED + 'if outputs and size > 1 and 4 < len(kept) < 16: kept.append(b"x" * 32 * 2**20)'
     python = str(faulty_python(tmp_path, fault))
-    assert on_the_agent(**SOAK | {"soak": "2s"}, python=python, max_memory="400MiB").exit_code == 0
+    assert on_the_agent(**SOAK | {"soak": "2s"}, python=python, max_memory="600MiB").exit_code == 0
     over = on_the_agent(**SOAK, python=python, max_memory="150MiB")
     assert "during the soak" in over.lengths[-1].reasons["memory"]
 

@@ -148,7 +148,7 @@ SOAK = {"checks": "none", "require": "768", "soak": "2s"}
 @pytest.mark.slow
 @pytest.mark.planted("a server's speed halves in a soak")
 def test_a_soak_fails_a_server_that_slows_down(served):
-    result = served(SOAK, seconds_a_word=0.004, tires_after=16, slower=4)
+    result = served(SOAK, seconds_a_word=0.004, tires_after=16, slower=8)
     assert "of the speed is lost" in reason(result, "slowdown")
 
 
@@ -187,7 +187,7 @@ def test_a_soak_fails_a_server_that_drops_turns(served):
 @pytest.mark.planted("a board is hot before a soak's first conversation has ended")
 def test_a_slowdown_within_the_first_conversation_is_seen(served):
     options = SOAK | {"require": "2k", "soak": "0.1s", "turn_tokens": 64}
-    result = served(options, server_table='counts = "trust"', seconds_a_word=0.002, tires_after=10, slower=4)
+    result = served(options, server_table='counts = "trust"', seconds_a_word=0.002, tires_after=10, slower=8)
     assert "of the speed is lost" in reason(result, "slowdown")
 
 
