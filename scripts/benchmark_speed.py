@@ -10,78 +10,27 @@ today   llama.cpp's own tools, from the folder in EDGECTX_TEST_BIN or the PATH, 
 """
 
 import compileall
-import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
 
-import llama_cpp
 import psutil
 from tabulate import tabulate
 
 import edgectx
-from edgectx.core.samples import Target
-from edgectx.options import TuneOptions
-from edgectx.run.prepare import prepare_run
-from edgectx.run.request import make_request
 from edgectx.util.progress import Progress
-from edgectx.workflows.tune.session import tune as find_settings
+from scripts.speed.common import THREADS, command, floor_s, model, prepared
+from scripts.speed.tune import tune
 from scripts.todays_way import todays_way
-from tests.support.tiny import KV_BYTES_A_TOKEN, write_tiny
 
-THREADS = psutil.cpu_count(logical=False)
 LENGTHS, BOUND = (2048, 4096, 8192), 5120
 REPEATS = 5
 AGREEING_LENGTHS = "1k,2k,3k"
-
-
-@cache
-def model():
-    return edgectx.prepare_model("hf:HuggingFaceTB/SmolLM2-135M-Instruct", "Q4_0")
-
-
-@cache
-def prepared():
-    return prepare_run(make_request(edgectx.Options(model=model())), Progress())
-
-
-def floor_s(length):
-    """The same prompt, threads and settings, with nothing of edgectx around the engine."""
-    tokens = prepared().timed_prompt(Target(length)).prompt.tokens
-    threads = {"n_threads": THREADS, "n_threads_batch": THREADS}
-    engine = llama_cpp.Llama(str(model()), n_ctx=length, flash_attn=True, verbose=False, **threads)
-    engine.eval(tokens[:4])
-    engine.reset()
-    began = time.perf_counter()
-    engine.eval(tokens)
-    seconds = time.perf_counter() - began
-    engine.close()
-    return seconds
-
-
-def command(*flags):
-    """The whole command's seconds, and its result."""
-    words = [
-        sys.executable,
-        "-m",
-        "edgectx",
-        "run",
-        "--model",
-        model(),
-        "--threads",
-        THREADS,
-        "--json",
-        *flags,
-    ]
-    began = time.perf_counter()
-    done = subprocess.run(list(map(str, words)), capture_output=True, check=True)
-    return time.perf_counter() - began, json.loads(done.stdout)
 
 
 def watching_share():
@@ -167,33 +116,6 @@ def agree():
         len({r["verdict"]["max_context"] for pair in pairs for r in pair}) - 1,
         0,
     )
-
-
-def tune():
-    with tempfile.TemporaryDirectory() as scratch:
-        options = {
-            "model": write_tiny(Path(scratch, "tiny.gguf")),
-            "board": "local",
-            "require": "8k",
-            "max_ttft": "none",
-        }
-        options |= {"checks": "perplexity", "max_control_perplexity": 1e9, "max_perplexity_ratio": 1e9}
-        options["max_kv"] = int(0.6 * 8192 * KV_BYTES_A_TOKEN)
-        began = time.perf_counter()
-        assert find_settings(TuneOptions(**options), Progress()).winner.candidate.cache == "q8_0"
-        tuned = time.perf_counter()
-        for kind, flash, ubatch, threads in product(
-            ("f16", "q8_0", "q4_0"), (True, False), (512, 128), {1, THREADS}
-        ):
-            if flash or kind == "f16":
-                settings = {
-                    "cache_type_k": kind,
-                    "cache_type_v": kind,
-                    "flash_attn": flash,
-                    "ubatch": ubatch,
-                }
-                edgectx.measure(edgectx.GateOptions(**options, **settings, threads=threads))
-        yield "tune over trying every combination", (tuned - began) / (time.perf_counter() - tuned), 1 / 3
 
 
 def today():

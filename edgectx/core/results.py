@@ -122,11 +122,17 @@ class Verdict:
     baseline: str | None = None
     # Of a rescored run: a longer length that passes on a shared pass, and was never run cold.
     unconfirmed: int | None = None
+    # What was added, removed or changed since the baseline, and so was not compared: a sentence each.
+    baseline_changes: list[str] = field(default_factory=list)
+    # Forecasts of what would lift the limit that binds: each a sentence as `text`, and a `command` to try it.
+    advice: list[Json] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Cost:
     prefill_tokens: int = 0
+    # What another machine read in the board's place, with --answer-on.
+    host_prefill_tokens: int = 0
     wall_s: float = 0.0
 
 
