@@ -15,7 +15,7 @@ FIRST_IMAGE_TOKEN = 2**31
 IMAGE_GOES_ON = 2**32 - 1
 
 
-def common_length(one: Sequence[int], other: Sequence[int]) -> int:
+def common_length(one: Sequence[object], other: Sequence[object]) -> int:
     return next((at for at, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other)))
 
 

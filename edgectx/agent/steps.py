@@ -17,14 +17,13 @@ from .cache import Cache
 from .errors import CacheFullError, EngineError
 from .lines import Json
 from .llama import Llama
-from .memory import Meter, held_bytes, process_status, release_free_heap
+from .memory import Meter, held_bytes, release_free_heap
 from .projector import Projector
 from .sensors import wait_until_cool
 from .soak import run_round
+from .stopping import FAST_BATCH, crossed_limit, is_steady, worth_reading
 
 _WARM_UP_TOKENS = 4
-# A smaller batch misses the fast attention kernel, and takes three times as long for each token.
-_FAST_BATCH = 64
 
 
 def _finite(value: float) -> float | None:
@@ -49,30 +48,11 @@ def _timed_at(what: str, began: float) -> Json:
     return {"clock": "board", what: [now - (time.perf_counter() - began), now]}
 
 
-def _past_saving(curve: list[list[float]], goal: int, limit_s: float, margin: float) -> bool:
-    """Over the limit, and sure to reach the next length too late to be even marginal."""
-    (earlier, earlier_s, _), (done, done_s, _) = curve[-2:]
-    at_goal_s = done_s + (goal - done) * (done_s - earlier_s) / (done - earlier)
-    return done_s > limit_s and at_goal_s > limit_s * (1 + margin)
-
-
-def _crossed_limit(step: Json, curve: list[list[float]], goal: int, after_an_image: bool) -> str | None:
-    if step["max_swap"] and process_status(os.getpid()).get("VmSwap", 0) > step["max_swap"]:
-        return "swap"
-    if step["max_memory"] and curve[-1][2] > step["max_memory"]:
-        return "memory"
-    # An image's pace says nothing of the text's.
-    goal = int(curve[-1][0]) if after_an_image else goal
-    if step["max_ttft"] and _past_saving(curve, goal, step["max_ttft"], step["ttft_margin"]):
-        return "ttft"
-    return None
-
-
 def _batch_end(start: int, waiting: list[int], max_tokens: int, max_rows: int) -> int:
     """`waiting` are the positions whose logits are wanted."""
     end, last = min(start + max_tokens, waiting[:max_rows][-1] + 1), waiting[-1] + 1
-    leaves_too_few = 0 < last - end < _FAST_BATCH <= min(max_rows, last - _FAST_BATCH - start)
-    return last - _FAST_BATCH if leaves_too_few else end
+    leaves_too_few = 0 < last - end < FAST_BATCH <= min(max_rows, last - FAST_BATCH - start)
+    return last - FAST_BATCH if leaves_too_few else end
 
 
 class Steps:
@@ -172,9 +152,11 @@ class Steps:
         goals = sorted({*step["marks"], len(tokens)})
         anchors = sorted(set(step["anchors"]) - {0}) if self._cache.wants_checkpoints else []
         curve, stopped = [[0, tokenize_s, self._meter.read()["peak_bytes"]]], None
+        is_image = False
         while goals and not stopped:
+            end = min([worth_reading(step, curve, goals[0], is_image), *anchors[:1]])
             is_image = tokens[len(self._cache.tokens)] >= prompts.FIRST_IMAGE_TOKEN
-            self._cache.advance(tokens, min([goals[0], *anchors[:1]]), [goals[0] - 1], afresh=True)
+            self._cache.advance(tokens, end, [goals[0] - 1], afresh=True)
             if len(self._cache.tokens) == goals[0]:
                 self._llama.logits().argmax()
                 del goals[0]
@@ -185,7 +167,7 @@ class Steps:
                 anchors = [anchor for anchor in anchors if anchor > len(self._cache.tokens)]
             elapsed_s = round(time.perf_counter() - self._began, 6)
             curve.append([len(self._cache.tokens), elapsed_s, self._meter.read()["peak_bytes"]])
-            stopped = _crossed_limit(step, curve, goals[0], is_image) if goals else None
+            stopped = crossed_limit(step, curve, goals[0], is_image) if goals else None
         return {
             "curve": curve,
             "tokenize_s": tokenize_s,
@@ -198,7 +180,8 @@ class Steps:
     def generate(self, step: Json) -> Json:
         """Greedy decoding. It goes on past the answer's end until `least` tokens have been timed.
 
-        A quick board goes on for `timed_s`, as far as `room` tokens. Those are timed, and not kept.
+        A quick board goes on for `timed_s`, as far as `room` tokens; with `until_steady`, only while its
+        speed varies. Those tokens are timed, and not kept.
         """
         prompt = self._resolve(step["prompt"])
         self._begin()
@@ -208,22 +191,27 @@ class Steps:
         spent = self._spent()
         began = time.perf_counter()
         tokens: list[int] = []
+        times_s = []
         ended_at, finite = None, True
         while True:
             logits = self._llama.logits()
             tokens.append(int(logits.argmax()))
+            times_s.append(time.perf_counter() - began)
             finite = finite and math.isfinite(logits[tokens[-1]])
             if ended_at is None and self._llama.ends_answer(tokens[-1]):
                 ended_at = len(tokens) - 1
             if len(tokens) >= (step["most"] if ended_at is None else step["least"]):
                 break
             self._cache.append(tokens[-1:], [0])
-        timed, token = len(tokens) - 1, tokens[-1]
-        while timed + 1 < step.get("room", 0) and time.perf_counter() - began < step["timed_s"]:
+        token = tokens[-1]
+        while len(times_s) < step.get("room", 0) and times_s[-1] < step["timed_s"]:
+            if step["until_steady"] and is_steady(times_s):
+                break
             self._cache.append([token], [0])
-            timed, token = timed + 1, int(self._llama.logits().argmax())
+            token = int(self._llama.logits().argmax())
+            times_s.append(time.perf_counter() - began)
         return {
-            "decode_tps": timed / (time.perf_counter() - began),
+            "decode_tps": (len(times_s) - 1) / times_s[-1],
             "timed_at": _timed_at("decode", began),
             "tokens": tokens,
             "ended_at": ended_at,

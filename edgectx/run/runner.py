@@ -127,9 +127,13 @@ class Runner:
         if self._process and self._prepared.plan.shared_pass and not paging(prefill):
             self._process.prefill = prefill
             self._read_off(prefill, [*action.shared, *self._first_too_slow(prefill, target)])
-        if self._process and not prefill["stopped"]:
+        if self._process and not prefill["stopped"] and not self._is_a_lost_guess(target):
             again = [Probe(ANSWER, target)] if action.repeat else []
             self._make_checks(timed, list(dict.fromkeys(again + still_to_do(self._steps.index, target))))
+
+    def _is_a_lost_guess(self, target: Target) -> bool:
+        """True for a length that only the search asked for, and that was too slow. Its checks can wait."""
+        return target not in self._prepared.plan.targets and "ttft" in judge(self._steps.index, target).failed
 
     def _expect(self, target: Target) -> None:
         for probe in self._prepared.timed_probes(target):

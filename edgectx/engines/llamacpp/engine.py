@@ -18,6 +18,7 @@ from edgectx.core.requests import Recall, Scoring
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
 from edgectx.engines import deaths
+from edgectx.metrics.decode import MIN_DECODE
 from edgectx.metrics.memory import MAX_MEMORY
 from edgectx.metrics.paging import MAX_SWAP_BYTES
 from edgectx.metrics.timings import MARGIN
@@ -172,6 +173,8 @@ class AgentEngine(Engine):
         how: Json = {"anchor": timed_prompt.anchor, "least": min(most, _TIMED_TOKENS), "most": most}
         if most >= _TIMED_TOKENS:
             how |= {"room": timed_prompt.target.length - len(timed_prompt.prompt), "timed_s": _TIMED_S}
+            # Where the figure can fail a release or a length, it gets the whole time.
+            how["until_steady"] = not (self._settings.require or MIN_DECODE.of(self._settings))
         return self._ask(step, "generate", lambda: {"prompt": self._quote(timed_prompt.prompt), **how})
 
     def score(self, step: Step, scoring: Scoring, anchor: int, rows: int) -> Json:

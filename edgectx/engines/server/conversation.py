@@ -12,7 +12,7 @@ from edgectx.engines.server.dialects.openai import Dialect
 from edgectx.engines.server.reply import Reply, max_pieces
 from edgectx.prompting.template import ChatTemplate
 
-_NAME_TOKENS, _CUED_NAME_TOKENS = 24, 8
+_NAME_TOKENS = 24
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,17 @@ class Asker(ABC):
         tokens, most = self.template.tokenizer.encode(answer), max_pieces(max_tokens)
         return answer if len(tokens) <= most else self.template.tokenizer.decode(tokens[:most])
 
+    def complete(self, text: Text, statement: str, cue: str) -> str:
+        """Begins the answer with `cue`, the statement's start, and leaves room for just the rest of it.
+
+        Deep in a context, one decoded token can cost as much as dozens of a prompt's.
+        """
+        return self.ask(text, len(self.template.tokenizer.encode(statement.removeprefix(cue))), cue=cue).text
+
     def ask_for(self, text: Text, needle: Json, *, cued: bool = True) -> str:
         if cued and self.calibration.takes_cue:
             request = Text(text.document, f"\n\n{needle['request']}", text.mark)
-            return self.ask(request, _CUED_NAME_TOKENS, cue=needle["cue"]).text
+            return self.complete(request, needle["statement"], needle["cue"])
         return self.ask(Text(text.document, f"\n\n{needle['question']}", text.mark), _NAME_TOKENS).text
 
 

@@ -1,6 +1,6 @@
 """A prompt that stands in for one whose reading can't be proved: its own text, with names planted in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from edgectx.prompting.names import invent
 from edgectx.prompting.template import PLACES
 from edgectx.prompting.wording import detect_language, load_asking, load_wording
 
-SYSTEM = "system message"
+SYSTEM, END = "system message", "end"
 # Its digits can change places, whatever the language and the tokenizer.
 SYSTEM_MARK = "12. "
 
@@ -23,10 +23,8 @@ class CanaryPrompt:
     canaries: Mapping[str, Json]
 
 
-def _canaries(language: str, settings: Settings) -> dict[str, Json]:
+def _canaries(language: str, places: Iterable[str], seed: int) -> dict[str, Json]:
     wording, asking = load_wording(language).needle, load_asking(language)
-    places = [SYSTEM, *PLACES] if settings.system else PLACES
-    # Other names than those that a built prompt holds already.
     return {
         place: {
             "key": name.key,
@@ -36,19 +34,22 @@ def _canaries(language: str, settings: Settings) -> dict[str, Json]:
             "cue": asking.cue.format(key=name.key),
             "expected": name.value,
         }
-        for place, name in zip(places, invent(wording, settings.seed + 1), strict=False)
+        for place, name in zip(places, invent(wording, seed), strict=False)
     }
+
+
+def closing_canary(text: Text, settings: Settings) -> Json:
+    """A name to put behind the text's last word. Neither a built prompt nor a canary prompt holds it."""
+    return _canaries(detect_language(text.document), [END], settings.seed + 2)[END]
 
 
 def write_canary_prompt(talk: Asker, source: str, tokens: int, settings: Settings) -> CanaryPrompt:
     """Of this many tokens, to within a few. The source is cut, or repeated."""
     tags, source = talk.template.apart(source)
     language = detect_language(source)
-    tokenizer, asking, canaries = (
-        talk.template.tokenizer,
-        load_asking(language),
-        _canaries(language, settings),
-    )
+    tokenizer, asking = talk.template.tokenizer, load_asking(language)
+    # Other names than those that a built prompt holds already.
+    canaries = _canaries(language, [SYSTEM, *PLACES] if settings.system else PLACES, settings.seed + 1)
     filler = tokenizer.encode(f"{source}\n")
 
     def write(prose_tokens: int) -> Text:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from edgectx.agent.prompts import common_length
 from edgectx.board.profile import Program, Server
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.sample_data import Json
@@ -10,14 +11,16 @@ from edgectx.core.settings import Settings
 from edgectx.engines.server import timing
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Asker, Text
-from edgectx.engines.server.truncation.canary import SYSTEM, write_canary_prompt
-from edgectx.engines.server.truncation.perturbation import END, SENSED, UNSEEN, PerturbationTest
+from edgectx.engines.server.truncation.canary import END, SYSTEM, closing_canary, write_canary_prompt
+from edgectx.engines.server.truncation.perturbation import SENSED, UNSEEN, PerturbationTest
 from edgectx.prompting.names import share_given
 from edgectx.prompting.template import PLACES
 
 RECALLED, COUNTED = "recalled", "by the server's count"
 # Three syllables of four, out of seventy.
 _PAST_GUESSING = 0.75
+# Of a name that was given in two parts: five letters of eight, or two Chinese characters of three.
+_PAST_GUESSING_IN_PARTS = 0.6
 # What the questions about a prompt need for their answers, and can do with at a pinch.
 _USUAL_ROOM, _MIN_ROOM = 64, 32
 _ALL_NAMES_TOKENS = 48
@@ -27,6 +30,10 @@ _SHORTEST_CANARY_PROMPT = 384
 
 def _recalls(answer: str, canary: Json) -> bool:
     return share_given(answer, canary["expected"]) >= _PAST_GUESSING
+
+
+def _deep(canaries: Mapping[str, Json]) -> list[Json]:
+    return [canary for place, canary in canaries.items() if place not in (SYSTEM, "start")]
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class TruncationCheck:
         if fills and self.server.counts == "trust" and timed["server_tokens"]:
             return {"places": dict.fromkeys(self._places, COUNTED)}
         if fills and timed_prompt.canaries and not self.settings.system:
-            return self._gather(text, timed_prompt.canaries, timed["answer"]["text"])
+            return self._gather(text, timed_prompt.canaries, timed["answer"]["text"], length)
         return self.by_canary_prompt(text, length - talk.size(text), length)
 
     def by_canary_prompt(self, text: Text, answer_tokens: int, length: int) -> Json:
@@ -73,11 +80,24 @@ class TruncationCheck:
             return {"places": {}, "truncated": shortfall}
         if self.server.counts == "trust" and talk.calibration.counts_tokens and reply.prompt_tokens:
             return {"places": dict.fromkeys(self._places, COUNTED)}
-        return self._gather(canary_prompt.text, canary_prompt.canaries, reply.text)
+        return self._gather(canary_prompt.text, canary_prompt.canaries, reply.text, length)
+
+    def _recalls_a_closing_name(self, text: Text, length: int) -> bool:
+        """A name behind the question shows that the end was read, and even a very small model gives it."""
+        talk, canary = self.talk, closing_canary(text, self.settings)
+        longer = replace(text, question=f"{text.question} {canary['statement']}")
+        if talk.size(longer, canary["statement"]) >= length:
+            return False
+        try:
+            return _recalls(talk.complete(longer, canary["statement"], canary["cue"]), canary)
+        except NoAnswerError as refusal:
+            if not (refusal.refused_for_length or refusal.is_refusal):
+                raise
+            return False
 
     def _question_was_read(self, text: Text, canaries: Mapping[str, Json], first_answer: str) -> bool:
         """A name that was asked for and given shows it, unless it was cued or may just have been copied."""
-        deep = [canary for place, canary in canaries.items() if place not in (SYSTEM, "start")]
+        deep = _deep(canaries)
         if any(_recalls(first_answer, canary) for canary in deep):
             return True
         if not (deep and self.talk.calibration.takes_cue):
@@ -87,8 +107,34 @@ class TruncationCheck:
             return True
         return _recalls(self.talk.ask_for(text, deep[-1], cued=False), deep[-1])
 
-    def _gather(self, text: Text, canaries: Mapping[str, Json], first_answer: str) -> Json:
+    def _recalls_past_a_slip(self, text: Text, canary: Json, answer: str) -> bool:
+        """Tells the model the one token that it got wrong, and asks for the rest.
+
+        A small model often slips on a token, and any other proof of the place would cost up to a prefill.
+        """
+        talk, statement, name = self.talk, canary["statement"], canary["expected"]
+        if not talk.calibration.takes_cue:
+            return False
+        begin = statement.rindex(name)
+        right = common_length(statement, canary["cue"] + answer)
+        tokens = talk.template.tokenizer.encode(statement)
+        starts = (talk.template.tokenizer.decode(tokens[:at]).lstrip() for at in range(len(tokens)))
+        cue = next(
+            (each for each in starts if len(each) > max(begin, right) and statement.startswith(each)), ""
+        )
+        first, rest = max(0, right - begin), statement[len(cue) : begin + len(name)]
+        needed = _PAST_GUESSING_IN_PARTS * len(name) - first
+        if not cue or len(rest) < needed:
+            return False
+        again = talk.complete(replace(text, question=f"\n\n{canary['request']}"), statement, cue)
+        return common_length(rest, again) >= max(1, needed)
+
+    def _gather(self, text: Text, canaries: Mapping[str, Json], first_answer: str, length: int) -> Json:
         talk = self.talk
+        # First, while the question is still in the cache. Without a cache it would cost a prefill.
+        is_cheap = self.server.prompt_cache and talk.calibration.takes_cue
+        is_open = not any(_recalls(first_answer, canary) for canary in _deep(canaries))
+        end_is_read = is_cheap and is_open and self._recalls_a_closing_name(text, length)
         answers = {
             place: talk.ask_for(text, canary)
             for place, canary in canaries.items()
@@ -98,9 +144,10 @@ class TruncationCheck:
             place: each
             for place, each in canaries.items()
             if _recalls(answers.get(place, first_answer), each)
+            or (is_cheap and self._recalls_past_a_slip(text, each, answers[place]))
         }
         places = dict.fromkeys(recalled, RECALLED)
-        if self._question_was_read(text, recalled, first_answer):
+        if end_is_read or self._question_was_read(text, recalled, first_answer):
             places[END] = RECALLED
         perturbation = PerturbationTest(talk, self.server.prompt_cache)
         if doubtful := [place for place in self._places if place not in places]:

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from edgectx.engines.server.client import NoAnswerError
 from edgectx.engines.server.conversation import Asker, Text
-from edgectx.engines.server.truncation.canary import SYSTEM
+from edgectx.engines.server.truncation.canary import END, SYSTEM
 from edgectx.prompting.template import PLACES, ChatTemplate
 from edgectx.prompting.wording import HAN
 
 SENSED, UNSEEN = "changes the output", "unseen"
-END = "end"
 _ANSWER_TOKENS = 8
 _MAX_REPEATS = 3
 _NEARBY_CHARACTERS = 24
