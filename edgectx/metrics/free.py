@@ -35,8 +35,11 @@ def mapped_weights_bytes(step: StepData, load: LoadData) -> int | None:
     else:
         # The engine's process can't be seen, but its weights are among all that the system has mapped.
         resident = step["conditions"].get("system_mapped_bytes")
-    bounds = [size for size in (mapped, resident) if isinstance(size, int)]
-    return max(0, min(bounds) - memory.get("repacked_twice_bytes", 0)) if bounds else None
+    # The log's figure includes the source of repacked weights or not, by the engine's version and the file's
+    # order. So it is only a bound, and the duplicate comes off what is resident.
+    needed = None if resident is None else resident - memory.get("repacked_twice_bytes", 0)
+    bounds = [size for size in (mapped, needed) if isinstance(size, int)]
+    return max(0, min(bounds)) if bounds else None
 
 
 def least_free(steps: MemorySteps) -> Json:

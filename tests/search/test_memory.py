@@ -1,6 +1,7 @@
 import pytest
 
 from edgectx.metrics.paging import paging
+from edgectx.metrics.free import mapped_weights_bytes
 from tests.support import simulated
 from tests.support.simulated import MIB, Simulated, gate, peak_bytes
 
@@ -39,6 +40,14 @@ def test_free_memory_leaves_out_the_mapped_weights(smol):
     result = gate(Simulated(mapped_bytes=400 * MIB), smol, **flags)
     assert (result.exit_code, result.verdict.limited_by) == (1, ["free"])
     assert "400.0 MiB of mapped weights" in result.lengths[-1].reasons["free"]
+
+
+@pytest.mark.planted("repacked weights are taken off the mapped ones twice")
+@pytest.mark.parametrize("logged_mib", [30, 90], ids=["the log leaves them out", "the log includes them"])
+def test_mapped_weights_that_were_not_repacked_are_never_free(logged_mib):
+    load = {"buffers": {"model": {"CPU_Mapped": logged_mib * MIB, "CPU_REPACK": 60 * MIB}}}
+    step = {"memory": {"file_backed_bytes": 90 * MIB, "repacked_twice_bytes": 60 * MIB}}
+    assert mapped_weights_bytes(step, load) == 30 * MIB
 
 
 @pytest.mark.planted("memory grows, and a cache of fixed size is taken to have grown with the length")
