@@ -42,20 +42,10 @@ def floor_s(length):
     return seconds
 
 
-def command(*flags):
+def command(*flags, verb="run"):
     """The whole command's seconds, and its result."""
-    words = [
-        sys.executable,
-        "-m",
-        "edgectx",
-        "run",
-        "--model",
-        model(),
-        "--threads",
-        THREADS,
-        "--json",
-        *flags,
-    ]
+    words = [sys.executable, "-m", "edgectx", verb, "--model", model(), "--threads", THREADS, "--json", *flags]
     began = time.perf_counter()
-    done = subprocess.run(list(map(str, words)), capture_output=True, check=True)
+    done = subprocess.run(list(map(str, words)), capture_output=True, check=False)
+    assert done.returncode in (0, 1), done.stderr.decode()
     return time.perf_counter() - began, json.loads(done.stdout)
