@@ -27,6 +27,11 @@ class Run:
     wall_s: float = 0.0
     # The run whose samples these are, where they were judged again under other limits.
     rescored_from: str | None = None
+    # The verdict's advice is derived from these three, which an older run lacks. See run/origin.py.
+    flags: dict[str, list[str]] = field(default_factory=dict)
+    # The engine settings that stand as placeholders in the command line of a server or a program.
+    placeholders: list[str] = field(default_factory=list)
+    header: Json = field(default_factory=dict)
 
 
 def model_hashes(model: Json) -> list[str]:

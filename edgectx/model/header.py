@@ -35,6 +35,8 @@ MAX_HEADER_BYTES = 2**27
 MAX_KEYS = 2**11
 MAX_TENSORS = 2**16
 MAX_ARRAY = 2**24
+# The engine's own bound.
+_LONGEST_TENSOR_NAME = 64
 _TRUNCATED = "is truncated inside its header"
 _CHUNK_BYTES = 2**16
 _STRING_LENGTH = struct.Struct("<Q")
@@ -70,6 +72,25 @@ class SkippedArray:
         return self.length
 
 
+@dataclass(frozen=True, slots=True)
+class TensorInfo:
+    name: str
+    # The length of a row comes first.
+    shape: tuple[int, ...]
+    kind: int
+    # From the start of the file's data.
+    offset: int
+
+    def size_as(self, kind: int) -> int:
+        # A newer type counts as empty; the engine still checks its bounds.
+        block_values, block_bytes = TENSOR_BLOCKS.get(kind, (1, 0))
+        return math.prod(self.shape) // block_values * block_bytes
+
+    @property
+    def size(self) -> int:
+        return self.size_as(self.kind)
+
+
 @dataclass(frozen=True)
 class Header:
     metadata: dict[str, Any]
@@ -77,6 +98,7 @@ class Header:
     # Where the last tensor ends, which is the least size of a whole file.
     end_of_data: int
     data_bytes: int
+    tensors: tuple[TensorInfo, ...]
 
 
 class _Reader:
@@ -147,12 +169,10 @@ class _Reader:
             raise DamagedError(f"has a damaged header (a value of type {kind})")
         return SkippedArray(length)
 
-    def tensor_end(self) -> int:
-        self.string()
-        elements = math.prod(self.scalar("Q") for _ in range(self.count(4, "I")))
-        # A newer type counts as empty; the engine still checks its bounds.
-        block_elements, block_bytes = TENSOR_BLOCKS.get(self.scalar("I"), (1, 0))
-        return int(self.scalar("Q") + elements // block_elements * block_bytes)
+    def tensor(self) -> TensorInfo:
+        name = self.string()[:_LONGEST_TENSOR_NAME]
+        shape = tuple(self.scalar("Q") for _ in range(self.count(4, "I")))
+        return TensorInfo(name, shape, self.scalar("I"), self.scalar("Q"))
 
 
 def _what_it_is(head: bytes) -> DamagedError:
@@ -178,12 +198,13 @@ def read_metadata(file: BinaryIO) -> tuple[dict[str, Any], int]:
 
 def read_tensor_table(file: BinaryIO, metadata: dict[str, Any], tensor_count: int) -> Header:
     reader = _Reader(file)
-    data_bytes = max((reader.tensor_end() for _ in range(tensor_count)), default=0)
+    tensors = tuple(reader.tensor() for _ in range(tensor_count))
+    data_bytes = max((tensor.offset + tensor.size for tensor in tensors), default=0)
     alignment = metadata.get("general.alignment", 32)
     if not isinstance(alignment, int) or alignment < 1:
         raise DamagedError(f"has a damaged header (an alignment of {alignment!r})")
     padding = -file.tell() % alignment if tensor_count else 0
-    return Header(metadata, tensor_count, file.tell() + padding + data_bytes, data_bytes)
+    return Header(metadata, tensor_count, file.tell() + padding + data_bytes, data_bytes, tensors)
 
 
 def read_header(file: BinaryIO) -> Header:

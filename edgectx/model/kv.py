@@ -31,6 +31,11 @@ class KvForecast:
         return self.attention_bytes + self.recurrent_bytes
 
 
+def cache_bits(cache_type: str) -> float:
+    """For each value in a cache of this type. A type that edgectx doesn't know counts as f16."""
+    return 8 * _BLOCK_BYTES.get(cache_type, _BLOCK_BYTES["f16"]) / _BLOCK_VALUES
+
+
 def tokens_a_step(length: int, runtime: Runtime) -> int:
     return min(length, runtime.batch, runtime.ubatch)
 

@@ -1,10 +1,11 @@
 """A model known by its headers alone. Its weights need not be there, and nothing is hashed."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
 from edgectx.core.samples import Unmeasured
@@ -16,7 +17,7 @@ from edgectx.model.facts import (
     require_text_generator,
     shard_names,
 )
-from edgectx.model.header import DamagedError, read_metadata, read_tensor_table
+from edgectx.model.header import DamagedError, Header, TensorInfo, read_metadata, read_tensor_table
 from edgectx.util.errors import InputError
 from edgectx.util.paths import user_path
 from edgectx.util.units import counted
@@ -29,6 +30,7 @@ class Outline:
     # With no files.
     model: Model
     weights_bytes: int | Unmeasured
+    tensors: tuple[TensorInfo, ...] = ()
 
 
 def _not_a_gguf(spec: str, what: str) -> InputError:
@@ -57,33 +59,33 @@ def _shards(spec: str) -> dict[str, _Opener | None]:
     return {shard.name: partial(open_gguf, shard) if shard.exists() else None for shard in paths}
 
 
-def _read(name: str, opener: _Opener) -> tuple[dict[str, Any], int | None]:
-    """The metadata, and the size of the tensors if their table is whole."""
+def _read(name: str, opener: _Opener) -> tuple[dict[str, Any], Header | None]:
+    """The metadata, and the whole header if its table of tensors is there."""
     with opener() as file:
         try:
             metadata, tensor_count = read_metadata(file)
         except DamagedError as damage:
             raise InputError(f"{name} {damage}.", damage.remedy) from damage
         try:
-            return metadata, read_tensor_table(file, metadata, tensor_count).data_bytes
+            return metadata, read_tensor_table(file, metadata, tensor_count)
         except DamagedError:
             return metadata, None
 
 
-def _read_shards(spec: str) -> tuple[str, dict[str, Any], int | Unmeasured]:
+def _read_shards(spec: str) -> Outline:
     shards = _shards(spec)
     headers = {name: _read(name, opener) for name, opener in shards.items() if opener}
     if (first := next(iter(shards))) not in headers:
         raise InputError(
             f"the split model lacks {first}, which holds its header.", "Put that shard beside the others."
         )
-    metadata, sizes = headers[first][0], [size for _, size in headers.values()]
-    if (count := metadata.get("split.count") or 1) != len(headers):
+    model, whole = Model(first, (), headers[first][0]), [each for _, each in headers.values() if each]
+    if (count := model.metadata.get("split.count") or 1) != len(headers):
         reason = f"the model has {counted(count, 'shard')}, and {len(headers)} could be found"
-        return first, metadata, Unmeasured(reason)
-    if None in sizes or not any(sizes):
-        return first, metadata, Unmeasured("the header has no whole table of tensors")
-    return first, metadata, sum(filter(None, sizes))
+        return Outline(model, Unmeasured(reason))
+    if len(whole) < len(headers) or not (size := sum(header.data_bytes for header in whole)):
+        return Outline(model, Unmeasured("the header has no whole table of tensors"))
+    return Outline(model, size, tuple(tensor for header in whole for tensor in header.tensors))
 
 
 def read_first_metadata(spec: str) -> dict[str, Any]:
@@ -93,14 +95,29 @@ def read_first_metadata(spec: str) -> dict[str, Any]:
 
 
 def read_outline(spec: str) -> Outline:
-    name, metadata, weights_bytes = _read_shards(spec)
-    require_text_generator(model := Model(name, (), metadata))
-    return Outline(model, weights_bytes)
+    outline = _read_shards(spec)
+    require_text_generator(outline.model)
+    return outline
+
+
+def write_without_weights(spec: str, folder: Path) -> Path:
+    """Copies each shard's header, with a hole for its weights. Its outline must have all its tensors."""
+    paths = []
+    for name, opener in _shards(spec).items():
+        assert opener
+        with opener() as file:
+            size, header_bytes = read_tensor_table(file, *read_metadata(file)).end_of_data, file.tell()
+            file.seek(0)
+            paths.append(path := folder / name)
+            path.write_bytes(file.read(header_bytes))
+        os.truncate(path, size)
+    return paths[0]
 
 
 def read_projector_bytes(spec: str) -> int | Unmeasured:
-    name, metadata, weights_bytes = _read_shards(spec)
-    require_projector(name, metadata)
+    outline = _read_shards(spec)
+    name, weights_bytes = outline.model.name, outline.weights_bytes
+    require_projector(name, outline.model.metadata)
     return (
         Unmeasured(f"{name}: {weights_bytes.reason}")
         if isinstance(weights_bytes, Unmeasured)

@@ -13,6 +13,8 @@ from edgectx.core.samples import CONTROLS, Sample, Target
 from edgectx.engines.registry import ENGINES
 from edgectx.metrics.memory import unseen_gpu_memory
 from edgectx.metrics.registry import LIMITS
+from edgectx.search.advice.choice import advise
+from edgectx.search.advice.outlook import Outlook
 from edgectx.search.judge import judge, largest_passing, with_timed_rows
 from edgectx.search.planner import next_action
 from edgectx.search.regressions import disturbed_baseline, find_regressions
@@ -175,7 +177,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
     engine_notes = (note for sample in samples for note in sample.data.get("notes", ()))
     summaries = {name: value for c in checks_on(index) for name, value in c.summarize(index, rows).items()}
     own = {each.name: summaries.pop(each.name) for each in fields(Result) if each.name in summaries}
-    return Result(
+    result = Result(
         run_id=run.run_id,
         status=status,
         error=error,
@@ -202,3 +204,4 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         more=summaries,
         **own,
     )
+    return replace(result, verdict=replace(verdict, advice=advise(Outlook(run, index, result))))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from edgectx.core.results import Result, Status
 from edgectx.options import LimitOptions
+from edgectx.run.origin import given_flags
 from edgectx.run.request import check_id
 from edgectx.run.settings import with_limits
 from edgectx.store.records import find_record, new_id, result_of, timestamp
@@ -26,6 +27,7 @@ def rescore(name: str, limits: LimitOptions, run_id: str | None) -> Result:
         started_at=timestamp(),
         settings=with_limits(old.settings, old.plan, limits),
         rescored_from=old.rescored_from or old.run_id,
+        flags=old.flags and old.flags | given_flags(limits),
     )
     record = replace(record, run=run)
     result = result_of(record)

@@ -11,6 +11,7 @@ from edgectx.metrics.limits import Limits
 from edgectx.model.facts import Model
 from edgectx.model.outline import Outline, read_outline
 from edgectx.util.errors import InputError
+from edgectx.workflows.plan.footprint import Footprint
 from edgectx.workflows.plan.forecast import Fit, largest_context, make_plan, plan_length
 from edgectx.workflows.plan.text import render_plan
 from tests.model.test_hub import hub, sent  # noqa: F401 (fixtures)
@@ -23,8 +24,8 @@ def plan(model, *flags, code=0):
     return edgectx("plan", "--model", model, *flags, code=code)
 
 
-def outline_of(metadata, weights_bytes=2**20):
-    return Outline(Model("m.gguf", (), metadata), weights_bytes)
+def footprint_of(metadata, weights_bytes=2**20):
+    return Footprint(Outline(Model("m.gguf", (), metadata), weights_bytes))
 
 
 def test_json_has_each_length_the_usual_cache_types_and_the_budget(tiny, tmp_path):
@@ -37,7 +38,12 @@ def test_json_has_each_length_the_usual_cache_types_and_the_budget(tiny, tmp_pat
     assert row["total_bytes"] == row["weights_bytes"] + row["kv_bytes"] + row["compute_bytes"]
     assert row["weights_bytes"] == pytest.approx(tiny.stat().st_size + projector.stat().st_size, rel=0.03)
     assert outcome.json["forecast"] is True
-    assert outcome.json["budget"] == {"max_context": 2816, "limited_by": ["kv"], "unmeasured": None}
+    assert outcome.json["budget"] == {
+        "max_context": 2816,
+        "limited_by": ["kv"],
+        "unmeasured": None,
+        "unchecked": {},
+    }
     largest = {cache["cache_type_v"]: cache["budget"]["max_context"] for cache in outcome.json["cache_types"]}
     assert largest == {"f16": 2816, "q8_0": 5632, "q4_0": 8192}
 
@@ -52,7 +58,7 @@ def test_flags_reach_the_forecast_of_a_file_that_is_only_a_header(tmp_path):
 
 
 def test_an_unknown_architecture_is_said_to_be_unknown():
-    planned = make_plan(outline_of(small("novel")), [2048], Runtime(), {"kv": 2**30})
+    planned = make_plan(footprint_of(small("novel")), [2048], Runtime(), {"kv": 2**30})
     row, reason = planned.lengths[0], "the architecture novel is unknown"
     assert {name for name, value in vars(row).items() if value is None} == set(row.unmeasured)
     assert (row.kv_bytes, row.total_bytes, row.unmeasured["kv_bytes"]) == (None, None, reason)
@@ -62,8 +68,8 @@ def test_an_unknown_architecture_is_said_to_be_unknown():
 
 @pytest.mark.parametrize("architecture", ["llama", "gemma3", "qwen35"])
 def test_the_largest_context_is_exact_to_the_byte(architecture):
-    outline, runtime = outline_of(small(architecture)), Runtime(flash_attn=False)
-    total = plan_length(outline, 5120, runtime).total_bytes
+    outline, runtime = footprint_of(small(architecture)), Runtime(flash_attn=False)
+    total = plan_length(outline, 5120, runtime).peak_memory_bytes
     assert largest_context(outline, runtime, {"memory": total, "kv": 2**30}) == Fit(5120, ("memory",))
     assert largest_context(outline, runtime, {"memory": total - 1}) == Fit(4864, ("memory",))
 
@@ -71,12 +77,16 @@ def test_the_largest_context_is_exact_to_the_byte(architecture):
 @pytest.mark.parametrize(
     ("outline", "limits", "words"),
     [
-        (outline_of(small("llama")), {"memory": "1TiB"}, "8192, capped at the model's claim"),
-        (outline_of(small("llama")), {"memory": "1MiB", "kv": "1KiB"}, "over the KV and memory budget"),
-        (outline_of(small("mamba", {"context_length": None})), {"kv": "1GiB"}, "at least 16777216"),
-        (outline_of(small("llama"), Unmeasured("lost")), {"kv": "3MiB"}, "f16: 2048, limited by KV"),
-        (outline_of(small("llama"), Unmeasured("lost")), {"kv": "3MiB", "memory": "1GiB"}, "unknown: lost"),
-        (outline_of(small("llama", {"embedding_length": 192})), {}, "No q8_0: a q8_0 K cache needs"),
+        (footprint_of(small("llama")), {"memory": "1TiB"}, "8192, capped at the model's claim"),
+        (
+            footprint_of(small("llama")),
+            {"memory": "1MiB", "kv": "1KiB"},
+            "256 tokens are limited by KV and memory",
+        ),
+        (footprint_of(small("mamba", {"context_length": None})), {"kv": "1GiB"}, "at least 16777216"),
+        (footprint_of(small("llama"), Unmeasured("lost")), {"kv": "3MiB"}, "f16: 2048, limited by KV"),
+        (footprint_of(small("llama"), Unmeasured("lost")), {"kv": "3MiB", "memory": "1GiB"}, "unknown: lost"),
+        (footprint_of(small("llama", {"embedding_length": 192})), {}, "No q8_0: a q8_0 K cache needs"),
     ],
 )
 def test_the_text_says_what_stops_the_context(outline, limits, words):
@@ -95,13 +105,14 @@ def test_the_text_says_what_stops_the_context(outline, limits, words):
 )
 def test_settings_that_the_engine_refuses_are_bad_input(metadata, settings, cause):
     with pytest.raises(InputError, match=cause):
-        make_plan(outline_of(metadata), [2048], Runtime(**settings), {})
+        make_plan(footprint_of(metadata), [2048], Runtime(**settings), {})
 
 
 @pytest.mark.parametrize(
     "flags",
     [
         ("--max-memory", "512"),
+        ("--max-ttft", "30s"),
         *(
             pytest.param(flags, marks=pytest.mark.slow)
             for flags in (
@@ -122,7 +133,7 @@ def test_planning_loads_none_of_the_slow_libraries(tiny):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "edgectx.model.kv" in imported
-    assert not imported & {"numpy", "gguf", "llama_cpp", "huggingface_hub"}
+    assert not imported & {"numpy", "gguf", "llama_cpp", "huggingface_hub", "sqlite3", "paramiko"}
 
 
 def test_of_a_model_on_the_hub_only_the_headers_are_fetched(hub, sent):  # noqa: F811

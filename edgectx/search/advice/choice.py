@@ -1,0 +1,138 @@
+"""Chooses the one or two changes that a verdict ends with, and puts each in a sentence."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from edgectx.core.results import Status
+from edgectx.core.sample_data import Json
+from edgectx.search.advice.changes import SLOWER, changes, smaller_model, stretch
+from edgectx.search.advice.command import can_set, is_checkpoint, tune_command
+from edgectx.search.advice.outlook import OUT_OF_MEMORY, Change, Outlook
+from edgectx.util.units import LENGTH_STEP, MAX_LENGTH
+
+_MOST = 2
+
+
+@dataclass(frozen=True)
+class _Option:
+    change: Change
+    # None if a limit that binds can't be forecast.
+    context: int | None
+
+
+def _option(outlook: Outlook, change: Change) -> _Option | None:
+    """None unless the change works on all that binds, and no other limit would undo it."""
+    verdict = outlook.result.verdict
+    if not set(verdict.limited_by) <= change.lifts:
+        return None
+    reach, is_forecast = outlook.reach(change)
+    # A change must get past the length that failed, unless the search left a gap below that.
+    if reach < (verdict.fails_at or (verdict.max_context or 0) + LENGTH_STEP) and not (
+        is_forecast
+        and reach > outlook.reach(Change("", frozenset()))[0]
+        and reach > (verdict.max_context or 0)
+    ):
+        return None
+    if not is_forecast and change.settings.keys() == {"ubatch"} and change.speedup:
+        # It saves too little to be worth a try on no forecast.
+        return None
+    return _Option(change, reach if is_forecast and reach < MAX_LENGTH else None)
+
+
+def _together(one: Change, other: Change) -> Change | None:
+    if one.settings.keys() & other.settings.keys() or (one.quant and other.quant):
+        return None
+    return Change(
+        f"{one.words} and {other.words}",
+        one.lifts | other.lifts,
+        one.settings | other.settings,
+        one.quant or other.quant,
+        max(one.loss, other.loss),
+        " and ".join(dict.fromkeys(filter(None, f"{one.caveat} and {other.caveat}".split(" and ")))).strip(),
+        one.speedup and other.speedup and one.speedup * other.speedup,
+        one.saved_s + other.saved_s,
+    )
+
+
+def _options(outlook: Outlook, found: list[Change]) -> list[_Option]:
+    return [option for change in found if (option := _option(outlook, change))]
+
+
+def _best(options: list[_Option], goal: int) -> list[_Option]:
+    """The furthest among the mild ones. A second must go further still, or else cost less quality."""
+
+    def reach(option: _Option) -> int:
+        return min(goal, option.context or goal)
+
+    if not options:
+        return []
+    enough = [option for option in options if reach(option) == goal] if goal < MAX_LENGTH else []
+    if enough:
+        return enough[:1] + [each for each in enough[1:] if each.change.loss <= max(1, enough[0].change.loss)]
+    first = max([each for each in options if each.change.loss < 2] or options, key=reach)
+    others = [each for each in options if each is not first]
+    further = [each for each in others if reach(each) > reach(first) or each.context is None]
+    milder = [each for each in others if each.change.loss < first.change.loss or first.context is None]
+    return [first, *sorted(further or milder, key=reach, reverse=True)]
+
+
+def _chosen(outlook: Outlook) -> list[_Option]:
+    verdict = outlook.result.verdict
+    if not verdict.limited_by:
+        at_the_claim = (verdict.max_context or 0) + LENGTH_STEP > (verdict.claimed_context or MAX_LENGTH)
+        is_open = verdict.required or outlook.run.settings.beyond_claimed or outlook.run.plan.own_prompts
+        return (
+            _options(outlook, list(filter(None, [stretch(outlook)]))) if at_the_claim and not is_open else []
+        )
+    found = changes(outlook)
+    options = _options(outlook, found)
+    if not any((each.context or MAX_LENGTH) >= (verdict.required or 0) for each in options):
+        # Each half of a pair must work on something that binds.
+        useful = [change for change in found if change.lifts & set(verdict.limited_by)]
+        pairs = filter(None, (_together(*pair) for pair in combinations(useful, 2)))
+        options += _options(outlook, sorted(pairs, key=lambda change: change.loss))
+    options = options or _options(outlook, [smaller_model()])
+    return _best(options, verdict.required or outlook.ceiling(Change("", frozenset())))[:_MOST]
+
+
+def _gain(outlook: Outlook, option: _Option) -> str:
+    change, context, verdict = option.change, option.context, outlook.result.verdict
+    if context is None:
+        return f"may let {verdict.fails_at} tokens pass"
+    is_slower = "ttft" in verdict.limits and SLOWER in change.caveat
+    is_best_case = is_slower or change.speedup != 1 or not verdict.limited_by or "decode" in verdict.limits
+    about = "up to" if is_best_case else "at least" if OUT_OF_MEMORY & set(verdict.limited_by) else "about"
+    words = f"would allow {about} {context} tokens"
+    if verdict.required and context < verdict.required:
+        return f"{words}, short of the {verdict.required} required"
+    return words + ", all that the model claims" * (context == verdict.claimed_context)
+
+
+def _by_hand(outlook: Outlook, change: Change) -> str:
+    """What to do where `tune` can't make the change by itself."""
+    if not change.tunable or (change.quant and not is_checkpoint(outlook)):
+        return "; to confirm it, give such a file to `edgectx tune` as --other-model"
+    if lacking := [name for name in change.settings if not can_set(outlook, name)]:
+        placeholders = " and ".join(f"{{{name}}}" for name in lacking)
+        return f"; to confirm it with `edgectx tune`, put {placeholders} in the profile's command line"
+    return ""
+
+
+def _described(outlook: Outlook, option: _Option) -> Json:
+    change, context, required = option.change, option.context, outlook.result.verdict.required
+    caveat = f"; that {change.caveat}" if change.caveat else ""
+    gated = required if required and (context or required) >= required else None
+    return {
+        "text": f"Forecast: {change.words} {_gain(outlook, option)}{caveat}{_by_hand(outlook, change)}.",
+        "command": tune_command(outlook, change, context, gated),
+        "context": context,
+        "settings": change.settings,
+        "quant": change.quant,
+    }
+
+
+def advise(outlook: Outlook) -> list[Json]:
+    """Nothing for a run that is unfinished, or that was stored without its flags and its model's header."""
+    if outlook.result.status is not Status.COMPLETED or not (outlook.run.flags or outlook.run.header):
+        return []
+    return [_described(outlook, option) for option in _chosen(outlook)]
