@@ -12,15 +12,17 @@ from edgectx.engines.registry import engine_for
 from edgectx.model.facts import Model
 from edgectx.model.outline import read_first_metadata, read_outline
 from edgectx.model.tensors import QUANT_KINDS, quantized_bytes
-from edgectx.options import GateOptions, Options
+from edgectx.options import Options
 from edgectx.run.request import RunRequest
 from edgectx.util.flag import Scope, flags_of
 
 # These name one run, or belong to its comparison with another.
 _NOT_REPEATED = {"run_id", "baseline", "export", "allow_change", "require"}
 _LONGEST_TEXT = 64
-# A URL with a password or a query, and a command that sets a variable.
-_MAY_HOLD_A_SECRET = re.compile(r"://[^/]*:[^/]*@|https?://[^/]*@|https?://.*\?", re.IGNORECASE)
+# A URL with a password, or a web address with a user or a query.
+_MAY_HOLD_A_SECRET = re.compile(r"\s*(\w+://[^/]*:[^/]*@|https?://([^/]*@|.*\?))", re.IGNORECASE)
+# What stands for the bytes of a file's name that are not UTF-8. JSON can't hold it.
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 
 
 def _word(field: Field[Any], value: Any) -> str:
@@ -49,11 +51,13 @@ def given_flags(options: Any) -> dict[str, list[str]]:
     return flags
 
 
-def _repeatable_flags(options: Options | GateOptions) -> dict[str, list[str]]:
-    """None at all if one of them may hold a secret: a command without it would be another command."""
+def _repeatable_flags(options: Options) -> dict[str, list[str]]:
+    """None at all if one of them can't be stored: a command without it would be another command."""
     flags = given_flags(options)
-    secret = any(_MAY_HOLD_A_SECRET.search(word) for words in flags.values() for word in words)
-    return {} if secret or "=" in (options.python or "") else flags
+    words = [word for values in flags.values() for word in values]
+    # --python is a command, which may set a variable.
+    secret = any(map(_MAY_HOLD_A_SECRET.match, words)) or "=" in (options.python or "")
+    return {} if secret or any(map(_NOT_TEXT.search, words)) else flags
 
 
 def _is_small(value: Any) -> bool:

@@ -135,6 +135,11 @@ def test_a_board_that_runs_out_is_forecast_from_the_length_that_worked(wide, dea
     assert 1.7 * 2816 < first["context"] < 1.9 * 2816 < second["context"]
 
 
+def test_where_even_the_shortest_length_runs_out_only_a_large_saving_is_advised(tmp_path):
+    advice = advice_of(Llama(oom=0), write_tiny(tmp_path / "m.gguf", width=256, padding_rows=2000))
+    assert [(each["quant"], each["context"]) for each in advice] == [("Q8_0", None)]
+
+
 def test_a_floor_on_free_memory_is_forecast_like_a_limit_on_the_peak(wide):
     most = simulated.peak_bytes(3072, 3072)
     by_peak, by_free = (

@@ -20,6 +20,7 @@ _SCALING_PROJECTORS = ("qwen2vl_merger", "qwen2.5vl_merger", "qwen3vl_merger")
 _FEWEST_IMAGE_TOKENS = 64
 _STRETCH = 2
 SLOWER = "slows prefill on a CPU"
+_LOSSY, _LARGER = ("can lose quality",), ("takes more memory",)
 
 
 def _cache(kind: str) -> Json:
@@ -32,21 +33,19 @@ def _cache_bits(outlook: Outlook) -> list[float]:
 
 def _less_memory(outlook: Outlook) -> Iterator[Change]:
     runtime = outlook.runtime
-    # Without the header's rules, these might save nothing.
-    if outlook.memory(outlook.run.plan.floor):
-        if runtime.swa_full:
-            yield Change("a window cache of the window's own size", _CACHE, {"swa_full": False})
-        if not runtime.flash_attn:
-            yield Change("flash attention", MEMORY, {"flash_attn": True})
-        # Some models must read an image in one batch.
-        if min(runtime.ubatch, runtime.batch) > _SMALL_BATCH and not outlook.run.plan.frames:
-            yield Change(f"a ubatch of {_SMALL_BATCH}", _CACHE, {"ubatch": _SMALL_BATCH})
+    if runtime.swa_full:
+        yield Change("a window cache of the window's size", _CACHE, {"swa_full": False}, needs_a_figure=True)
+    if not runtime.flash_attn:
+        yield Change("flash attention", MEMORY, {"flash_attn": True})
+    # Some models must read an image in one batch.
+    if min(runtime.ubatch, runtime.batch) > _SMALL_BATCH and not outlook.run.plan.frames:
+        yield Change(f"a ubatch of {_SMALL_BATCH}", _CACHE, {"ubatch": _SMALL_BATCH}, needs_a_figure=True)
     for loss, kind in enumerate(("q8_0", "q4_0"), 1):
         if min(_cache_bits(outlook)) >= cache_bits(kind) < max(_cache_bits(outlook)):
             words = f"a {kind} KV cache" + " with flash attention" * (not runtime.flash_attn)
             settings = _cache(kind) | ({} if runtime.flash_attn else {"flash_attn": True})
-            costs = ["can lose quality"] * (loss > 1) + [SLOWER] * (not runtime.gpu_layers)
-            yield Change(words, _CACHE, settings, loss=loss, caveat=" and ".join(costs))
+            costs = _LOSSY * (loss > 1) + (SLOWER,) * (not runtime.gpu_layers)
+            yield Change(words, _CACHE, settings, loss=loss, costs=costs)
 
 
 def _other_weights(outlook: Outlook) -> Iterator[Change]:
@@ -55,10 +54,9 @@ def _other_weights(outlook: Outlook) -> Iterator[Change]:
         words = f"{quant} weights"
         if size <= _WORTHWHILE * header["weights_bytes"]:
             # Each token of an answer reads all the weights.
-            caveat = "can lose quality" * (loss > 1)
-            yield Change(words, MEMORY | _DECODE, quant=quant, loss=loss, caveat=caveat)
+            yield Change(words, MEMORY | _DECODE, quant=quant, loss=loss, costs=_LOSSY * (loss > 1))
         elif quant == "Q8_0" and _WORTHWHILE * size >= header["weights_bytes"]:
-            yield Change(words, frozenset({"reference"}), quant=quant, caveat="takes more memory")
+            yield Change(words, frozenset({"reference"}), quant=quant, costs=_LARGER)
 
 
 def _better_conditions(outlook: Outlook) -> Iterator[Change]:
@@ -74,8 +72,7 @@ def _more_speed(outlook: Outlook) -> Iterator[Change]:
     if not runtime.gpu_layers and board.get("gpu_offload"):
         yield Change("running the layers on the GPU", _SPEED, {"gpu_layers": -1}, speedup=None)
     if not runtime.gpu_layers and min(_cache_bits(outlook)) < cache_bits("f16"):
-        caveat = "takes more memory"
-        yield Change("an f16 KV cache", _SPEED - _DECODE, _cache("f16"), caveat=caveat, speedup=None)
+        yield Change("an f16 KV cache", _SPEED - _DECODE, _cache("f16"), costs=_LARGER, speedup=None)
     if runtime.ubatch < _FAST_BATCH <= runtime.batch:
         yield Change(f"a ubatch of {_USUAL_BATCH}", _SPEED - _DECODE, {"ubatch": _USUAL_BATCH}, speedup=None)
     if runtime.gpu_layers or not (cores := board.get("cores")):
@@ -108,7 +105,7 @@ def _smaller_images(outlook: Outlook) -> Iterator[Change]:
         _TTFT,
         {"image_max_tokens": most},
         loss=2,
-        caveat="loses detail in the images",
+        costs=("loses detail in the images",),
         speedup=1.0 if encode_s else None,
         saved_s=(encode_s or 0) * (1 - kept),
     )
@@ -129,7 +126,7 @@ def _better_quality(outlook: Outlook) -> Iterator[Change]:
     if (bits := min(_cache_bits(outlook))) < cache_bits("f16"):
         kind = "q8_0" if bits < cache_bits("q8_0") and outlook.runtime.flash_attn else "f16"
         words = f"{'an' if kind == 'f16' else 'a'} {kind} KV cache"
-        yield Change(words, quality, _cache(kind), caveat="takes more memory")
+        yield Change(words, quality, _cache(kind), costs=_LARGER)
 
 
 def stretch(outlook: Outlook) -> Change | None:
@@ -146,13 +143,13 @@ def stretch(outlook: Outlook) -> Change | None:
         frozenset(),
         {"rope_scaling": "yarn", "rope_scale": _STRETCH},
         loss=2,
-        caveat="is more than the model was trained for, so only the quality checks can tell if it holds",
+        costs=("is more than the model was trained for, so only the quality checks can confirm it",),
     )
 
 
 def smaller_model() -> Change:
     """The last resort for TTFT."""
-    return Change("a model of half the size", _TTFT, loss=2, speedup=2.0, tunable=False)
+    return Change("a model of half the size", _TTFT, loss=2, speedup=2.0, tunable=False, needs_a_figure=True)
 
 
 def changes(outlook: Outlook) -> list[Change]:

@@ -10,7 +10,7 @@ from edgectx.search.advice.command import can_set, is_checkpoint, tune_command
 from edgectx.search.advice.outlook import OUT_OF_MEMORY, Change, Outlook
 from edgectx.util.units import LENGTH_STEP, MAX_LENGTH
 
-_MOST = 2
+_NO_CHANGE = Change("", frozenset())
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,10 @@ class _Option:
     # None if a limit that binds can't be forecast.
     context: int | None
 
+    @property
+    def is_mild(self) -> bool:
+        return self.change.loss < 2
+
 
 def _option(outlook: Outlook, change: Change) -> _Option | None:
     """None unless the change works on all that binds, and no other limit would undo it."""
@@ -26,15 +30,12 @@ def _option(outlook: Outlook, change: Change) -> _Option | None:
     if not set(verdict.limited_by) <= change.lifts:
         return None
     reach, is_forecast = outlook.reach(change)
-    # A change must get past the length that failed, unless the search left a gap below that.
-    if reach < (verdict.fails_at or (verdict.max_context or 0) + LENGTH_STEP) and not (
-        is_forecast
-        and reach > outlook.reach(Change("", frozenset()))[0]
-        and reach > (verdict.max_context or 0)
-    ):
-        return None
-    if not is_forecast and change.settings.keys() == {"ubatch"} and change.speedup:
-        # It saves too little to be worth a try on no forecast.
+    if is_forecast:
+        helps = reach > max(verdict.max_context or 0, outlook.reach(_NO_CHANGE)[0])
+    else:
+        helps = reach >= (verdict.fails_at or 0) and not change.needs_a_figure
+        helps &= not (OUT_OF_MEMORY & set(verdict.limited_by) and outlook.saves_little(change))
+    if not helps:
         return None
     return _Option(change, reach if is_forecast and reach < MAX_LENGTH else None)
 
@@ -48,9 +49,10 @@ def _together(one: Change, other: Change) -> Change | None:
         one.settings | other.settings,
         one.quant or other.quant,
         max(one.loss, other.loss),
-        " and ".join(dict.fromkeys(filter(None, f"{one.caveat} and {other.caveat}".split(" and ")))).strip(),
+        tuple(dict.fromkeys(one.costs + other.costs)),
         one.speedup and other.speedup and one.speedup * other.speedup,
         one.saved_s + other.saved_s,
+        needs_a_figure=one.needs_a_figure or other.needs_a_figure,
     )
 
 
@@ -58,32 +60,41 @@ def _options(outlook: Outlook, found: list[Change]) -> list[_Option]:
     return [option for change in found if (option := _option(outlook, change))]
 
 
-def _best(options: list[_Option], goal: int) -> list[_Option]:
-    """The furthest among the mild ones. A second must go further still, or else cost less quality."""
+def _best(options: list[_Option], goal: int, is_a_gate: bool) -> list[_Option]:
+    """The mildest that reaches the goal, or else the furthest mild one; and one that offers more."""
 
     def reach(option: _Option) -> int:
         return min(goal, option.context or goal)
 
+    enough = [each for each in options if reach(each) == goal]
+    options = enough if enough and is_a_gate else options
     if not options:
         return []
-    enough = [option for option in options if reach(option) == goal] if goal < MAX_LENGTH else []
-    if enough:
-        return enough[:1] + [each for each in enough[1:] if each.change.loss <= max(1, enough[0].change.loss)]
-    first = max([each for each in options if each.change.loss < 2] or options, key=reach)
-    others = [each for each in options if each is not first]
-    further = [each for each in others if reach(each) > reach(first) or each.context is None]
-    milder = [each for each in others if each.change.loss < first.change.loss or first.context is None]
-    return [first, *sorted(further or milder, key=reach, reverse=True)]
+    first = enough[0] if enough else max([each for each in options if each.is_mild] or options, key=reach)
+
+    def offers_more(other: _Option) -> bool:
+        is_another_way = other.is_mild and (first.context is None or reach(other) == goal)
+        return is_another_way or reach(other) > reach(first) or other.change.loss < first.change.loss
+
+    others = sorted(
+        (each for each in options if each is not first and offers_more(each)), key=reach, reverse=True
+    )
+    return sorted([first, *others[:1]], key=lambda option: option.change.loss)
+
+
+def _past_the_claim(outlook: Outlook) -> list[_Option]:
+    run, verdict = outlook.run, outlook.result.verdict
+    at_the_claim = (verdict.max_context or 0) + LENGTH_STEP > (verdict.claimed_context or MAX_LENGTH)
+    # A gate that passes has all that it asked for.
+    if not at_the_claim or verdict.required or run.settings.beyond_claimed or run.plan.own_prompts:
+        return []
+    return _options(outlook, [change]) if (change := stretch(outlook)) else []
 
 
 def _chosen(outlook: Outlook) -> list[_Option]:
     verdict = outlook.result.verdict
     if not verdict.limited_by:
-        at_the_claim = (verdict.max_context or 0) + LENGTH_STEP > (verdict.claimed_context or MAX_LENGTH)
-        is_open = verdict.required or outlook.run.settings.beyond_claimed or outlook.run.plan.own_prompts
-        return (
-            _options(outlook, list(filter(None, [stretch(outlook)]))) if at_the_claim and not is_open else []
-        )
+        return _past_the_claim(outlook)
     found = changes(outlook)
     options = _options(outlook, found)
     if not any((each.context or MAX_LENGTH) >= (verdict.required or 0) for each in options):
@@ -92,14 +103,14 @@ def _chosen(outlook: Outlook) -> list[_Option]:
         pairs = filter(None, (_together(*pair) for pair in combinations(useful, 2)))
         options += _options(outlook, sorted(pairs, key=lambda change: change.loss))
     options = options or _options(outlook, [smaller_model()])
-    return _best(options, verdict.required or outlook.ceiling(Change("", frozenset())))[:_MOST]
+    return _best(options, verdict.required or outlook.ceiling(_NO_CHANGE), bool(verdict.required))
 
 
 def _gain(outlook: Outlook, option: _Option) -> str:
     change, context, verdict = option.change, option.context, outlook.result.verdict
     if context is None:
         return f"may let {verdict.fails_at} tokens pass"
-    is_slower = "ttft" in verdict.limits and SLOWER in change.caveat
+    is_slower = "ttft" in verdict.limits and SLOWER in change.costs
     is_best_case = is_slower or change.speedup != 1 or not verdict.limited_by or "decode" in verdict.limits
     about = "up to" if is_best_case else "at least" if OUT_OF_MEMORY & set(verdict.limited_by) else "about"
     words = f"would allow {about} {context} tokens"
@@ -120,7 +131,7 @@ def _by_hand(outlook: Outlook, change: Change) -> str:
 
 def _described(outlook: Outlook, option: _Option) -> Json:
     change, context, required = option.change, option.context, outlook.result.verdict.required
-    caveat = f"; that {change.caveat}" if change.caveat else ""
+    caveat = f"; that {' and '.join(change.costs)}" if change.costs else ""
     gated = required if required and (context or required) >= required else None
     return {
         "text": f"Forecast: {change.words} {_gain(outlook, option)}{caveat}{_by_hand(outlook, change)}.",

@@ -34,12 +34,15 @@ class Change:
     quant: str | None = None
     # 0 leaves the answers as they are, 1 changes them slightly, and 2 may lose quality.
     loss: int = 0
-    caveat: str = ""
+    # Each completes "that ...".
+    costs: tuple[str, ...] = ()
     # At best, how many times as fast a prefill gets, and the seconds that it saves. None if unknown.
     speedup: float | None = 1.0
     saved_s: float = 0.0
     # False if `tune` has no flag that makes it.
     tunable: bool = True
+    # True if it may gain nothing, so that only a forecast context is a ground for it.
+    needs_a_figure: bool = False
 
 
 def as_it_ran(result: Result) -> Runtime:
@@ -81,7 +84,8 @@ class Outlook:
 
     def _from_the_header(self, length: int, change: Change | None) -> MemoryForecast | None:
         header = self.run.header
-        if "weights_bytes" not in header:
+        # A server that edgectx did not start has one cache for every length.
+        if "weights_bytes" not in header or "allocation" in self.result.verdict.unchecked:
             return None
         runtime = self.runtime.model_copy(update=change.settings if change else {})
         quant = change and change.quant
@@ -116,7 +120,8 @@ class Outlook:
             return verdict.limits[name]
         budgets = []
         for row in self.result.lengths:
-            if row.memory and (figure := row.memory.get("peak_bytes" if name == "memory" else "free_bytes")):
+            figure = (row.memory or {}).get("peak_bytes" if name == "memory" else "free_bytes")
+            if figure is not None:
                 spare = verdict.limits[name] - figure if name == "memory" else figure - verdict.limits[name]
                 memory = self.memory(row.context)
                 assert memory
@@ -134,6 +139,12 @@ class Outlook:
         if is_sized and (budget := self._budget(name)) is not None:
             return lambda length: self._size(name, length, change) <= budget
         return None
+
+    def saves_little(self, change: Change) -> bool:
+        """True if it would free less than a tenth of the memory at the length that failed."""
+        length = self.result.verdict.fails_at or self.run.plan.floor
+        before, after = self.memory(length), self.memory(length, change)
+        return bool(before and after and after.resident_bytes > 0.9 * before.resident_bytes)
 
     def ceiling(self, change: Change) -> int:
         """The longest length that a run would go to after the change."""

@@ -98,10 +98,11 @@ def _own_share(footprint: Footprint, runtime: Runtime, runs: list[_Stored]) -> t
         has_projector = len(run.model["files"]) > (footprint.outline.model.metadata.get("split.count") or 1)
         alike &= has_projector == (footprint.projector_bytes is not None) and not run.settings.slots
         for row in reversed(each.result.lengths):
-            if not (row.memory and row.memory["whole_prompt"]):
+            # A length that failed may have been stopped early, or have lost pages to the kernel.
+            if row.status != "pass" or not row.memory:
                 continue
             if alike and not isinstance(forecast := bare.peak_bytes(row.context, ran), Unmeasured):
-                return row.memory["peak_bytes"] - forecast, run.run_id
+                return max(0, row.memory["peak_bytes"] - forecast), run.run_id
             agents += [(row.memory["agent_bytes"], run.run_id)] if row.memory.get("agent_bytes") else []
     return agents[0] if agents else None
 
@@ -132,10 +133,11 @@ def _timing_note(found: tuple[Pace, _Stored] | Unmeasured, firmware: str) -> str
         return f"No TTFT: {found.reason}. A short `edgectx run` with these settings gives one."
     pace, run = found[0], found[1].record.run
     note = f"TTFT is from run {run.run_id}, and is extrapolated beyond {pace.points[-1][0]:.0f} tokens."
-    note += " The board had other firmware then." * (run.board["firmware"] != firmware)
-    return note + " Another process disturbed that run." * any(
-        row.disturbance for row in found[1].result.lengths
-    )
+    if run.board["firmware"] != firmware:
+        note += " The board had other firmware then."
+    if any(row.disturbance for row in found[1].result.lengths):
+        note += " Another process disturbed that run."
+    return note
 
 
 def on_a_board(

@@ -165,7 +165,7 @@ def _notes(footprint: Footprint, lengths: Sequence[int], runtime: Runtime) -> li
     elif model.may_take_images:
         notes.append("This is for text only. If the product takes images, give the projector as --mmproj.")
     if runtime.gpu_layers:
-        notes.append("With GPU layers the whole compute buffer counts. The driver's own memory comes on top.")
+        notes.append("With GPU layers the whole compute buffer counts. Only a run shows the driver's memory.")
     if model.claimed_context and max(lengths) > model.claimed_context:
         notes.append(f"Lengths above {model.claimed_context} are beyond the model's claim.")
     return notes
