@@ -65,6 +65,7 @@ def advice_of(board, model, **flags):
     return board.measure(model, **{"checks": "none", "lengths": "2k,4k", **flags}).verdict.advice
 
 
+@pytest.mark.slow
 def test_the_command_of_a_failed_gate_runs_as_printed_and_passes(tmp_path):
     model = write_tiny(tmp_path / "it's a $(model).gguf")
     flags = {"board": "local", "max_ttft": "none", "max_kv": 600 * KV_BYTES_A_TOKEN, "system": "Be\n'brief'"}
@@ -80,7 +81,7 @@ def test_the_command_of_a_failed_gate_runs_as_printed_and_passes(tmp_path):
 
 @pytest.mark.slow
 def test_following_the_advice_lifts_a_verdict_that_memory_binds_as_far_as_forecast(wide):
-    before = measure(wide, lengths="512,1k", max_memory="85MiB", ubatch=128).verdict
+    before = measure(wide, lengths="512,2k", max_memory="85MiB", ubatch=128).verdict
     assert (before.limited_by, len(before.advice)) == (["memory"], 2)
     for advice in before.advice:
         lengths = [advice["context"] - 256, advice["context"] + 512]
@@ -136,8 +137,8 @@ def test_a_board_that_runs_out_is_forecast_from_the_length_that_worked(wide, dea
 
 
 def test_where_even_the_shortest_length_runs_out_only_a_large_saving_is_advised(tmp_path):
-    advice = advice_of(Llama(oom=0), write_tiny(tmp_path / "m.gguf", width=256, padding_rows=2000))
-    assert [(each["quant"], each["context"]) for each in advice] == [("Q8_0", None)]
+    advice = advice_of(Llama(oom=0), write_tiny(tmp_path / "m.gguf", width=256, padding_rows=8000))
+    assert [(each["quant"], each["context"]) for each in advice] == [("Q8_0", None), ("Q4_0", None)]
 
 
 def test_a_floor_on_free_memory_is_forecast_like_a_limit_on_the_peak(wide):

@@ -73,7 +73,7 @@ def _best(options: list[_Option], goal: int, is_a_gate: bool) -> list[_Option]:
     first = enough[0] if enough else max([each for each in options if each.is_mild] or options, key=reach)
 
     def offers_more(other: _Option) -> bool:
-        is_another_way = other.is_mild and (first.context is None or reach(other) == goal)
+        is_another_way = first.context is None or (other.is_mild and reach(other) == goal)
         return is_another_way or reach(other) > reach(first) or other.change.loss < first.change.loss
 
     others = sorted(
