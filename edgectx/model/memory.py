@@ -6,7 +6,7 @@ from typing import Any
 
 from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Runtime
-from edgectx.model.kv import KvForecast, kv_forecast, tokens_a_step
+from edgectx.model.kv import KvForecast, cache_bits, kv_forecast, tokens_a_step
 from edgectx.model.parameters import NoForecastError, Parameters
 from edgectx.util.units import MIB
 
@@ -24,6 +24,8 @@ AGENT_BYTES = 43 * MIB
 _ENGINE_BYTES = 4 * MIB
 # llama.cpp keeps a token in two vectors and a hash table, and a merge as two strings in another.
 _TOKEN_BYTES, _MERGE_BYTES = 160, 190
+# What a context with a quantized cache takes beyond its buffers: 1.5 to 2.7 MiB.
+_QUANTIZED_CACHE_BYTES = 2 * MIB
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,12 @@ class MemoryForecast:
         return (self.total_bytes if gpu else self.resident_bytes) + self.engine_bytes + own_bytes
 
 
-def _engine_bytes(metadata: Mapping[str, Any], parameters: Parameters) -> int:
+def _engine_bytes(metadata: Mapping[str, Any], parameters: Parameters, runtime: Runtime) -> int:
     merges = metadata.get("tokenizer.ggml.merges")
     merge_count = len(merges) if isinstance(merges, Sized) else 0
-    return _ENGINE_BYTES + parameters.vocabulary_size * _TOKEN_BYTES + merge_count * _MERGE_BYTES
+    tokenizer = parameters.vocabulary_size * _TOKEN_BYTES + merge_count * _MERGE_BYTES
+    is_quantized = min(map(cache_bits, (runtime.cache_type_k, runtime.cache_type_v))) < cache_bits("f16")
+    return _ENGINE_BYTES + tokenizer + _QUANTIZED_CACHE_BYTES * is_quantized
 
 
 def _feed_forward_width(parameters: Parameters) -> int:
@@ -96,5 +100,5 @@ def memory_with_cache(
     except NoForecastError as error:
         return Unmeasured(str(error))
     return MemoryForecast(
-        weights_bytes, kv, tokens * reserved, tokens * touched, _engine_bytes(metadata, parameters)
+        weights_bytes, kv, tokens * reserved, tokens * touched, _engine_bytes(metadata, parameters, runtime)
     )

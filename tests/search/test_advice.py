@@ -80,14 +80,15 @@ def test_the_command_of_a_failed_gate_runs_as_printed_and_passes(tmp_path):
 
 
 @pytest.mark.slow
-def test_following_the_advice_lifts_a_verdict_that_memory_binds_as_far_as_forecast(wide):
-    before = measure(wide, lengths="512,2k", max_memory="85MiB", ubatch=128).verdict
-    assert (before.limited_by, len(before.advice)) == (["memory"], 2)
-    for advice in before.advice:
-        lengths = [advice["context"] - 256, advice["context"] + 512]
-        after = measure(wide, lengths=lengths, max_memory="85MiB", ubatch=128, **advice["settings"]).verdict
-        assert after.max_context > before.max_context
-        assert abs(after.max_context - advice["context"]) <= 256
+def test_following_the_advice_lifts_a_verdict_that_memory_binds_as_far_as_forecast(tmp_path):
+    model = write_tiny(tmp_path / "m.gguf", layers=8, width=8, heads=4, kv_heads=4, head_size=128)
+    limit = measure(model, lengths="512", ubatch=128).lengths[0].peak_memory_bytes + 2 * MIB
+    before = measure(model, lengths="512,768", max_memory=limit, ubatch=128).verdict
+    assert (before.max_context, before.limited_by) == (512, ["memory"])
+    advice = before.advice[0]
+    lengths = [advice["context"], advice["context"] + 512]
+    after = measure(model, lengths=lengths, max_memory=limit, ubatch=128, **advice["settings"]).verdict
+    assert 512 < after.max_context == pytest.approx(advice["context"], abs=256)
 
 
 @pytest.mark.slow

@@ -108,7 +108,7 @@ class Outlook:
         if name == "kv":
             return memory.kv.total_bytes
         # An allocation fails by what is reserved, touched or not.
-        return memory.total_bytes if name == "alloc" or self.runtime.gpu_layers else memory.resident_bytes
+        return memory.peak_bytes(0, gpu=name == "alloc" or bool(self.runtime.gpu_layers))
 
     def _budget(self, name: str) -> float | None:
         """How large `_size` may get within this limit."""
