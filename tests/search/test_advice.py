@@ -39,7 +39,7 @@ def follow(advice, *more):
 
 
 def flags_in(advice):
-    """As `tune` reads them."""
+    """As the command reads them."""
     _, name, *words = shlex.split(advice["command"])
     return commands()[name,].make_context(name, words).params
 
@@ -234,7 +234,9 @@ def test_a_server_gets_a_command_only_where_its_line_has_the_placeholders(wide, 
     assert first["command"] is None
     assert "put {cache_type_k} and {cache_type_v} in the profile's command line" in first["text"]
     placed = replace(served, placeholders=["cache_type_k", "cache_type_v"])
-    assert flags_in(derive(placed, samples).verdict.advice[0])["cache_type_v"] == "q8_0"
+    first = derive(placed, samples).verdict.advice[0]
+    assert first["command"].startswith("edgectx run ")
+    assert flags_in(first)["cache_type_v"] == "q8_0"
 
 
 def test_a_flag_that_may_hold_a_secret_is_neither_stored_nor_printed(wide, tmp_path):

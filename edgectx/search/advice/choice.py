@@ -6,7 +6,7 @@ from itertools import combinations
 from edgectx.core.results import Status
 from edgectx.core.sample_data import Json
 from edgectx.search.advice.changes import SLOWER, changes, smaller_model, stretch
-from edgectx.search.advice.command import can_set, is_checkpoint, tune_command
+from edgectx.search.advice.command import can_set, command_for, is_checkpoint
 from edgectx.search.advice.outlook import OUT_OF_MEMORY, Change, Outlook
 from edgectx.util.units import LENGTH_STEP, MAX_LENGTH
 
@@ -125,7 +125,7 @@ def _by_hand(outlook: Outlook, change: Change) -> str:
         return "; to confirm it, give such a file to `edgectx tune` as --other-model"
     if lacking := [name for name in change.settings if not can_set(outlook, name)]:
         placeholders = " and ".join(f"{{{name}}}" for name in lacking)
-        return f"; to confirm it with `edgectx tune`, put {placeholders} in the profile's command line"
+        return f"; to confirm it, put {placeholders} in the profile's command line, and run again"
     return ""
 
 
@@ -135,7 +135,7 @@ def _described(outlook: Outlook, option: _Option) -> Json:
     gated = required if required and (context or required) >= required else None
     return {
         "text": f"Forecast: {change.words} {_gain(outlook, option)}{caveat}{_by_hand(outlook, change)}.",
-        "command": tune_command(outlook, change, context, gated),
+        "command": command_for(outlook, change, context, gated),
         "context": context,
         "settings": change.settings,
         "quant": change.quant,

@@ -1,4 +1,4 @@
-"""The `tune` command that tries a change: the run's own flags, with the change laid over them."""
+"""The command that tries a change: the run's own flags, with the change laid over them."""
 
 import shlex
 
@@ -17,7 +17,7 @@ def is_checkpoint(outlook: Outlook) -> bool:
 
 
 def can_set(outlook: Outlook, name: str) -> bool:
-    """A server or a program takes a setting from `tune` only through a placeholder."""
+    """A server or a program is sure to take a setting only through a placeholder."""
     return ENGINES[outlook.run.plan.engine].takes_every_setting or name in outlook.run.placeholders
 
 
@@ -47,13 +47,10 @@ def _lengths(
     return {"lengths": [",".join(map(str, (*run.settings.lengths, *longer)))]}
 
 
-def tune_command(outlook: Outlook, change: Change, context: int | None, required: int | None) -> str | None:
+def command_for(outlook: Outlook, change: Change, context: int | None, required: int | None) -> str | None:
     """None where no command would run as printed."""
     run, runtime = outlook.run, outlook.runtime
-    is_tunable = ENGINES[run.plan.engine].takes_every_setting or run.placeholders
-    if not (
-        run.flags and is_tunable and change.tunable and all(can_set(outlook, n) for n in change.settings)
-    ):
+    if not (run.flags and change.tunable and all(can_set(outlook, name) for name in change.settings)):
         return None
     # The user's own prompts have lengths of their own, which only a gate can hold.
     if (change.quant and not is_checkpoint(outlook)) or (run.plan.own_prompts and not required):
@@ -66,7 +63,9 @@ def tune_command(outlook: Outlook, change: Change, context: int | None, required
     flags |= _lengths(outlook, change, context, required)
     flags |= {} if "ttft" in outlook.result.verdict.limits else {"max_ttft": ["none"]}
     flags |= {name: [_word(value)] for name, value in settings.items()}
-    words = ["edgectx", "tune"]
+    # `tune` refuses a command line whose every placeholder is held, since it would have nothing to vary.
+    verb = "tune" if ENGINES[run.plan.engine].takes_every_setting else "gate" if required else "run"
+    words = ["edgectx", verb]
     for name in sorted(flags, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST)):
         words += [word for value in flags[name] for word in (dashed(name), value)] or [dashed(name)]
     return shlex.join(words)
