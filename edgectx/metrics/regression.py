@@ -19,6 +19,8 @@ def lost(metric: Metric, row: LengthResult, before: float | None, reason: str) -
 
 def worse(metric: Metric, index: SampleIndex, row: LengthResult, now: float) -> Iterator[Json]:
     """The regression, if `now` is beyond the tolerance."""
+    if index.plan.baseline and not index.plan.baseline.compares(metric.name, row.context):
+        return
     before, line = metric.in_baseline(index, row), regression_line(metric, index, row)
     if before is not None and line is not None and metric.is_beyond(now, line):
         cause = f", while {row.disturbance}" if metric.timed and row.disturbance else ""
@@ -28,7 +30,7 @@ def worse(metric: Metric, index: SampleIndex, row: LengthResult, now: float) -> 
 
 
 def regressed(metric: Metric, index: SampleIndex, row: LengthResult, passes: bool) -> Iterator[Json]:
-    """A figure that a passing length no longer has is a regression too."""
+    """A figure that a passing length no longer has is a regression too, whatever it was measured on."""
     if regression_line(metric, index, row) is None:
         return
     if (now := row.get(metric.field)) is not None:

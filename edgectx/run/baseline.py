@@ -1,9 +1,10 @@
-"""Takes an earlier run as a gate's baseline, and refuses one that measured something else."""
+"""Takes an earlier run as a gate's baseline, and refuses one that would hide a regression."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
-from edgectx.checks.check import MODEL_DEPENDENT
 from edgectx.core.figures import Baseline
+from edgectx.core.plan import Plan
 from edgectx.core.results import Result, Status
 from edgectx.core.run import Run, model_hashes
 from edgectx.core.sample_data import Json
@@ -13,11 +14,15 @@ from edgectx.engines.registry import ENGINES
 from edgectx.metrics.metric import CONTEXT_TOLERANCE
 from edgectx.prompting.workload import Workload
 from edgectx.run.sameness import differences
+from edgectx.search.comparable import earlier_answers, why_not_compared
+from edgectx.search.input_changes import input_changes, not_compared
+from edgectx.search.inputs import case_groups, inputs_of, make_inputs
 from edgectx.store.records import find_record, result_of
 from edgectx.util.errors import InputError
-from edgectx.util.units import round_down_length
+from edgectx.util.units import counted, round_down_length
 
-_SAME_SETTINGS = ("seed", "system", "answer_tokens")
+# The keys of `Prober.describe` that decide how much work a check gives the board, with their flags.
+_SETS_THE_LOAD = {"turn_tokens": "--turn-tokens", "users": "--slots"}
 
 
 def load_baseline(name: str) -> Result:
@@ -64,61 +69,93 @@ def _refuse(result: Result, changes: list[str], remedy: str) -> None:
         raise InputError(f"this gate is unlike its baseline {result.run_id}: {'; '.join(changes)}.", remedy)
 
 
-def _other_questions(then: Json, now: Json, same_model: bool) -> Iterator[str]:
-    # Another model has other tokens, and so another amount of filler.
-    unlike = () if same_model else MODEL_DEPENDENT
-    for name in then:
-        before, after = (
-            {k: v for k, v in each.get(name, {}).items() if k not in unlike} for each in (then, now)
-        )
-        yield from differences(before, after, name) if name in now else [f"it checked {name}"]
+def _frames(prompts: Json) -> str:
+    """By their sizes, which decide the time and the memory that they take."""
+    return ", ".join(frame.split()[0] for frame in prompts.get("frames", ())) or "none"
 
 
-def require_alike(result: Result, run: Run, workload: Workload, allowed: Collection[str]) -> None:
+def _other_load(result: Result, run: Run) -> Iterator[str]:
+    """What would make this gate's speed or memory look better than the baseline's by design."""
+    if (room := result.settings["answer_tokens"]) != run.settings.answer_tokens:
+        yield f"--answer-tokens was {room}, and is now {run.settings.answer_tokens}"
+    if (result.settings.get("heat_soak") or 0) > (run.settings.heat_soak or 0):
+        yield "it was timed after a longer --heat-soak"
+    if "load" in result.board["hooks_sha256"] and "load" not in run.board["hooks_sha256"]:
+        yield "it was timed under hooks.load"
+    for name, then in result.prompts.get("exams", {}).items():
+        now = run.prompts.get("exams", {}).get(name, {})
+        for key, flag in _SETS_THE_LOAD.items():
+            if key in then and key in now and then[key] != now[key]:
+                yield f"{flag} was {then[key]}, and is now {now[key]}"
+
+
+def _counts(groups: Json) -> tuple[int, int]:
+    """How many cases were asked, and how many flags left out."""
+    left_out = (each.get("not_chosen", 0) for each in groups.values())
+    return sum(each["cases"] for each in groups.values()), max(left_out, default=0)
+
+
+def _left_unchecked(result: Result, run: Run) -> Iterator[str]:
+    """Flags that would leave the baseline's quality uncompared. No new release needs them."""
+    if result.settings["seed"] != run.settings.seed:
+        yield f"the seed was {result.settings['seed']}, and is now {run.settings.seed}"
+    if result.prompts["language"] != run.prompts["language"]:
+        yield f"the language was {result.prompts['language']}, and is now {run.prompts['language']}"
+    then, now = (each.prompts.get("exams", {}) for each in (result, run))
+    before, after = case_groups(result.prompts), case_groups(run.prompts)
+    dropped = [name for name in result.settings["checks"] if name not in run.settings.checks]
+    # The last case of a kind may be removed like any other.
+    dropped += [name for name in then if name not in now and name not in before]
+    yield from (f"it checked {name}" for name in dropped)
+    (asked_then, left_then), (asked, left) = _counts(before), _counts(after)
+    if before and not after:
+        yield "it checked cases"
+    elif asked < asked_then and left > left_then:
+        yield f"it asked {counted(asked_then, 'case')}, and --case or --max-cases now leaves only {asked}"
+
+
+def _passing_in_common(result: Result, run: Run) -> list[int]:
+    passing = (row.context for row in result.lengths if row.status == "pass")
+    return [length for length in passing if length in run.settings.lengths]
+
+
+def require_alike(result: Result, run: Run, allowed: Collection[str]) -> None:
     if result.engine != run.plan.engine:
         then, now = (ENGINES[str(name)].label for name in (result.engine, run.plan.engine))
         _refuse(result, [f"it measured {then}, and this one measures {now}"], "Make a new baseline.")
-    then, now = (", ".join(each.prompts.get("frames", ())) or "none" for each in (result, run))
-    if then != now:
-        _refuse(
-            result,
-            [f"its frames were {then}, and are now {now}"],
-            "Give its --image, or make a new baseline.",
-        )
-    same_model = model_hashes(result.model) == model_hashes(run.model)
-    if not same_model and "model" not in allowed:
-        change = f"the model was {result.model['name']} ({model_hashes(result.model)[0][:12]})"
-        _refuse(
-            result,
-            [f"{change}, and is now {run.model['name']} ({model_hashes(run.model)[0][:12]})"],
-            "If that is meant, add --allow-change model.",
-        )
-
-    def asked(settings: Json, prompts: Json) -> Json:
-        corpus = {"corpus": prompts["corpus_sha256"][:12], "language": prompts["language"]}
-        return {name: settings[name] for name in _SAME_SETTINGS} | corpus
-
-    changes = list(
-        differences(asked(result.settings, result.prompts), asked(run.settings.model_dump(), run.prompts), "")
-    )
-    changes += [
-        f"it checked {check}" for check in result.settings["checks"] if check not in run.settings.checks
-    ]
-    # Such a baseline is slow by design, and would hide slower firmware.
-    if (result.settings.get("heat_soak") or 0) > (run.settings.heat_soak or 0):
-        changes.append("it was timed after a longer --heat-soak")
-    if "load" in result.board["hooks_sha256"] and "load" not in run.board["hooks_sha256"]:
-        changes.append("it was timed under hooks.load")
-    changes += _other_questions(result.prompts.get("exams", {}), run.prompts.get("exams", {}), same_model)
+    if (then := _frames(result.prompts)) != (now := _frames(run.prompts)):
+        remedy = "Give its --image, or make a new baseline."
+        _refuse(result, [f"its frames were {then}, and are now {now}"], remedy)
+    if model_hashes(result.model) != model_hashes(run.model) and "model" not in allowed:
+        then, now = result.model["name"], run.model["name"]
+        change = f"the model was {then}, and is now {'another file of that name' if now == then else now}"
+        _refuse(result, [change], "If that is meant, add --allow-change model.")
+    changes = list(dict.fromkeys([*_other_load(result, run), *_left_unchecked(result, run)]))
     _refuse(result, changes, "Use the baseline's settings, or make a new baseline.")
-    common = [row for row in result.lengths if row.status == "pass" and row.context in run.settings.lengths]
-    if not common:
+    if not _passing_in_common(result, run):
         _refuse(result, ["they have no length in common"], "Add one of the baseline's with --lengths.")
-    # Another model has other tokens, so only the text can be the same.
-    for row in common if same_model else ():
-        if row.prompt_sha256 != workload.timed_prompt(Target(row.context)).prompt.sha256:
-            remedy = "Use the baseline's --checks and shortest length, or make a new baseline."
-            _refuse(result, [f"the prompt at {row.context} tokens is another"], remedy)
+
+
+def held_against(result: Result, run: Run, workload: Workload) -> Plan:
+    """The run's plan, with what it has in common with the baseline, and what has changed."""
+    common, then = _passing_in_common(result, run), inputs_of(result)
+    timed = {length: workload.timed_prompt(Target(length)).prompt.sha256 for length in common}
+    now = make_inputs(run.model, run.settings.model_dump(mode="json"), run.prompts, timed)
+    uncompared = {
+        length: tuple(name for name in then.measured if why_not_compared(name, then, now, length))
+        for length in run.settings.lengths
+    }
+    cases = {
+        group: {length: earlier_answers(group, then, now, length) for length in common}
+        for group in sorted(now.case_groups)
+    }
+    changes = [change.sentence for change in input_changes(then, now)]
+    changes += [
+        f"{sentence} Only the limits apply until you export a new baseline."
+        for sentence in not_compared(then, now, common)
+    ]
+    baseline = replace(summarize(result), uncompared=uncompared, cases=cases, changes=tuple(changes))
+    return replace(run.plan, baseline=baseline)
 
 
 def require_same_kind_of_board(result: Result, identity: Json, allowed: Collection[str]) -> None:

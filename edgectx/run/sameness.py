@@ -10,6 +10,10 @@ def differences(stored: Any, now: Any, name: str) -> Iterator[str]:
     if isinstance(stored, dict) and isinstance(now, dict):
         for key in stored | now:
             yield from differences(stored.get(key), now.get(key), f"{name} {key}".strip())
+    elif stored != now and any(
+        isinstance(each, list | tuple) and len(str(each)) > 200 for each in (stored, now)
+    ):
+        yield f"{name} has changed"
     elif stored != now:
         yield f"{name} was {stored}, and is now {now}"
 

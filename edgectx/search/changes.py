@@ -6,6 +6,9 @@ from statistics import median
 
 from edgectx.checks.loaded import with_scores
 from edgectx.metrics.metric import CONTEXT_TOLERANCE, Metric
+from edgectx.metrics.registry import METRICS
+from edgectx.search.comparable import in_common
+from edgectx.search.input_changes import input_changes, not_compared
 from edgectx.search.points import TrendPoint
 
 
@@ -46,27 +49,37 @@ def _context(then: TrendPoint, now: TrendPoint) -> Change | None:
     return None
 
 
+def _sides(metric: Metric, then: TrendPoint, now: TrendPoint, length: int) -> tuple[float, float] | None:
+    """The figure in both runs, if both have it and it can be compared."""
+    before = then.lengths[length].get(metric.field) if length in then.lengths else None
+    if before is None or (value := now.lengths[length].get(metric.field)) is None:
+        return None
+    if metric in METRICS or not (then.inputs and now.inputs):
+        return before, value
+    return in_common(metric.name, then.inputs, now.inputs, length, (before, value))
+
+
 def _figure(metric: Metric, earlier: Sequence[TrendPoint], now: TrendPoint) -> Change | None:
     """At the longest length that has the figure on both sides, which is the steadiest."""
     for length in sorted(now.lengths, reverse=True):
-        value = now.lengths[length].get(metric.field)
-        there = (point.lengths[length] for point in earlier if length in point.lengths)
-        known = [(each, at.disturbance) for at in there if (each := at.get(metric.field)) is not None]
-        if value is None or not known:
+        if (whole := now.lengths[length].get(metric.field)) is None:
+            continue
+        found = ((_sides(metric, point, now, length), point) for point in earlier)
+        known = [(sides, point.lengths[length].disturbance) for sides, point in found if sides]
+        if not known:
             continue
         if metric.timed:
-            known = [(each, None) for each, disturbance in known if not disturbance] or known
-        usual = median(each for each, _ in known)
+            known = [(sides, None) for sides, disturbance in known if not disturbance] or known
+        # Each earlier run may have other cases in common with this one.
+        value = known[-1][0][1]
+        usual = median(before + (value - after) for (before, after), _ in known)
         if not metric.has_moved(usual, value):
             return None
         disturbance = _disturbances(known[-1][1], now.lengths[length].disturbance) if metric.timed else None
-        return _change(
-            metric.label,
-            metric.is_beyond(value, usual),
-            metric.move_words(length, usual, value),
-            (usual, value),
-            disturbance,
+        detail = metric.move_words(length, usual, value) + (
+            "" if value == whole else " on the cases in common"
         )
+        return _change(metric.label, metric.is_beyond(value, usual), detail, (usual, value), disturbance)
     return None
 
 
@@ -90,6 +103,16 @@ def changes(then: TrendPoint, now: TrendPoint) -> list[Change]:
 def causes(then: TrendPoint, now: TrendPoint) -> list[str]:
     """What was different about the second run."""
     firmware = [f"firmware {now.firmware} (was {then.firmware})"] if now.firmware != then.firmware else []
-    return firmware + [
-        f"other {name}" for name, value in now.versions.items() if then.versions.get(name, value) != value
-    ]
+    others = [name for name, value in now.versions.items() if then.versions.get(name, value) != value]
+    changed = input_changes(then.inputs, now.inputs) if then.inputs and now.inputs else []
+    if changed:
+        others = [name for name in others if name not in ("prompts", "questions")]
+    return [*firmware, *(f"other {name}" for name in others), *(each.cause for each in changed)]
+
+
+def changed_inputs(then: TrendPoint, now: TrendPoint) -> list[str]:
+    """What was added, removed or changed in the second run, and what was not compared: a sentence each."""
+    if not (then.inputs and now.inputs):
+        return []
+    changed = [each.sentence for each in input_changes(then.inputs, now.inputs)]
+    return changed + not_compared(then.inputs, now.inputs, sorted(then.lengths.keys() & now.lengths.keys()))

@@ -11,6 +11,8 @@ from edgectx.core.results import LengthResult, Result
 from edgectx.core.samples import Target
 from edgectx.metrics import memory, ttft
 from edgectx.metrics.metric import Metric
+from edgectx.search.comparable import in_common
+from edgectx.search.inputs import Inputs
 from edgectx.util.statistics import mean_interval
 
 Judgement = Literal["worse", "better", "same"]
@@ -59,12 +61,16 @@ def _percent(first: float, value: float) -> float:
     return 100 * (value / first - 1)
 
 
-def differences(first: Measured, other: Measured) -> Iterator[Difference]:
+def differences(first: Measured, other: Measured, inputs: tuple[Inputs, Inputs]) -> Iterator[Difference]:
     for metric in with_scores(first[0].scores):
         before, value = first[0].get(metric.field), other[0].get(metric.field)
         comparable = metric.basis(first[1]) == metric.basis(other[1])
         if metric.column and comparable and before is not None and value is not None:
-            within = _paired_range(metric, first, other)
+            if (common := in_common(metric.name, *inputs, first[0].context, (before, value))) is None:
+                continue
+            # The interval is over all the questions, so it says nothing of a part of them.
+            within = _paired_range(metric, first, other) if common == (before, value) else None
+            before, value = common
             percent = _percent(before, value) if before else None
             interval = (
                 (_percent(before, within[0]), _percent(before, within[1])) if before and within else None

@@ -1,6 +1,5 @@
 """A run reduced to what a trend needs."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +14,11 @@ from edgectx.core.setting import settings_of
 from edgectx.core.settings import Runtime, Settings
 from edgectx.engines.registry import DEFAULT_ENGINE
 from edgectx.metrics.registry import METRICS, MetricFlags
+from edgectx.search.inputs import Inputs, inputs_of
+from edgectx.util.hashing import short_hash
 
 _USUAL_RUNTIME, _USUAL = Runtime().model_dump(mode="json"), Settings().model_dump(mode="json")
 _MOVE_THE_FIGURES = ("seed", "language", "heat_soak", "answer_tokens", "turn_tokens", "soak", "slots")
-
-
-def _short_hash(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
 _NO_PART_IN_A_TREND = {check.name for check in CHECKS if not check.moves_other_figures}
@@ -80,6 +77,8 @@ class TrendPoint:
     checks: tuple[str, ...] | None = None
     # What disturbed the timing that failed at `fails_at`. A prompt that was stopped is not among `lengths`.
     disturbance: str | None = None
+    # None in a point that an earlier release stored.
+    inputs: Inputs | None = None
 
     @property
     def series(self) -> tuple[str, str, str, str]:
@@ -134,7 +133,7 @@ class TrendPoint:
             model=result.model["name"],
             setup=_setup(result),
             firmware=result.board.get("firmware"),
-            versions={name: _short_hash(value) for name, value in versions.items()},
+            versions={name: short_hash(value) for name, value in versions.items()},
             max_context=verdict.max_context,
             at_least=verdict.at_least,
             fails_at=verdict.fails_at,
@@ -143,4 +142,5 @@ class TrendPoint:
             rescored=result.rescored_from is not None,
             checks=_checks(words_of(result)),
             disturbance=next(filter(None, (row.disturbance for row in too_slow)), None),
+            inputs=inputs_of(result),
         )

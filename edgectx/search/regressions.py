@@ -24,6 +24,22 @@ def disturbed_baseline(index: SampleIndex) -> Iterator[str]:
         yield f"the baseline was timed in the power mode {before}, and the board is now in {now}"
 
 
+def baseline_changes(index: SampleIndex, rows: Sequence[LengthResult]) -> list[str]:
+    if index.plan.baseline is None:
+        return []
+    seen = (each for check in checks_on(index) for row in rows for each in check.baseline_changes(index, row))
+    return [*index.plan.baseline.changes, *seen]
+
+
+def scored_against_a_baseline(index: SampleIndex, row: LengthResult) -> bool:
+    """True if one of the row's scores could have regressed."""
+    if not ((baseline := index.plan.baseline) and (then := baseline.figures.get(row.context))):
+        return False
+    return any(
+        row.scores.get(name) is not None and baseline.compares(name, row.context) for name in then.exams
+    )
+
+
 def of_checks(index: SampleIndex, row: LengthResult) -> list[Json]:
     """The row's regressions in the follow-ups."""
     found: list[Json] = []

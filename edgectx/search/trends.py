@@ -1,11 +1,12 @@
 """Runs of one board, model and set-up in order of time, and the steps in their figures."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from edgectx.core.results import Status
 from edgectx.metrics.metric import Metric
-from edgectx.search.changes import Change, causes, change_in, figures_in
+from edgectx.search.changes import Change, causes, change_in, changed_inputs, figures_in
 from edgectx.search.points import TrendPoint
 
 _LEVEL_RUNS = 5
@@ -32,6 +33,8 @@ class Series:
     # The newest of them, oldest first. The steps are those of all.
     points: list[TrendPoint]
     steps: list[TrendStep]
+    # By the id of one of `points`: what was added, removed or changed since the run before, in sentences.
+    input_changes: dict[str, list[str]] = field(default_factory=dict)
 
 
 def _steps_in(metric: Metric | None, points: Sequence[TrendPoint]) -> Iterator[tuple[int, TrendStep]]:
@@ -59,6 +62,13 @@ def find_steps(points: Sequence[TrendPoint]) -> list[TrendStep]:
     return [step for _, step in sorted(found, key=lambda each: each[0])]
 
 
+def _input_changes(points: Sequence[TrendPoint], most: int | None) -> dict[str, list[str]]:
+    shown = {point.run_id for point in points[-(most or 0) :]}
+    pairs = pairwise(point for point in points if point.status is Status.COMPLETED)
+    found = {now.run_id: changed_inputs(then, now) for then, now in pairs if now.run_id in shown}
+    return {run_id: sentences for run_id, sentences in found.items() if sentences}
+
+
 def arrange(points: Iterable[TrendPoint], most: int | None) -> list[Series]:
     """`points` come oldest first. A rescored run is no new measurement."""
     groups: dict[tuple[str, str, str, str], list[TrendPoint]] = {}
@@ -66,6 +76,8 @@ def arrange(points: Iterable[TrendPoint], most: int | None) -> list[Series]:
         if not point.rescored:
             groups.setdefault(point.series, []).append(point)
     return [
-        Series(*key, len(group), group[-most:] if most else group, find_steps(group))
+        Series(
+            *key, len(group), group[-most:] if most else group, find_steps(group), _input_changes(group, most)
+        )
         for key, group in sorted(groups.items())
     ]

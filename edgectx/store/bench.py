@@ -27,6 +27,8 @@ class JobResult:
     run_id: str | None = None
     figures: TrendPoint | None = None
     baseline: str | None = None
+    # What was added, removed or changed since that baseline, a sentence each.
+    baseline_changes: list[str] = field(default_factory=list)
     # Whether its run was already complete, as when a bench is resumed.
     replayed: bool = False
     # Since the last bench of this suite that measured the job.

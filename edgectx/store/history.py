@@ -17,7 +17,7 @@ def load_history(
     """`on_damaged` is given the id of each run that is left out because it can't be read."""
     with open_store() as store:
         points = store.points()
-        if lacking := [run_id for run_id, point in points.items() if point is None]:
+        if lacking := [run_id for run_id, point in points.items() if not (point and point.inputs)]:
             # Only an older store has any, and the search takes a while to import.
             from edgectx.store.records import derive_again
 

@@ -1,6 +1,7 @@
 """Files known by their content."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,11 @@ class HashedFile:
     def whole(self) -> Path:
         """Where all of its bytes can be read."""
         return self.path
+
+
+def short_hash(value: object) -> str:
+    """Of anything that JSON can hold. It only has to show that something has changed."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def hash_file(path: Path) -> HashedFile:

@@ -6,7 +6,10 @@ from dataclasses import asdict
 from edgectx.core.index import SampleIndex
 from edgectx.core.sample_data import Json
 from edgectx.report.comparison import compare
+from edgectx.search.changes import changed_inputs
 from edgectx.search.differences import axes_of_choice, common_target, differences, unbeaten
+from edgectx.search.inputs import inputs_of
+from edgectx.search.points import TrendPoint
 from edgectx.store.records import find_record, result_of
 from edgectx.util.errors import InputError
 
@@ -22,10 +25,12 @@ def compare_runs(names: Sequence[str]) -> Json:
     records = list(map(find_record, names))
     results = list(map(result_of, records))
     document = compare(*results) if len(results) == 2 else {}
+    points = list(map(TrendPoint.of, results))
     runs: list[Json] = [
         {"run_id": result.run_id, "model": result.model["name"], "board": result.board["name"]}
         | {"max_context": result.verdict.max_context, "changes": compare(results[0], result)["changes"]}
-        for result in results
+        | {"input_changes": changed_inputs(points[0], point)}
+        for result, point in zip(results, points, strict=True)
     ]
     if (target := common_target(results)) is None:
         return document | {"context": None, "axes": [], "runs": runs}
@@ -38,10 +43,10 @@ def compare_runs(names: Sequence[str]) -> Json:
     ]
     axes = axes_of_choice(measured)
     marks = unbeaten([row for row, _ in measured], axes)
-    for run, (row, index), mark in zip(runs, measured, marks, strict=True):
+    inputs = list(map(inputs_of, results))
+    for run, (row, index), mark, own in zip(runs, measured, marks, inputs, strict=True):
         run |= {"status": row.status, "unbeaten": mark if axes else None, "disturbance": row.disturbance}
         run |= {"figures": {metric.field: row.get(metric.field) for metric in axes}}
-        run["differences"] = (
-            [] if run is runs[0] else list(map(asdict, differences(measured[0], (row, index))))
-        )
+        found = () if run is runs[0] else differences(measured[0], (row, index), (inputs[0], own))
+        run["differences"] = list(map(asdict, found))
     return document | {"context": target.length, "axes": [metric.name for metric in axes], "runs": runs}

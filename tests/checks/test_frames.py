@@ -121,7 +121,7 @@ def test_vision_is_on_with_images_and_fails_a_blind_model(models):
 def test_a_gate_needs_its_baseline_s_frames(models):
     flags = options(models["gemma3"], board="local", require="1k", max_ttft="none", allow_change="model")
     baseline = measure(GateOptions(**flags))
-    with pytest.raises(InputError, match=r"its frames were 640x480 \w+, and are now none"):
+    with pytest.raises(InputError, match=r"its frames were 640x480, and are now none"):
         measure(GateOptions(**flags | {"image": ()}, baseline=baseline.run_id))
 
 

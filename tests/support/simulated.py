@@ -9,7 +9,7 @@ from edgectx.core.kinds import PREFILL
 from edgectx.core.results import Status
 from edgectx.core.settings import Runtime
 from edgectx.options import GateOptions, Options
-from edgectx.run.baseline import summarize
+from edgectx.run.baseline import held_against, require_alike
 from edgectx.run.ledger import Ledger
 from edgectx.run.prepare import prepare_run
 from edgectx.run.reporter import ProgressReporter
@@ -185,9 +185,11 @@ class Simulated:
         self.needles_asked = self.leaked = 0
         self.settings, self.asked, self.passes = request.settings, [], 0
         prepared = _prepared_once(request)
-        if request.baseline:
-            prepared = replace(prepared, plan=replace(prepared.plan, baseline=summarize(request.baseline)))
         run = replace(new_run(request, prepared), run_id=run_id, status=Status.COMPLETED)
+        if request.baseline:
+            require_alike(request.baseline, run, request.settings.allow_change)
+            run.plan = held_against(request.baseline, run, prepared.workload)
+            prepared = replace(prepared, plan=run.plan)
         with open_store(store_path) as store:
             ledger = Ledger(store, run_id)
             Runner(request.settings, prepared, self, ledger, ProgressReporter(Progress())).run()

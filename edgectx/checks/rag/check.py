@@ -9,6 +9,7 @@ from edgectx.checks.questions.check import QuestionCheck
 from edgectx.checks.questions.flags import MIN_CASE_PASS
 from edgectx.checks.questions.report import score_table
 from edgectx.checks.questions.task import CASE_GROUPS
+from edgectx.checks.rag.baseline import compare_cases
 from edgectx.checks.rag.flags import CaseOptions, RagFlags
 from edgectx.core.blocks import Section
 from edgectx.core.index import SampleIndex
@@ -54,6 +55,19 @@ class Cases(QuestionCheck):
         super().judge(index, row)
         if any(entry["asked"] for entry in self.entries(row).values()):
             row.layers = asdict(score_layers(row.exams))
+
+    def regressions(self, index: SampleIndex, row: LengthResult) -> Iterator[Json]:
+        by_the_means = super().regressions(index, row)
+        if index.plan.baseline is None or index.plan.baseline.cases is None:
+            yield from by_the_means
+            return
+        # Of those, only a score that is lost still means something once the cases may differ.
+        yield from (each for each in by_the_means if each["now"] is None)
+        yield from (each.regression(row) for each in compare_cases(index, row) if each.has_regressed)
+
+    def baseline_changes(self, index: SampleIndex, row: LengthResult) -> Iterator[str]:
+        compared = compare_cases(index, row)
+        return (each.tolerated(row) for each in compared if each.broken and not each.has_regressed)
 
     def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:
         questions = (question for entry in self.entries(row).values() for question in entry["each"])

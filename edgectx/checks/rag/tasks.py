@@ -30,12 +30,14 @@ from edgectx.core.samples import Unmeasured
 from edgectx.model.tokenizer import Tokenizer
 from edgectx.prompting.template import ChatTemplate
 from edgectx.util.errors import BoardError, InputError
+from edgectx.util.hashing import short_hash
 from edgectx.util.paths import user_path
 from edgectx.util.progress import Progress
 from edgectx.util.units import counted, first_few
 
 # A judge of the answer without documents sees the best candidates, up to this much of them.
 _JUDGED_CHARACTERS = 12_000
+_DECIDE_THE_GRADE = {"keywords", "reference", "points", "alternatives", "ordered", "sources"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +135,14 @@ class CaseTask:
         case = self._cases[number]
         return {"language": language_of(case.question), "tags": list(case.tags), "languages": self._languages}
 
+    def _described(self, case: Case) -> Json:
+        """What a later run needs in order to find the case again, and to see whether it was edited."""
+        bench, evidence = self._bench, self._bench.facts[case.id]["retrieval"]["sha256"]
+        expected = case.model_dump(mode="json", include=_DECIDE_THE_GRADE, exclude_defaults=True)
+        shown = (bench.images.get(case.id), bench.histories.get(case.id))
+        hashes = {"grading_sha256": short_hash([expected, *shown]), "evidence_sha256": evidence}
+        return {"id": case.id, "question": case.question} | hashes
+
     def describe(self) -> Json:
         # An image counts by its content, which its tag stands for.
         graded_by = (
@@ -147,7 +157,7 @@ class CaseTask:
             if self._bench.points[case.id] and not case.points
         }
         own = {"cases": self.count, "cases_sha256": fingerprint(graded_by), "extracted_points": extracted}
-        return own | self._bench.description
+        return own | {"each": list(map(self._described, self._cases))} | self._bench.description
 
 
 def _chosen(cases: Sequence[Case], options: CaseOptions, most: int | None, progress: Progress) -> list[Case]:
@@ -217,7 +227,6 @@ def open_case_tasks(
     judge = judge_for(cases, options.judge, options.judge_model, progress, in_a_run=True)
     library = library or DocumentIndex(options, cases, own_docs, progress)
     library.search_all()
-    # Kept with each answer, and not with the settings: cases that were not asked may change under a baseline.
     left_out: Json = {"cases_left_out": len(listed) - len(cases)} if len(cases) < len(listed) else {}
     facts = {case.id: library.facts(case) | left_out for case in cases}
     points = {case.id: _frozen_points(case, judge) for case in cases}
@@ -232,6 +241,7 @@ def open_case_tasks(
         "grading_version": GRADING_VERSION,
         "refusal_version": REFUSAL_VERSION,
         "seed": seed,
+        "not_chosen": sum(case.ability != "timeliness" for case in listed) - len(cases),
     }
     padding = Padding(library.chunks, library.settings.chunk_size, seed)
     grader = Grader(judge, settings.require_citations, template)
