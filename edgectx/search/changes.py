@@ -70,9 +70,10 @@ def _figure(metric: Metric, earlier: Sequence[TrendPoint], now: TrendPoint) -> C
             continue
         if metric.timed:
             known = [(sides, None) for sides, disturbance in known if not disturbance] or known
-        # Each earlier run may have other cases in common with this one.
-        value = known[-1][0][1]
-        usual = median(before + (value - after) for (before, after), _ in known)
+        # Each earlier run may have other cases in common with this one. The middle move says which count.
+        moves = sorted((after - before, after) for (before, after), _ in known)
+        value = moves[len(moves) // 2][1]
+        usual = median(before for (before, after), _ in known if after == value)
         if not metric.has_moved(usual, value):
             return None
         disturbance = _disturbances(known[-1][1], now.lengths[length].disturbance) if metric.timed else None

@@ -8,24 +8,33 @@ one, nor hide one.
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from edgectx.checks.check import MODEL_DEPENDENT, Stage
 from edgectx.checks.loaded import CHECKS
 from edgectx.core.figures import EarlierAnswer
+from edgectx.metrics.score import Score
 from edgectx.search.inputs import AskedCase, Inputs
 
 _CHECK_OF = {metric.name: check for check in CHECKS for metric in check.metrics}
+_SCORES = {metric.name for check in CHECKS for metric in check.metrics if isinstance(metric, Score)}
+# Beside its question, what a case is matched by: the closest match first.
+_KNOWN_BY = (("grading_hash", "evidence_hash"), ("grading_hash", "id"), ("grading_hash",), ("id",), ())
 # More or fewer questions estimate the same score, and a reference is known by its hash and not its name.
 _NO_PART_IN_A_SCORE = ("questions", "model")
 _IN_A_TIMED_PROMPT = {"system": "system prompt", "corpus": "corpus", "seed": "seed", "images": "images"}
 
 
-def _other_timed_prompt(then: Inputs, now: Inputs, length: int) -> str | None:
+def _other_timed_prompt(name: str, then: Inputs, now: Inputs, length: int) -> str | None:
     before, after = (each.timed_prompts.get(length) for each in (then, now))
     if before == after:
         return None
-    if cause := next((words for name, words in _IN_A_TIMED_PROMPT.items() if then.differs(now, name)), None):
-        return f"the timed prompts have changed with the {cause}"
+    causes = [part for part in _IN_A_TIMED_PROMPT if then.differs(now, part)]
+    # A system prompt leaves the same needles to be found. Perplexity it can move by its whole tolerance.
+    if causes == ["system"] and name in _SCORES:
+        return None
+    if causes:
+        return f"the timed prompts have changed with the {_IN_A_TIMED_PROMPT[causes[0]]}"
     # Another model may have other tokens for the same text.
     if None in (before, after) or then.differs(now, "model"):
         return None
@@ -48,9 +57,10 @@ def why_not_compared(name: str, then: Inputs, now: Inputs, length: int) -> str |
     if name in then.case_groups | now.case_groups:
         if then.differs(now, "grading"):
             return "another version of edgectx graded the answers, by other rules"
-        return None if earlier_answers(name, then, now, length) else "the two runs have no case in common"
+        shared = any(_graded_before(name, then, now, length))
+        return None if shared else "the two runs have no case in common"
     check = _CHECK_OF.get(name)
-    if check and check.stage is Stage.TIMED and (reason := _other_timed_prompt(then, now, length)):
+    if check and check.stage is Stage.TIMED and (reason := _other_timed_prompt(name, then, now, length)):
         return reason
     if _asks_otherwise(check.name if check else name, then, now, length):
         return "the check's own prompts or files have changed"
@@ -77,16 +87,10 @@ def match_cases(then: Inputs, now: Inputs) -> tuple[list[Pair], list[AskedCase],
     """
     pairs: list[Pair] = []
     gone, new = list(then.cases), list(now.cases)
-    for key in (
-        lambda case: (case.group, case.question_hash, case.grading_hash, case.evidence_hash),
-        lambda case: (case.group, case.question_hash, case.grading_hash, case.id),
-        lambda case: (case.group, case.question_hash, case.grading_hash),
-        lambda case: (case.group, case.question_hash, case.id),
-    ):
-        found, gone, new = pair_off(gone, new, key)
+    for fields in _KNOWN_BY:
+        found, gone, new = pair_off(gone, new, attrgetter("group", "question_hash", *fields))
         pairs += found
-    found, gone, new = pair_off(gone, new, lambda case: (case.group, case.question_hash))
-    return sorted([*pairs, *found], key=lambda pair: (pair[1].group, pair[1].number)), gone, new
+    return sorted(pairs, key=lambda pair: (pair[1].group, pair[1].number)), gone, new
 
 
 def _graded_before(

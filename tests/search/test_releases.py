@@ -3,17 +3,20 @@
 import itertools
 import json
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from edgectx import InputError, load_result
+from edgectx import BenchOptions, InputError, load_result, run_bench
+from edgectx.report.bench import render_bench_text
 from edgectx.report.history import render_history
 from edgectx.search.changes import causes, changes
 from edgectx.search.points import TrendPoint
 from edgectx.search.trends import arrange
 from edgectx.workflows.compare import compare_runs
 from tests.support.simulated import MIB, Simulated, gate
+from tests.support.standin import StandIn
 
 
 def case(number, **fields):
@@ -21,6 +24,18 @@ def case(number, **fields):
 
 
 FIVE = [case(number) for number in range(5)]
+SUITE = """boards.lab.board = "lab.toml"
+models.tiny.model = "{model}"
+[defaults]
+require = "512"
+max_ttft = "none"
+checks = "none"
+cases = "cases.jsonl"
+docs = "manual.md"
+min_case_pass = 0.5
+ttft_tolerance = 1000
+decode_tolerance = 1
+"""
 
 
 @pytest.fixture
@@ -77,7 +92,7 @@ def test_a_change_of_the_product_that_breaks_the_same_cases_fails(release, chang
     result = release(wrong={1}, **change)
     assert (result.exit_code, result.lengths[0].failed) == (1, [])
     assert [each["detail"] for each in result.verdict.regressions] == [
-        'cases at 1024 went from 1.00 to 0.80 on the 5 cases in common '
+        "cases at 1024 went from 1.00 to 0.80 on the 5 cases in common "
         '(no longer right: "When does valve 1 open?")'
     ]
 
@@ -214,6 +229,7 @@ def test_trends_and_comparisons_go_by_the_cases_in_common(release, tmp_path):
     assert [(s.run_id, s.change.worse, s.causes) for s in series.steps] == [
         ("r2", True, ["another system prompt"])
     ]
+    assert series.steps[0].change.detail == "cases at 1024 went from 1.00 to 0.67"
     assert "In run r1: 2 cases were removed after failing" in render_history([series])
     runs = compare_runs([str(tmp_path / f"{number}.json") for number in range(3)])["runs"][1:]
     judged = [each["judgement"] for run in runs for each in run["differences"] if each["name"] == "cases"]
@@ -227,6 +243,43 @@ def test_a_task_is_compared_across_system_prompts(tiny, tmp_path):
     board = Simulated(answers=lambda item, length: "no" if length > 512 and item.id == "0" else None)
     result = gate(board, tiny, **flags, system="Be brief, and never guess.", baseline=baseline)
     assert regressed(result) == ["niah_single_1"]
+
+
+@pytest.mark.slow
+@pytest.mark.planted("needles are lost in the release that changes the system prompt")
+def test_needles_are_compared_across_system_prompts(smol, tmp_path):
+    flags = {"require": "1k", "checks": "needle", "min_needle_ratio": 0.3}
+    gate(Simulated(), smol, **flags, export=(baseline := tmp_path / "base.json"))
+    flags |= {"system": "Be brief.", "baseline": baseline}
+    assert gate(Simulated(), smol, **flags).verdict.baseline_changes == ["The system prompt has changed."]
+    assert regressed(gate(Simulated(misses_every=4), smol, **flags)) == ["needle"]
+
+
+@pytest.mark.slow
+@pytest.mark.planted("a bench's manual is edited, and breaks a case that the floor lets through")
+def test_a_bench_holds_the_cases_in_common_and_lists_the_changes(tiny, tmp_path):
+    (suite := tmp_path / "suite.toml").write_text(SUITE.format(model=tiny))
+
+    def night(count, degrees, **options):
+        (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, FIVE[:count])))
+        lines = (f"Valve {n} opens at {70 if n else degrees} degrees." for n in range(5))
+        (tmp_path / "manual.md").write_text(" ".join(lines))
+        return run_bench(suite, BenchOptions(**options))
+
+    def from_the_manual(text, cue=""):
+        asked = re.search(r"When does valve (\d)", text)
+        return re.search(rf"Valve {asked[1]} opens at \d+ degrees", text)[0] if asked else usual(text, cue)
+
+    with closing(StandIn(tiny, window=10**6)) as server:
+        usual, server.faults.answer = server.faults.answer, from_the_manual
+        (tmp_path / "lab.toml").write_text(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
+        night(2, 70)
+        added, broken = (night(3, degrees, baseline="last-pass") for degrees in (70, 5))
+    assert (added.exit_code, broken.exit_code) == (0, 1)
+    assert added.jobs[0].baseline_changes == ['1 case was added: "When does valve 2 open?".']
+    assert "since its baseline: 1 case was added" in render_bench_text(added)
+    assert broken.jobs[0].reason.startswith("cases at 512 went from 1.00 to 0.67 on the 3 cases in common")
+    assert broken.jobs[0].causes == ["other documents"]
 
 
 @pytest.mark.planted("the board gets slower or needs more memory in the release that changes the prompts")
@@ -252,6 +305,19 @@ def test_other_timed_prompts_hold_speed_and_memory_and_leave_quality_to_its_limi
         "Only the limits apply until you export a new baseline."
     )
     assert "perplexity" not in [each.name for each in changes(TrendPoint.of(before), TrendPoint.of(result))]
+
+
+def test_cases_that_an_earlier_release_graded_are_listed_and_held_to_the_floor(tiny):
+    flags = {"require": "1k", "checks": "needle_grid", "depths": "0,100", "language": "zh", "judge": "rules"}
+    flags |= {"cases": "starter", "max_cases": 1, "allow_change": "model", "min_case_pass": 0}
+    flags |= {"ttft_tolerance": 1000, "decode_tolerance": 1, "memory_tolerance": "2GiB"}
+    flags |= {"baseline": Path(__file__).parents[1] / "store/export-1-questions.json"}
+    board = Simulated(answers=lambda item, _: None if "expected" in item.key else "不知道。")
+    result = gate(board, tiny, **flags)
+    said = "\n".join(result.verdict.baseline_changes)
+    assert (result.exit_code, "added" in said, "removed" in said) == (0, False, False)
+    assert "another version of edgectx graded the answers, by other rules: cases, refusal." in said
+    assert gate(board, tiny, **flags | {"min_case_pass": 0.5}).verdict.limited_by == ["cases"]
 
 
 @pytest.mark.slow
