@@ -13,6 +13,7 @@ def enter_frames(index: SampleIndex, row: LengthResult) -> None:
     tokens, prefill = sum(frame.tokens for frame in frames), index.latest(row.target, PREFILL)
     timed = (prefill and prefill.get("images")) or {}
     row.more["images"] = {
+        "count": len(frames),
         "frames": len(frames),
         "described": frames_in_words(frames),
         "tokens": tokens,
