@@ -18,6 +18,10 @@ RunArgument = Annotated[
     str, typer.Argument(metavar="RUN", help="A run's id, its start, `latest`, or an exported file.")
 ]
 JsonFlag = Annotated[bool, switch("--json", "Print one JSON document.")]
+VerboseFlag = Annotated[
+    bool,
+    typer.Option("--verbose", "-v", help="Print every table: headroom, memory, sensors, the cases' layers."),
+]
 
 
 def _board_names(incomplete: str) -> list[str]:

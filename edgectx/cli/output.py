@@ -6,7 +6,6 @@ import json
 import shutil
 import signal
 import sys
-import textwrap
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -35,27 +34,25 @@ def print_error(message: str) -> None:
     print("error: " + printable(message).replace("\n", "\n       "), file=sys.stderr)
 
 
-def print_result(result: "Result", as_json: bool) -> None:
+def print_result(result: "Result", as_json: bool, verbose: bool = False, name: str | None = None) -> None:
     if as_json:
         print_document(result.to_json())
     elif result.model:
         from edgectx.report.text import render
 
-        text, _, verdict = render(result).rpartition("\n")
-        # In a log the verdict stays one line, for grep.
-        width = min(110, shutil.get_terminal_size().columns)
-        print(text, textwrap.fill(verdict, width) if sys.stdout.isatty() else verdict, sep="\n", flush=True)
+        width = min(110, shutil.get_terminal_size().columns) if sys.stdout.isatty() else None
+        print(render(result, verbose, name=name, width=width), flush=True)
     if result.error:
         print_error(result.error)
 
 
 def print_bench(bench: "BenchResult", as_json: bool) -> None:
-    from edgectx.report.bench import render_bench_text
-
     if as_json:
         print_document(bench.to_json())
     else:
-        print(render_bench_text(bench), flush=True)
+        from edgectx.workflows.reports import bench_text
+
+        print(bench_text(bench), flush=True)
 
 
 class Told(KeyboardInterrupt):

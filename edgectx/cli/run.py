@@ -1,17 +1,16 @@
-import typer
-
-from edgectx.cli.flags import JsonFlag, takes
-from edgectx.cli.output import exit_codes, print_result
+from edgectx.cli.flags import JsonFlag, VerboseFlag, takes
+from edgectx.cli.measuring import measure_and_report
+from edgectx.cli.reports import HtmlFlag, JunitFlag, MarkdownFlag, ReportFiles
 from edgectx.options import Options
 
 
 @takes(Options)
-def run(options: Options, as_json: JsonFlag = False) -> None:
-    with exit_codes(as_json):
-        from edgectx.api import measure
-        from edgectx.cli.display import shown_progress
-
-        with shown_progress() as progress:
-            result = measure(options, progress)
-        print_result(result, as_json)
-    raise typer.Exit(result.exit_code)
+def run(
+    options: Options,
+    junit: JunitFlag = None,
+    markdown: MarkdownFlag = None,
+    html: HtmlFlag = None,
+    as_json: JsonFlag = False,
+    verbose: VerboseFlag = False,
+) -> None:
+    measure_and_report(options, ReportFiles(junit, markdown, html), as_json, verbose)

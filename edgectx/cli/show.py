@@ -1,13 +1,14 @@
 import dataclasses
 from typing import Annotated
 
-from edgectx.cli.flags import JsonFlag, RunArgument, switch
+from edgectx.cli.flags import JsonFlag, RunArgument, VerboseFlag, switch
 from edgectx.cli.output import exit_codes, print_bench, print_document, print_result
 
 
 def show(
     run: RunArgument,
     as_json: JsonFlag = False,
+    verbose: VerboseFlag = False,
     samples: Annotated[bool, switch("--samples", "Print the JSON with every raw sample.")] = False,
 ) -> None:
     with exit_codes(as_json or samples):
@@ -20,4 +21,4 @@ def show(
         if samples:
             print_document(result.to_json() | {"samples": list(map(dataclasses.asdict, record.samples))})
         else:
-            print_result(result, as_json)
+            print_result(result, as_json, verbose, None if run == "latest" else run)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,21 @@ class Details:
     note: str = ""
 
 
-Block = Table | Text | Quote | Bullets | Findings | Grid | Details
+@dataclass(frozen=True)
+class Question:
+    """One of the user's own questions at one length."""
+
+    # The user's name for it. Empty where the user gave none.
+    name: str
+    question: str
+    context: int
+    outcome: Literal["pass", "FAIL", "unscored", "not asked"]
+    answer: str | None = None
+    # Why it did not pass.
+    why: str = ""
+
+
+Block = Table | Text | Quote | Bullets | Findings | Grid | Details | Question
 
 
 class Depth(IntEnum):
@@ -83,6 +98,10 @@ class Section:
     title: str
     blocks: Sequence[Block]
     depth: Depth = Depth.MARKDOWN
+    # True if a terminal shows it only with --verbose.
+    verbose: bool = False
+    # JUnit has a test case for each.
+    questions: Sequence[Question] = ()
 
 
 @dataclass(frozen=True)
@@ -95,6 +114,9 @@ class Line:
     limit: float | None = None
     # A line that the others are held against, drawn in grey.
     reference: bool = False
+    # Where only a bound on the figure is known. These are drawn apart, and no line joins them.
+    bounds: Sequence[tuple[float, float]] = ()
+    bounds_label: str = "at least"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The engine's peak memory, and whether it swapped."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from edgectx.agent.enginelog import device_bytes
@@ -7,9 +8,10 @@ from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import LOAD
 from edgectx.core.results import LengthResult
 from edgectx.core.sample_data import LoadData, StepData
+from edgectx.core.samples import Sample
 from edgectx.core.setting import Setting
 from edgectx.metrics.free import least_free, mapped_weights_bytes
-from edgectx.metrics.memory_steps import MemoryMetric, MemorySteps, timed_steps
+from edgectx.metrics.memory_steps import MemoryMetric, MemorySteps, follow_ups_with_their_loads, timed_steps
 from edgectx.metrics.paging import paging
 from edgectx.util.flag import Scope, flag
 from edgectx.util.units import MIB, format_size
@@ -44,6 +46,29 @@ def _peak_bytes(step: StepData, load: LoadData, gpu: bool) -> int:
 def _uses_a_gpu(index: SampleIndex, load: LoadData) -> bool:
     runtime = index.settings.runtime
     return bool(runtime.gpu_layers or runtime.mmproj_offload or load.get("device_memory"))
+
+
+def _why_unknown(data: Sequence[StepData], gpu: bool) -> str | None:
+    unknown = next(filter(None, (step.get("memory_unknown") for step in data)), None)
+    if gpu and any(step["conditions"].get("lowest_available_bytes") is None for step in data):
+        return unknown or "a GPU's memory shows in the board's available memory, which can't be read"
+    return unknown
+
+
+def counted_peaks(index: SampleIndex) -> Iterator[tuple[Sample, int]]:
+    """Each step that the memory limit holds for, with the figure that it is held against."""
+    timed = filter(None, (timed_steps(index, target) for target in index.targets))
+    processes = [MemorySteps(list(pair), True, "") for pair in _later_requests(index)]
+    for steps in (*timed, *processes):
+        gpu = _uses_a_gpu(index, steps.load)
+        if not _why_unknown(steps.data, gpu):
+            peaks = (_peak_bytes(step, steps.load, gpu) for step in steps.data)
+            yield from zip(steps.samples, peaks, strict=True)
+
+
+def _later_requests(index: SampleIndex) -> Iterator[tuple[Sample, Sample]]:
+    for length in sorted({sample.allocated for sample in index.follow_ups.samples}):
+        yield from follow_ups_with_their_loads(index, length)
 
 
 def unseen_gpu_memory(index: SampleIndex) -> dict[str, str]:
@@ -88,10 +113,7 @@ class Memory(MemoryMetric):
                 row.fail("swap", reason)
         load = steps.load
         gpu = _uses_a_gpu(index, load)
-        unknown = next(filter(None, (step.get("memory_unknown") for step in data)), None)
-        if gpu and any(step["conditions"].get("lowest_available_bytes") is None for step in data):
-            unknown = unknown or "a GPU's memory shows in the board's available memory, which can't be read"
-        if unknown:
+        if unknown := _why_unknown(data, gpu):
             row.leave_unmeasured(self.field, unknown, "a memory limit" if limit else None)
             return
         highest = max(data, key=lambda step: _peak_bytes(step, load, gpu))

@@ -50,7 +50,7 @@ def timed_steps(index: SampleIndex, target: Target) -> MemorySteps | None:
     return MemorySteps(cold, whole, "" if whole else ", before the prompt's end,")
 
 
-def _follow_ups_with_their_loads(index: SampleIndex, length: int) -> Iterator[tuple[Sample, Sample]]:
+def follow_ups_with_their_loads(index: SampleIndex, length: int) -> Iterator[tuple[Sample, Sample]]:
     load = None
     for sample in (s for s in index.follow_ups.samples if s.allocated == length and _was_watched(s)):
         if sample.kind is LOAD:
@@ -77,7 +77,7 @@ class MemoryMetric(Metric):
     def judge_follow_ups(self, index: SampleIndex, row: LengthResult) -> None:
         """Follow-ups run in a process of exactly the row's length, so their memory is that length's."""
         samples, whole = _cold(index, row.target), row.get(self.field) is not None
-        later = _follow_ups_with_their_loads(index, row.context)
+        later = follow_ups_with_their_loads(index, row.context)
         for during, pairs in groupby(later, key=lambda pair: pair[1].kind.during):
             samples += chain.from_iterable(pairs)
             self.judge_steps(index, row, MemorySteps(samples, whole, f", {during},"))

@@ -1,23 +1,31 @@
 """A bench in words and as a table."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from edgectx.core.figures import Figures
-from edgectx.core.results import Status
+from edgectx.core.results import Result, Status
 from edgectx.metrics.metric import Metric
 from edgectx.metrics.registry import METRICS
+from edgectx.report.words import named
 from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult, JobResult
 from edgectx.util.cells import ABSENT, cell, printable, table
-from edgectx.util.units import counted
+from edgectx.util.units import counted, first_few
 
 _WORDS = {"pass": "pass", "fail": "FAIL", "error": "ERROR", "not_run": "not run", "excluded": "excluded"}
 _COLUMNS = {metric.column: metric for metric in METRICS if metric.column}
+_MAX_JOBS_NAMED = 4
 _NO_FIGURES = {"context": ABSENT, "limited by": ""} | dict.fromkeys(("at", *_COLUMNS), ABSENT)
 
 
 def outcome_word(status: str) -> str:
     return _WORDS[status]
+
+
+def job_outcome(job: JobResult) -> str:
+    """A job that was stopped has a run, and perhaps figures."""
+    return "unfinished" if job.status == "not_run" and job.run_id else _WORDS[job.status]
 
 
 def got_worse(bench: BenchResult) -> str:
@@ -30,8 +38,8 @@ def got_worse(bench: BenchResult) -> str:
 
 
 def bench_sentence(bench: BenchResult) -> str:
-    counts = Counter(str(job.status) for job in bench.jobs)
-    tally = ", ".join(f"{counts[status]} {word.lower()}" for status, word in _WORDS.items() if counts[status])
+    in_order = sorted(bench.jobs, key=lambda job: list(_WORDS).index(job.status))
+    tally = ", ".join(f"{n} {word.lower()}" for word, n in Counter(map(job_outcome, in_order)).items())
     worst, *others = bench.boards
     reach = f", context {worst.max_context}" if worst.max_context else ""
     reach += f", {worst.worst_change.detail}" if worst.worst_change else ""
@@ -59,7 +67,7 @@ def _figures(job: JobResult, point: TrendPoint) -> dict[str, str]:
         over = value is None and length == point.fails_at and metric.name in point.limited_by
         return "over limit" if over else cell(value, metric.unit.cell)
 
-    cells = {"context": point.context, "limited by": ", ".join(point.limited_by), "at": cell(length)}
+    cells = {"context": point.context, "limited by": named(point.limited_by), "at": cell(length)}
     return cells | {column: shown(metric) for column, metric in _COLUMNS.items()}
 
 
@@ -71,7 +79,7 @@ def _job_row(job: JobResult, with_settings: bool) -> dict[str, str]:
         **({"settings": job.settings} if with_settings else {}),
         "required": cell(job.required),
         **(_figures(job, point) if point else _NO_FIGURES),
-        "result": _WORDS[job.status],
+        "result": job_outcome(job),
     }
 
 
@@ -95,6 +103,15 @@ def problems(bench: BenchResult) -> list[str]:
     return lines
 
 
+def job_notes(results: Mapping[str, Result]) -> list[str]:
+    """The runs' notes, such as who answered, and what changed since their baselines. Each is said once."""
+    jobs: dict[str, list[str]] = {}
+    for name, result in results.items():
+        for note in dict.fromkeys((*result.notes, *result.verdict.baseline_changes)):
+            jobs.setdefault(" ".join(note.split()), []).append(name)
+    return [f"{first_few(names, _MAX_JOBS_NAMED)}: {note}" for note, names in jobs.items()]
+
+
 def since_last_time(bench: BenchResult) -> list[str]:
     lines = []
     for job in bench.jobs_worst_first:
@@ -108,11 +125,11 @@ def since_last_time(bench: BenchResult) -> list[str]:
     return ["Nothing moved." if compared else "There is no earlier result to compare with."]
 
 
-def render_bench_text(bench: BenchResult) -> str:
+def render_bench_text(bench: BenchResult, results: Mapping[str, Result]) -> str:
     parts = [
         f"Bench {bench.bench_id} of the suite {bench.suite}",
         table(job_rows(bench), ("board", "model", "settings", "limited by", "result")),
-        "\n".join(problems(bench)),
+        "\n".join([*problems(bench), *job_notes(results)]),
         "\n  ".join(["Since the last bench:", *since_last_time(bench)]),
         bench_sentence(bench),
     ]

@@ -4,7 +4,19 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from edgectx.checks.loaded import CHECKS
-from edgectx.core.blocks import Block, Bullets, Depth, Details, Findings, Grid, Quote, Section, Table, Text
+from edgectx.core.blocks import (
+    Block,
+    Bullets,
+    Depth,
+    Details,
+    Findings,
+    Grid,
+    Question,
+    Quote,
+    Section,
+    Table,
+    Text,
+)
 from edgectx.core.results import Result
 from edgectx.report.markup import bullets, markdown_table, plain
 from edgectx.util.cells import cell, table, wrapped
@@ -39,6 +51,16 @@ def _table_text(block: Table) -> str:
     return "\n".join([head, *map(wrapped, block.notes)])
 
 
+def question_title(block: Question) -> str:
+    return " ".join(f"{block.outcome} at {block.context}{': ' * bool(block.name)}{block.name}".split())
+
+
+def question_lines(block: Question) -> dict[str, str]:
+    answer = "(none)" if block.answer is None else block.answer.strip() or "(empty)"
+    lines = {"Question": block.question, "Answer": answer, "Why": block.why}
+    return {label: " ".join(text.split()) for label, text in lines.items() if text}
+
+
 def _text(block: Block) -> str:
     match block:
         case Table():
@@ -55,6 +77,9 @@ def _text(block: Block) -> str:
             return f"{block.title}\n{table(_grid_rows(block), ['task'])}\n{block.note}"
         case Details():
             return f"{block.summary}\n{as_text(block.blocks)}"
+        case Question():
+            lines = (wrapped(f"{label}: {text}", "    ") for label, text in question_lines(block).items())
+            return "\n".join([question_title(block), *lines])
         case _:
             assert_never(block)
 
@@ -79,6 +104,9 @@ def _markdown(block: Block) -> list[str]:
             return [f"**{plain(block.title)}**", markdown_table(_grid_rows(block)), plain(block.note)]
         case Details():
             return [f"**{plain(block.summary)}**", as_markdown(block.blocks)]
+        case Question():
+            lines = "\n".join(f"{label}: {text}" for label, text in question_lines(block).items())
+            return [f"**{plain(question_title(block))}**", bullets(lines)]
         case _:
             assert_never(block)
 

@@ -13,9 +13,13 @@ from matplotlib.ticker import LogFormatter, MaxNLocator, ScalarFormatter
 
 from edgectx.checks.loaded import CHECKS, FIGURES
 from edgectx.core.blocks import Chart, Line
+from edgectx.core.index import SampleIndex
 from edgectx.core.results import Result
-from edgectx.core.samples import Sample
 from edgectx.metrics.metric import Metric
+from edgectx.report import timeline
+from edgectx.report.rows import is_bound
+from edgectx.report.words import in_words
+from edgectx.util.units import MIB
 
 # Okabe and Ito's colours, which stay apart for every kind of colour blindness. Shape says it too.
 BLUE, _VERMILLION, GREY, _GREEN = "#0072b2", "#d55e00", "#555555", "#009e73"
@@ -46,7 +50,7 @@ def draw(title: str, x_label: str, paint: Callable[[Axes], None]) -> Drawn:
         paint(axes)
         axes.set_xlabel(x_label)
         figure.legend(
-            loc="outside upper center", ncols=4, columnspacing=1, handlelength=1.6, handletextpad=0.4
+            loc="outside upper center", ncols=3, columnspacing=1, handlelength=1.6, handletextpad=0.4
         )
         text = io.StringIO()
         figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
@@ -66,12 +70,25 @@ def _paint_lines(axes: Axes, lines: Sequence[Line], marker_size: int = 6) -> Non
             axes.plot(
                 *zip(*line.points, strict=True), marker=marker, ms=marker_size, color=colour, label=line.label
             )
-        if line.limit:
+        if line.bounds:
+            shape = "^" if line.bounds_label == "at least" else "v"
+            label = f"{line.label}, {line.bounds_label}"
+            axes.plot(
+                *zip(*line.bounds, strict=True),
+                shape,
+                mfc="white",
+                color=_VERMILLION if line.failures else colour,
+                label=label,
+                zorder=3,
+            )
+        if line.limit and (line.points or line.bounds):
             label = f"{line.label} limit" if len(lines) > 1 else "limit"
             axes.axhline(line.limit, color=colour if len(lines) > 1 else GREY, ls="--", label=label)
         failures += [point for point in line.points if point[0] in line.failures]
     if failures:
-        axes.plot(*zip(*failures, strict=True), "X", color=_VERMILLION, markersize=11, label="fails")
+        axes.plot(
+            *zip(*failures, strict=True), "X", color=_VERMILLION, markersize=11, label="fails", clip_on=False
+        )
 
 
 def _against_length(chart: Chart, longest: int) -> Drawn:
@@ -90,7 +107,7 @@ def _against_length(chart: Chart, longest: int) -> Drawn:
     return draw(chart.title, chart.x_label, paint)
 
 
-def _line(metric: Metric, result: Result) -> Line:
+def figure_line(metric: Metric, result: Result) -> Line:
     """A figure that has a control is drawn as its ratio to that."""
     failures = [row.context for row in result.lengths if metric.name in row.failed]
     if against := metric.ratio_limit:
@@ -99,24 +116,33 @@ def _line(metric: Metric, result: Result) -> Line:
             "ratio", ratios, failures, result.settings["thresholds"].get(against.key, against.default)
         )
     limit, scale = result.verdict.limits.get(metric.name), metric.unit.scale
-    values = [
-        (row.context, value / scale) for row in result.lengths if (value := row.get(metric.field)) is not None
-    ]
-    return Line(metric.label, values, failures, limit and limit / scale)
+    measured: list[tuple[float, float]] = []
+    bounds: list[tuple[float, float]] = []
+    for row in result.lengths:
+        if (value := row.get(metric.field)) is not None:
+            (bounds if is_bound(metric, row) else measured).append((row.context, value / scale))
+        elif limit and metric.timed and metric.name in row.failed:
+            # It was stopped once it had passed its limit.
+            bounds.append((row.context, limit / scale))
+    side = "at least" if metric.more_is_worse else "at most"
+    return Line(in_words(metric.field), measured, failures, limit and limit / scale, False, bounds, side)
 
 
-def _has_points(chart: Chart) -> bool:
-    return any(line.points for line in chart.lines)
+def _has_points(chart: Chart, least: int = 1) -> bool:
+    return len({x for line in chart.lines for x, _ in (*line.points, *line.bounds)}) >= least
 
 
 def length_charts(result: Result) -> list[Drawn]:
+    """A figure that was measured at one length has no chart. The table and the headroom show it."""
     lines: dict[str, list[Line]] = {}
     for metric in FIGURES:
         if metric.chart:
-            lines.setdefault(metric.chart, []).append(_line(metric, result))
+            lines.setdefault(metric.chart, []).append(figure_line(metric, result))
     charts = [*starmap(Chart, lines.items()), *(chart for check in CHECKS for chart in check.charts(result))]
     longest = max((row.context for row in result.lengths), default=0)
-    return [_against_length(chart, longest) for chart in charts if _has_points(chart) and not chart.section]
+    return [
+        _against_length(chart, longest) for chart in charts if _has_points(chart, 2) and not chart.section
+    ]
 
 
 def _in_a_section(chart: Chart) -> Drawn:
@@ -133,30 +159,22 @@ def section_charts(result: Result, title: str) -> list[Drawn]:
     return [_in_a_section(chart) for chart in charts if chart.section == title and _has_points(chart)]
 
 
-def timeline(samples: Sequence[Sample]) -> list[list[float | None]]:
-    """The steps' traces end to end. The time between steps is left out."""
-    points, offset_s = [], 0.0
-    for trace in filter(None, (sample.data.get("trace") for sample in samples)):
-        points += [[offset_s + seconds, *rest] for seconds, *rest in trace]
-        offset_s += trace[-1][0]
-    return points
+def _over_time(title: str, line: Line, marker_size: int = 0) -> Drawn:
+    def paint(axes: Axes) -> None:
+        _paint_lines(axes, [line], marker_size)
+        _from_zero(axes)
+
+    return draw(title, "time at work, s", paint)
 
 
-def time_charts(samples: Sequence[Sample]) -> list[Drawn]:
-    points = timeline(samples)
-
-    def chart(title: str, label: str, column: int) -> Drawn | None:
-        known = [(point[0], point[column]) for point in points if point[column] is not None]
-
-        def paint(axes: Axes) -> None:
-            axes.plot(*zip(*known, strict=True), color=BLUE, label=label)
-            _from_zero(axes)
-
-        return draw(title, "time at work, s", paint) if known else None
-
+def time_charts(index: SampleIndex, memory_limit_bytes: float | None) -> list[Drawn]:
+    limit = memory_limit_bytes and memory_limit_bytes / MIB
+    peak = Line("peak of each step", timeline.peak_memory_mib(index), limit=limit)
+    available = Line("available", timeline.readings(index.samples, timeline.AVAILABLE_MIB))
+    hottest = Line("hottest sensor", timeline.readings(index.samples, timeline.TEMPERATURE_C))
     charts = (
-        chart("The engine's memory over time, MiB", "resident, with duplicates and scoring", 1),
-        chart("The board's available memory, MiB", "available", 2),
-        chart("Temperature, °C", "hottest sensor", 3),
+        ("The engine's peak memory, MiB", peak, 3),
+        ("The board's available memory, MiB", available, 0),
+        ("Temperature, °C", hottest, 0),
     )
-    return [each for each in charts if each]
+    return [_over_time(title, line, size) for title, line, size in charts if line.points]

@@ -12,6 +12,7 @@ from edgectx.core.sample_data import Json
 from edgectx.metrics.metric import Metric
 from edgectx.report.html import render_page
 from edgectx.util.cells import cell
+from edgectx.util.flag import dashed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,12 +30,18 @@ def _lettered(comparison: Json) -> list[tuple[str, Json]]:
 
 def _run_row(letter: str, run: Json, axes: list[Metric]) -> dict[str, str]:
     settings = (each for each in run["changes"] if each["name"].startswith("runtime."))
+    # The runs are compared at a length that each has timed.
+    status = run.get("status", "-").replace("not_run", "partly measured")
     return (
         {"": letter, "run": run["run_id"], "model": run["model"], "board": run["board"]}
-        | {"settings": " ".join(f"{each['name'].removeprefix('runtime.')}={each['b']}" for each in settings)}
+        | {
+            "settings": " ".join(
+                f"{dashed(each['name'].removeprefix('runtime.'))} {each['b']}" for each in settings
+            )
+        }
         | {"context": cell(run["max_context"])}
         | {str(metric.column): metric.unit.cell(run["figures"][metric.field]) for metric in axes}
-        | {"result": run.get("status", "-").replace("_", " ") + ", unbeaten" * bool(run.get("unbeaten"))}
+        | {"result": status + ", unbeaten" * bool(run.get("unbeaten"))}
     )
 
 
@@ -47,7 +54,8 @@ def _difference_row(letter: str, found: Json) -> dict[str, str]:
         "here": metric.unit.words(found["value"]),
         "change": cell(found["percent"], "{:+.1f}%".format),
         "95% interval": cell(found["percent_interval"], lambda ends: "{:+.1f}% to {:+.1f}%".format(*ends)),
-        "judgement": found["judgement"],
+        # The figures may differ a lot, and still by less than their noise.
+        "judgement": found["judgement"].replace("same", "no clear change"),
     }
 
 
@@ -58,8 +66,8 @@ def choice_blocks(comparison: Json) -> Iterator[Block]:
         yield Text("These runs have no timed length in common, so their figures can't be compared.")
         return
     labels = ", ".join(metric.label for metric in axes)
-    choice = f"No other run that passes is as good as an unbeaten one in all of {labels}."
-    lacking = "Which is unbeaten can't be said: they share no measure of quality and of memory there."
+    choice = f"A run is unbeaten if it passes, and no other that passes is as good in all of {labels}."
+    lacking = "To rank the runs, each needs the same measure of quality and its peak memory at that length."
     yield Text(f"The figures are at {comparison['context']} tokens. {choice if axes else lacking}")
     if rows := [_difference_row(letter, found) for letter, run in runs for found in run["differences"]]:
         note = (

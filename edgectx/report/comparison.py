@@ -9,6 +9,9 @@ from edgectx.core.results import LengthResult, Result
 from edgectx.core.run import model_hashes
 from edgectx.core.sample_data import Json
 from edgectx.metrics.score import Score
+from edgectx.report.rows import is_bound
+from edgectx.report.setup_words import change_lines
+from edgectx.report.words import named, status_words
 from edgectx.search.changes import changes
 from edgectx.search.points import TrendPoint
 from edgectx.util.cells import cell, printable, table
@@ -39,6 +42,14 @@ def _figures(row: LengthResult | None) -> Json:
         | {m.field: row.get(m.field) for m in FIGURES if not isinstance(m, Score)}
         | row.scores
     )
+
+
+def _cells(row: LengthResult | None) -> dict[str, str]:
+    """Where a bare value would mislead: a length that is partly measured, and a figure that is a bound."""
+    if row is None:
+        return {}
+    bounds = (m for m in FIGURES if m.more_is_worse and is_bound(m, row) and row.get(m.field) is not None)
+    return {"status": status_words(row)} | {m.field: f">{m.unit.cell(row.get(m.field))}" for m in bounds}
 
 
 def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:
@@ -76,6 +87,7 @@ def compare(a: Result, b: Result) -> Json:
                 "prompt": key[1] or None,
                 "a": _figures(rows_a.get(key)),
                 "b": _figures(rows_b.get(key)),
+                "shown": {"a": _cells(rows_a.get(key)), "b": _cells(rows_b.get(key))},
             }
             for key in sorted(rows_a | rows_b)
         ],
@@ -97,7 +109,7 @@ def _shown(value: Any) -> str:
 
 
 def _moved(length: Json, name: str, show: Callable[[Any], str]) -> str:
-    a, b = (cell(length[side].get(name), show) for side in "ab")
+    a, b = (length["shown"][side].get(name) or cell(length[side].get(name), show) for side in "ab")
     return a if a == b else f"{a} -> {b}"
 
 
@@ -108,13 +120,13 @@ def render_comparison(comparison: Json) -> str:
     shown = [m for m in metrics if m.column and any(side.get(m.field) is not None for side in sides)]
     runs = [
         f"{side.upper()}: run {run['run_id']} ({run['status']}): context {run['max_context'] or 'none'}"
-        + (f", limited by {', '.join(run['limited_by'])}" if run["limited_by"] else "")
+        + (f", limited by {named(run['limited_by'])}" if run["limited_by"] else "")
         for side, run in ((side, comparison[side]) for side in "ab")
     ]
     moved = [
         f"{'Worse' if each['worse'] else 'Better'} in B: {each['detail']}." for each in comparison["moved"]
     ]
-    changed = [f"  {each['name']}: {each['a']} -> {each['b']}" for each in comparison["changes"]]
+    changed = [f"  {line}" for line in change_lines(comparison["changes"])]
     rows = [
         {"context": str(length["prompt"] or length["context"])}
         | {"result": _moved(length, "status", str)}

@@ -1,4 +1,4 @@
-"""A gate or a bench as JUnit XML: a case for each length and check, with failures and errors apart."""
+"""A run or a bench as JUnit XML: a case for each length, check and question. Errors are not failures."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,15 +7,19 @@ from xml.etree import ElementTree
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from edgectx.checks.loaded import CHECKS, FIGURES, quality_names, words_of
+from edgectx.core.blocks import Depth, Question
 from edgectx.core.results import LengthResult, Result
+from edgectx.metrics.memory_steps import MemoryMetric
+from edgectx.report.blocks import question_lines, sections
+from edgectx.report.rows import is_bound, regressions_at
 from edgectx.report.sentence import sentence
 from edgectx.report.text import render
+from edgectx.report.words import in_words, reason_words
 from edgectx.store.bench import BenchResult
 from edgectx.util.cells import printable
 
 Outcome = Failure | Error | Skipped | None
-# By the name under which a figure fails, the name under which it is unmeasured.
-_FIELDS = {metric.name: metric.field for metric in FIGURES}
+_METRICS = {metric.name: metric for metric in FIGURES}
 
 
 def _text(text: str) -> str:
@@ -23,23 +27,53 @@ def _text(text: str) -> str:
     return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))
 
 
+def _why_skipped(result: Result, row: LengthResult, name: str) -> str | None:
+    metric = _METRICS.get(name)
+    field = metric.field if metric else name
+    if isinstance(metric, MemoryMetric) and is_bound(metric, row):
+        return "the prompt was stopped before its end"
+    absent = row.get(field) is None
+    return row.unmeasured.get(field) or (result.verdict.unchecked.get(name) if absent else None)
+
+
 def _checks(result: Result, row: LengthResult) -> Iterator[tuple[str, Outcome]]:
+    worse = regressions_at(result, row)
     names = [*result.verdict.limits, *quality_names(words_of(result), row)]
     names += [name for check in CHECKS if check.fails_as and row.get(check.name) for name in check.fails_as]
+    names = list(dict.fromkeys([*names, *worse]))
     # Deaths, swapping and broken decoding: what can go wrong though no limit is set.
-    others = [f"{name}: {row.reasons[name]}" for name in row.failed if name not in names]
+    others = [f"{in_words(name)}: {row.reasons[name]}" for name in row.failed if name not in names]
     if others:
         yield "runs", Failure(_text("; ".join(others)))
     elif row.status == "error":
         yield "runs", Error(_text(row.reasons["error"]))
     else:
-        yield "runs", Skipped(_text(row.unmeasured["decode_tps"])) if row.answer is None else None
+        reason = row.unmeasured["decode_tps"] if row.answer is None else None
+        yield "runs", Skipped(_text(reason_words(reason))) if reason else None
     for name in names:
-        if name in row.failed:
-            yield name, Failure(_text(row.reasons[name]))
+        faults = [row.reasons[name]] if name in row.failed else []
+        if faults := faults + ([worse[name]] if name in worse else []):
+            yield name, Failure(_text("; ".join(faults)))
         else:
-            reason = row.unmeasured.get(_FIELDS.get(name, name))
-            yield name, Skipped(_text(reason)) if reason else None
+            reason = _why_skipped(result, row, name)
+            yield name, Skipped(_text(reason_words(reason))) if reason else None
+
+
+def _question(classname: str, asked: Question, passes: bool) -> TestCase:
+    """Under a gate that passes, a failure would turn the pipeline red. pytest's xfail is skipped too."""
+    outcome: Outcome = None
+    if asked.outcome == "not asked":
+        outcome = Skipped(_text(f"not asked: {asked.why}"))
+    elif asked.outcome != "pass" and passes:
+        what = "wrong" if asked.outcome == "FAIL" else asked.outcome
+        outcome = Skipped(_text(f"{what}, but enough other cases pass: {asked.why}"))
+    elif asked.outcome != "pass":
+        outcome = (Failure if asked.outcome == "FAIL" else Error)(_text(asked.why))
+    name = " ".join(f"{asked.context} case {asked.name or asked.question}".split())
+    case = _case(classname, _text(name), outcome)
+    if asked.outcome != "not asked":
+        case.system_out = _text("\n".join(map(": ".join, question_lines(asked).items())))
+    return case
 
 
 def _case(classname: str, name: str, outcome: Outcome, seconds: float = 0.0) -> TestCase:
@@ -55,7 +89,7 @@ def _details(result: Result) -> str:
     answers = [
         f"Answer at {row.context}: {row.answer}" for row in result.lengths if row.answer and not row.prompt
     ]
-    return _text("\n".join([render(result), *answers]))
+    return _text("\n".join([render(result, verbose=True), *answers]))
 
 
 def _suite(name: str, classname: str, whole: Outcome, result: Result | None) -> TestSuite:
@@ -69,14 +103,20 @@ def _suite(name: str, classname: str, whole: Outcome, result: Result | None) -> 
     facts |= {"started_at": result.started_at, "replayed": str(result.replayed).lower()}
     for fact, value in facts.items():
         suite.add_property(fact, _text(value or "unknown"))
+    questions = [asked for each in sections(result, Depth.PAGE) for asked in each.questions]
     for row in result.lengths:
         # Where a length that passes is enough, the search's failures above it are its finding, and no fault.
         if whole is not None or row.context <= (result.verdict.max_context or 0):
             label = _text(f"{row.context} {row.prompt}" if row.prompt else str(row.context))
             suite.add_testcases([_case(classname, f"{label} {n}", each) for n, each in _checks(result, row)])
+            here = (asked for asked in questions if asked.context == row.context)
+            suite.add_testcases([_question(classname, asked, whole is None) for asked in here])
     if result.verdict.baseline and result.exit_code in (0, 1):
         worse = "; ".join(regression["detail"] for regression in result.verdict.regressions)
         suite.add_testcase(_case(classname, "baseline", Failure(_text(worse)) if worse else None))
+    if changes := result.verdict.baseline_changes:
+        # What has changed was not compared, which a green case would hide.
+        suite.add_testcase(_case(classname, "baseline changes", Skipped(_text("\n".join(changes)))))
     return suite
 
 

@@ -1,10 +1,13 @@
 """The lines above and below a result's tables."""
 
+from collections import Counter
+
 from edgectx.checks.loaded import CHECKS
 from edgectx.core.results import Result
 from edgectx.engines.registry import ENGINES
 from edgectx.report.frames import frames_that_fit
 from edgectx.report.sentence import decisions
+from edgectx.report.words import in_words
 
 
 def heading(result: Result) -> str:
@@ -35,13 +38,23 @@ def _energy(result: Result) -> str | None:
     return f"Power is read from {energy['source']}.{idle}{decoding}{unknown}"
 
 
+def _elsewhere(result: Result) -> list[str]:
+    if not (tokens := result.cost.host_prefill_tokens):
+        return []
+    return [f"Prompt tokens read: {result.cost.prefill_tokens:,} on the board, and {tokens:,} in its place."]
+
+
+def changes_title(result: Result) -> str:
+    return f"Changed since the baseline {result.verdict.baseline}"
+
+
 def footnotes(result: Result) -> str:
-    lines = [*result.notes, *decisions(result), *(note for check in CHECKS for note in check.notes(result))]
+    lines = [*result.notes, *_elsewhere(result), *decisions(result)]
+    lines += [note for check in CHECKS for note in check.notes(result)]
     for row in result.lengths:
         name = row.prompt or row.context
-        lines += [
-            f"{name}: {death['cause']} during {death['during']}: {death['detail']}" for death in row.deaths
-        ]
+        deaths = Counter(f"{in_words(d['cause'])} during {d['during']}: {d['detail']}" for d in row.deaths)
+        lines += [f"{name}: {death}" + f" ({n} times)" * (n > 1) for death, n in deaths.items()]
         lines += [f"{name}: timed while {row.disturbance}."] if row.disturbance else []
         claimed = result.verdict.claimed_context
         if claimed and row.context > claimed and not result.settings["beyond_claimed"]:

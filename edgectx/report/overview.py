@@ -8,8 +8,9 @@ from edgectx.core.sample_data import Json
 from edgectx.report import bench as words
 from edgectx.report.history import step_sentence, usual_length
 from edgectx.report.html import render_page, result_early
+from edgectx.report.next_steps import next_steps
 from edgectx.report.rows import length_rows
-from edgectx.report.sentence import sentence
+from edgectx.report.sentence import sentences
 from edgectx.search.changes import figures_in
 from edgectx.search.points import TrendPoint
 from edgectx.search.trends import Series, TrendStep
@@ -61,8 +62,10 @@ def _job_details(job: JobResult, result: Result | None, history: Sequence[Series
     points, steps = _up_to(series, job.run_id) if series else ([], [])
     return {
         "job": job,
-        "outcome": words.outcome_word(job.status),
-        "sentence": sentence(result) if result else job.reason,
+        "outcome": words.job_outcome(job),
+        "sentences": sentences(result) if result else [job.reason or ""],
+        "notes": [*result.notes, *result.verdict.baseline_changes] if result else [],
+        "next_steps": list(next_steps(result)) if result and job.status == "fail" else [],
         "lengths": result_early(length_rows(result)) if result else [],
         "trends": list(_trends(points)),
         "steps": [f"{when(step.started_at)}: {step_sentence(step)}." for step in steps[-5:]],

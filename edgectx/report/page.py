@@ -6,16 +6,28 @@ from markupsafe import Markup
 
 from edgectx.checks.loaded import CHECKS
 from edgectx.core.blocks import Block, Depth
+from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import PREFILL
 from edgectx.core.results import Result, Status
 from edgectx.core.sample_data import Json
-from edgectx.report.blocks import sections
+from edgectx.report.blocks import question_lines, question_title, sections
 from edgectx.report.comparison import flat
 from edgectx.report.frames import ttft_rows
+from edgectx.report.headroom import deciding_row, headroom
 from edgectx.report.html import render_page, result_early
-from edgectx.report.notes import footnotes
-from edgectx.report.rows import FORECAST_LEGEND, condition_rows, forecast_rows, length_rows, memory_rows
-from edgectx.report.sentence import sentence
+from edgectx.report.next_steps import next_steps
+from edgectx.report.notes import changes_title, footnotes
+from edgectx.report.rows import (
+    FORECAST_LEGEND,
+    condition_rows,
+    forecast_rows,
+    legend,
+    length_rows,
+    memory_rows,
+)
+from edgectx.report.sentence import sentences
+from edgectx.report.timeline import TEMPERATURE_C, readings
+from edgectx.report.words import in_a_sentence, in_words, named, reason_words
 from edgectx.store.export import Record
 from edgectx.util.cells import when
 from edgectx.util.units import format_size
@@ -31,7 +43,7 @@ def _banner(result: Result) -> tuple[str, str]:
         return f"{kind.upper()}: the gate at {verdict.required} tokens", kind
     if verdict.max_context is None:
         return "No context works", kind
-    limited = f", limited by {' and '.join(verdict.limited_by)}" if verdict.limited_by else ""
+    limited = f", limited by {in_a_sentence(verdict.limited_by)}" if verdict.limited_by else ""
     return f"{'At least ' if verdict.at_least else ''}{verdict.max_context} tokens{limited}", kind
 
 
@@ -49,13 +61,29 @@ def _by_title(result: Result) -> dict[str, list[Block]]:
     return joined
 
 
+def _failures(result: Result, *, longer: bool) -> list[str]:
+    """Those up to the length that limits the verdict, or those above it."""
+    return [
+        f"At {row.prompt or row.context}, {in_words(name)}: {why}."
+        for row in result.lengths
+        if (row.context > (result.verdict.fails_at or row.context)) == longer
+        for name, why in row.reasons.items()
+    ]
+
+
 def _not_measured(result: Result) -> Iterator[dict[str, str]]:
+    """Each reason once, with the lengths at which it holds."""
     for name, reason in result.verdict.unchecked.items():
-        yield {"where": "the verdict", "what": name, "why": reason}
+        yield {"what": in_words(name), "where": "for the verdict", "why": reason}
+    places: dict[tuple[str, str], list[str]] = {}
     for row in result.lengths:
         for reason in dict.fromkeys(row.unmeasured.values()):
-            names = ", ".join(name for name, why in row.unmeasured.items() if why == reason)
-            yield {"where": str(row.prompt or row.context), "what": names, "why": reason}
+            names = named(name for name, why in row.unmeasured.items() if why == reason)
+            places.setdefault((names, reason), []).append(str(row.prompt or row.context))
+    for (names, reason), where in places.items():
+        everywhere = len(where) == len(result.lengths) > 1
+        at = "every length" if everywhere else ", ".join(where)
+        yield {"what": names, "where": f"at {at}", "why": reason_words(reason)}
 
 
 def _prompts(record: Record) -> list[Json]:
@@ -91,7 +119,12 @@ def _facts(result: Result) -> dict[str, dict[str, str]]:
         "Settings, as asked for": result.settings,
     }
     return {
-        title: {name: str(value) for name, value in flat(part) if value not in (None, [])}
+        # The user's cases have a section of their own.
+        title: {
+            name: str(value)
+            for name, value in flat(part)
+            if value not in (None, []) and not name.endswith(".each")
+        }
         for title, part in parts.items()
     }
 
@@ -103,24 +136,32 @@ def render_run(result: Result, record: Record | None) -> str:
     from edgectx.report import charts
 
     headline, kind = _banner(result)
+    row, index = (
+        deciding_row(result),
+        SampleIndex(record.run.settings, record.run.plan, tuple(record.samples)),
+    )
+    over_time = charts.time_charts(index, result.verdict.limits.get("memory"))
     return render_page(
         "run.html",
-        {"heat_colour": _heat_colour},
+        {"heat_colour": _heat_colour, "question_title": question_title, "question_lines": question_lines},
         result=result,
         headline=headline,
         kind=kind,
-        sentence=sentence(result),
+        sentences=sentences(result),
+        next_steps=list(next_steps(result)),
+        changes_title=changes_title(result),
+        headroom_at=row and (row.prompt or f"{row.context} tokens"),
+        headroom=headroom(result, row) if row else [],
+        legend=legend(result),
         started=when(result.started_at or ""),
         lengths=result_early(length_rows(result)),
-        failures=[
-            f"{row.prompt or row.context}: {n}: {why}"
-            for row in result.lengths
-            for n, why in row.reasons.items()
-        ],
+        failures=_failures(result, longer=False)
+        + [f"Regressed: {each['detail']}." for each in result.verdict.regressions],
+        longer_failures=_failures(result, longer=True),
         footnotes=footnotes(result).splitlines(),
         length_charts=[(chart.title, Markup(chart.svg)) for chart in charts.length_charts(result)],
-        time_charts=[(chart.title, Markup(chart.svg)) for chart in charts.time_charts(record.samples)],
-        has_temperature=any(point[3] is not None for point in charts.timeline(record.samples)),
+        time_charts=[(chart.title, Markup(chart.svg)) for chart in over_time],
+        has_temperature=bool(readings(record.samples, TEMPERATURE_C)),
         sections=(by_title := _by_title(result)),
         section_charts={
             title: [(chart.title, Markup(chart.svg)) for chart in charts.section_charts(result, title)]

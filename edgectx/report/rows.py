@@ -4,10 +4,13 @@ from typing import Any
 
 from edgectx.checks.loaded import CHECKS, with_scores, words_of
 from edgectx.core.results import LengthResult, Result
+from edgectx.metrics.memory import METRIC as MEMORY
+from edgectx.metrics.memory_steps import MemoryMetric
 from edgectx.metrics.metric import Metric
 from edgectx.metrics.registry import METRICS
 from edgectx.metrics.sensors import SENSORS
 from edgectx.report.frames import frame_cells
+from edgectx.report.words import named, status_words
 from edgectx.util.cells import cell, mib
 
 FORECAST_LEGEND = "A forecast comes from the model's header, and leaves out the process's own memory."
@@ -26,9 +29,30 @@ def _is_shared(row: LengthResult) -> bool:
     return bool(row.prompt_tokens) and not row.cold
 
 
-def _outcome(row: LengthResult) -> str:
-    outcome = f"FAIL: {', '.join(row.failed)}" if row.failed else row.status.replace("_", " ")
-    on_what = "" if row.marginal == row.failed else f" on {', '.join(row.marginal)}"
+def is_bound(metric: Metric, row: LengthResult) -> bool:
+    """True if the true figure may be worse, as the memory of a prompt that was stopped is."""
+    if isinstance(metric, MemoryMetric):
+        return row.memory is not None and not row.memory["whole_prompt"]
+    return isinstance(found := row.get(metric.name), dict) and bool(found.get("lower_bound"))
+
+
+def regressions_at(result: Result, row: LengthResult) -> dict[str, str]:
+    """By the name of each figure that is worse than the baseline's at this length, the details."""
+    found: dict[str, list[str]] = {}
+    for each in result.verdict.regressions:
+        # The context has regressed where the length fails, and the row says that already.
+        if each["context"] == row.context and each["name"] != "context":
+            found.setdefault(each["name"], []).append(each["detail"])
+    return {name: "; ".join(details) for name, details in found.items()}
+
+
+def _outcome(result: Result, row: LengthResult) -> str:
+    worse = named(name for name in regressions_at(result, row) if name not in row.failed)
+    if row.failed:
+        outcome = f"FAIL: {named(row.failed)}" + (f"; regressed: {worse}" if worse else "")
+    else:
+        outcome = f"REGRESSED: {worse}" if worse else status_words(row)
+    on_what = "" if row.marginal == row.failed else f" on {named(row.marginal)}"
     remarks = [f"marginal{on_what}"] if row.marginal else []
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += ["disturbed"] if row.disturbance else []
@@ -63,18 +87,27 @@ def length_rows(result: Result) -> list[dict[str, str]]:
         }
         | frame_cells(row)
         | {metric.column: metric.cell(row) for metric in shown if metric.column}
-        | {"result": _outcome(row)}
+        | {"result": _outcome(result, row)}
         for row in result.lengths
     ]
 
 
-def any_shared(result: Result) -> bool:
-    return any(map(_is_shared, result.lengths))
+def legend(result: Result) -> list[str]:
+    """Explains the marks that the table of lengths has."""
+    rows, figures = result.lengths, figures_of(result)
+    marks = {
+        "* Timed on the way to a longer length, so it has no peak memory of its own.": map(_is_shared, rows),
+        "> At least this much: the prompt was stopped before its end.": (is_bound(MEMORY, r) for r in rows),
+        "In brackets: the ratio to the control, which is the same test at a short length.": (
+            metric.ratio(row) is not None for metric in figures for row in rows
+        ),
+    }
+    return [line for line, used in marks.items() if any(used)]
 
 
 def memory_rows(result: Result) -> list[dict[str, str]]:
     return [
-        {"memory, MiB": str(row.prompt or row.context)}
+        {"memory in MiB at": str(row.prompt or row.context)}
         | {title: mib(row.memory.get(name)) for name, title in _MEMORY_COLUMNS.items()}
         for row in result.lengths
         if row.memory and row.memory["whole_prompt"]
@@ -88,7 +121,7 @@ def forecast_rows(result: Result) -> list[dict[str, str]]:
             "KV, forecast": mib(row.forecast["kv_bytes"]),
             "KV": mib(row.kv_bytes),
             "memory, forecast": mib(row.forecast["memory_bytes"]),
-            "peak": mib(row.peak_memory_bytes),
+            "peak": MEMORY.cell(row),
         }
         for row in result.lengths
         if row.forecast
@@ -104,7 +137,7 @@ def _condition(value: Any) -> str:
 def condition_rows(result: Result) -> list[dict[str, str]]:
     """Of the cold timings, on a board that has any sensor."""
     return [
-        {"conditions": str(row.prompt or row.context)}
+        {"conditions at": str(row.prompt or row.context)}
         | {title: _condition(row.conditions[name]) for name, title in SENSORS.items()}
         for row in result.lengths
         if row.cold and row.conditions and any(row.conditions[name] is not None for name in SENSORS)

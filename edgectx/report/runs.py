@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from edgectx.core.results import RunSummary
+from edgectx.report.words import named
 from edgectx.util.cells import ABSENT, printable, table, when
 
 
@@ -21,7 +22,7 @@ def render_runs(runs: Sequence[RunSummary]) -> str:
             "board": run.board,
             "status": str(run.status),
             "context": _summary_verdict(run),
-            "limited by": ", ".join(run.limited_by),
+            "limited by": named(run.limited_by),
         }
         for run in runs
     ]

@@ -1,23 +1,18 @@
 """The verdict in plain words."""
 
-from collections.abc import Sequence
-
 from edgectx.checks.loaded import CHECKS, DEFAULT_CHECKS
 from edgectx.core.results import LengthResult, Result, Status
 from edgectx.report.frames import with_frames
 from edgectx.report.rows import figures_of
+from edgectx.report.words import in_a_sentence, in_words, listed
 from edgectx.util.units import format_time
-
-
-def _listed(words: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def _remarks(result: Result, row: LengthResult) -> str:
     assert row.ttft_s is not None
     verdict = result.verdict
     remarks = [f"TTFT {format_time(row.ttft_s)}"]
-    remarks += [f"marginal on {_listed(row.marginal)}"] if row.marginal else []
+    remarks += [f"marginal on {in_a_sentence(row.marginal)}"] if row.marginal else []
     remarks += [remark for check in CHECKS for remark in check.remarks(row)]
     remarks += ["throttled"] if row.conditions and row.conditions["throttled"] else []
     remarks += [f"timed while {row.disturbance}"] if row.disturbance else []
@@ -41,49 +36,50 @@ def _binding(result: Result) -> str:
         if row.context == verdict.fails_at
         for name, why in row.reasons.items()
     }
-    causes = [f"{name} ({reasons[name]})" for name in verdict.limited_by]
-    return f"at {verdict.fails_at} it is limited by {_listed(causes)}"
+    causes = [f"{in_words(name)} ({reasons[name]})" for name in verdict.limited_by]
+    return f"at {verdict.fails_at} it is limited by {listed(causes)}"
 
 
-def _not_checked(result: Result) -> str:
+def _small_print(result: Result) -> list[str]:
     verdict = result.verdict
     unchecked = verdict.unchecked
     for check in CHECKS:
         unchecked = check.shorten(result, unchecked)
-    gaps = [f"{name} ({reason})" for name, reason in unchecked.items()]
+    gaps = [f"{in_words(name)} ({reason})" for name, reason in unchecked.items()]
     gaps += [
         name for name in DEFAULT_CHECKS if name not in (*result.settings["checks"], *result.settings["tasks"])
     ]
-    unset = [m.limit.key for m in figures_of(result) if m.limit and m.limit.key not in verdict.limits]
-    clauses = [f"not checked: {_listed(gaps)}"] if gaps else []
-    return "; ".join(clauses + ([f"no limit was set on {_listed(unset, 'or')}"] if unset else []))
+    unset = [m.field for m in figures_of(result) if m.limit and m.limit.key not in verdict.limits]
+    return [
+        f"the model claims {verdict.claimed_context or 'no length'}",
+        f"not checked: {listed(gaps)}" if gaps else "",
+        f"no limit was set on {in_a_sentence(unset, 'or')}" if unset else "",
+    ]
 
 
-def _warnings(result: Result) -> str:
-    return "".join(f" Warning: {warning}." for warning in result.verdict.warnings)
-
-
-def _gate(result: Result) -> str:
-    required, board = result.verdict.required, result.board["name"]
+def _gate(result: Result) -> list[str]:
+    verdict, board = result.verdict, result.board["name"]
+    required = verdict.required
     if result.status is not Status.COMPLETED:
-        return (
-            f"Gate: {str(result.status).upper()}: it is not known whether {required} tokens work on {board}."
-        )
-    verdict = result.verdict
+        state = str(result.status).upper()
+        return [f"Gate: {state}: it is not known whether {required} tokens work on {board}"]
     if not result.exit_code:
         top = result.lengths[-1]
         where = "" if top.context == required else f"at {top.context}: "
         frames = next((with_frames(row) for row in result.lengths if row.context == required), "")
-        opening = f"PASS: {required} tokens work on {board}{frames} ({where}{_remarks(result, top)})"
-        opening += f"; no regression from {verdict.baseline}" if verdict.baseline else ""
-    elif not verdict.regressions or (verdict.fails_at and verdict.fails_at <= (required or 0)):
-        opening = f"FAIL: {required} tokens do not work on {board}; {_binding(result)}"
+        common = " in what the two runs have in common" if verdict.baseline_changes else ""
+        return [
+            f"Gate: PASS: {required} tokens work on {board}{frames} ({where}{_remarks(result, top)})",
+            f"no regression from {verdict.baseline}{common}" if verdict.baseline else "",
+            *_small_print(result),
+        ]
+    if not verdict.regressions or (verdict.fails_at and verdict.fails_at <= (required or 0)):
+        opening = [f"Gate: FAIL: {required} tokens do not work on {board}", _binding(result)]
     else:
-        worse = _listed([regression["detail"] for regression in verdict.regressions])
-        opening = f"FAIL: {board} has regressed from {verdict.baseline}: {worse}"
-        opening += f"; {_binding(result)}" if verdict.fails_at else ""
-    claim = f"the model claims {result.verdict.claimed_context or 'no length'}"
-    return f"Gate: {'; '.join(filter(None, (opening, claim, _not_checked(result))))}."
+        worse = listed([regression["detail"] for regression in verdict.regressions])
+        opening = [f"Gate: FAIL: {board} has regressed from {verdict.baseline}: {worse}"]
+        opening += [_binding(result)] if verdict.fails_at else []
+    return opening + _small_print(result)
 
 
 def _rule(timings: int) -> str:
@@ -106,18 +102,31 @@ def decisions(result: Result) -> list[str]:
     return lines
 
 
-def _run(result: Result) -> str:
+def _run(result: Result) -> list[str]:
     verdict, complete = result.verdict, result.status is Status.COMPLETED
     passing = [row for row in result.lengths if row.context == verdict.max_context]
     if not complete and not passing:
         state = "could not measure" if result.status is Status.ERROR else f"is {result.status}"
-        return f"No verdict: the run {state}."
+        return [f"No verdict: the run {state}"]
     slowest = max(passing, key=lambda row: row.ttft_s or 0, default=None)
-    opening = _largest(result, slowest) if slowest else f"no context works on {result.board['name']}"
-    claim = f"the model claims {verdict.claimed_context or 'no length'}"
-    clauses = "; ".join(filter(None, (opening, _binding(result), claim, _not_checked(result))))
-    return f"Verdict: {clauses}." if complete else f"No verdict ({result.status}), but so far {clauses}."
+    found = _largest(result, slowest) if slowest else f"no context works on {result.board['name']}"
+    opening = f"Verdict: {found}" if complete else f"No verdict ({result.status}), but so far {found}"
+    return [opening, _binding(result), *_small_print(result)]
+
+
+def _clauses(result: Result) -> list[str]:
+    return list(filter(None, _gate(result) if result.verdict.required else _run(result)))
+
+
+def _warnings(result: Result) -> list[str]:
+    return [f"Warning: {warning}." for warning in result.verdict.warnings]
 
 
 def sentence(result: Result) -> str:
-    return (_gate(result) if result.verdict.required else _run(result)) + _warnings(result)
+    """The whole verdict in one line."""
+    return " ".join(["; ".join(_clauses(result)) + ".", *_warnings(result)]).replace("\n", " ")
+
+
+def sentences(result: Result) -> list[str]:
+    """The same in short sentences, the answer first, for a screen."""
+    return [f"{clause[0].upper()}{clause[1:]}." for clause in _clauses(result)] + _warnings(result)

@@ -1,16 +1,18 @@
 """A run or a bench in each of the formats that go into a file."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from edgectx.core.results import Result, Status
 from edgectx.report import junit, markdown, overview, page, spreadsheet
+from edgectx.report.bench import render_bench_text
 from edgectx.store.bench import BenchResult
 from edgectx.store.export import Record
 from edgectx.store.history import load_history
 from edgectx.store.records import find_bench, find_record, result_of
-from edgectx.util.errors import InputError
+from edgectx.util.errors import EdgectxError, InputError
 from edgectx.util.textfile import write_file
 
 _KINDS = {".html": "html", ".htm": "html", ".csv": "csv", ".md": "markdown", ".xml": "junit"}
@@ -42,9 +44,22 @@ def _results(bench: BenchResult) -> Iterator[tuple[str, Result]]:
             yield job.name, replace(result_of(find_record(job.run_id, exactly=True)), replayed=job.replayed)
 
 
+def _readable_results(bench: BenchResult) -> dict[str, Result]:
+    """A summary takes only notes from them, so a damaged run must not hide the bench's outcome."""
+    results: dict[str, Result] = {}
+    for job in bench.jobs:
+        with suppress(EdgectxError):
+            results.update(_results(replace(bench, jobs=[job])))
+    return results
+
+
+def bench_text(bench: BenchResult) -> str:
+    return render_bench_text(bench, _readable_results(bench))
+
+
 def render_bench(kind: str, bench: BenchResult) -> bytes:
     if kind == "markdown":
-        return _encoded(markdown.render_bench_markdown(bench))
+        return _encoded(markdown.render_bench_markdown(bench, _readable_results(bench)))
     results = dict(_results(bench))
     if kind == "junit":
         return junit.render_bench_junit(bench, results)

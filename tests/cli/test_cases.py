@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from junitparser import Failure, JUnitXml, Skipped
 
 import edgectx
 from edgectx.checks.rag.cases.files import Located
@@ -98,7 +99,8 @@ def measure(tiny, docs, cases, write_profile):
         profile = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\n')
         flags = {"lengths": "512", "no_refine": True, "checks": "none", "cases": cases, "docs": docs}
         flags |= {"judge": "rules"}
-        return edgectx.measure(edgectx.Options(model=tiny, board=profile, **flags | options), progress)
+        kind = edgectx.GateOptions if "require" in options else edgectx.Options
+        return edgectx.measure(kind(model=tiny, board=profile, **flags | options), progress)
 
     yield measure
     server.close()
@@ -109,7 +111,7 @@ def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure
     assert (result.lengths[0].failed, result.lengths[0].scores) == (["cases"], {"cases": 0.5, "refusal": 1})
     record = find_record(result.run_id)
     page, summary = (render_result(kind, result, record).decode() for kind in ("html", "markdown"))
-    for text in (render(result), page, summary):
+    for text in (render(result, verbose=True), page, summary):
         assert all(
             layer in text for layer in ("Retrieval", "Orchestration", "Citation structure", "Support and")
         )
@@ -120,6 +122,41 @@ def test_every_report_has_the_four_layers_and_keeps_a_users_text_as_text(measure
         assert "\x1b" not in text
     assert "<img" not in page
     assert r"\<img src=x\> \|" in summary
+
+
+def junit_of(result):
+    (suite,) = JUnitXml.fromstring(render_result("junit", result))
+    return {case.name.removeprefix("512 case "): case for case in suite if " case " in case.name}
+
+
+def test_a_failed_case_is_shown_with_its_answer_and_the_layers_wait_for_verbose(measure):
+    result = measure("17 watts\nVerdict: fine")
+    shown = render(result)
+    assert "Question: What does the fan draw?" in shown
+    assert "    Answer: 17 watts Verdict: fine\n    Why: keywords (missing: 170)" in shown
+    assert "When does the pump stop?" not in shown
+    assert ("Not computed" in shown, "Not computed" in render(result, verbose=True)) == (False, True)
+
+
+def test_a_case_that_a_gate_never_asked_is_said_to_be_so_and_junit_has_every_case(measure):
+    result = measure("17 watts", require="512", max_ttft="none")
+    assert "Not asked at 512: 1 case to refuse (the length had already failed)." in render(result)
+    assert "as its cases were not asked: refusal pass." in render(result, verbose=True)
+    pump, fan, price = junit_of(result).values()
+    assert (pump.name, pump.result) == ("512 case pump", [])
+    assert [type(case.result[0]) for case in (fan, price)] == [Failure, Skipped]
+    assert "Answer: 17 watts" in fan.system_out
+
+
+def test_a_wrong_answer_under_a_pass_is_neither_green_nor_red_and_no_hash_names_it(measure, cases):
+    rows = [{"question": "When does the pump stop?", "keywords": "70"}]
+    cases.write_text("\n".join(map(json.dumps, [*rows, {"question": "The fan draw?", "keywords": "170"}])))
+    result = measure("17 watts", min_case_pass=0.5)
+    (skipped,) = junit_of(result)["The fan draw?"].result
+    assert (result.exit_code, type(skipped)) == (0, Skipped)
+    assert skipped.message == "wrong, but enough other cases pass: keywords (missing: 170)"
+    assert 'At 512: "The fan draw?".' in " ".join(render(result).split())
+    assert result.lengths[0].exams["cases"]["each"][1]["id"] not in render(result, verbose=True)
 
 
 def test_cases_that_are_left_out_are_counted(measure):

@@ -41,7 +41,7 @@ def test_a_failure_is_exit_1_and_a_junit_failure(gate):
     assert outcome.verdict["limited_by"] == ["kv"]
     assert [name for name, kind in gate.cases.items() if kind is Failure] == ["gate", "2304 kv"]
     assert (
-        "Gate: FAIL: 2304 tokens do not work on local; at 2304 it is limited by kv"
+        "Gate: FAIL: 2304 tokens do not work on local; at 2304 it is limited by KV size"
         in edgectx("show", "latest").stdout
     )
 

@@ -79,7 +79,7 @@ def test_cool_to_waits_for_the_sensor_and_needs_one(tiny, tmp_path, monkeypatch)
     sensor.with_name("new").replace(sensor)
     conditions = finish(process, 0).rows[256]["conditions"]
     assert conditions["start_temperature_c"] == conditions["highest_temperature_c"] == 48
-    assert "hottest, C" in edgectx("show", "latest").stdout
+    assert "hottest, C" in edgectx("show", "latest", "--verbose").stdout
 
 
 @pytest.mark.slow

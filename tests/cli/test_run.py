@@ -41,7 +41,7 @@ def test_shared_pass_measures_every_length_and_the_verdict_cold(tiny, home):
     assert [row["forecast"]["kv_bytes"] for row in outcome.rows.values()] == [
         row["kv_bytes"] for row in outcome.rows.values()
     ]
-    assert "KV, forecast" in render(load_result("latest"))
+    assert "KV, forecast" in render(load_result("latest"), verbose=True)
 
 
 @pytest.mark.slow
@@ -256,7 +256,7 @@ def test_show_and_runs_read_a_run_back(tiny):
     )
     assert text.endswith(
         "the model claims 8192; not checked: perplexity, needle and fidelity; "
-        "no limit was set on ttft, decode, kv, free or memory.\n"
+        "no limit was set on TTFT, decode speed, KV size, free memory or peak memory.\n"
     )
     assert "at least 512" in edgectx("runs").stdout
     assert [each["run_id"] for each in edgectx("runs", "--json").json["runs"]] == ["nightly-1"]

@@ -18,7 +18,7 @@ def test_it_names_the_setting_the_lengths_and_the_questions_that_changed(smol):
     ]
     assert [flip["context"] for flip in found["flipped"]] == [2048] + [4096] * 24
     text = render_comparison(found)
-    assert "runtime.cache_type_k: f16 -> q8_0" in text
+    assert "--cache-type-k: f16 -> q8_0" in text
     assert "B: another answer" in text
     assert "No question flipped" in render_comparison(compare(a, a))
 
@@ -36,6 +36,19 @@ def test_another_hook_projector_or_server_version_is_another_set_up(tiny):
         "model.other_files_sha256",
         "engine.server_version",
     }
+    text = render_comparison(compare(a, b))
+    assert "  the profile's hooks\n" in text
+    assert "sha256" not in text
+
+
+def test_memory_that_is_only_a_bound_is_marked(tiny):
+    a, b = (
+        Simulated().measure(tiny, "r", lengths="2k", no_refine=True, checks="none", max_memory=m)
+        for m in ("1GiB", "590MiB")
+    )
+    text = render_comparison(compare(a, b))
+    assert "--max-memory: 1024.0 MiB -> 590.0 MiB" in text
+    assert "599.5 -> >592.0" in text
 
 
 def test_decode_speed_and_a_disturbed_timing_are_in_the_comparison_and_the_csv(tiny):

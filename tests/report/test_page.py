@@ -14,10 +14,12 @@ from edgectx.store.records import find_record, result_of
 from edgectx.workflows.reports import render_result
 from tests.support.cli import edgectx as command
 from tests.support.cli import run
-from tests.support.simulated import Simulated, seconds
+from tests.support.simulated import Simulated, gate, seconds
 from tests.support.system import program
 
 HOSTILE = "=1+1 </pre><script>document.title='x'</script><img src=x> ]]> \x1b[31m\x00\ufffe 板"
+TABLES_THAT_SCROLL = """[...document.querySelectorAll('.scroll')]
+    .filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"""
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Fails on any request but the page's own, any console message, and any page that is too wide."""
+    """Fails on any request but the page's own, any console message, and any page or table too wide."""
     page, seen = browser.new_page(), []
     page.on("request", lambda request: seen.append(request.url))
     page.on("console", lambda message: seen.append(message.text))
@@ -38,9 +40,11 @@ def visit(browser):
     def open_file(path):
         seen.clear()
         page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         for width in (360, 1280):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") == width
+            assert page.evaluate(TABLES_THAT_SCROLL) == []
         assert seen == [path.as_uri()]
         return page
 
@@ -102,11 +106,45 @@ def test_a_real_run_s_page_has_its_prompt_and_its_readings_after_an_export(
     command("report", tmp_path / "run.json", "--out", tmp_path / "report.html")
     page = visit(tmp_path / "report.html")
     assert "Read the following text carefully" in page.locator("details pre").text_content()
-    assert {"The engine's memory over time, MiB", "Temperature, °C"} < set(
+    assert {"The engine's peak memory, MiB", "Temperature, °C"} < set(
         page.locator("figcaption").all_inner_texts()
     )
     assert measured["model"]["files"][0]["sha256"] in page.inner_text("main")
     assert page.pdf().startswith(b"%PDF")
+
+
+@pytest.mark.slow
+def test_a_gate_of_one_length_shows_headroom_and_no_chart_of_one_point(tiny, visit, tmp_path):
+    gate(Simulated(), tiny, require="2k", max_ttft="30s", max_memory="1GiB", export=tmp_path / "run.json")
+    record = find_record(str(tmp_path / "run.json"))
+    result = result_of(record)
+    advice = [{"text": HOSTILE, "command": "edgectx tune <b>"}]
+    verdict = replace(result.verdict, advice=advice, baseline="old", baseline_changes=[HOSTILE])
+    (tmp_path / "report.html").write_bytes(render_result("html", replace(result, verdict=verdict), record))
+    page = visit(tmp_path / "report.html")
+    assert page.locator("figure, script, img, b").count() == 0
+    shown = [" ".join(text.split()) for text in page.locator(".headroom > div").all_inner_texts()]
+    assert shown[1] == "peak memory 599.5 MiB at most 1024.0 MiB 424.5 MiB spare (41%)"
+    assert page.locator("h2").all_inner_texts()[:3] == [
+        "What to do next",
+        "Headroom at 2048 tokens",
+        "Changed since the baseline old",
+    ]
+    assert page.inner_text("pre.command") == "edgectx tune <b>"
+    assert page.inner_text("main").count("=1+1 </pre>") == 2
+
+
+@pytest.mark.slow
+def test_on_a_phone_the_figure_that_decides_is_on_the_screen(tiny, visit, tmp_path):
+    Simulated(task=3000).measure(
+        tiny, checks="needle,ruler", samples=1, lengths="2k,4k", export=tmp_path / "run.json"
+    )
+    edgectx.write_report(str(tmp_path / "run.json"), tmp_path / "report.html")
+    page = visit(tmp_path / "report.html")
+    page.set_viewport_size({"width": 360, "height": 800})
+    cell = page.locator('tr.bad td[data-label="ruler"]').first
+    box = cell.bounding_box()
+    assert (cell.inner_text(), box["x"] + box["width"] <= 360) == ("0.00 (0.00x)", True)
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from edgectx.core.blocks import Block, Chart, Depth, Line, Section, Table, Text
+from edgectx.core.blocks import Block, Chart, Depth, Details, Line, Section, Table, Text
 from edgectx.core.results import LengthResult, Result
 from edgectx.core.sample_data import Json
 from edgectx.metrics.turn_ttft import TURN_TTFT
@@ -66,7 +66,7 @@ def _turns(row: LengthResult, chat: Json) -> Iterator[Block]:
         )
         for turn in chat["each"]
     ]
-    yield Table(rows, words=("asked for", "answer"))
+    yield Table(rows, prose=("asked for", "answer"))
     if chat["reread_tokens"] is None:
         yield Text("This server does not say how many tokens it reuses. Only the times show it.", note=True)
 
@@ -74,7 +74,8 @@ def _turns(row: LengthResult, chat: Json) -> Iterator[Block]:
 def sections(result: Result) -> Iterator[Section]:
     if held := _held(result):
         yield Section(_TITLE, [_summary(held)])
-        yield Section(_TITLE, list(_turns(*_shown(result, held))), Depth.PAGE)
+        row, chat = _shown(result, held)
+        yield Section(_TITLE, [Details(f"Each turn at {row.context}", list(_turns(row, chat)))], Depth.PAGE)
 
 
 def _shown(result: Result, held: list[tuple[LengthResult, Json]]) -> tuple[LengthResult, Json]:

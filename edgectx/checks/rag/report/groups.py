@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 
 from edgectx.checks.questions.groups import LANGUAGE_NAMES
-from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
+from edgectx.checks.rag.report.questions import KINDS
 from edgectx.core.sample_data import Json
-
-_KINDS = {ANSWERABLE: "to answer", REFUSAL: "to refuse"}
 
 
 def _count(group: Json) -> str:
@@ -24,5 +22,5 @@ def group_rows(columns: Mapping[str, Mapping[str, Json]], title: str = "group") 
         named = {LANGUAGE_NAMES[name]: group for name, group in groups["languages"].items() if several}
         named |= {f"tag {' '.join(name.split())}": group for name, group in groups["tags"].items()}
         for name, group in named.items():
-            rows.setdefault(f"{name}, {_KINDS[kind]}", dict.fromkeys(columns, "-"))[at] = _count(group)
+            rows.setdefault(f"{name}, {KINDS[kind]}", dict.fromkeys(columns, "-"))[at] = _count(group)
     return [{title: name} | cells for name, cells in rows.items()]

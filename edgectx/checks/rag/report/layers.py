@@ -1,7 +1,8 @@
 """The four layers as tables of words, a column for each length. No figure spans two layers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from edgectx.checks.questions.task import ANSWERABLE, REFUSAL
 from edgectx.checks.rag.grading.layers import Layers, Mean, Means
 from edgectx.core.blocks import Table
 
@@ -34,7 +35,14 @@ def _cell(name: str, metric: Mean | None) -> str:
     return f"{value} ({metric.scored}{f' of {of}' if of > metric.scored else ''}{unscored})"
 
 
-def _table(title: str, meaning: str, columns: Mapping[str, Means], k: int) -> Table:
+def _why_no_case(name: str, unasked: Collection[str]) -> str:
+    kind = REFUSAL if name == "refusal_pass" else ANSWERABLE
+    return "its cases were not asked" if kind in unasked else "no case is of that kind"
+
+
+def _table(
+    title: str, meaning: str, columns: Mapping[str, Means], k: int, unasked: Collection[str] = ()
+) -> Table:
     rows, absent = [], dict[str, list[str]]()
     for name in dict.fromkeys(name for metrics in columns.values() for name in metrics):
         label = _NAMES.get(name, name.replace("_", " ")).format(k=k)
@@ -44,9 +52,8 @@ def _table(title: str, meaning: str, columns: Mapping[str, Means], k: int) -> Ta
         if any(metric.scored for metric in of_each) or set(reasons) == {"failed"}:
             rows.append({METRIC: label} | {at: _cell(name, each.get(name)) for at, each in columns.items()})
         else:
-            why = next(
-                (why for status, why in reasons.items() if status != "failed"), "there is no such case"
-            )
+            known = (why for status, why in reasons.items() if status != "failed")
+            why = next(known, _why_no_case(name, unasked))
             absent.setdefault(why, []).append(label)
     notes = [f"Not computed, as {why}: {', '.join(labels)}." for why, labels in absent.items()]
     # Why other cases went unscored is told with the diagnoses.
@@ -60,8 +67,11 @@ def _table(title: str, meaning: str, columns: Mapping[str, Means], k: int) -> Ta
     return Table(rows, (METRIC,), title=title, meaning=meaning, notes=notes)
 
 
-def layer_tables(by_length: Mapping[str, Layers], k: int) -> list[Table]:
-    """What precedes packing is the same at every length, and is taken from the one that was asked most."""
+def layer_tables(by_length: Mapping[str, Layers], k: int, unasked: Collection[str] = ()) -> list[Table]:
+    """What precedes packing is the same at every length, and is taken from the one that was asked most.
+
+    `unasked` names the kinds of cases of which some were never asked.
+    """
 
     def asked(layers: Layers) -> int:
         return (metric := layers.orchestration["success"]).scored + sum(metric.others.values())
@@ -71,7 +81,9 @@ def layer_tables(by_length: Mapping[str, Layers], k: int) -> list[Table]:
     lists |= {f"context {at}": layers.retrieval["context"] for at, layers in by_length.items() if at}
     routes = {f"route {name}": metrics for name, metrics in fullest.routes.items() if name != "(none)"}
     return [
-        _table("Retrieval", "Whether the right material came back, not whether it was used.", lists, k),
+        _table(
+            "Retrieval", "Whether the right material came back, not whether it was used.", lists, k, unasked
+        ),
         _table(
             "Orchestration",
             "Whether the pipeline finished within its budget, not whether it was right.",
@@ -90,5 +102,6 @@ def layer_tables(by_length: Mapping[str, Layers], k: int) -> list[Table]:
             "lift the grounded rate, so read it with the coverage.",
             {at: layers.support for at, layers in by_length.items()},
             k,
+            unasked,
         ),
     ]

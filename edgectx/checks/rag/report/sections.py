@@ -9,6 +9,14 @@ from edgectx.checks.rag.grading.superclue_totals import summarise
 from edgectx.checks.rag.report import story
 from edgectx.checks.rag.report.groups import group_rows
 from edgectx.checks.rag.report.layers import METRIC, layer_tables
+from edgectx.checks.rag.report.questions import (
+    KINDS,
+    as_question,
+    failed_cases,
+    label,
+    unasked,
+    unasked_lines,
+)
 from edgectx.checks.rag.report.superclue import rated_by_length, superclue_notes, superclue_row
 from edgectx.core.blocks import Block, Bullets, Depth, Details, Findings, Quote, Section, Table, Text
 from edgectx.core.results import Result
@@ -20,7 +28,7 @@ _MAX_NAMED = 12
 TITLE = "Your questions"
 
 
-def _story(case: Json) -> Details:
+def _story(case: Json, length: int) -> Details:
     key = case.get("key") or {}
     blocks: list[Block] = [] if case.get("answer") is None else [Quote(case["answer"])]
     if case.get("cut"):
@@ -35,7 +43,8 @@ def _story(case: Json) -> Details:
         blocks.append(Text(f"{story.packing_sentence(key)} {candidates}", note=True))
     if (unaided := (case.get("control") or {}).get("answer")) is not None:
         blocks += [Text("Without documents:", note=True), Quote(unaided)]
-    return Details(case["id"], blocks, story.outcome(case), key.get("question", ""))
+    asked = as_question(case, length)
+    return Details(asked.question or asked.name, blocks, asked.outcome, asked.name if asked.question else "")
 
 
 def named(ids: Sequence[str]) -> str:
@@ -65,7 +74,7 @@ def _failures(by_length: Mapping[int, Sequence[Json]]) -> list[tuple[str, str]]:
             if case.get("score") is None:
                 found.append((f"Unscored: {case.get('unscored') or 'no answer'}.", "It stays in the count."))
             for heading in found:
-                seen.setdefault(heading, {}).setdefault(case["id"], []).append(length)
+                seen.setdefault(heading, {}).setdefault(label(case), []).append(length)
     return [(f"{what} {_where(at, list(by_length))}", advice) for (what, advice), at in seen.items() if at]
 
 
@@ -116,14 +125,21 @@ def _superclue(result: Result) -> Table | None:
 
 def case_sections(result: Result) -> Iterator[Section]:
     by_length = {row.context: cases for row in result.lengths if (cases := stored_cases(row.exams))}
+    left = {
+        row.context: [one for kind in KINDS for one in unasked(result, row, kind)] for row in result.lengths
+    }
+    asked = [as_question(case, length) for length, cases in by_length.items() for case in cases]
+    questions = [*asked, *(one for each in left.values() for one in each)]
     if not by_length:
+        yield Section(TITLE, [Text("None of your questions was asked.")], questions=questions)
         return
+    rows = [row for row in result.lengths if row.context in by_length]
     described = {
         name: exam for name, exam in result.prompts["exams"].items() if name in (ANSWERABLE, REFUSAL)
     }
     common = next(iter(described.values()))
     to_answer, to_refuse = (described.get(name, {}).get("cases", 0) for name in (ANSWERABLE, REFUSAL))
-    layers = {str(row.context): score_layers(row.exams) for row in result.lengths if row.context in by_length}
+    layers = {str(row.context): score_layers(row.exams) for row in rows}
     keys = (case.get("key") or {} for cases in by_length.values() for case in cases)
     left_out = max(key.get("cases_left_out", 0) for key in keys)
     setting = f"{counted(to_answer, 'case')} to answer and {to_refuse} to refuse"
@@ -131,9 +147,12 @@ def case_sections(result: Result) -> Iterator[Section]:
     setting += f"; {retrieval_words(common['retrieval'])}; judged by {common['judge']['name']}."
     if not any(each.semantic_support_evaluated for each in layers.values()):
         setting += " Semantic support was not evaluated."
-    tables = layer_tables(layers, common["retrieval"]["top_k"])
-    tables += filter(None, [_groups(result), _superclue(result)])
-    yield Section(TITLE, [Text(f"{setting} {LEGEND}"), *tables, Findings("Diagnosis", _failures(by_length))])
+    lines = [Text(setting), *map(Text, unasked_lines(result, rows))]
+    failures = [*failed_cases(asked, result.verdict.fails_at), Findings("Diagnosis", _failures(by_length))]
+    yield Section(TITLE, [*lines, *filter(None, [_groups(result)]), *failures], questions=questions)
+    never = [kind for kind in KINDS if all(unasked(result, row, kind) for row in rows)]
+    tables = [*layer_tables(layers, common["retrieval"]["top_k"], never), *filter(None, [_superclue(result)])]
+    yield Section("Your questions, layer by layer", [Text(LEGEND, note=True), *tables], verbose=True)
     for length, cases in by_length.items():
-        failures_first = sorted(map(_story, cases), key=lambda each: each.outcome == "pass")
-        yield Section(f"Each case at {length}", failures_first, Depth.PAGE)
+        stories = sorted((_story(case, length) for case in cases), key=lambda each: each.outcome == "pass")
+        yield Section(f"Each case at {length}", stories, Depth.PAGE)

@@ -1,6 +1,7 @@
 """One stored case in words: what was packed and cut, each check, and the diagnosis."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 from edgectx.checks.rag.grading.diagnosis import DIAGNOSES, VOIDING
 from edgectx.checks.rag.grading.stance import DOUBTS
@@ -19,7 +20,7 @@ _CHECKS = {
 _DID = {"answer": "answered", "refuse": "refused", "empty": "said nothing"}
 
 
-def outcome(case: Json) -> str:
+def outcome(case: Json) -> Literal["pass", "FAIL", "unscored"]:
     return "unscored" if case.get("score") is None else "pass" if case["score"] else "FAIL"
 
 
@@ -95,6 +96,13 @@ def check_rows(case: Json) -> list[dict[str, str]]:
         rated += ", derived from the checks above" if rubric.get("derived") else ""
         rows.append({"check": f"rubric, {rubric['ability']}", "result": "-", "finding": rated})
     return rows
+
+
+def why_not_passed(case: Json) -> str:
+    if case.get("score") is None:
+        return str(case.get("unscored") or "it got no answer")
+    failed = [f"{row['check']} ({row['finding']})" for row in check_rows(case) if row["result"] == "FAIL"]
+    return "; ".join(failed or [DIAGNOSES[name].observation for name in diagnoses(case)])
 
 
 def diagnosis_lines(case: Json) -> list[str]:
