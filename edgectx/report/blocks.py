@@ -30,6 +30,13 @@ def sections(result: Result, depth: Depth) -> list[Section]:
     return [section for section in found if section.depth <= depth and section.blocks]
 
 
+def by_title(result: Result, depth: Depth) -> dict[str, list[Block]]:
+    joined: dict[str, list[Block]] = {}
+    for section in sections(result, depth):
+        joined.setdefault(section.title, []).extend(section.blocks)
+    return joined
+
+
 def _shaded(score: float) -> str:
     return f"{'#' * round(score * _SHADES):.<{_SHADES}} {score:.2f}"
 

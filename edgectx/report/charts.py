@@ -71,14 +71,12 @@ def _paint_lines(axes: Axes, lines: Sequence[Line], marker_size: int = 6) -> Non
                 *zip(*line.points, strict=True), marker=marker, ms=marker_size, color=colour, label=line.label
             )
         if line.bounds:
-            shape = "^" if line.bounds_label == "at least" else "v"
-            label = f"{line.label}, {line.bounds_label}"
-            axes.plot(
+            axes.scatter(
                 *zip(*line.bounds, strict=True),
-                shape,
-                mfc="white",
-                color=_VERMILLION if line.failures else colour,
-                label=label,
+                marker="^" if line.bounds_label == "at least" else "v",
+                facecolors="white",
+                edgecolors=[_VERMILLION if x in line.failures else colour for x, _ in line.bounds],
+                label=f"{line.label}, {line.bounds_label}",
                 zorder=3,
             )
         if line.limit and (line.points or line.bounds):

@@ -11,6 +11,7 @@ from edgectx.core.blocks import Block, Bullets, Table, Text
 from edgectx.core.sample_data import Json
 from edgectx.metrics.metric import Metric
 from edgectx.report.html import render_page
+from edgectx.report.setup_words import value_words
 from edgectx.util.cells import cell
 from edgectx.util.flag import dashed
 
@@ -29,16 +30,16 @@ def _lettered(comparison: Json) -> list[tuple[str, Json]]:
 
 
 def _run_row(letter: str, run: Json, axes: list[Metric]) -> dict[str, str]:
-    settings = (each for each in run["changes"] if each["name"].startswith("runtime."))
+    settings = [
+        f"{dashed(each['name'].removeprefix('runtime.'))} {value_words(each['name'], each['b'])}"
+        for each in run["changes"]
+        if each["name"].startswith("runtime.")
+    ]
     # The runs are compared at a length that each has timed.
     status = run.get("status", "-").replace("not_run", "partly measured")
     return (
         {"": letter, "run": run["run_id"], "model": run["model"], "board": run["board"]}
-        | {
-            "settings": " ".join(
-                f"{dashed(each['name'].removeprefix('runtime.'))} {each['b']}" for each in settings
-            )
-        }
+        | {"settings": " ".join(settings)}
         | {"context": cell(run["max_context"])}
         | {str(metric.column): metric.unit.cell(run["figures"][metric.field]) for metric in axes}
         | {"result": status + ", unbeaten" * bool(run.get("unbeaten"))}
@@ -61,7 +62,9 @@ def _difference_row(letter: str, found: Json) -> dict[str, str]:
 
 def choice_blocks(comparison: Json) -> Iterator[Block]:
     runs, axes = _lettered(comparison), list(map(_metric, comparison["axes"]))
-    yield Table([_run_row(*each, axes) for each in runs], ("", "run", "model", "board", "settings", "result"))
+    yield Table(
+        [_run_row(*each, axes) for each in runs], ("", "run", "model", "board", "result"), ("settings",)
+    )
     if comparison["context"] is None:
         yield Text("These runs have no timed length in common, so their figures can't be compared.")
         return

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from edgectx.checks.loaded import CHECKS, with_scores
 from edgectx.core.results import LengthResult, Result
 from edgectx.metrics.metric import Metric
+from edgectx.metrics.registry import METRICS
 from edgectx.report.rows import figures_of, is_bound
 from edgectx.report.words import in_words
 
@@ -34,6 +35,10 @@ def deciding_row(result: Result) -> LengthResult | None:
 
 def _threshold(metric: Metric, result: Result, row: LengthResult) -> float | None:
     """The line that a check holds its figure against. --max-kl is for `reference_kl`, and so on."""
+    # Such as the TTFT with every slot busy, which has TTFT's tolerance and is held to its limit.
+    for other in METRICS if metric.tolerance and not metric.limit else ():
+        if other.tolerance is metric.tolerance:
+            return result.verdict.limits.get(other.name)
     own = row.exams.get(metric.name) or row.get(metric.name)
     if isinstance(own, dict) and "line" in own:
         return float(own["line"]) if own["line"] else None

@@ -36,8 +36,3 @@ def render_page(template: str, functions: dict[str, Any] | None = None, **values
     # Macros see only the globals.
     environment.globals.update(functions or {}, fits_a_phone=_fits_a_phone)
     return environment.get_template(template).render(version=__version__, counted=counted, **values)
-
-
-def result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
-    """In a narrow window the last columns are out of sight."""
-    return [dict.fromkeys([next(iter(row)), "result"], "") | row for row in rows]

@@ -7,9 +7,9 @@ from edgectx.core.results import Result, Status
 from edgectx.core.sample_data import Json
 from edgectx.report import bench as words
 from edgectx.report.history import step_sentence, usual_length
-from edgectx.report.html import render_page, result_early
+from edgectx.report.html import render_page
 from edgectx.report.next_steps import next_steps
-from edgectx.report.rows import length_rows
+from edgectx.report.rows import length_rows, result_early
 from edgectx.report.sentence import sentences
 from edgectx.search.changes import figures_in
 from edgectx.search.points import TrendPoint

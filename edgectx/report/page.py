@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from edgectx.checks.loaded import CHECKS
-from edgectx.core.blocks import Block, Depth
+from edgectx.core.blocks import Depth
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import PREFILL
 from edgectx.core.results import Result, Status
 from edgectx.core.sample_data import Json
-from edgectx.report.blocks import question_lines, question_title, sections
+from edgectx.report.blocks import by_title, question_lines, question_title
 from edgectx.report.comparison import flat
 from edgectx.report.frames import ttft_rows
 from edgectx.report.headroom import deciding_row, headroom
-from edgectx.report.html import render_page, result_early
+from edgectx.report.html import render_page
 from edgectx.report.next_steps import next_steps
 from edgectx.report.notes import changes_title, footnotes
 from edgectx.report.rows import (
@@ -24,6 +24,7 @@ from edgectx.report.rows import (
     legend,
     length_rows,
     memory_rows,
+    result_early,
 )
 from edgectx.report.sentence import sentences
 from edgectx.report.timeline import TEMPERATURE_C, readings
@@ -52,13 +53,6 @@ def _heat_colour(score: float) -> str:
 
     # Cividis runs from dark to light, so it reads the same in grey and to the colour-blind.
     return colors.to_hex(colormaps["cividis"](float(score)))
-
-
-def _by_title(result: Result) -> dict[str, list[Block]]:
-    joined: dict[str, list[Block]] = {}
-    for section in sections(result, Depth.PAGE):
-        joined.setdefault(section.title, []).extend(section.blocks)
-    return joined
 
 
 def _failures(result: Result, *, longer: bool) -> list[str]:
@@ -162,10 +156,10 @@ def render_run(result: Result, record: Record | None) -> str:
         length_charts=[(chart.title, Markup(chart.svg)) for chart in charts.length_charts(result)],
         time_charts=[(chart.title, Markup(chart.svg)) for chart in over_time],
         has_temperature=bool(readings(record.samples, TEMPERATURE_C)),
-        sections=(by_title := _by_title(result)),
+        sections=(titled := by_title(result, Depth.PAGE)),
         section_charts={
             title: [(chart.title, Markup(chart.svg)) for chart in charts.section_charts(result, title)]
-            for title in by_title
+            for title in titled
         },
         frames=record.run.plan.frames,
         ttft_parts=ttft_rows(result),

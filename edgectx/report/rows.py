@@ -92,6 +92,11 @@ def length_rows(result: Result) -> list[dict[str, str]]:
     ]
 
 
+def result_early(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    """In a narrow window the last columns are out of sight."""
+    return [dict.fromkeys([next(iter(row)), "result"], "") | row for row in rows]
+
+
 def legend(result: Result) -> list[str]:
     """Explains the marks that the table of lengths has."""
     rows, figures = result.lengths, figures_of(result)

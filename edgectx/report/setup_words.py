@@ -34,7 +34,7 @@ def _subject(name: str) -> str:
     return re.sub(r"[._]", " ", name.removeprefix("prompts.exams."))
 
 
-def _value(name: str, value: Any) -> str:
+def value_words(name: str, value: Any) -> str:
     if value in (None, []):
         return "none"
     if isinstance(value, bool):
@@ -48,7 +48,7 @@ def _change(name: str, a: Any, b: Any) -> str:
     hashed = "sha256" in name or (name != "board.firmware" and _HASH.search(f"{a} {b}"))
     if hashed and (what := next((w for start, w in _HASHED.items() if name.startswith(start)), None)):
         return what
-    return f"{_subject(name)}: {_value(name, a)} -> {_value(name, b)}"
+    return f"{_subject(name)}: {value_words(name, a)} -> {value_words(name, b)}"
 
 
 def change_lines(changes: Iterable[Json]) -> list[str]:

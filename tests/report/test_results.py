@@ -131,6 +131,16 @@ def test_headroom_goes_the_way_of_each_limit(passed):
     }
 
 
+def test_headroom_has_the_figures_that_a_check_holds_to_a_line(passed):
+    (row,) = passed.lengths
+    row.more |= {"slots_ttft_s": 29.0, "reference_kl": 0.25, "reference": {"lower_bound": False}}
+    exams = {"exams": {"slots": {"users": 2}, "reference": {}}}
+    settings = passed.settings | {"slots": 2, "tasks": ["slots"]}
+    room = room_of(replace(passed, prompts=passed.prompts | exams, settings=settings))
+    assert room["TTFT with every slot busy"] == ("29.0 s", "1.00 s spare (3%)", "pass")
+    assert room["KL from the reference"] == ("0.25", "0.25 spare (50%)", "pass")
+
+
 @pytest.mark.planted("the memory of a prompt that was stopped is shown as within its limit")
 def test_a_bound_is_no_measurement(tiny):
     result = gate(Simulated(), tiny, require="2k", checks="none", max_memory="1GiB", min_free="3600MiB")

@@ -88,4 +88,5 @@ def flips(one: dict[str, Json], other: dict[str, Json]) -> Iterator[tuple[str, s
         for then in one[name]["each"]:
             if (now := later.get(then["id"])) and _right(then) != _right(now):
                 a, b = (each["answer"] or f"({each['unscored'] or 'nothing'})" for each in (then, now))
-                yield f"{name} {then['id']}", a, b
+                question = " ".join(then["key"].get("question", "").split())
+                yield f"{name} {then['id']}" + f": {question}" * bool(question), a, b
