@@ -104,10 +104,10 @@ def problems(bench: BenchResult) -> list[str]:
 
 
 def job_notes(results: Mapping[str, Result]) -> list[str]:
-    """The runs' notes, such as who answered, and what changed since their baselines. Each is said once."""
+    """The runs' notes, such as who answered. Each is said once."""
     jobs: dict[str, list[str]] = {}
     for name, result in results.items():
-        for note in dict.fromkeys((*result.notes, *result.verdict.baseline_changes)):
+        for note in dict.fromkeys(result.notes):
             jobs.setdefault(" ".join(note.split()), []).append(name)
     return [f"{first_few(names, _MAX_JOBS_NAMED)}: {note}" for note, names in jobs.items()]
 
@@ -125,11 +125,11 @@ def since_last_time(bench: BenchResult) -> list[str]:
     return ["Nothing moved." if compared else "There is no earlier result to compare with."]
 
 
-def render_bench_text(bench: BenchResult, results: Mapping[str, Result]) -> str:
+def render_bench_text(bench: BenchResult, results: Mapping[str, Result] | None = None) -> str:
     parts = [
         f"Bench {bench.bench_id} of the suite {bench.suite}",
         table(job_rows(bench), ("board", "model", "settings", "limited by", "result")),
-        "\n".join([*problems(bench), *job_notes(results)]),
+        "\n".join([*problems(bench), *job_notes(results or {})]),
         "\n  ".join(["Since the last bench:", *since_last_time(bench)]),
         bench_sentence(bench),
     ]

@@ -64,7 +64,7 @@ def _job_details(job: JobResult, result: Result | None, history: Sequence[Series
         "job": job,
         "outcome": words.job_outcome(job),
         "sentences": sentences(result) if result else [job.reason or ""],
-        "notes": [*result.notes, *result.verdict.baseline_changes] if result else [],
+        "notes": result.notes if result else [],
         "next_steps": list(next_steps(result)) if result and job.status == "fail" else [],
         "lengths": result_early(length_rows(result)) if result else [],
         "trends": list(_trends(points)),

@@ -38,7 +38,9 @@ def as_question(case: Json, length: int) -> Question:
 def _why_unasked(row: LengthResult, kind: str) -> str:
     if row.failed:
         return "the length had already failed"
-    return row.unmeasured.get(kind) or "the run did not need it, or its budget was spent"
+    if row.exams.get(kind, {}).get("stopped_early"):
+        return "no further answer could change the outcome"
+    return row.unmeasured.get(kind) or "the budget was spent"
 
 
 def unasked(result: Result, row: LengthResult, kind: str) -> list[Question]:
