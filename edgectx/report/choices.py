@@ -11,7 +11,9 @@ from edgectx.core.blocks import Block, Bullets, Table, Text
 from edgectx.core.sample_data import Json
 from edgectx.metrics.metric import Metric
 from edgectx.report.html import render_page
+from edgectx.report.setup_words import value_words
 from edgectx.util.cells import cell
+from edgectx.util.flag import dashed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,13 +30,19 @@ def _lettered(comparison: Json) -> list[tuple[str, Json]]:
 
 
 def _run_row(letter: str, run: Json, axes: list[Metric]) -> dict[str, str]:
-    settings = (each for each in run["changes"] if each["name"].startswith("runtime."))
+    settings = [
+        f"{dashed(each['name'].removeprefix('runtime.'))} {value_words(each['name'], each['b'])}"
+        for each in run["changes"]
+        if each["name"].startswith("runtime.")
+    ]
+    # The runs are compared at a length that each has timed.
+    status = run.get("status", "-").replace("not_run", "partly measured")
     return (
         {"": letter, "run": run["run_id"], "model": run["model"], "board": run["board"]}
-        | {"settings": " ".join(f"{each['name'].removeprefix('runtime.')}={each['b']}" for each in settings)}
+        | {"settings": " ".join(settings)}
         | {"context": cell(run["max_context"])}
         | {str(metric.column): metric.unit.cell(run["figures"][metric.field]) for metric in axes}
-        | {"result": run.get("status", "-").replace("_", " ") + ", unbeaten" * bool(run.get("unbeaten"))}
+        | {"result": status + ", unbeaten" * bool(run.get("unbeaten"))}
     )
 
 
@@ -47,19 +55,22 @@ def _difference_row(letter: str, found: Json) -> dict[str, str]:
         "here": metric.unit.words(found["value"]),
         "change": cell(found["percent"], "{:+.1f}%".format),
         "95% interval": cell(found["percent_interval"], lambda ends: "{:+.1f}% to {:+.1f}%".format(*ends)),
-        "judgement": found["judgement"],
+        # The figures may differ a lot, and still by less than their noise.
+        "judgement": found["judgement"].replace("same", "no clear change"),
     }
 
 
 def choice_blocks(comparison: Json) -> Iterator[Block]:
     runs, axes = _lettered(comparison), list(map(_metric, comparison["axes"]))
-    yield Table([_run_row(*each, axes) for each in runs], ("", "run", "model", "board", "settings", "result"))
+    yield Table(
+        [_run_row(*each, axes) for each in runs], ("", "run", "model", "board", "result"), ("settings",)
+    )
     if comparison["context"] is None:
         yield Text("These runs have no timed length in common, so their figures can't be compared.")
         return
     labels = ", ".join(metric.label for metric in axes)
-    choice = f"No other run that passes is as good as an unbeaten one in all of {labels}."
-    lacking = "Which is unbeaten can't be said: they share no measure of quality and of memory there."
+    choice = f"A run is unbeaten if it passes, and no other that passes is as good in all of {labels}."
+    lacking = "To rank the runs, each needs the same measure of quality and its peak memory at that length."
     yield Text(f"The figures are at {comparison['context']} tokens. {choice if axes else lacking}")
     if rows := [_difference_row(letter, found) for letter, run in runs for found in run["differences"]]:
         note = (
