@@ -54,8 +54,11 @@ class Prober:
     def expect(self, probe: Probe, index: SampleIndex) -> None:
         """Called before the board begins on this probe's length, for work that the host can do meanwhile."""
 
+    def step_aside(self) -> None:
+        """Called before each step on the board. Frees any other machine that it has been using."""
+
     def close(self) -> None:
-        """Ends that work."""
+        """Ends all its work."""
 
     def amend(self, plan: Plan) -> Plan:
         """Adds to the stored plan what judging will need."""
@@ -117,6 +120,10 @@ class Check:
     def is_asked(self, options: Any, settings: "Settings") -> bool:
         return self.name in (*settings.checks, *settings.tasks)
 
+    def relies_on(self, options: Any) -> Sequence[str]:
+        """The checks that these flags need, which are then made though --checks leaves them out."""
+        return ()
+
     def check_options(self, options: Any, settings: "Settings") -> None:
         """Raises InputError for wrong flags, before any model is fetched."""
 
@@ -160,6 +167,10 @@ class Check:
         """Of a follow-up: a forecast of the longest length below a failing one. It only guides the search."""
         return None
 
+    def needs_timed_prompt(self, index: SampleIndex) -> bool:
+        """Of a follow-up: True if it costs less at a length whose timed prompt has been run."""
+        return False
+
     def rules_out_every_length(self, index: SampleIndex) -> bool:
         """True once the model or the controls show that no length can pass."""
         return False
@@ -187,6 +198,10 @@ class Check:
     def summarize(self, index: SampleIndex, rows: Sequence[LengthResult]) -> Json:
         """Fields for the result as a whole."""
         return {}
+
+    def result_notes(self, index: SampleIndex, rows: Sequence[LengthResult]) -> Iterable[str]:
+        """For the result's own `notes`, which its JSON holds too."""
+        return ()
 
     # Reports.
 

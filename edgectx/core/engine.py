@@ -37,6 +37,8 @@ class Item:
     key: Json = field(default_factory=dict)
     # The messages that come between the system prompt and this one.
     history: tuple[Message, ...] = ()
+    # How many of the likeliest tokens are wanted at each place of the answer, if the engine can list them.
+    listed: int = 0
 
 
 class Engine(ABC):
@@ -77,7 +79,7 @@ class Engine(ABC):
 
     @abstractmethod
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
-        """Answers from an empty cache. `prompt` is the item in the host's tokens.
+        """Answers as it would from an empty cache. `prompt` is the item in the host's tokens.
 
         The answer is `tokens` or `text`. `invalid` says why it may rest on less than the whole prompt.
         """

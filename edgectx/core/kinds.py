@@ -17,6 +17,8 @@ class Work(Enum):
     SCORING = auto()
     # Scored from logits where the engine gives them, and otherwise asked as a request.
     EITHER = auto()
+    # Done on another machine in the board's place. It needs no process on the board.
+    ELSEWHERE = auto()
 
 
 class Kind(str, Generic[Data]):

@@ -35,6 +35,8 @@ class Probe:
     process: str = ""
     # Of one that is planned a step at a time: the share of the whole that lies behind it.
     done: float | None = None
+    # Of one whose kind is sent in several batches: how many come before it, and how many there are.
+    place: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,13 @@ from edgectx.util.units import format_wait
 # An answer and its check, in prompt tokens of like cost.
 _ANSWER_COST = 192
 _WORTH_A_NOTE_S = 300
+_WORTH_ANOTHER_MACHINE_S = 1800
 
 
 class ProgressReporter:
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
+    def __init__(self, progress: Progress, questions: Sequence[Span] = ()) -> None:
+        """`questions` are the prompts that --answer-on would take off the board."""
+        self.progress, self._questions = progress, questions
         self._pace = EtaEstimator()
         self._title = ""
         self._has_estimated = False
@@ -48,7 +50,17 @@ class ProgressReporter:
             if not self._has_estimated:
                 self._has_estimated = True
                 self.progress.note(f"The pass ahead should take about {format_wait(left)}.")
+            self._mention_answer_on(whole)
             self.progress.advance(max(0.0, 1 - left / whole), detail, left)
+
+    def _mention_answer_on(self, pass_s: float) -> None:
+        questions_s = self._pace.seconds_for(self._questions)
+        if questions_s and pass_s + questions_s > _WORTH_ANOTHER_MACHINE_S:
+            self._questions = ()
+            self.progress.note(
+                f"With its questions this run may take about {format_wait(pass_s + questions_s)}. "
+                "--answer-on host would leave the board only a few of them."
+            )
 
     def _stage(self, title: str) -> None:
         if title != self._title:
@@ -61,6 +73,7 @@ class ProgressReporter:
         if probe.done is not None:
             self.progress.advance(probe.done, probe.label, None)
             return
+        done, count = probe.place or (done, count)
         # A request reads its whole prompt. Scoring may go on from the last step's cache.
         whole = probe.kind.work is Work.REQUEST
         left = self._pace.seconds_for([(0, length)] * (count - done)) if whole else None

@@ -7,8 +7,10 @@ import uuid
 from dataclasses import asdict, replace
 
 from edgectx.board.board import Board
+from edgectx.board.profile import LOCAL
 from edgectx.board.shell_board import ShellBoard
 from edgectx.core.kinds import LOAD
+from edgectx.core.requests import Span
 from edgectx.core.results import Result, Status
 from edgectx.core.run import Run, model_hashes
 from edgectx.core.sample_data import Json
@@ -66,10 +68,29 @@ def _as_asked(run: Run) -> Json:
         "the model's hash": model_hashes(run.model),
         "the prompts' hash": run.prompts["sha256"],
         "the check": run.prompts.get("exams", {}),
+        "--answer-on": run.plan.notes.get("answer_on", {}).get("name"),
         "the baseline": run.plan.baseline and asdict(run.plan.baseline),
         "the board": run.board["address"],
         "the hash of the hook": run.board["hooks_sha256"],
     }
+
+
+def _questions_to_spare(run: Run) -> list[Span]:
+    """The prompts that --answer-on would take off the board, as far as can be known beforehand."""
+    can_show_fidelity = "fidelity" not in run.plan.impossible and run.board["address"] != LOCAL
+    if "answer_on" in run.plan.notes or not can_show_fidelity:
+        return []
+    parts = {part.name: part for group in run.plan.exams for part in group.parts}.values()
+    lengths = [target.length for target in run.plan.targets]
+    return [(0, n) for part in parts for n in (part.control_length, *lengths) if n for _ in range(part.count)]
+
+
+def _require_whole_scores(baseline: Result) -> None:
+    if any(entry.get("stopped_early") for row in baseline.lengths for entry in row.exams.values()):
+        raise InputError(
+            f"the baseline {baseline.run_id} passed before its last question, so its scores are not whole.",
+            "Make the baseline with --export or --run-id. Such a gate asks every question.",
+        )
 
 
 class _Session:
@@ -166,7 +187,7 @@ class _Session:
         run.board |= {"model_path": self._engine.staged["model"], "staged": self._engine.staged}
         self._record(Status.RUNNING)
         ledger, known = Ledger(self._store, run.run_id), len(self._store.samples(run.run_id))
-        reporter = ProgressReporter(self._progress)
+        reporter = ProgressReporter(self._progress, _questions_to_spare(run))
         with contextlib.closing(PowerMeter(self._board)) as meter:
             meter.begin(is_idle=not running, is_needed=bool(MAX_ENERGY.of(run.settings)))
             evidence = self._board.with_evidence
@@ -218,6 +239,7 @@ def _execute_on(board: Board, request: RunRequest, prepared: PreparedRun, in_a_s
     run = new_run(request, prepared)
     must_measure = run.settings.require is not None and not in_a_series
     if request.baseline:
+        _require_whole_scores(request.baseline)
         require_alike(request.baseline, run, prepared.workload, request.settings.allow_change)
     with open_store() as store, store.claim(run.run_id):
         stored = store.find(run.run_id)

@@ -7,7 +7,7 @@ from typing import Any
 
 from edgectx.core.engine import Engine, Step
 from edgectx.core.index import SampleIndex
-from edgectx.core.kinds import LOAD, TIMED_KINDS, Kind
+from edgectx.core.kinds import LOAD, TIMED_KINDS, Kind, Work
 from edgectx.core.plan import Capability
 from edgectx.core.prompt import Prompt, TimedPrompt
 from edgectx.core.requests import Control, Request, StepContext
@@ -61,6 +61,8 @@ class Steps:
         assert process
 
         def measure() -> Json:
+            for prober in self._prepared.probers.values():
+                prober.step_aside()
             began = time.monotonic()
             data = ask(Step(step_id, process.name, self._reporter.begin(target, kind)))
             return self._with_evidence(data, time.monotonic() - began)
@@ -109,6 +111,15 @@ class Steps:
     def keep_text(self, prompt: Prompt) -> None:
         self._ledger.keep_text(prompt.sha256, self._prepared.template.tokenizer.decode(prompt.tokens))
 
+    def _send_elsewhere(self, target: Target, kind: Kind[Any], request: Request) -> Sample:
+        """The board takes no step. Its engine is there only to have its lease renewed."""
+
+        def measure() -> Json:
+            step = Step(self._ledger.next_step_id, "")
+            return request.send(StepContext(self._engine, step, self.index, None, 0, self.keep_text))
+
+        return self._ledger.take(target, kind, target.length, measure)
+
     def send(
         self, target: Target, kind: Kind[Any], request: Request | Unmeasured, timed: TimedPrompt | None = None
     ) -> Sample:
@@ -117,6 +128,8 @@ class Steps:
             return self._ledger.take(
                 target, kind, self.process.allocated, {"unmeasured": request.reason}.copy
             )
+        if kind.work is Work.ELSEWHERE:
+            return self._send_elsewhere(target, kind, request)
         keep_text = self.keep_text if kind.purpose else lambda _: None
 
         def ask(step: Step) -> Json:

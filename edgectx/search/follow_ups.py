@@ -131,7 +131,8 @@ class _FollowUps:
         while refine and failing.failed and high - low > LENGTH_STEP:
             length = next((each for each in likely if low < each < high), middle_length(low, high))
             if action := self._at(length, all_checks=False, first=failing.failed):
-                return action
+                timed_first = any(check.needs_timed_prompt(self._index) for check in self._checks)
+                return (self._confirm(length) if timed_first else None) or action
             if _is_settled(self._row(length)):
                 high = length
             else:

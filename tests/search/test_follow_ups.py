@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgectx.checks.questions.task_scores import QUESTION, QUESTION_CONTROL
+from edgectx.checks.questions.kinds import QUESTION, QUESTION_CONTROL
 from edgectx.options import LimitOptions
 from edgectx.report.comparison import compare
 from edgectx.report.sentence import sentence
@@ -79,12 +79,12 @@ def test_a_clear_gate_asks_one_round_and_stops_at_its_first_failure(tiny):
     assert (board := Simulated()).measure(tiny, **GATE).exit_code == 0
     assert asked(board) == [2048] * 22 + [4096] * 22
     result = (board := Simulated(task=2000)).measure(tiny, **GATE)
-    assert (result.exit_code, result.verdict.limited_by, asked(board)) == (1, [TASK], [2048] * 22)
+    assert (result.exit_code, result.verdict.limited_by, asked(board)) == (1, [TASK], [2048] * 7)
 
 
 @pytest.mark.parametrize(("misses", "code"), [(range(3), 0), (range(0, 60, 5), 1), (range(17, 30), 1)])
-def test_a_marginal_gate_asks_more_and_the_observed_score_decides(tiny, misses, code):
-    flags = GATE | {"require": "2k", "samples": 20}
+def test_a_marginal_gate_asks_more_and_the_observed_score_decides(tiny, tmp_path, misses, code):
+    flags = GATE | {"require": "2k", "samples": 20, "export": tmp_path / "run.json"}
     result = (board := Simulated(answers=wrong_at(2048, misses))).measure(tiny, **flags)
     assert (result.exit_code, len(asked(board)) > 20) == (code, True)
     assert len(asked(board, QUESTION_CONTROL)) == len(asked(board))

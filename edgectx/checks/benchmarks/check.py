@@ -18,6 +18,7 @@ from edgectx.core.index import SampleIndex
 from edgectx.core.results import LengthResult, Result
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Settings
+from edgectx.util.flag import refuse_idle
 
 if TYPE_CHECKING:
     from edgectx.checks.inputs import RunInputs
@@ -47,6 +48,12 @@ class Benchmarks(QuestionCheck):
         from edgectx.checks.benchmarks.prober import task_options
 
         task_options(options, settings)
+        if options.answer_on is not None:
+            from edgectx.checks.questions.answerer import find_machine
+
+            if not (self.is_asked(options, settings) or getattr(options, "cases", None)):
+                refuse_idle(options, ["answer_on"], f"{self.switch}, or --cases")
+            find_machine(options.answer_on)
 
     def prepare(self, inputs: "RunInputs") -> Prober:
         from edgectx.checks.benchmarks.prober import open_prober

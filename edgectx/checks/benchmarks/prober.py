@@ -99,4 +99,6 @@ def _as_a_group(name: str, opened: Sequence[tuple[BenchmarkTask, TaskSpec]], set
 def open_prober(inputs: RunInputs) -> QuestionProber:
     varied = task_options(inputs.options, inputs.settings)
     note_own_answers(varied, inputs.progress)
-    return QuestionProber(list(_groups(inputs, varied)), inputs.template)
+    opened = list(_groups(inputs, varied))
+    # Those without a control are data sets, whose documents are of any length.
+    return QuestionProber(opened, inputs, [t.name for _, tasks in opened for t in tasks if not t.has_control])

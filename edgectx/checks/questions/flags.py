@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from edgectx.core.setting import Setting
 from edgectx.metrics.score import ScoreFlags
-from edgectx.util.flag import flag
+from edgectx.util.flag import FilePath, flag
 
 MIN_TASK_RATIO = Setting(
     "thresholds", "min_task_ratio", "RATIO", "Against the control.", default=0.85, group="Tasks", gt=0, le=1
@@ -26,3 +26,6 @@ MIN_CASE_PASS = Setting(
 @dataclass(frozen=True, kw_only=True)
 class QuestionFlags(ScoreFlags):
     budget: str | float | None = flag("Tasks", "TIME", "Board time for the questions, spread over them all.")
+    answer_on: FilePath | None = flag(
+        "Tasks", "BOARD", "host, or a faster board, answers the questions. The board repeats a few."
+    )

@@ -1,21 +1,21 @@
-"""Judges one length by one group of tasks, and says what that still needs."""
+"""Judges one length by one group of tasks."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
 
+from edgectx.checks.questions.delegation import ANSWER_ON, Delegation
 from edgectx.checks.questions.flags import MIN_CASE_PASS, MIN_TASK_CONTROL, MIN_TASK_RATIO, MIN_TASK_SCORE
 from edgectx.checks.questions.groups import LANGUAGE_NAMES
 from edgectx.checks.questions.interval import Estimate, mean_of_means
-from edgectx.checks.questions.task_scores import QUESTION, QUESTION_CONTROL, QuestionData, TaskScores
+from edgectx.checks.questions.kinds import QUESTION, QUESTION_CONTROL
+from edgectx.checks.questions.task_scores import TaskScores, outcomes
 from edgectx.core.index import SampleIndex
-from edgectx.core.kinds import Kind
-from edgectx.core.plan import TaskGroup, TaskSpec
-from edgectx.core.requests import Probe
+from edgectx.core.plan import TaskGroup
 from edgectx.core.results import LengthResult
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Sample, Target
-from edgectx.util.seeded import golden_step
 from edgectx.util.units import counted
 
 _NO_LINE = "scored, but held against neither a control nor a floor"
@@ -25,14 +25,37 @@ _NO_LINE = "scored, but held against neither a control nor a floor"
 MIN_ANSWERS = 12
 
 
+# A task's name, and a question's number.
+Place = tuple[str, int]
+
+
 class GroupScore:
-    def __init__(self, index: SampleIndex, group: TaskGroup, length: int) -> None:
-        self.group, self._index, self._length = group, index, length
+    def __init__(
+        self, index: SampleIndex, group: TaskGroup, length: int, sheets: Sequence[TaskScores] = ()
+    ) -> None:
+        self.group, self.index, self.length = group, index, length
         # False for a length that the search came to while it narrowed down.
         self._chosen = length == index.top or Target(length) in index.plan.targets
         self._out_of_time = index.follow_ups.out_of_time and self._chosen
         self.floor = (MIN_CASE_PASS if group.of_cases else MIN_TASK_SCORE).of(index.settings)
-        self.sheets = [TaskScores(index, part, length) for part in group.parts]
+        self.of_questions, self.of_controls = Delegation(index, group, length), Delegation(index, group, None)
+        self.sheets = sheets or [
+            TaskScores(
+                index,
+                part,
+                outcomes(index, QUESTION, part, length, self.of_questions.adopted),
+                outcomes(index, QUESTION_CONTROL, part, part.control_length, self.of_controls.adopted),
+            )
+            for part in group.parts
+        ]
+
+    def supposing(self, more: Mapping[Place, Json]) -> "GroupScore":
+        """As it would stand with these outcomes too."""
+        sheets = [
+            replace(s, asked=s.asked | {n: each for (task, n), each in more.items() if task == s.part.name})
+            for s in self.sheets
+        ]
+        return GroupScore(self.index, self.group, self.length, sheets)
 
     @cached_property
     def left_out(self) -> dict[str, str]:
@@ -63,7 +86,7 @@ class GroupScore:
 
     @property
     def _line(self) -> float | None:
-        control, settings = self._control, self._index.settings
+        control, settings = self._control, self.index.settings
         sound = control is not None and (self.floor != 0 or control >= MIN_TASK_CONTROL.of(settings))
         lines = (self.floor, MIN_TASK_RATIO.of(settings) * control if sound and control else None)
         # Nothing falls under a line of zero, so it is no check.
@@ -74,16 +97,16 @@ class GroupScore:
         line = self._line if self._counted else None
         return line is not None and self._estimate.low < line < self._estimate.high
 
-    def _death_of_the_controls(self) -> Sample | None:
+    def death_of_the_controls(self) -> Sample | None:
         lengths = filter(None, (part.control_length for part in self.group.parts))
-        return next(filter(None, (self._index.follow_ups.fatal(n, of_controls=True) for n in lengths)), None)
+        return next(filter(None, (self.index.follow_ups.fatal(n, of_controls=True) for n in lengths)), None)
 
-    def _why_unmeasured(self) -> str | None:
+    def why_unmeasured(self) -> str | None:
         sheets, parts = [sheet for sheet in self.wanted if sheet.part.decides], self.group.parts
         if not sheets or (self.floor is not None and self.left_out):
             name, reason = next(iter(self.left_out.items()))
             return reason if len(parts) == 1 else f"too few of its tasks can be measured; of {name}, {reason}"
-        if not self.complete and (death := self._death_of_the_controls()):
+        if not self.complete and (death := self.death_of_the_controls()):
             return f"the controls could not be run: {death.detail}"
         asked, planned = sum(len(s.asked) for s in sheets), sum(s.part.count for s in sheets)
         too_few = asked < min(planned, MIN_ANSWERS) or any(
@@ -97,7 +120,7 @@ class GroupScore:
         score = self._estimate.mean
         if line == self.floor:
             return f"a score of {score:.1%} is under the floor of {line:.1%}"
-        least = MIN_TASK_RATIO.of(self._index.settings)
+        least = MIN_TASK_RATIO.of(self.index.settings)
         return f"a score of {score:.1%} is under {least:.0%} of the control's {self._control:.1%}"
 
     def _decide_languages(self, row: LengthResult, floor: float) -> str | None:
@@ -121,7 +144,7 @@ class GroupScore:
                     undecided.append(f"{where} it turns on {unscored} that could not be scored")
         return next(iter(undecided), None)
 
-    def _decide(self, row: LengthResult) -> str | None:
+    def decide(self, row: LengthResult) -> str | None:
         """Gives the reason if it can't be decided."""
         line, sheets = self._line, self._counted
         # A mean of means may miss a tie by its last bit.
@@ -164,48 +187,50 @@ class GroupScore:
         """A length that the search came to by itself, and that can't hold the questions, says nothing."""
         return not self._chosen and any(sheet.does_not_fit() for sheet in self.sheets)
 
-    def enter(self, row: LengthResult) -> None:
-        name, over = self.group.name, self.complete or self._out_of_time
+    def _who_answered(self) -> Json:
+        if ANSWER_ON not in self.index.plan.notes:
+            return {}
+        has_controls = any(part.control_length for part in self.group.parts)
+        controls = {"controls_answered_by": self.of_controls.describe()} if has_controls else {}
+        return {"answered_by": self.of_questions.describe()} | controls
+
+    def enter(self, row: LengthResult, settled: LengthResult | None = None) -> None:
+        """`settled` is the outcome, where a gate has it before the last answer."""
+        name, over = self.group.name, self.complete or self._out_of_time or bool(settled)
         for sheet in self.sheets:
             entry = sheet.to_json() | {"unmeasured": self.left_out.get(sheet.part.name)}
             row.exams.setdefault(sheet.part.name, entry)
-        unmeasured = self._why_unmeasured() or (self._decide(row) if over else None)
+        unmeasured = None if settled else self.why_unmeasured() or (self.decide(row) if over else None)
         summary = self._summary() | {"unmeasured": unmeasured, "left_out": list(self.left_out)}
+        summary |= self._who_answered() | ({"stopped_early": True} if settled else {})
         row.exams[name] = {"control": None} | row.exams.get(name, {}) | summary
         row.scores[name] = row.exams[name]["score"] if over and not unmeasured else None
+        if settled and settled.failed:
+            row.fail(name, settled.reasons[name])
         if unmeasured:
             row.unmeasured[name] = unmeasured
         if unmeasured and not self.too_short:
             row.reasons["error"] = f"{name} was asked for and can't be measured: {unmeasured}"
 
-    def _rounds(self) -> int:
+    @cached_property
+    def rounds(self) -> int:
         """A gate asks more while the result is marginal, and finishes a round that it has begun."""
-        if not (self._index.settings.require and (sheets := self.wanted)):
+        if not (self.index.settings.require and (sheets := self.wanted)):
             return 1
         begun = max(max(sheet.asked, default=0) // sheet.part.count + 1 for sheet in sheets)
         whole = all(len(sheet.asked) >= min(sheet.part.most, sheet.part.count * begun) for sheet in sheets)
         return begun + (whole and self.marginal)
 
-    def _probe(self, kind: Kind[QuestionData], length: int, part: TaskSpec, number: int) -> Probe:
-        # Cases and data sets are drawn from all over their file. A task keeps its own order, which spans the
-        # depths. qa_1 has depths too, though a gate holds it against no control.
-        in_order = self.group.relative or self.group.name == "qa_1"
-        turn = None if number >= part.count else number / part.count if in_order else golden_step(number)
-        label = f"{part.name}, question {number + 1}"
-        return Probe(kind, part.target(length, number), (part.name, number), self.group.name, label, turn)
+    def numbers(self, sheet: TaskScores) -> range:
+        """Of the task's questions in the rounds so far."""
+        rounds = 1 if sheet.part.name in self.left_out else self.rounds
+        return range(min(sheet.part.most, sheet.part.count * rounds))
 
-    def pending(self) -> Iterator[Probe]:
-        if self._death_of_the_controls():
-            return
-        rounds = self._rounds()
-        for sheet in self.sheets:
-            part, wanted = sheet.part, sheet.part.name not in self.left_out
-            numbers = range(min(part.most, part.count * (rounds if wanted else 1)))
-            if short := part.control_length:
-                yield from (
-                    self._probe(QUESTION_CONTROL, short, part, n) for n in numbers if n not in sheet.controls
-                )
-            if wanted:
-                yield from (
-                    self._probe(QUESTION, self._length, part, n) for n in numbers if n not in sheet.asked
-                )
+    @cached_property
+    def unasked(self) -> list[Place]:
+        return [(s.part.name, n) for s in self.wanted for n in self.numbers(s) if n not in s.asked]
+
+    @property
+    def unasked_controls(self) -> list[Place]:
+        sheets = (sheet for sheet in self.sheets if sheet.part.control_length)
+        return [(s.part.name, n) for s in sheets for n in self.numbers(s) if n not in s.controls]

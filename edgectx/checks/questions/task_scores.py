@@ -1,37 +1,19 @@
 """One task's questions at one length, with their answers, their controls and the sums."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import NotRequired
 
 from edgectx.checks.questions.flags import MIN_TASK_CONTROL
 from edgectx.checks.questions.groups import score_groups
 from edgectx.checks.questions.interval import Estimate, mean_with_interval
+from edgectx.checks.questions.kinds import QuestionData
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
 from edgectx.core.plan import TaskSpec
-from edgectx.core.sample_data import Json, StepData
-
-
-class QuestionData(StepData):
-    id: str
-    # What grading needed, such as the expected answers.
-    key: Json
-    answer: str
-    # Whether the answer was still going when its room ran out.
-    cut: bool
-    # The score from 0 to 1, or else why there is none.
-    score: NotRequired[float]
-    unscored: NotRequired[str]
-    grading: Json
-
-
-QUESTION = Kind[QuestionData]("question", "asking questions", follow_up=True, purpose="a question")
-QUESTION_CONTROL = Kind[QuestionData](
-    "question_control", "asking the questions' controls", control=True, follow_up=True, purpose="its control"
-)
+from edgectx.core.sample_data import Json
+from edgectx.core.samples import Target
 
 
 def _why_unscored(outcome: Json) -> str | None:
@@ -46,31 +28,32 @@ def _graded(outcome: Json) -> Json:
         "score": outcome.get("score"),
         "unscored": _why_unscored(outcome),
         "detail": outcome.get("grading", {}),
-    }
+    } | {name: outcome[name] for name in ("answered_by",) if name in outcome}
+
+
+def outcomes(
+    index: SampleIndex,
+    kind: Kind[QuestionData],
+    part: TaskSpec,
+    length: int | None,
+    others: Mapping[Target, Json],
+) -> dict[int, Json]:
+    """By the question's number: the board's own outcome, or else the answer in `others`."""
+    found = {}
+    for number in range(part.most) if length else ():
+        target = part.target(length or 0, number)
+        own = index.follow_ups.outcome(kind, target)
+        if outcome := own.data if own else others.get(target):
+            found[number] = outcome
+    return found
 
 
 @dataclass
 class TaskScores:
     index: SampleIndex
     part: TaskSpec
-    length: int
-
-    def _outcomes(self, kind: Kind[QuestionData], length: int | None) -> dict[int, Json]:
-        if length is None:
-            return {}
-        found = (
-            (n, self.index.follow_ups.outcome(kind, self.part.target(length, n)))
-            for n in range(self.part.most)
-        )
-        return {number: outcome.data for number, outcome in found if outcome}
-
-    @cached_property
-    def asked(self) -> dict[int, Json]:
-        return self._outcomes(QUESTION, self.length)
-
-    @cached_property
-    def controls(self) -> dict[int, Json]:
-        return self._outcomes(QUESTION_CONTROL, self.part.control_length)
+    asked: dict[int, Json]
+    controls: dict[int, Json]
 
     @property
     def scores(self) -> list[float]:

@@ -22,6 +22,11 @@ def _group(task: Task, template: ChatTemplate) -> TaskGroup:
     return TaskGroup(task.name, (part,), relative=False, of_cases=True)
 
 
+def _has_images(task: Task, template: ChatTemplate) -> bool:
+    bare = (task.control(number) for number in range(task.count))
+    return any(template.apart(item.message)[0] for item in bare if isinstance(item, Item))
+
+
 def open_prober(inputs: RunInputs) -> QuestionProber:
     template, settings = inputs.template, inputs.settings
     tasks = open_case_tasks(
@@ -31,4 +36,5 @@ def open_prober(inputs: RunInputs) -> QuestionProber:
         seed=settings.seed,
         progress=inputs.progress,
     )
-    return QuestionProber([(_group(task, template), [task]) for task in tasks], template)
+    with_images = [task.name for task in tasks if _has_images(task, template)]
+    return QuestionProber([(_group(task, template), [task]) for task in tasks], inputs, with_images)

@@ -40,7 +40,7 @@ _FILES = (
 )
 # A shipped profile, a host, the starter cases, and a model that is known elsewhere go by their names.
 _FILES_OR_NAMES = (
-    *("board", "model", "mmproj", "tokenizer", "reference"),
+    *("board", "model", "mmproj", "tokenizer", "reference", "answer_on"),
     *("data", "cases", "embedding_model", "rerank_model"),
 )
 _MAX_JOBS = 10_000
@@ -100,7 +100,8 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
         return value
     path = user_path(value, folder)
     is_a_file = key in _FILES or path.suffix.lower() in (".toml", ".gguf", ".json")
-    return str(path) if is_a_file or (path.exists() and (key != "board" or value != path.name)) else value
+    names_a_board = key in ("board", "answer_on") and value == path.name
+    return str(path) if is_a_file or (path.exists() and not names_a_board) else value
 
 
 def _checked(table: Table, where: str, path: Path) -> Table:

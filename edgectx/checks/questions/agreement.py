@@ -1,0 +1,71 @@
+"""Whether the board's answer to a question is the one that another machine gave."""
+
+from collections.abc import Sequence
+
+from edgectx.checks.chat.flags import MAX_DRIFT
+from edgectx.checks.drift import drift
+from edgectx.core.chat import Place
+from edgectx.core.sample_data import Json
+from edgectx.model.tokenizer import Tokenizer
+
+# In nats: how far rounding may move the gap between two tokens. Each machine has about half of it.
+NEAR_TIE = 0.5
+
+
+def _behind(place: Place, token: int | str) -> float:
+    """How much less likely this token is than the one chosen."""
+    listed = dict(place[1])
+    return max(listed.values()) - listed.get(token, -float("inf"))
+
+
+def _by_probabilities(host: Json, board: Json) -> str | None:
+    for number, (ours, theirs) in enumerate(zip(host["places"], board["places"], strict=False), 1):
+        if ours[0] != theirs[0]:
+            if _behind(ours, theirs[0]) + _behind(theirs, ours[0]) > NEAR_TIE:
+                return f"the answers part at token {number}, and not at a near tie"
+            break
+    # A fault can leave these few answers as they are, and still change others.
+    apart = drift(host, board)  # type: ignore[arg-type]
+    if apart and MAX_DRIFT.default and apart.distance > apart.line(MAX_DRIFT.default):
+        return f"the probabilities of the answers' tokens are {apart.distance:.2f} nats apart"
+    return None
+
+
+def _squeezed(text: bytes) -> bytes:
+    """A server may trim an answer, or change its spacing."""
+    return b"".join(text.split())
+
+
+def _by_text(places: Sequence[Place], ended_at: int | None, text: str, tokenizer: Tokenizer) -> str | None:
+    def piece(token: int | str) -> bytes:
+        return b"" if tokenizer.is_control(int(token)) else _squeezed(tokenizer.piece(int(token)))
+
+    def goes_on_with(token: int | str) -> bool:
+        """A space says nothing, and a control token stands for the answer's end."""
+        return (
+            left.startswith(piece(token)) if piece(token) else not left and tokenizer.is_control(int(token))
+        )
+
+    left = _squeezed(text.encode(errors="replace"))
+    for number, place in enumerate(places):
+        own = b"" if number == ended_at else _squeezed(tokenizer.piece(int(place[0])))
+        if not left.startswith(own) or (number == ended_at and left):
+            rivals = (token for token, _ in place[1] if _behind(place, token) <= NEAR_TIE / 2)
+            if any(map(goes_on_with, rivals)):
+                return None
+            return f"the answers part at token {number + 1}, and not at a near tie"
+        left = left[len(own) :]
+    return None
+
+
+def disagreement(host: Json, board: Json, tokenizer: Tokenizer) -> str | None:
+    """None if the answers are the same, or part where two tokens were almost equally likely.
+
+    The host's answer has `places`. The board's has them too, or else only its `text`.
+    """
+    if "places" in board:
+        return _by_probabilities(host, board)
+    said = tokenizer.decode([token for token, _ in host["places"]][: host["ended_at"]])
+    if said.split() == board["text"].split():
+        return None
+    return _by_text(host["places"], host["ended_at"], board["text"], tokenizer)

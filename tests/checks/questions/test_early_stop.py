@@ -1,0 +1,95 @@
+"""A gate that stops early must end as it would have with every answer."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edgectx.checks.questions.kinds import QUESTION
+from edgectx.options import GateOptions, LimitOptions
+from edgectx.run.request import make_request
+from edgectx.run.session import execute
+from edgectx.util.errors import InputError
+from edgectx.util.progress import Progress
+from edgectx.workflows.rescore import rescore
+from tests.support.simulated import Simulated
+
+GATE = {"require": "1k", "board": "local", "max_ttft": "none"}
+TASK = GATE | {"checks": "niah_single_1", "samples": 8, "min_task_ratio": 0.6}
+
+
+def count(board):
+    return sum(sample.kind is QUESTION for sample in board.samples)
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    """Thirty in English, and then two in Chinese."""
+    english = [{"question": f"How much is in tank {n}?", "passages": ["It holds 120."]} for n in range(30)]
+    chinese = [{"question": f"{n}号水箱有多少水", "passages": ["有120升。"]} for n in range(2)]
+    lines = [
+        json.dumps(case | {"id": str(n), "keywords": ["120"]}) for n, case in enumerate(english + chinese)
+    ]
+    folder = tmp_path_factory.mktemp("cases")
+    for name, chosen in (("english", lines[:30]), ("both", lines)):
+        (folder / f"{name}.jsonl").write_text("\n".join(chosen))
+    return lambda name: GATE | {"checks": "none", "cases": str(folder / f"{name}.jsonl"), "judge": "rules"}
+
+
+def missing(numbers):
+    return Simulated(answers=lambda item, _: "7" if int(item.id) in numbers else "120")
+
+
+@settings(max_examples=10)
+@given(misses=st.sets(st.integers(0, 23), min_size=2, max_size=14))
+def test_a_task_s_outcome_is_that_of_asking_everything(tiny, tmp_path_factory, misses):
+    def board():
+        return Simulated(
+            answers=lambda item, at: "no idea" if at == 1024 and int(item.id) in misses else None
+        )
+
+    whole = (one := board()).measure(tiny, **TASK, export=tmp_path_factory.mktemp("whole") / "run.json")
+    early = (other := board()).measure(tiny, **TASK)
+    assert (early.exit_code, early.verdict.limited_by) == (whole.exit_code, whole.verdict.limited_by)
+    assert count(other) <= count(one)
+
+
+@pytest.mark.parametrize(("misses", "asked", "code"), [((), 24, 0), (range(7), 7, 1), (range(6), 30, 0)])
+def test_it_stops_at_the_answer_that_settles_it(tiny, cases, misses, asked, code):
+    result = (board := missing(misses)).measure(tiny, **cases("english"))
+    assert (result.exit_code, count(board), "cases" in result.verdict.unchecked) == (code, asked, False)
+    assert any("the gate stopped after" in note for note in result.notes) == (asked < 30)
+    assert not code or "even with full marks for the 23 questions left" in result.lengths[0].reasons["cases"]
+
+
+@pytest.mark.planted("a gate that stops before the only cases in a language, which fail")
+def test_a_language_that_is_still_open_keeps_the_gate_asking(tiny, cases):
+    result = (board := missing([30])).measure(tiny, **cases("both"))
+    assert (result.exit_code, count(board)) == (1, 31)
+    assert "in Chinese" in result.lengths[0].reasons["cases"]
+
+
+@pytest.mark.planted("a gate that stops before the question that breaks its memory limit")
+def test_under_a_memory_limit_a_passing_gate_asks_everything(tiny, cases):
+    (board := missing(())).leak_bytes = 2**22
+    assert board.measure(tiny, **cases("english"), max_memory="640MiB").verdict.limited_by == ["memory"]
+
+
+def test_an_export_and_a_baseline_get_whole_scores(tiny, cases, tmp_path):
+    (first := missing(())).measure(tiny, **cases("english"), export=tmp_path / "base.json")
+    (second := missing(range(10))).measure(tiny, **cases("english"), baseline=tmp_path / "base.json")
+    assert (count(first), count(second)) == (30, 30)
+
+
+@pytest.mark.planted("a gate that stopped early, held to a higher floor or taken as a baseline")
+def test_what_was_not_asked_supports_no_other_verdict(tiny, cases, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        # As `edgectx export` would write it afterwards.
+        patch.setattr("edgectx.options.GateOptions.export", property(lambda _: None, lambda *_: None))
+        (board := missing(())).measure(tiny, **cases("english"), export=tmp_path / "early.json")
+    assert count(board) == 24
+    assert rescore(str(tmp_path / "early.json"), LimitOptions(min_case_pass=0.95), None).exit_code == 3
+    options = GateOptions(model=tiny, **cases("english"), baseline=tmp_path / "early.json")
+    with pytest.raises(InputError, match="its scores are not whole"):
+        execute(make_request(options), Progress())
