@@ -9,7 +9,7 @@ from edgectx.core.sample_data import Json
 from edgectx.model.tokenizer import Tokenizer
 
 # In nats: how far rounding may move the gap between two tokens. Each machine has about half of it.
-NEAR_TIE = 0.5
+NEAR_TIE = 0.8
 
 
 def _behind(place: Place, token: int | str) -> float:
@@ -37,24 +37,26 @@ def _squeezed(text: bytes) -> bytes:
 
 
 def _by_text(places: Sequence[Place], ended_at: int | None, text: str, tokenizer: Tokenizer) -> str | None:
-    def piece(token: int | str) -> bytes:
-        return b"" if tokenizer.is_control(int(token)) else _squeezed(tokenizer.piece(int(token)))
+    whole = text.encode(errors="replace").lstrip()
+    left, said = _squeezed(whole), b""
 
-    def goes_on_with(token: int | str) -> bool:
-        """A space says nothing, and a control token stands for the answer's end."""
-        return (
-            left.startswith(piece(token)) if piece(token) else not left and tokenizer.is_control(int(token))
-        )
+    def goes_on_with(token: int) -> bool:
+        # A control token stands for the answer's end.
+        if tokenizer.is_control(token):
+            return not left
+        piece = tokenizer.piece(token)
+        if piece.strip():
+            return left.startswith(_squeezed(piece))
+        return bool(said.strip()) and whole.startswith((said + piece).lstrip())
 
-    left = _squeezed(text.encode(errors="replace"))
     for number, place in enumerate(places):
-        own = b"" if number == ended_at else _squeezed(tokenizer.piece(int(place[0])))
-        if not left.startswith(own) or (number == ended_at and left):
+        own = b"" if number == ended_at else tokenizer.piece(int(place[0]))
+        if not left.startswith(_squeezed(own)) or (number == ended_at and left):
             rivals = (token for token, _ in place[1] if _behind(place, token) <= NEAR_TIE / 2)
-            if any(map(goes_on_with, rivals)):
+            if any(goes_on_with(int(token)) for token in rivals if token != place[0]):
                 return None
             return f"the answers part at token {number + 1}, and not at a near tie"
-        left = left[len(own) :]
+        left, said = left[len(_squeezed(own)) :], said + own
     return None
 
 

@@ -3,7 +3,7 @@
 "Host" stands for the machine that the flag names, also where that is a faster board.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -57,7 +57,7 @@ def _why_not_shown(index: SampleIndex, length: int) -> str | None:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Answered:
     """A question that the host has answered, with the board's repeat if there is one."""
 
@@ -155,12 +155,22 @@ class Delegation:
         first_round = sum(each.number < each.part.count for each in answered)
         share = min(_MAX_REPEATS, ceil(first_round / _ONE_IN))
         wanted = (max(share, self._note["repeats"]) if self._length else 1) - len(done)
-        # The longest question is the one that could kill the engine, or set its peak.
-        long = _AS_LONG * max((each.host["size"] for each in answered), default=0)
-        if not any(each.board and each.host["size"] >= long for each in answered):
-            waiting.sort(key=lambda each: each.host["size"] < long)
-            wanted = max(1, wanted)
-        return waiting[: max(0, wanted)]
+        chosen: list[_Answered] = []
+        for needed in self._each_needs_a_repeat():
+            if not any(each.board or each in chosen for each in needed):
+                chosen.append(next(each for each in waiting if each in needed))
+        return chosen + [each for each in waiting if each not in chosen][: max(0, wanted - len(chosen))]
+
+    def _each_needs_a_repeat(self) -> list[list[_Answered]]:
+        """The longest questions could kill the engine or set its peak, and fidelity reads one language."""
+        long = _AS_LONG * max((each.host["size"] for each in self._answered), default=0)
+        sets: dict[str | None, list[_Answered]] = defaultdict(list)
+        for each in self._answered:
+            if each.host["size"] >= long:
+                sets[None].append(each)
+            if self._length and "groups" in each.host:
+                sets[each.host["groups"]["language"]].append(each)
+        return list(sets.values())
 
     @cached_property
     def adopted(self) -> dict[Target, Json]:

@@ -97,8 +97,14 @@ def _outcome(result: Result, required: int | None) -> tuple[Outcome, str | None]
     return "pass", None
 
 
+def _who_answered(result: Result) -> str | None:
+    machines = {row.get("answered_by") for row in result.lengths} - {None, "board"}
+    return f"its questions were answered on {machines.pop()}" if machines else None
+
+
 def conclude(entry: JobResult, result: Result) -> JobResult:
     status, reason = _outcome(result, entry.required)
+    reason = "; ".join(filter(None, (reason, _who_answered(result)))) or None
     figures = TrendPoint.of(result) if result.run_id else None
     return replace(
         entry, status=status, reason=reason, run_id=result.run_id, figures=figures, replayed=result.replayed

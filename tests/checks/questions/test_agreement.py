@@ -36,7 +36,14 @@ def test_only_rounding_may_part_two_answers(tokenizer, host, board, fault):
 
 @pytest.mark.parametrize(
     ("text", "agrees"),
-    [("ba  de\n", True), ("ba ko and so on", True), ("ba mu", False), ("ba", False), ("ba de ko", False)],
+    [
+        ("ba  de\n", True),
+        ("bako and so on", True),
+        ("ba 42", True),
+        ("bamu", False),
+        ("ba", False),
+        ("ba de ko", False),
+    ],
 )
 def test_a_server_s_text_is_held_against_the_host_s_near_ties(tokenizer, text, agrees):
     ba, de, ko, mu = (tokenizer.encode(each)[-1] for each in ("ba", "de", "ko", "mu"))

@@ -103,7 +103,8 @@ def test_another_board_answers_once_for_a_bench_and_is_let_go(tiny, ssh, start_s
         f'answer_on = "fast.toml"\n[models.m]\nmodel = "{tiny}"\n'
         '[boards.a]\nboard = "a.toml"\n[boards.b]\nboard = "b.toml"\n'
     )
-    edgectx("bench", tmp_path / "suite.toml", "--bench-id", "night")
+    said = edgectx("bench", tmp_path / "suite.toml", "--bench-id", "night").stdout
+    assert "a/m: its questions were answered on fast" in said
     results = [edgectx("show", f"night/{name}/m", "--json") for name in "ab"]
     assert [each.rows[1024]["answered_by"] for each in results] == ["fast", "fast"]
     # Each of the six prompts is read once: three at 1024, and their controls at 512.

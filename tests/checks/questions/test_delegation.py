@@ -120,6 +120,17 @@ def test_the_longest_question_is_always_repeated(tiny, tmp_path):
     assert board.measure(tiny, **flags, no_refine=True).verdict.limited_by == ["oom"]
 
 
+@pytest.mark.planted("with --answer-on, a board that is wrong in one language alone")
+def test_a_case_in_each_language_is_repeated(tiny, host, tmp_path):
+    questions = [*(f"How much is in tank {n}?" for n in range(15)), "水箱有多少水"]
+    cases = ({"question": each, "passages": ["120"], "keywords": ["120"]} for each in questions)
+    (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    host.append(lambda *_: "120")
+    board = Simulated(answers=lambda item, _: "7" if "水箱" in item.message else "120")
+    flags = GATE | {"checks": "none", "cases": str(tmp_path / "cases.jsonl"), "judge": "rules"}
+    assert "in Chinese" in board.measure(tiny, **flags).lengths[0].reasons["cases"]
+
+
 def test_what_the_host_cannot_answer_goes_to_the_board(tiny, host):
     host.append(lambda item, length: Unmeasured("it has no room") if length == 2048 else None)
     result = (board := Simulated()).measure(tiny, **RUN)
