@@ -24,7 +24,10 @@ from tabulate import tabulate
 
 import edgectx
 from edgectx.util.progress import Progress
+from scripts.speed.answer_on import answer_on
 from scripts.speed.common import THREADS, command, floor_s, model, prepared
+from scripts.speed.plan import plan
+from scripts.speed.server import server
 from scripts.speed.tune import tune
 from scripts.todays_way import todays_way
 
@@ -129,7 +132,8 @@ def today():
 
 
 def main():
-    parts, rows = {part.__name__: part for part in (run, limits, agree, tune, today)}, []
+    every = (run, limits, server, answer_on, plan, tune, agree, today)
+    parts, rows = {part.__name__: part for part in every}, []
     model()
     # As pip does when it installs edgectx.
     compileall.compile_dir(Path(edgectx.__file__).parent, quiet=1)

@@ -19,6 +19,7 @@ from .lines import Json
 from .llama import Llama
 from .memory import Meter, held_bytes, release_free_heap
 from .projector import Projector
+from .questions import Questions
 from .sensors import wait_until_cool
 from .soak import run_round
 from .stopping import FAST_BATCH, crossed_limit, is_steady, worth_reading
@@ -112,6 +113,7 @@ class Steps:
         allocation = self._llama.allocate(step["context"])
         allocation["effective"]["cpus"] = probe.allowed_cpus()
         self._cache = Cache(self._llama, os.getcwd(), self._report_progress)
+        self._questions = Questions(self._llama, self._cache)
         self._cache.append([0] * min(_WARM_UP_TOKENS, self._llama.ubatch))
         self._cache.append([0], [0])
         self._cache.clear()
@@ -221,9 +223,10 @@ class Steps:
         }
 
     def answer(self, step: Json) -> Json:
-        """From an empty cache: what an earlier prompt left would shift the batches, and so the answer."""
-        self._cache.clear()
-        return self.generate({**step, "anchor": 0, "least": 1})
+        prompt = self._resolve(step["prompt"])
+        self._begin()
+        answer = self._questions.answer(prompt, step["most"], step["listed"], step["reuse"])
+        return {**answer, **self._spent(), "memory": self._meter.read()}
 
     def turn(self, step: Json) -> Json:
         """The prompt is the first `shared` tokens of the last turn's, and then `prompt`."""

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from edgectx.checks.inputs import RunInputs
     from edgectx.core.settings import Settings
 
-# The keys of `Prober.describe` that may differ from a baseline's when the model does.
+# The keys of `Prober.describe` that may differ from a baseline's when the model or the system prompt does.
 MODEL_DEPENDENT = ("first_sha256", "control_length")
 
 
@@ -65,7 +65,7 @@ class Prober:
         return plan
 
     def describe(self) -> dict[str, Json]:
-        """By name, what decides its prompts and scores. A gate must agree with its baseline in this."""
+        """By name, what decides its prompts and scores. Figures that differ in it are not compared."""
         return {}
 
 
@@ -185,6 +185,10 @@ class Check:
 
     def regressions(self, index: SampleIndex, row: LengthResult) -> Iterable[Json]:
         """From the baseline, other than those of its `metrics`."""
+        return ()
+
+    def baseline_changes(self, index: SampleIndex, row: LengthResult) -> Iterable[str]:
+        """What has got worse since the baseline and is within the tolerance, a sentence each."""
         return ()
 
     def unchecked(self, index: SampleIndex, row: LengthResult) -> dict[str, str]:

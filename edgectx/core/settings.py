@@ -70,6 +70,8 @@ class Settings(Checked):
     checks: tuple[str, ...] = ()
     # A check that the user named must be measured; a default one may be left out, with its reason.
     checks_named: bool = False
+    # Those of `checks` that the user did not name, and that another flag relies on.
+    implied_checks: tuple[str, ...] = ()
     # Of the limits on quality and answer_tokens, those that the user gave. Only a default may yield.
     named: tuple[str, ...] = ()
     # The other names in --checks: tasks, suites and the perplexity curve.

@@ -98,6 +98,7 @@ def problems(bench: BenchResult) -> list[str]:
     for job in bench.jobs_worst_first:
         if job.reason:
             lines.append(f"{job.name}: {' '.join(job.reason.split())}")
+        lines += [f"{job.name}, since its baseline: {change}" for change in job.baseline_changes]
         if (point := job.figures) and (disturbance := point.disturbance_at(_shown_length(job, point))):
             lines.append(f"{job.name}: the timing was disturbed: {disturbance}.")
     return lines

@@ -65,6 +65,7 @@ def choice_blocks(comparison: Json) -> Iterator[Block]:
     yield Table(
         [_run_row(*each, axes) for each in runs], ("", "run", "model", "board", "result"), ("settings",)
     )
+    yield Bullets([f"In {letter}: {each}" for letter, run in runs for each in run["input_changes"]])
     if comparison["context"] is None:
         yield Text("These runs have no timed length in common, so their figures can't be compared.")
         return

@@ -31,7 +31,8 @@ def _set_up(result: Result) -> Json:
     model = {"name": result.model["name"], "sha256": first, "other_files_sha256": others}
     engine = result.runtime | {"server_version": result.effective.get("version")}
     parts = {"model": model, "board": board, "engine": engine, "prompts": result.prompts}
-    return dict(flat(parts | result.settings))
+    # `input_changes` has the list of cases in words.
+    return {name: value for name, value in flat(parts | result.settings) if not name.endswith(".each")}
 
 
 def _figures(row: LengthResult | None) -> Json:

@@ -75,6 +75,7 @@ def _series(series: Series) -> str:
             if (disturbance := point.disturbance_at(length))
         ),
     ]
+    lines += [f"In run {run}: {each}" for run, changes in series.input_changes.items() for each in changes]
     if (hidden := len(series.steps) - _MAX_STEPS) > 0:
         lines.append(f"--json has {counted(hidden, 'earlier step')}.")
     lines += [

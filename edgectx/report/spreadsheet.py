@@ -48,6 +48,7 @@ def _rows(result: Result) -> Iterator[Json]:
             "max_context": result.verdict.max_context,
             **{name: row.get(name) for name in _OF_A_LENGTH},
             **row.scores,
+            **{name: row.more[name] for name in ("answered_by",) if name in row.more},
             "reasons": "; ".join(f"{name}: {why}" for name, why in row.reasons.items()),
             "unmeasured": "; ".join(f"{name}: {why}" for name, why in row.unmeasured.items()),
             "disturbance": row.disturbance,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from edgectx.checks.check import Stage
 from edgectx.core.engine import Engine, Step
-from edgectx.core.kinds import ANSWER, PREFILL
+from edgectx.core.kinds import ANSWER, PREFILL, Work
 from edgectx.core.plan import Capability
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.requests import Control, Probe
@@ -100,7 +100,9 @@ class Runner:
         process, length = self._process, action.target.length
         purpose = action.probes[0].kind.work, action.probes[0].process
         is_open = process and process.purpose == purpose and process.allocated == length
-        if not (is_open or self._steps.load(Target(length, FOLLOW_UPS), purpose)):
+        if not (
+            is_open or purpose[0] is Work.ELSEWHERE or self._steps.load(Target(length, FOLLOW_UPS), purpose)
+        ):
             return
         for done, probe in enumerate(action.probes):
             self._reporter.follow_up(probe, done, len(action.probes))

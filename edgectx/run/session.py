@@ -17,9 +17,10 @@ from edgectx.core.sample_data import Json
 from edgectx.energy.meter import PowerMeter
 from edgectx.engines.registry import ENGINES, engine_for
 from edgectx.metrics.energy import MAX_ENERGY
-from edgectx.run.baseline import require_alike, require_same_kind_of_board
+from edgectx.run.baseline import held_against, require_alike, require_same_kind_of_board
 from edgectx.run.firmware import require_firmware
 from edgectx.run.ledger import Ledger
+from edgectx.run.origin import origin_of
 from edgectx.run.prepare import PreparedRun, prepare_run
 from edgectx.run.reporter import ProgressReporter
 from edgectx.run.request import RunRequest
@@ -59,6 +60,7 @@ def new_run(request: RunRequest, prepared: PreparedRun) -> Run:
         model=prepared.describe_model(),
         prompts=prepared.describe_prompts(),
         board={"name": request.board.name, "address": profile.address, "hooks_sha256": hooks_sha256},
+        **origin_of(request, prepared.model),
     )
 
 
@@ -83,14 +85,6 @@ def _questions_to_spare(run: Run) -> list[Span]:
     parts = {part.name: part for group in run.plan.exams for part in group.parts}.values()
     lengths = [target.length for target in run.plan.targets]
     return [(0, n) for part in parts for n in (part.control_length, *lengths) if n for _ in range(part.count)]
-
-
-def _require_whole_scores(baseline: Result) -> None:
-    if any(entry.get("stopped_early") for row in baseline.lengths for entry in row.exams.values()):
-        raise InputError(
-            f"the baseline {baseline.run_id} passed before its last question, so its scores are not whole.",
-            "Make the baseline with --export or --run-id. Such a gate asks every question.",
-        )
 
 
 class _Session:
@@ -239,8 +233,9 @@ def _execute_on(board: Board, request: RunRequest, prepared: PreparedRun, in_a_s
     run = new_run(request, prepared)
     must_measure = run.settings.require is not None and not in_a_series
     if request.baseline:
-        _require_whole_scores(request.baseline)
-        require_alike(request.baseline, run, prepared.workload, request.settings.allow_change)
+        require_alike(request.baseline, run, request.settings.allow_change)
+        run.plan = held_against(request.baseline, run, prepared.workload)
+        prepared = replace(prepared, plan=run.plan)
     with open_store() as store, store.claim(run.run_id):
         stored = store.find(run.run_id)
         # A run that never reached its board holds nothing, and its id is free for a corrected command.

@@ -141,12 +141,16 @@ def make_settings(options: Options, profile: Profile) -> Settings:
     named = profile.runtime.model_fields_set | given(options, Runtime.model_fields).keys()
     tables = _tables(options, {"limits": profile.limits.model_dump()})
     usual = [check.name for check in CHECKS if check.is_default(options, tables["limits"])]
+    checks = _split_checks(usual if options.checks is None else options.checks)
+    words = [*checks["checks"], *checks["tasks"]]
+    implied = sorted({name for check in CHECKS if words for name in check.relies_on(options)} - set(words))
     values: dict[str, Any] = {
         **({"answer_tokens": _OWN_PROMPT_ANSWER_TOKENS} if options.prompt else {}),
         **given(options, _PLAIN_FLAGS),
         **({"system": _system_in(options)} if options.system_file else {}),
         **tables,
-        **_split_checks(usual if options.checks is None else options.checks),
+        **_split_checks([*words, *implied]),
+        "implied_checks": implied,
         "refine": not options.no_refine and not options.prompt,
         "exported": isinstance(options, GateOptions) and options.export is not None,
         "checks_named": options.checks is not None,

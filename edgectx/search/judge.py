@@ -56,7 +56,7 @@ def _judge_checks(index: SampleIndex, row: LengthResult) -> None:
             if escaped and (length := _fails_where_last_measured(index, row.target, check)):
                 row.fail(name, f"it fails at {length}, and can't be measured at a shorter length")
         named = settings.checks_named or any(limit.name in settings.named for limit in check.limits)
-        asked = named or not check.selectable
+        asked = (named and name not in settings.implied_checks) or not check.selectable
         owed = check.needs_the_host and any(m.in_baseline(index, row) is not None for m in check.metrics)
         if (asked or owed) and name in row.unmeasured and name not in row.failed:
             why = "was asked for" if asked else "is in the baseline"

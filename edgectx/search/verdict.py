@@ -17,7 +17,12 @@ from edgectx.search.advice.choice import advise
 from edgectx.search.advice.outlook import Outlook
 from edgectx.search.judge import judge, largest_passing, with_timed_rows
 from edgectx.search.planner import next_action
-from edgectx.search.regressions import disturbed_baseline, find_regressions
+from edgectx.search.regressions import (
+    baseline_changes,
+    disturbed_baseline,
+    find_regressions,
+    scored_against_a_baseline,
+)
 from edgectx.util.units import LENGTH_STEP
 
 
@@ -85,11 +90,6 @@ def without_any_check(words: Collection[str], row: LengthResult) -> str | None:
     return f"no quality check could be measured ({'; '.join(f'{n}: {row.unmeasured[n]}' for n in names)})"
 
 
-def _scored_against_a_baseline(index: SampleIndex, row: LengthResult) -> bool:
-    then = index.plan.baseline.figures.get(row.context) if index.plan.baseline else None
-    return then is not None and any(row.scores.get(name) is not None for name in then.exams)
-
-
 def _could_not_measure(
     index: SampleIndex, rows: list[LengthResult], blocked: list[LengthResult], failing: list[LengthResult]
 ) -> str | None:
@@ -103,7 +103,7 @@ def _could_not_measure(
     if died := index.controls_died:
         return f"{died}."
     cause = without_any_check(_words(index), rows[-1]) if settings.require else None
-    if cause and not _scored_against_a_baseline(index, rows[-1]):
+    if cause and not scored_against_a_baseline(index, rows[-1]):
         return f"{cause}.\nTo gate without one, say --checks none."
     return None
 
@@ -162,6 +162,7 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         required=run.settings.require,
         baseline=run.plan.baseline.run_id if run.plan.baseline else None,
         regressions=regressions,
+        baseline_changes=baseline_changes(index, rows),
         warnings=_warnings(index),
     )
     if run.rescored_from and status is Status.COMPLETED:
@@ -184,11 +185,14 @@ def derive(run: Run, samples: Sequence[Sample]) -> Result:
         verdict=verdict,
         lengths=rows,
         cost=Cost(
-            prefill_tokens=sum(s.data.get("evaluated", 0) for s in samples), wall_s=round(run.wall_s, 3)
+            prefill_tokens=sum(s.data.get("evaluated", 0) for s in samples),
+            host_prefill_tokens=sum(s.data.get("host_evaluated", 0) for s in samples),
+            wall_s=round(run.wall_s, 3),
         ),
         notes=[
             *run.notes,
             *dict.fromkeys(engine_notes),
+            *(note for check in checks_on(index) for note in check.result_notes(index, rows)),
             *ENGINES[run.plan.engine].notes(run.settings, effective),
         ],
         started_at=run.started_at,

@@ -20,6 +20,8 @@ _OF_A_LENGTH = (
     *("prompt_tokens", "prompt_sha256", "load_s", "ttft_s", "ttft_samples_s", "decode_tps"),
     *("decode_samples_tps", "kv_bytes", "perplexity", "perplexity_ratio", "answer", "controls"),
 )
+# A later edgectx may work these out otherwise. Every export that has them also has a SHA-256.
+_BY_A_RULE = ("free_bytes",)
 _OF_A_QUESTION = ("id", "answer", "score")
 # Format 1 counted these requests alone in a length's peak memory.
 _FIRST_REQUESTS = TIMED_KINDS
@@ -57,7 +59,8 @@ def _first_peaks(row: LengthResult, samples: Sequence[Sample]) -> set[int]:
 
 
 def _of_a_length(said: Json, row: LengthResult, samples: Sequence[Sample]) -> Iterator[str]:
-    expected = {name: said[name] for name in (*_OF_A_LENGTH, *row.more) if said.get(name) is not None}
+    names = (name for name in (*_OF_A_LENGTH, *row.more) if name not in _BY_A_RULE)
+    expected = {name: said[name] for name in names if said.get(name) is not None}
     expected["scores"] = {name: score for name, score in said["scores"].items() if score is not None}
     if len(row.deaths) < len(said["deaths"]):
         expected["deaths"] = said["deaths"]

@@ -44,7 +44,18 @@ def floor_s(length):
 
 def command(*flags, verb="run"):
     """The whole command's seconds, and its result."""
-    words = [sys.executable, "-m", "edgectx", verb, "--model", model(), "--threads", THREADS, "--json", *flags]
+    words = [
+        sys.executable,
+        "-m",
+        "edgectx",
+        verb,
+        "--model",
+        model(),
+        "--threads",
+        THREADS,
+        "--json",
+        *flags,
+    ]
     began = time.perf_counter()
     done = subprocess.run(list(map(str, words)), capture_output=True, check=False)
     assert done.returncode in (0, 1), done.stderr.decode()

@@ -23,5 +23,9 @@ def server():
     assert top["context"] == 8192
     own_s = top["server"]["server_ttft_s"]
     yield "llama-server's own 8k prefill, s", own_s, None
-    yield "a decoded token there, over a token of that prefill", top["prompt_tokens"] / own_s / top["decode_tps"], None
+    yield (
+        "a decoded token there, over a token of that prefill",
+        top["prompt_tokens"] / own_s / top["decode_tps"],
+        None,
+    )
     yield f"a default gate ({top['status']} at 8k) over that prefill", seconds / own_s, 2.5

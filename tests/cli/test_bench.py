@@ -52,7 +52,7 @@ def test_each_board_gets_its_own_outcome_and_a_failure_outranks_an_error(write_s
     kinds = [[type(each) for each in result] for result in junit.values()]
     assert (list(junit)[1], kinds) == ("small/tiny", [[], [Failure], [Error], [Skipped]])
     assert "1 pass, 1 fail, 1 error, 1 excluded" in (tmp_path / "out.md").read_text()
-    assert "small/tiny: kv at 512: " in edgectx("show", "night").stdout
+    assert "small/tiny: KV size at 512: " in edgectx("show", "night").stdout
     edgectx("report", "night", "--out", tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").open(encoding="utf-8-sig")))
     assert [(row["job_status"], row["context"]) for row in rows[1:3]] == [("fail", "512"), ("error", "")]

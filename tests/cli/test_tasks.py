@@ -12,7 +12,7 @@ from tests.support.faults import faulty_python
 ANY_SCORE = ("--min-task-score", "0")
 
 
-def test_fault_11_the_same_prompt_is_evaluated_whole_each_time_and_gets_the_same_answer(tiny, tmp_path):
+def test_fault_11_the_same_prompt_is_in_the_cache_whole_each_time_and_gets_the_same_answer(tiny, tmp_path):
     row = {"input": "Who?", "context": "The ferry leaves at dawn. " * 40, "answers": ["nobody"], "length": 9}
     (tmp_path / "hotpotqa.jsonl").write_text(f"{json.dumps(row)}\n" * 3)
     run(tiny, "1k", "--checks", "longbench/hotpotqa", "--data", tmp_path, "--run-id", "thrice")
@@ -21,7 +21,8 @@ def test_fault_11_the_same_prompt_is_evaluated_whole_each_time_and_gets_the_same
     questions = [sample["data"] for sample in export["samples"] if sample["kind"] == "question"]
     assert len(questions) == 3
     assert len({(each["prompt_sha256"], each["answer"]) for each in questions}) == 1
-    assert all(each["evaluated"] == each["prompt_tokens"] > 200 for each in questions)
+    assert all(each["evaluated"] + each["reused"] == each["prompt_tokens"] for each in questions)
+    assert [each["reused"] for each in questions] == [0, 512, 512]
     assert "neither a control nor a floor" in export["result"]["verdict"]["unchecked"]["longbench/hotpotqa"]
 
 

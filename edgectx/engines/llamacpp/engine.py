@@ -228,4 +228,6 @@ class AgentEngine(Engine):
         return self._ask(step, "soak", arguments)
 
     def ask(self, step: Step, item: Item, prompt: Prompt) -> Json:
-        return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), "most": item.answer_tokens})
+        reuse = bool(self._model and self._model.can_share_a_pass) and not self._settings.cold
+        how = {"most": item.answer_tokens, "listed": item.listed, "reuse": reuse}
+        return self._ask(step, "answer", lambda: {"prompt": self._quote(prompt), **how})

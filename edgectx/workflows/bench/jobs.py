@@ -9,6 +9,7 @@ from edgectx.checks.loaded import words_of
 from edgectx.core.results import Result, Status
 from edgectx.core.settings import Settings
 from edgectx.options import GateOptions, Options
+from edgectx.report.words import in_words
 from edgectx.run.request import make_board_request, make_request
 from edgectx.search.points import TrendPoint
 from edgectx.search.verdict import without_any_check
@@ -73,7 +74,7 @@ def make_order(job: SuiteJob, bench_id: str) -> Order:
 def _why_it_fails(result: Result) -> str:
     verdict = result.verdict
     reasons = [
-        f"{name} at {row.context}: {row.reasons[name]}"
+        f"{in_words(name)} at {row.context}: {row.reasons[name]}"
         for row in result.lengths
         if row.context == verdict.fails_at
         for name in row.failed
@@ -106,6 +107,7 @@ def conclude(entry: JobResult, result: Result) -> JobResult:
     status, reason = _outcome(result, entry.required)
     reason = "; ".join(filter(None, (reason, _who_answered(result)))) or None
     figures = TrendPoint.of(result) if result.run_id else None
+    entry = replace(entry, baseline_changes=result.verdict.baseline_changes)
     return replace(
         entry, status=status, reason=reason, run_id=result.run_id, figures=figures, replayed=result.replayed
     )
