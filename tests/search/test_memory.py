@@ -1,7 +1,7 @@
 import pytest
 
-from edgectx.metrics.paging import paging
 from edgectx.metrics.free import mapped_weights_bytes
+from edgectx.metrics.paging import paging
 from tests.support import simulated
 from tests.support.simulated import MIB, Simulated, gate, peak_bytes
 
