@@ -90,6 +90,13 @@ class Options(BoardOptions, LimitOptions):
     ubatch: int | None = flag(_ENGINE, "N", "Default: 512.")
     gpu_layers: int | None = flag(_ENGINE, "N", "Layers on the GPU; -1 is all. Default: 0.")
     rope_freq_base: float | None = flag(_ENGINE, "BASE", "Default: the model's.")
+    rope_scaling: str | None = flag(
+        _ENGINE, "none|linear|yarn", "How to stretch the context. Default: the model's, or linear."
+    )
+    rope_scale: float | None = flag(_ENGINE, "FACTOR", "Stretch the context, and the claim, by this factor.")
+    yarn_orig_ctx: str | int | None = flag(
+        _ENGINE, "LENGTH", "The context that YaRN stretches. Default: the model's."
+    )
     mmap: str | bool | None = flag(
         _ENGINE, "on|off", "Map the weights from their file. Default: as llama.cpp chooses."
     )
@@ -132,8 +139,11 @@ class GateOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class TuneOptions(GateOptions):
-    """A gate, and what may be varied to pass it. Each list has the preferred value first."""
+    """A gate's limits, and what may be varied within them. Each list has the preferred value first."""
 
+    require: str | int | None = flag(  # type: ignore[assignment]
+        _GATE, "LENGTH", "The context that must work. Default: find the most that does."
+    )
     other_model: Sequence[FilePath] = flag(
         _TUNE, "MODEL", "Another quantization to try. May be repeated.", ()
     )

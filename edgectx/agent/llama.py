@@ -15,7 +15,7 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from . import enginelog, logtap
+from . import enginelog, logtap, ropelog
 from .errors import CacheFullError, EngineError, assign
 from .lines import Json
 from .projector import Projector
@@ -31,6 +31,7 @@ _GGML_TYPES = {
     "iq4_nl": 20,
     "bf16": 30,
 }
+_ROPE_SCALING_TYPES = {None: -1, "none": 0, "linear": 1, "yarn": 2}
 _ALL_LAYERS = 2**20
 _PARTIAL_STATE = 1
 
@@ -91,6 +92,11 @@ class Llama:
             type_k=_GGML_TYPES[settings["cache_type_k"]],
             type_v=_GGML_TYPES[settings["cache_type_v"]],
             rope_freq_base=settings["rope_freq_base"] or 0.0,
+            # YaRN's other factors keep llama.cpp's defaults, which are the model's own. The `Llama` class
+            # would put 1, 32 and 1 in their place.
+            rope_scaling_type=_ROPE_SCALING_TYPES[settings.get("rope_scaling")],
+            rope_freq_scale=1 / scale if (scale := settings.get("rope_scale")) else 0.0,
+            yarn_orig_ctx=settings.get("yarn_orig_ctx") or 0,
             swa_full=settings["swa_full"],
             # Left on, a GPU build would use the GPU for large batches even with no layers there.
             offload_kqv=bool(settings["gpu_layers"]),
@@ -108,6 +114,7 @@ class Llama:
         log = self.model_log + logtap.take()
         effective = {
             **enginelog.settings(log),
+            **ropelog.settings(log),
             **(self.projector.effective if self.projector else {}),
             "context": llama_cpp.llama_n_ctx(self.context),
             "slots": llama_cpp.llama_n_seq_max(self.context),
@@ -116,11 +123,14 @@ class Llama:
             "threads": llama_cpp.llama_n_threads(self.context),
             "threads_batch": llama_cpp.llama_n_threads_batch(self.context),
         }
+        if contradiction := ropelog.contradiction(settings, effective):
+            raise EngineError(contradiction)
+        doubt = ropelog.doubt(settings, effective)
         return {
             "effective": effective,
             "kv_bytes": enginelog.kv_bytes(log),
             "buffers": enginelog.buffers(log),
-            "warnings": enginelog.quality_warnings(log),
+            "warnings": enginelog.quality_warnings(log) + ([doubt] if doubt else []),
         }
 
     def decode(self, tokens: Sequence[int], outputs: Sequence[int] = ()) -> None:

@@ -30,6 +30,11 @@ def _parse_cpus(value: Any) -> Any:
     return sorted(cpus)
 
 
+def _parse_tokens(value: Any) -> Any:
+    """A plain number is kept as it is, where a length would be rounded up."""
+    return units.parse_length(value) if isinstance(value, str) and not value.strip().isdigit() else value
+
+
 def items(value: Any) -> list[Any]:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else list(value)
 
@@ -47,6 +52,12 @@ class Runtime(Checked):
     ubatch: BatchSize = 512
     gpu_layers: int = Field(default=0, ge=-1, le=2**20)
     rope_freq_base: float | None = Field(default=None, gt=0)
+    # None leaves each of these three to the model's header.
+    rope_scaling: Annotated[Literal["none", "linear", "yarn"] | None, Lowered] = None
+    rope_scale: float | None = Field(default=None, ge=1, le=1024)
+    yarn_orig_ctx: Annotated[
+        Annotated[int, Field(ge=1, le=units.MAX_LENGTH)] | None, BeforeValidator(_parse_tokens)
+    ] = None
     mmap: bool = True
     swa_full: bool = False
     # None leaves an image's size to the projector, and puts the projector where the layers are.

@@ -23,6 +23,7 @@ from edgectx.model.end_of_turn import unheeded_end_of_turn
 from edgectx.model.facts import Model
 from edgectx.model.memory import memory_forecast
 from edgectx.model.pieces import load_tokenizer
+from edgectx.model.rope import claimed_length, refuse_idle_scaling, stretch_warning
 from edgectx.model.sandbox import end_sandbox
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer, Tokenizer
@@ -197,7 +198,8 @@ def prepare_run(
     engine = engine_for(profile)
     corpus = None if request.prompts else load_corpus(request.corpus, settings.language)
     model = engine.load_model(profile, request.model, request.quant, progress)
-    of_text, claimed = _tokenizer(request, model, board, progress), model.claimed_context
+    refuse_idle_scaling(model, settings.runtime)
+    of_text, claimed = _tokenizer(request, model, board, progress), claimed_length(model, settings.runtime)
     sight = Sight(request, model, board, progress)
     tokenizer = sight.tokenizer(of_text)
     tags = tuple(map(tokenizer.tag, request.frames))
@@ -222,6 +224,7 @@ def prepare_run(
         targets = tuple(sorted({*built.targets, *map(Target, lengths)}))
         floor = max(_floor(frames), built.shortest_possible)
     can_share = corpus is not None and model.can_share_a_pass and Capability.ROLLBACK in capabilities
+    stretch = stretch_warning(model, settings.runtime, targets[-1].length)
     plan = Plan(
         targets=targets,
         claimed_context=claimed,
@@ -233,7 +236,7 @@ def prepare_run(
         impossible={},
         frames=frames,
         baseline=summarize(request.baseline) if request.baseline else None,
-        warnings=tokenizer.warnings if own_tokenizer else (),
+        warnings=(*(tokenizer.warnings if own_tokenizer else ()), *filter(None, [stretch])),
         unheeded_end_of_turn=unheeded_end_of_turn(jinja, template.frame, of_text),
     )
     inputs = RunInputs(

@@ -13,8 +13,9 @@ from edgectx.core.setting import TableName, settings_of
 from edgectx.core.settings import Runtime, Settings, items
 from edgectx.core.tables import table_model
 from edgectx.engines.registry import engine_for
+from edgectx.engines.server.launch import require_values, settings_placeholders
 from edgectx.model.kv import lacks_flash_attention
-from edgectx.options import GateOptions, LimitOptions, Options
+from edgectx.options import GateOptions, LimitOptions, Options, TuneOptions
 from edgectx.prompting.unsupported import is_conversation
 from edgectx.util.errors import InputError
 from edgectx.util.flag import dashed, flags_of, refuse_idle
@@ -119,11 +120,15 @@ def _system_in(options: Options) -> str:
 def _for_a_gate(settings: Settings, options: GateOptions, profile: Profile) -> Settings:
     if options.max_ttft is None and "ttft" not in profile.limits.model_fields_set:
         raise InputError(
-            "a gate needs a TTFT limit: without one it would pass a board of any speed.",
+            "tune needs a TTFT limit: without one it would choose settings of any speed."
+            if isinstance(options, TuneOptions)
+            else "a gate needs a TTFT limit: without one it would pass a board of any speed.",
             "Give --max-ttft 30s or limits.ttft in the profile; or say --max-ttft none.",
         )
     if options.prompt and options.baseline is not None:
         raise InputError("a baseline holds built prompts, not --prompt files.", "Give your text as --corpus.")
+    if settings.require is None and isinstance(options, TuneOptions):
+        return settings
     assert settings.require
     if options.lengths is not None and settings.lengths[-1] > settings.require:
         raise InputError(
@@ -138,7 +143,9 @@ def make_settings(options: Options, profile: Profile) -> Settings:
     runtime = profile.runtime.model_dump()
     if options.threads is not None:
         runtime["threads_batch"] = None
-    named = profile.runtime.model_fields_set | given(options, Runtime.model_fields).keys()
+    # A placeholder hands the engine even a default, which must then hold like any setting that was given.
+    placed = settings_placeholders(profile)
+    named = profile.runtime.model_fields_set | given(options, Runtime.model_fields).keys() | placed
     tables = _tables(options, {"limits": profile.limits.model_dump()})
     usual = [check.name for check in CHECKS if check.is_default(options, tables["limits"])]
     values: dict[str, Any] = {
@@ -160,6 +167,9 @@ def make_settings(options: Options, profile: Profile) -> Settings:
             f"a {settings.runtime.cache_type_v} V cache needs flash attention.",
             "Use --flash-attn on, or --cache-type-v f16.",
         )
+    # `tune` chooses the threads itself.
+    chosen = {"threads", "threads_batch"} if isinstance(options, TuneOptions) else set()
+    require_values(placed - chosen, settings.named_runtime)
     settings = _for_a_gate(settings, options, profile) if isinstance(options, GateOptions) else settings
     _check_the_checks_flags(options, settings)
     return settings

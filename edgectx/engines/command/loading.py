@@ -75,8 +75,9 @@ def load(talk: ProgramConversation, model: Model, named: Json) -> Json:
     talk.calibration = _calibration(talk, call)
     loaded = read_log(talk.caller.supervisor.log(None) if reader.is_llama_cpp else "", fresh=True)
     loaded["effective"] |= {"program": reader.name, "model": model.name, "template": reader.template}
-    unchecked = _unchecked(talk, call, model)
-    if ignored := launch.check_settings(named, loaded["effective"], reader.is_llama_cpp, started=True):
+    effective, placed = loaded["effective"], placeholders(talk.caller.program)
+    unchecked = _unchecked(talk, call, model) | launch.unconfirmed_scaling(named, effective)
+    if ignored := launch.check_settings(named, effective, reader.is_llama_cpp, started=True, placed=placed):
         unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this program nor read back"
     model_bytes = sum(file.size for file in model.files)
     loaded |= figures.where_memory_shows(call, model_bytes, loaded)

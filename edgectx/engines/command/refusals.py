@@ -6,6 +6,7 @@ from edgectx.board.profile import Profile, Program
 from edgectx.core.settings import Runtime, items
 from edgectx.engines.command.caller import placeholders
 from edgectx.engines.command.readers import Reader, reader_for
+from edgectx.engines.server.launch import SETTINGS
 from edgectx.metrics.energy import MAX_ENERGY
 from edgectx.metrics.turn_ttft import MAX_TURN_TTFT
 from edgectx.util.errors import InputError
@@ -62,12 +63,12 @@ def refuse_what_a_program_cannot_do(options: Any, profile: Profile) -> None:
     reader = checked_reader(profile.command)
     _refuse_workloads(options, profile)
     named = {name for name in Runtime.model_fields if getattr(options, name, None) is not None}
-    if (
-        settings := sorted((named | profile.runtime.model_fields_set) - {"cpus"})
-    ) and not reader.is_llama_cpp:
+    unplaced = sorted((named | profile.runtime.model_fields_set) - {"cpus"} - placeholders(profile.command))
+    if unplaced and not reader.is_llama_cpp:
+        placeholder = f", with {{{unplaced[0]}}} as its value" if unplaced[0] in SETTINGS else ""
         raise InputError(
-            f"the setting {settings[0]} can't be passed to this program.",
-            "Leave it out, and write the program's own flag in command.run.",
+            f"the setting {unplaced[0]} can't be passed to this program.",
+            f"Write the program's own flag in command.run{placeholder}; or leave the setting out.",
         )
     if reader.template == "program" and (options.system or options.system_file):
         raise InputError(

@@ -34,7 +34,10 @@ def open_caller(board: ShellBoard) -> Caller:
     """It takes the board's lock."""
     assert board.profile.command
     checked_reader(board.profile.command)
-    caller = Caller(board, board.profile.runtime.model_dump(exclude_unset=True, exclude_none=True))
+    # A run may give these by flags, which `doctor` lacks.
+    stand_ins = {"threads": 1, "threads_batch": 1, "rope_scaling": "none", "rope_scale": 1}
+    named = {name: value for name, value in stand_ins.items() if name in placeholders(board.profile.command)}
+    caller = Caller(board, named | board.profile.runtime.model_dump(exclude_unset=True, exclude_none=True))
     board.attach(uuid.uuid4().hex[:16], "doctor")
     caller.supervisor.step("renew")
     return caller

@@ -1,14 +1,18 @@
-"""The command that starts a server, from the profile's `start` and the run's settings."""
+"""The command that starts a server or a program, from the profile's line and the run's settings."""
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
+from edgectx.agent import ropelog
 from edgectx.board.links.link import quote
+from edgectx.board.profile import Profile
 from edgectx.core.sample_data import Json
-from edgectx.util.errors import BoardError
+from edgectx.core.settings import Runtime
+from edgectx.util.errors import BoardError, InputError
+from edgectx.util.flag import dashed
 from edgectx.util.units import LENGTH_STEP
 
 # llama-server reads these, and its own flags win over them. Other servers pass them by. Nothing that bears
@@ -27,6 +31,9 @@ _VARIABLES = {
     "ubatch": "LLAMA_ARG_UBATCH",
     "gpu_layers": "LLAMA_ARG_N_GPU_LAYERS",
     "rope_freq_base": "LLAMA_ARG_ROPE_FREQ_BASE",
+    "rope_scaling": "LLAMA_ARG_ROPE_SCALING_TYPE",
+    "rope_scale": "LLAMA_ARG_ROPE_SCALE",
+    "yarn_orig_ctx": "LLAMA_ARG_YARN_ORIG_CTX",
     "swa_full": "LLAMA_ARG_SWA_FULL",
     "image_min_tokens": "LLAMA_ARG_IMAGE_MIN_TOKENS",
     "image_max_tokens": "LLAMA_ARG_IMAGE_MAX_TOKENS",
@@ -38,11 +45,50 @@ _ALL_LAYERS = 999
 _SMALLEST_BATCH = 64
 _WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")
 _WRAPPER_S_WORD = re.compile(r"-.*|\d[\d,:-]*|(0x)?[\da-fA-F]+")
-_PLACEHOLDER = re.compile(r"(?<!\$)\{(model|mmproj|binary|context|slots|total_context)\}")
+# The engine settings that a line may hold as placeholders.
+SETTINGS = (
+    *("threads", "threads_batch", "cache_type_k", "cache_type_v", "flash_attn", "batch", "ubatch"),
+    *("gpu_layers", "rope_freq_base", *ropelog.SETTINGS, "image_min_tokens", "image_max_tokens"),
+)
+_PLACEHOLDER = re.compile(
+    rf"(?<!\$)\{{(model|mmproj|binary|context|slots|total_context|{'|'.join(SETTINGS)})\}}"
+)
 
 
 def placeholders(*commands: str | None) -> set[str]:
     return {name for command in commands for name in _PLACEHOLDER.findall(command or "")}
+
+
+def profile_placeholders(profile: Profile) -> set[str]:
+    """Those in the lines that start the profile's server or program."""
+    server, command = profile.server, profile.command
+    return placeholders(*((server.start, server.prepare) if server else ()), command.run if command else None)
+
+
+def settings_placeholders(profile: Profile) -> set[str]:
+    return profile_placeholders(profile) & set(SETTINGS)
+
+
+def _word(name: str, value: Any) -> object:
+    """A setting as llama.cpp's command line spells it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return _ALL_LAYERS if (name, value) == ("gpu_layers", -1) else value
+
+
+def setting_values(named: Json) -> dict[str, object]:
+    """For the placeholders. To llama.cpp, 0 is the model's own value."""
+    defaults = Runtime().model_dump(exclude_none=True) | {"rope_freq_base": 0, "yarn_orig_ctx": 0}
+    values = defaults | {"threads_batch": named.get("threads")} | named
+    return {name: _word(name, values[name]) for name in SETTINGS if values.get(name) is not None}
+
+
+def require_values(wanted: Collection[str], named: Json) -> None:
+    if lacking := sorted((set(wanted) & set(SETTINGS)) - setting_values(named).keys()):
+        raise InputError(
+            f"the profile's command line has {{{lacking[0]}}}, and that setting has no value.",
+            f"Give {dashed(lacking[0])}, or set {lacking[0]} in the profile's [runtime].",
+        )
 
 
 def filled(command: str, values: Mapping[str, object]) -> str:
@@ -78,24 +124,35 @@ def _holds(name: str, asked: Any, effective: Json) -> bool:
     return bool(asked == now)
 
 
-def check_settings(named: Json, effective: Json, reads_back: bool, started: bool) -> list[str]:
-    """The names of those that can't be known to hold. One that is known not to hold is an error."""
+def check_settings(
+    named: Json, effective: Json, reads_back: bool, started: bool, placed: Collection[str] = ()
+) -> list[str]:
+    """The names of those that can't be known to hold. One that is known not to hold is an error.
+
+    `placed` are the placeholders in the command line, which reach any engine.
+    """
+    remedy = "Make its own command line and build agree with that, or leave the setting out."
+    if contradiction := ropelog.contradiction(named, effective):
+        raise BoardError(f"{contradiction}.", remedy)
     for name, asked in named.items():
-        if (now := effective.get(name)) is not None and not _holds(name, asked, effective):
-            raise BoardError(
-                f"{name} = {asked} was asked for, and the server runs with {now}.",
-                "Make the server's own command line and build agree with it, or leave the setting out.",
-            )
-    passed = {"cpus", *(_VARIABLES if reads_back else ())} if started else set()
+        now = None if name in ropelog.SETTINGS else effective.get(name)
+        if now is not None and not _holds(name, asked, effective):
+            raise BoardError(f"{name} = {asked} was asked for, and the server runs with {now}.", remedy)
+    passed = {"cpus", *placed, *(_VARIABLES if reads_back else ())} if started else set()
     return [name for name in named if name not in passed and effective.get(name) is None]
 
 
+def unconfirmed_scaling(named: Json, effective: Json) -> dict[str, str]:
+    """For the verdict. A stretch raises the claimed length, so it is not enough to have passed it on."""
+    if named.get("rope_scale", 1) != 1 and effective.get("rope_scale") is None:
+        return {"RoPE scaling": "no log of the engine shows that it was applied"}
+    return {"RoPE scaling": doubt} if (doubt := ropelog.doubt(named, effective)) else {}
+
+
 def start_command(start: str, named: Json, values: Mapping[str, object]) -> str:
-    named = named | ({"gpu_layers": _ALL_LAYERS} if named.get("gpu_layers") == -1 else {})
-    asked: Json = {_VARIABLES[name]: value for name, value in named.items() if name in _VARIABLES}
-    variables = _ALWAYS | {
-        name: {True: "on", False: "off"}[v] if type(v) is bool else v for name, v in asked.items()
-    }
+    require_values(placeholders(start), named)
+    variables: dict[str, object] = {**_ALWAYS}
+    variables |= {_VARIABLES[name]: _word(name, value) for name, value in named.items() if name in _VARIABLES}
     if "mmproj" in values and "mmproj" not in placeholders(start):
         variables["LLAMA_ARG_MMPROJ"] = values["mmproj"]
     exports = " ".join(f"{name}={quote(value)}" for name, value in variables.items())
@@ -103,4 +160,4 @@ def start_command(start: str, named: Json, values: Mapping[str, object]) -> str:
     pinned = (
         f"taskset -p {sum(1 << cpu for cpu in cpus):x} $$ || exit; " if (cpus := named.get("cpus")) else ""
     )
-    return f"export {exports}; {pinned}{filled(start, values)}"
+    return f"export {exports}; {pinned}{filled(start, {**setting_values(named), **values})}"
