@@ -60,7 +60,8 @@ def stretch_warning(model: Model, runtime: Runtime, longest: int) -> str | None:
     if own is None or claimed is None or claimed <= own:
         return None
     method, scale = _scaling(model, runtime)
-    raised = f"RoPE scaling ({method}, {scale:g} times) raises the claim from {own} to {claimed} tokens"
-    if longest <= own:
-        return f"{raised}, but no length above {own} was tried; give one in --lengths or --require"
-    return f"{raised}; the controls are scaled too, so only a run without it shows what short prompts lose"
+    untried = f", but no length above {own} was tried" if longest <= own else ""
+    return (
+        f"RoPE scaling ({method}, {scale:g} times) raises the claim from {own} to {claimed} tokens{untried}; "
+        "the controls are scaled too, so compare with an unscaled run to see what short prompts lose"
+    )

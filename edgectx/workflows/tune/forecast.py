@@ -1,119 +1,115 @@
-"""How a candidate is likely to stand against the limits at the required length.
+"""How a candidate stands, or is likely to stand, against the limits at one length.
 
 A forecast passes nothing.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from typing import Literal
 
 from edgectx.core.results import LengthResult
-from edgectx.core.samples import Unmeasured
-from edgectx.core.settings import Runtime
+from edgectx.metrics.metric import Metric
 from edgectx.metrics.registry import METRICS
-from edgectx.model.facts import Model
-from edgectx.model.kv import kv_forecast
-from edgectx.model.memory import memory_forecast
-from edgectx.run.eta import EtaEstimator
+from edgectx.metrics.turn_ttft import TURN_TTFT
 from edgectx.search.deaths import OWN_FAULTS
-from edgectx.util.units import format_size, format_time
 
-# How far over its limit a forecast may be, and the candidate still deserve a gate.
-_DOUBT = {"kv": 1.0, "ttft": 1.3, "decode": 1.15, "memory": 1.05, "free": 1.1}
+# Every figure that can have a limit, by its name.
+LIMITED: dict[str, Metric] = {metric.name: metric for metric in (*METRICS, TURN_TTFT)}
+SPEED = frozenset({"ttft", "decode"})
+# The failures that flash attention, the batch size or the threads may cure.
+CURABLE = SPEED | {"memory", "free", "oom", "alloc", "swap"}
+_JUST_OVER = 1.001
+
+Basis = Literal["measured", "about", "above", "under"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    basis: Basis = "measured"
+
+
+def _ratio(metric: Metric, value: float, limit: float) -> float:
+    return value / limit if metric.more_is_worse else limit / max(value, 1e-9)
 
 
 @dataclass(frozen=True)
 class Forecast:
-    # By limit: the figure over what is allowed, and that in words.
+    # By limit or cause of failure: the figure over what is allowed, and that in words.
     ratios_to_limit: dict[str, float] = field(default_factory=dict)
     words: dict[str, str] = field(default_factory=dict)
+    # The same ratios if the forecast errs as far against the candidate as it can.
+    best_ratios: dict[str, float] = field(default_factory=dict)
+    # With a limit or without.
+    figures: dict[str, Figure] = field(default_factory=dict)
 
-    def note(self, name: str, ratio_to_limit: float, words: str) -> None:
+    def note(self, name: str, ratio_to_limit: float, words: str, at_best: float | None = None) -> None:
         self.ratios_to_limit[name], self.words[name] = ratio_to_limit, words
+        self.best_ratios[name] = ratio_to_limit if at_best is None else at_best
+
+    def enter(
+        self, name: str, figure: Figure, limits: Mapping[str, float], at_best: float | None = None
+    ) -> None:
+        """`at_best` is the most favourable value that the figure may turn out to have."""
+        metric, self.figures[name] = LIMITED[name], figure
+        if limit := limits.get(name):
+            basis = "" if figure.basis == "measured" else f" {figure.basis}"
+            words = f"{metric.label}{basis} {metric.unit.words(figure.value)}"
+            best = figure.value if at_best is None else at_best
+            self.note(name, _ratio(metric, figure.value, limit), words, _ratio(metric, best, limit))
+
+    def enter_row(self, row: LengthResult, limits: Mapping[str, float]) -> None:
+        """The figures that a run measured, in place of their forecasts."""
+        is_partial = row.memory is not None and not row.memory["whole_prompt"]
+        for name, metric in LIMITED.items():
+            if (value := row.get(metric.field)) is not None:
+                bound: dict[str, Basis] = {"memory": "above", "free": "under"} if is_partial else {}
+                self.enter(name, Figure(value, bound.get(name, "measured")), limits)
+
+    def enter_failures(self, row: LengthResult, but: frozenset[str] = frozenset()) -> None:
+        """What a run failed by is no longer a forecast, even where it did not get the figure."""
+        for name in (name for name in row.failed if name not in but):
+            ratio = max(_JUST_OVER, self.ratios_to_limit.get(name, 0)) if name in LIMITED else math.inf
+            self.note(name, ratio, f"{name} at {row.context}: {row.reasons[name]}")
+
+    def enter_crashes(self, row: LengthResult) -> None:
+        """The second try may have worked, but the gate that these settings go on to allows no crash."""
+        for death in (death for death in row.deaths if death["cause"] in OWN_FAULTS):
+            self.note("crash", math.inf, f"crash at {row.context}: {death['detail']}")
 
     @property
     def ratio_to_limit(self) -> float:
         return max(self.ratios_to_limit.values(), default=0.0)
 
     @property
+    def speed_ratio(self) -> float:
+        return max(self.ratios_to_limit.get(name, 0.0) for name in SPEED)
+
+    @property
+    def best_speed_ratio(self) -> float:
+        return max(self.best_ratios.get(name, 0.0) for name in SPEED)
+
+    @property
+    def over(self) -> list[str]:
+        return [name for name, ratio in self.ratios_to_limit.items() if ratio > 1]
+
+    @property
+    def surely_over(self) -> set[str]:
+        return {name for name, ratio in (self.ratios_to_limit | self.best_ratios).items() if ratio > 1}
+
+    @property
     def hopeless(self) -> bool:
-        return any(
-            ratio_to_limit > _DOUBT.get(name, 1) for name, ratio_to_limit in self.ratios_to_limit.items()
-        )
+        return bool(self.surely_over)
 
     @property
     def reason(self) -> str:
-        over = [
-            self.words[name] for name, ratio_to_limit in self.ratios_to_limit.items() if ratio_to_limit > 1
-        ]
-        return "; ".join(over or self.words.values())
+        return "; ".join(self.words[name] for name in self.over or self.words)
 
-
-def from_the_header(model: Model, runtime: Runtime, length: int, limits: Mapping[str, float]) -> Forecast:
-    """Only what is sure: the cache's size, and that the weights and the cache must both be in memory."""
-    forecast = Forecast()
-    if isinstance(kv := kv_forecast(model.metadata, length, runtime), Unmeasured):
-        return forecast
-    if "kv" in limits:
-        forecast.note("kv", kv.total_bytes / limits["kv"], f"KV {format_size(kv.total_bytes)}")
-    # A mapped embedding table is read only in part, and may be half of a small model.
-    least = kv.total_bytes + sum(file.size for file in model.files) // 2
-    if "memory" in limits:
-        forecast.note("memory", least / limits["memory"], f"memory above {format_size(least)}")
-    return forecast
-
-
-def _growth_bytes(model: Model, runtime: Runtime, probe: LengthResult, length: int) -> int:
-    short, long = (memory_forecast(model.metadata, 0, each, runtime) for each in (probe.context, length))
-    if isinstance(short, Unmeasured) or isinstance(long, Unmeasured):
-        return 0
-    return long.resident_bytes - short.resident_bytes
-
-
-def from_a_probe(
-    model: Model,
-    runtime: Runtime,
-    length: int,
-    limits: Mapping[str, float],
-    probe: LengthResult,
-    curve: Sequence[Sequence[float]],
-) -> Forecast:
-    forecast, pace = from_the_header(model, runtime, length, limits), EtaEstimator()
-    for (start, start_s, _), (end, end_s, _) in pairwise(curve):
-        pace.observe((int(start), int(end)), end_s - start_s)
-    whole_s = probe.ttft_s if probe.context == length else None
-    if "ttft" in limits and (seconds := whole_s or pace.seconds_for([(0, length)])):
-        forecast.note("ttft", seconds / limits["ttft"], f"TTFT about {format_time(seconds)}")
-    # Decoding only slows with depth.
-    if "decode" in limits and probe.decode_tps:
-        forecast.note("decode", limits["decode"] / probe.decode_tps, f"under {probe.decode_tps:.1f} tokens/s")
-    growth = _growth_bytes(model, runtime, probe, length)
-    if "memory" in limits and probe.peak_memory_bytes:
-        peak = probe.peak_memory_bytes + growth
-        forecast.note("memory", peak / limits["memory"], f"memory about {format_size(peak)}")
-    if "free" in limits and probe.memory:
-        left = max(1, probe.memory["free_bytes"] - growth)
-        forecast.note("free", limits["free"] / left, f"about {format_size(left)} free")
-    for name in set(probe.failed) - {"ttft"}:
-        forecast.note(name, math.inf, f"{name} at {probe.context}: {probe.reasons[name]}")
-    # The probe's second try may have worked, but the gate that these settings go on to allows no crash.
-    for death in (death for death in probe.deaths if death["cause"] in OWN_FAULTS):
-        forecast.note("crash", math.inf, f"crash at {probe.context}: {death['detail']}")
-    return forecast
-
-
-def from_a_gate(rows: Sequence[LengthResult], limits: Mapping[str, float], expected: Forecast) -> Forecast:
-    """What it failed by is no longer a forecast. Where a figure was not reached, it is at least too much."""
-    forecast = Forecast(dict(expected.ratios_to_limit), dict(expected.words))
-    for row in rows:
-        figures = {metric.name: row.get(metric.field) for metric in METRICS if metric.more_is_worse}
-        for name in row.failed:
-            limit = limits.get(name)
-            seen = (figures.get(name) or 0) / limit if limit else math.inf
-            forecast.note(
-                name,
-                max(1.001, seen, expected.ratios_to_limit.get(name, 0)),
-                f"{name} at {row.context}: {row.reasons[name]}",
-            )
-    return forecast
+    def headroom(self, limits: Mapping[str, float]) -> dict[str, float]:
+        """By limit: the share of it that is to spare, which is negative beyond it."""
+        return {
+            name: (1 - figure.value / limits[name]) * (1 if LIMITED[name].more_is_worse else -1)
+            for name, figure in self.figures.items()
+            if name in limits
+        }

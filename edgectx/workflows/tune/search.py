@@ -1,20 +1,18 @@
-"""Which candidate to try next. The cheapest evidence comes first: the header, then a probe, then the gate."""
+"""The search for a required length. The cheapest evidence comes first: the header, a probe, then the gate."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from edgectx.workflows.tune.forecast import Forecast
+from edgectx.workflows.tune.forecast import CURABLE, SPEED, Forecast
 from edgectx.workflows.tune.space import Candidate, Space
 
-Stage = Literal["forecast", "probe", "gate"]
+Stage = Literal["forecast", "probe", "gate", "run"]
 # With this much to spare, no other speed setting is looked for.
-_COMFORTABLE = 0.85
+COMFORTABLE = 0.85
 # Less than this is noise.
 _MIN_GAIN = 0.03
-_SPEED = {"ttft", "decode"}
-_CURABLE = _SPEED | {"memory", "free", "oom", "alloc", "swap"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,9 @@ class Attempt:
     run_id: str | None = None
     # KL divergence from the first model given, or from --reference.
     kl: float | None = None
+    # The length that its figures are for: the required one, or else the most that it reaches.
+    context: int | None = None
+    limited_by: tuple[str, ...] = ()
 
     @property
     def ratio_to_limit(self) -> float:
@@ -38,7 +39,7 @@ class Bench(Protocol):
     wants_probes: bool
 
     def can_run(self, candidate: Candidate) -> bool: ...
-    def thread_counts(self) -> Sequence[int]: ...
+    def thread_counts(self) -> Sequence[int | None]: ...
     def forecast(self, candidate: Candidate) -> Attempt: ...
     def probe(self, candidate: Candidate) -> Attempt: ...
     def gate(self, candidate: Candidate, expected: Forecast) -> Attempt: ...
@@ -93,16 +94,16 @@ class Search:
     def _try_group(self, best: Attempt) -> Attempt:
         if self.bench.wants_probes:
             best = self._probe(best.candidate)
-            slow = any(best.forecast.ratios_to_limit.get(name, 0) > _COMFORTABLE for name in _SPEED)
-            best = self._improve(best, slow, _COMFORTABLE if slow else 1)
+            slow = best.forecast.speed_ratio > COMFORTABLE
+            best = self._improve(best, slow, COMFORTABLE if slow else 1)
             if best.error or best.forecast.hopeless:
                 return best
         gate = self._note(self.bench.gate(best.candidate, best.forecast))
-        failed = {name for name, ratio in gate.forecast.ratios_to_limit.items() if ratio > 1}
-        if gate.passed or gate.error or not (self.bench.wants_probes and failed <= _CURABLE):
+        failed = set(gate.limited_by or gate.forecast.over)
+        if gate.passed or gate.error or not (self.bench.wants_probes and failed <= CURABLE):
             return gate
         # The probe was too hopeful, so the settings that it spared are tried after all.
-        better = self._improve(best, bool(failed & _SPEED), 0)
+        better = self._improve(best, bool(failed & SPEED), 0)
         return gate if better is best else self._note(self.bench.gate(better.candidate, better.forecast))
 
     def run(self) -> Attempt | None:

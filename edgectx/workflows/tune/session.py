@@ -1,166 +1,84 @@
-"""Tries candidates on the board. Every probe and gate is a stored run."""
+"""Checks what tune is asked, and runs the search that answers it."""
 
-import dataclasses
-import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from edgectx.checks.registry import CheckFlags
 from edgectx.core.results import Result
 from edgectx.core.sample_data import Json
-from edgectx.core.settings import Settings
 from edgectx.engines.registry import engine_for
-from edgectx.metrics.registry import LIMITS
-from edgectx.metrics.ttft import MAX_TTFT
 from edgectx.model.facts import Model
-from edgectx.model.kv import refusal
-from edgectx.model.source import load_model
-from edgectx.options import GateOptions, Options, TuneOptions
+from edgectx.model.rope import refuse_idle_scaling
+from edgectx.options import TuneOptions
 from edgectx.run.images import Sight
-from edgectx.run.request import RunRequest, make_request
-from edgectx.run.session import execute
-from edgectx.store.records import find_record, new_id
-from edgectx.util.errors import BoardError, ImagesDoNotFitError, InputError
-from edgectx.util.flag import flags_of
+from edgectx.run.request import RunRequest, make_board_request, make_request
+from edgectx.util.errors import InputError
+from edgectx.util.flag import dashed, is_given, refuse_idle
 from edgectx.util.progress import Progress
-from edgectx.util.units import round_down_length
-from edgectx.workflows.tune import forecast as forecasts
-from edgectx.workflows.tune.loss import Loss, loss_in
+from edgectx.workflows.tune.controls import Controls, controls_for, thread_counts_by_shell
+from edgectx.workflows.tune.reach import ReachSearch
 from edgectx.workflows.tune.search import Attempt, Search
-from edgectx.workflows.tune.space import Candidate, ModelChoice, distinct_items, make_space
+from edgectx.workflows.tune.space import ModelChoice, Space, distinct_items, make_space
+from edgectx.workflows.tune.trials import Trials
 
-# Two batches show how a token's cost grows with depth; a quarter of the length costs a tenth of its time.
-_SHORTEST_PROBE, _PROBE_SHARE = 1024, 0.25
-_SEARCHED = (
-    "cache_type_k",
-    "cache_type_v",
-    "flash_attn",
-    "ubatch",
-    "threads",
-    "threads_batch",
-    "image_max_tokens",
-    "mmproj_offload",
-)
-# A probe is only a measurement. It keeps the TTFT limit, which stops one that is far too slow.
-_NO_LIMITS: Json = {limit.name: "none" for limit in LIMITS if limit is not MAX_TTFT}
-_NO_CHECKS = dataclasses.asdict(CheckFlags())
+# The flags that list values to try, and the placeholders of which each needs one.
+_LISTS = {
+    "other_model": ("model",),
+    "quants": ("model",),
+    "cache_types": ("cache_type_k", "cache_type_v"),
+    "ubatches": ("ubatch",),
+    "thread_counts": ("threads",),
+    "image_limits": ("image_max_tokens",),
+}
 
 
 @dataclass(frozen=True)
 class Tuning:
     tune_id: str
-    required: int
+    # None where the most context was sought.
+    required: int | None
     limits: Json
     attempts: list[Attempt]
     winner: Attempt | None
     closest: Attempt | None
+    controls: Controls
+    # Of a server or a program: the settings that the user gave.
+    named: tuple[str, ...]
+    # The winner's gate or run.
+    result: Result | None
 
     @property
     def exit_code(self) -> int:
         return 0 if self.winner else 3 if any(attempt.error for attempt in self.attempts) else 1
 
 
-def _as(kind: type, options: TuneOptions) -> Json:
-    return {field.name: getattr(options, field.name) for field in flags_of(kind)}
+def _refuse_idle_flags(options: TuneOptions, controls: Controls) -> None:
+    if options.baseline or options.export:
+        raise InputError("tune takes no --baseline or --export.", "Give them to the gate that follows it.")
+    if options.require is None:
+        refuse_idle(options, ["prompt"], "--require")
+        if options.no_refine:
+            raise InputError("tune finds the most context to 256 tokens.", "Leave out --no-refine.")
+    for name, placeholders in _LISTS.items():
+        if is_given(getattr(options, name)) and not any(map(controls.sets, placeholders)):
+            raise InputError(
+                f"{dashed(name)} needs {{{placeholders[0]}}} in the profile's {controls.line}.",
+                "Put the placeholder there, or leave the flag out.",
+            )
 
 
-def _ruled_out(candidate: Candidate, error: ImagesDoNotFitError) -> Attempt:
-    return Attempt(
-        candidate, "forecast", forecasts.Forecast({"images": math.inf}, {"images": error.cause.rstrip(".")})
-    )
-
-
-class _Board:
-    def __init__(
-        self, options: TuneOptions, settings: Settings, models: dict[ModelChoice, Model], progress: Progress
-    ) -> None:
-        assert settings.require
-        self._options, self._models, self._progress = options, models, progress
-        self._length, self._limits = settings.require, settings.limits_set
-        self.tune_id = options.run_id or f"tune-{new_id()}"
-        self.wants_probes = bool(self._limits.keys() - {"kv"})
-        self._runs: list[Result] = []
-        self._loss = Loss(options, settings, models, progress)
-
-    def is_stale(self, winner: Attempt | None) -> bool:
-        """True if the winning gate, or with no winner every run, was read from the store."""
-        deciding = [run for run in self._runs if winner is None or run.run_id == winner.run_id]
-        return bool(deciding) and all(run.replayed for run in deciding)
-
-    def can_run(self, candidate: Candidate) -> bool:
-        return refusal(self._models[candidate.model].metadata, candidate.runtime) is None
-
-    def thread_counts(self) -> Sequence[int]:
-        """Half the cores stands for the big ones, which come first in speed where there are two kinds."""
-        runtime = next((run.runtime for run in self._runs if run.runtime), None)
-        return (
-            sorted({max(1, runtime["cores"] // 2), runtime["cores"], len(runtime["cpus"])}) if runtime else ()
-        )
-
-    def forecast(self, candidate: Candidate) -> Attempt:
-        model = self._models[candidate.model]
-        return Attempt(
-            candidate,
-            "forecast",
-            forecasts.from_the_header(model, candidate.runtime, self._length, self._limits),
-        )
-
-    def _measure(self, kind: type[Options], candidate: Candidate, what: str, **changes: Any) -> Result:
-        runtime = candidate.runtime
-        self._progress.note(
-            f"{what.capitalize()}: {candidate.model.name}, cache {candidate.cache}, flash attention "
-            f"{'on' if runtime.flash_attn else 'off'}, ubatch {runtime.ubatch}, "
-            f"{runtime.threads or 'all'} threads"
-            + (f", at most {runtime.image_max_tokens} tokens an image." if runtime.image_max_tokens else ".")
-        )
-        values = _as(kind, self._options) | runtime.model_dump(include=set(_SEARCHED)) | changes
-        values |= {"model": candidate.model.spec, "quant": candidate.model.quant}
-        values["run_id"] = f"{self.tune_id}/{len(self._runs) + 1}-{what}"
-        self._runs.append(result := execute(make_request(kind(**values)), self._progress, in_a_series=True))
-        # A board that can't be reached would fail all the other candidates too.
-        if result.error and not result.runtime:
-            raise BoardError(*result.error.partition("\n")[::2])
-        return result
-
-    def probe(self, candidate: Candidate) -> Attempt:
-        length = min(self._length, max(_SHORTEST_PROBE, round_down_length(self._length * _PROBE_SHARE)))
-        # The encoder's time would make a short probe's pace meaningless.
-        length = self._length if self._options.image else length
-        short = {"lengths": [length], "no_refine": True, "checks": "none", "prompt": ()}
-        loss = self._loss.flags(candidate) if self._loss.in_probes else {}
-        try:
-            result = self._measure(Options, candidate, "probe", **short | _NO_CHECKS | _NO_LIMITS | loss)
-        except ImagesDoNotFitError as error:
-            return _ruled_out(candidate, error)
-        assert result.run_id
-        curves = (sample.data.get("curve") for sample in find_record(result.run_id, exactly=True).samples)
-        seen = forecasts.from_a_probe(
-            *(self._models[candidate.model], candidate.runtime, self._length, self._limits),
-            *(result.lengths[0], next(filter(None, curves), [])),
-        )
-        return Attempt(candidate, "probe", seen, error=result.error, run_id=result.run_id, kl=loss_in(result))
-
-    def gate(self, candidate: Candidate, expected: forecasts.Forecast) -> Attempt:
-        try:
-            result = self._measure(GateOptions, candidate, "gate", **self._loss.flags(candidate))
-        except ImagesDoNotFitError as error:
-            return _ruled_out(candidate, error)
-        seen = forecasts.from_a_gate(result.lengths, self._limits, expected)
-        return Attempt(
-            candidate, "gate", seen, result.exit_code == 0, result.error, result.run_id, loss_in(result)
-        )
-
-
-def _models(options: TuneOptions, progress: Progress) -> dict[ModelChoice, Model]:
+def _models(options: TuneOptions, request: RunRequest, progress: Progress) -> dict[ModelChoice, Model]:
     if options.quant and options.quants:
         raise InputError("--quant and --quants contradict each other.", "Give one of them.")
     quants: Sequence[str | None] = distinct_items(options.quants) or [options.quant]
     named = [(os.fspath(options.model), quant) for quant in quants]
     named += [(os.fspath(other), None) for other in options.other_model]
-    models = {(spec, quant): load_model(spec, quant, progress) for spec, quant in named}
-    return {ModelChoice(spec, quant, model.name): model for (spec, quant), model in models.items()}
+    profile, models = request.board.profile, {}
+    for spec, quant in named:
+        model = engine_for(profile).load_model(profile, spec, quant, progress)
+        refuse_idle_scaling(model, request.settings.runtime)
+        models[ModelChoice(spec, quant, model.name)] = model
+    return models
 
 
 def _distinct_image_limits(
@@ -178,38 +96,67 @@ def _distinct_image_limits(
     return list(by_tokens.values())
 
 
-def tune(options: TuneOptions, progress: Progress) -> Tuning:
-    # Without --reference the first model is the reference, so --max-kl is never idle.
-    request = make_request(replace(options, reference=options.reference or options.model))
-    if not (engine := engine_for(request.board.profile)).takes_every_setting:
-        raise InputError(
-            f"tune varies the agent's settings, and this profile tests {engine.label}.",
-            "Tune with the agent, put the flags that it prints in server.start, and gate that.",
-        )
-    if options.baseline or options.export:
-        raise InputError("tune takes no --baseline or --export.", "Give them to the gate that follows it.")
-    models, settings = _models(options, progress), request.settings
-    assert settings.require
-    board = _Board(options, settings, models, progress)
-    space = make_space(options, settings.runtime, list(models))
-    if request.frames:
+def _space(
+    options: TuneOptions,
+    request: RunRequest,
+    controls: Controls,
+    models: dict[ModelChoice, Model],
+    progress: Progress,
+) -> Space:
+    space = make_space(options, request.settings.runtime, list(models), controls.settings)
+    if len(space.image_limits) > 1 and not options.image_tokens:
         first = next(iter(models.values()))
-        space = replace(
-            space, image_limits=_distinct_image_limits(space.image_limits, request, first, progress)
+        limits = _distinct_image_limits(space.image_limits, request, first, progress)
+        space = replace(space, image_limits=limits)
+    if controls.is_agent:
+        return space
+    counts_threads = "threads" in controls.settings and not space.threads
+    if not (space.has_a_choice or counts_threads):
+        raise InputError(
+            f"tune has nothing to vary: the profile's {controls.line} has no placeholder for a setting"
+            + (" that your flags leave open." if controls.settings else "."),
+            "Start the engine from a line with any of {cache_type_k}, {cache_type_v}, {flash_attn}, {ubatch} "
+            "and {threads}, or give --other-model. `edgectx run` measures it as it is.",
         )
-    search = Search(space, board)
-    winner = search.run()
-    if not search.attempts:
+    if counts_threads:
+        counts = thread_counts_by_shell(request, progress)
+        base = space.base.model_copy(update={"threads": space.base.threads or counts[0]})
+        space = replace(space, base=base, threads=list(dict.fromkeys([base.threads or 1, *counts])))
+    return space
+
+
+def tune(options: TuneOptions, progress: Progress) -> Tuning:
+    controls = controls_for(make_board_request(options).profile)
+    # Without --reference the first model is the reference, so --max-kl is never idle.
+    measures_loss = controls.is_agent or options.max_kl is not None
+    request = make_request(
+        replace(options, reference=options.reference or options.model) if measures_loss else options
+    )
+    _refuse_idle_flags(options, controls)
+    models, settings = _models(options, request, progress), request.settings
+    trials = Trials(options, request, controls, models, progress)
+    space = _space(options, request, controls, models, progress)
+    if settings.require:
+        search = Search(space, trials)
+        winner = search.run()
+        attempts, closest = list(search.attempts.values()), None if winner else search.closest
+    else:
+        reach = ReachSearch(space, trials)
+        winner = reach.run()
+        attempts, closest = reach.attempts, None
+    if not attempts:
         raise InputError(
             "the engine takes none of these settings.", "A quantized V cache needs flash attention."
         )
-    if board.is_stale(winner):
+    deciding = [run for run in trials.results if winner is None or run.run_id == winner.run_id]
+    if deciding and all(run.replayed for run in deciding):
         raise InputError(
-            f"the tuning {board.tune_id} was measured before, and says nothing of the board now.",
+            f"the tuning {trials.tune_id} was measured before, and says nothing of the board now.",
             "See its runs with `edgectx runs`. To tune again, give another --run-id.",
         )
-    limits = settings.limits_set
-    attempts = list(search.attempts.values())
     return Tuning(
-        board.tune_id, settings.require, limits, attempts, winner, None if winner else search.closest
+        *(trials.tune_id, settings.require, settings.limits_set, attempts, winner, closest),
+        controls=controls,
+        named=settings.runtime_named,
+        result=deciding[0] if winner else None,
     )
