@@ -123,8 +123,6 @@ class Llama:
             "threads": llama_cpp.llama_n_threads(self.context),
             "threads_batch": llama_cpp.llama_n_threads_batch(self.context),
         }
-        if contradiction := ropelog.contradiction(settings, effective):
-            raise EngineError(contradiction)
         doubt = ropelog.doubt(settings, effective)
         return {
             "effective": effective,

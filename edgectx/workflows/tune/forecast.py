@@ -109,7 +109,7 @@ class Forecast:
     def headroom(self, limits: Mapping[str, float]) -> dict[str, float]:
         """By limit: the share of it that is to spare, which is negative beyond it."""
         return {
-            name: (1 - figure.value / limits[name]) * (1 if LIMITED[name].more_is_worse else -1)
-            for name, figure in self.figures.items()
-            if name in limits
+            name: (1 - self.figures[name].value / limits[name]) * (1 if metric.more_is_worse else -1)
+            for name, metric in LIMITED.items()
+            if name in limits and name in self.figures
         }

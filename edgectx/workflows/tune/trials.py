@@ -91,7 +91,9 @@ class Trials:
     def _measure(self, kind: type[Options], candidate: Candidate, what: str, **changes: Any) -> Result:
         self._progress.note(f"{what.capitalize()}: {self._controls.describe(candidate)}.")
         values = {field.name: getattr(self._options, field.name) for field in flags_of(kind)}
-        values |= candidate.runtime.model_dump(include=set(self._controls.settings)) | changes
+        # --threads alone would put the profile's threads_batch aside.
+        settings = {*self._controls.settings, *["threads_batch"] * self._controls.sets("threads")}
+        values |= candidate.runtime.model_dump(include=settings) | changes
         values |= {"model": candidate.model.spec, "quant": candidate.model.quant}
         values["run_id"] = f"{self.tune_id}/{len(self.results) + 1}-{what}"
         self.results.append(result := execute(make_request(kind(**values)), self._progress, in_a_series=True))
