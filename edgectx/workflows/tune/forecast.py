@@ -21,7 +21,8 @@ SPEED = frozenset({"ttft", "decode"})
 CURABLE = SPEED | {"memory", "free", "oom", "alloc", "swap"}
 _JUST_OVER = 1.001
 
-Basis = Literal["measured", "about", "above", "under"]
+# "header" is computed from the model's header, and is exact if the engine follows its rules.
+Basis = Literal["measured", "header", "about", "above", "under"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Forecast:
         """`at_best` is the most favourable value that the figure may turn out to have."""
         metric, self.figures[name] = LIMITED[name], figure
         if limit := limits.get(name):
-            basis = "" if figure.basis == "measured" else f" {figure.basis}"
+            basis = "" if figure.basis in ("measured", "header") else f" {figure.basis}"
             words = f"{metric.label}{basis} {metric.unit.words(figure.value)}"
             best = figure.value if at_best is None else at_best
             self.note(name, _ratio(metric, figure.value, limit), words, _ratio(metric, best, limit))

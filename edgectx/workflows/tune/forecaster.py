@@ -77,7 +77,7 @@ class Forecaster:
         """Only what is sure: the cache's size, and that the weights and the cache must both be in memory."""
         forecast, is_known = Forecast(), self._knows.sets_cache and self._knows.sets_context
         if is_known and (kv_bytes := self._kv_bytes(candidate, length)) is not None:
-            forecast.enter("kv", Figure(kv_bytes, "about"), self._limits)
+            forecast.enter("kv", Figure(kv_bytes, "header"), self._limits)
             # A mapped embedding table is read only in part, and may be half of a small model.
             least = kv_bytes + sum(file.size for file in self._models[candidate.model].files) // 2
             forecast.enter("memory", Figure(least, "above"), self._limits)

@@ -18,7 +18,7 @@ from edgectx.workflows.tune.session import Tuning
 from edgectx.workflows.tune.space import Candidate
 
 _ALWAYS_SHOWN = {"cache_type_k", "cache_type_v", "flash_attn", "ubatch"}
-_SIGNS = {"measured": "", "about": "~", "above": ">", "under": "<"}
+_SIGNS = {"measured": "", "header": "~", "about": "~", "above": ">", "under": "<"}
 # Other figures have a column only if they have a limit.
 _ALWAYS_COLUMNS = ("ttft", "decode", "kv", "memory")
 _LEFT = ("model", "cache", "K cache", "V cache", "flash", "image tokens", "headroom", "judged by", "outcome")
