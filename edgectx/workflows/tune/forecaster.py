@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from statistics import median_high
 
 from edgectx.core.results import LengthResult
 from edgectx.core.samples import Unmeasured
@@ -29,6 +30,12 @@ class _Probe:
     candidate: Candidate
     row: LengthResult
     curve: Curve
+
+    @property
+    def cpu_share(self) -> float:
+        """The share of its processors that other processes left to the engine."""
+        others = (self.row.conditions or {}).get("other_cpu_share") if self.row.disturbance else None
+        return max(0.1, 1.0 - (others or 0))
 
 
 @dataclass(frozen=True)
@@ -105,10 +112,14 @@ class Forecaster:
             pace.observe(span, seconds)
         return curve[-1][1], pace.seconds_for([(reached, tokens)]) or 0.0
 
+    def _share_of_usual_cpu(self, candidate: Candidate) -> float:
+        """Under 1 if other processes slowed its probes more than most. That must not rule it out."""
+        usual = [probe.cpu_share for probes in self._probes.values() for probe in probes]
+        own = [probe.cpu_share for probe in self._probes[candidate]]
+        return min(1.0, min(own) / median_high(usual)) if own else 1.0
+
     def _enter_speed(self, forecast: Forecast, candidate: Candidate, length: int) -> None:
-        # A probe that other processes slowed must not rule its settings out.
-        disturbed = (probe.row.conditions or {} for probe in self._probes[candidate] if probe.row.disturbance)
-        own_share = max(0.1, 1 - max((each.get("other_cpu_share") or 0 for each in disturbed), default=0))
+        own_share = self._share_of_usual_cpu(candidate)
         if parts := self._seconds(candidate, length):
             seconds = parts[0] + parts[1] * (self._correction or 1)
             doubt = _CORRECTED_TTFT_DOUBT if self._correction else _TTFT_DOUBT

@@ -2,6 +2,7 @@
 
 import random
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -44,6 +45,8 @@ class Paper:
     # How far the header misjudges the compute buffer.
     buffer_error: float = 1.0
     broken: tuple = ()
+    # Other processes take half the board during the probes for which this is true.
+    is_busy: Callable = lambda candidate: False
 
     def __post_init__(self):
         self.calls, self.forecaster = [], Forecaster({CHOICE: MODEL}, self.limits, Knowledge())
@@ -90,7 +93,10 @@ class Paper:
             return Attempt(candidate, "probe", Forecast(), error="it does not load")
         row = self.row(candidate, length, self.limits if within_limits else {})
         marks = [*range(0, row.prompt_tokens, candidate.runtime.ubatch), row.prompt_tokens]
-        self.forecaster.observe(candidate, row, [[at, self.seconds(candidate, at), 0] for at in marks])
+        if busy := self.is_busy(candidate):
+            row.conditions = {"disturbance": "cron ran", "other_cpu_share": 0.5}
+        curve = [[at, self.seconds(candidate, at) * (1 + busy), 0] for at in marks]
+        self.forecaster.observe(candidate, row, curve)
         return Attempt(candidate, "probe", Forecast(), limited_by=tuple(row.failed))
 
     def run_up_to(self, candidate, length):
@@ -160,6 +166,12 @@ def test_no_smaller_cache_is_tried_above_where_a_full_one_fails_on_quality():
     board = Paper({}, collapses={"f16": 4096})
     winner = ReachSearch(SPACE, board).run()
     assert (winner.candidate.cache, winner.context, board.count("run")) == ("f16", 4096, 1)
+
+
+def test_a_probe_that_another_process_slowed_does_not_rule_the_best_settings_out():
+    costs = {("flash_attn", False): (0.7, 1)}
+    board = Paper({"ttft": 100}, costs, is_busy=lambda candidate: not candidate.runtime.flash_attn)
+    assert not ReachSearch(SPACE, board).run().candidate.runtime.flash_attn
 
 
 def test_settings_that_cannot_be_measured_neither_win_nor_end_the_search():
