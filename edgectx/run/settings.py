@@ -12,8 +12,8 @@ from edgectx.core.plan import Plan
 from edgectx.core.setting import TableName, settings_of
 from edgectx.core.settings import Runtime, Settings, items
 from edgectx.core.tables import table_model
+from edgectx.engines.placeholders import require_values, settings_placeholders
 from edgectx.engines.registry import engine_for
-from edgectx.engines.server.launch import require_values, settings_placeholders
 from edgectx.model.kv import lacks_flash_attention
 from edgectx.options import GateOptions, LimitOptions, Options, TuneOptions
 from edgectx.prompting.unsupported import is_conversation

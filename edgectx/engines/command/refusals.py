@@ -6,7 +6,7 @@ from edgectx.board.profile import Profile, Program
 from edgectx.core.settings import Runtime, items
 from edgectx.engines.command.caller import placeholders
 from edgectx.engines.command.readers import Reader, reader_for
-from edgectx.engines.server.launch import SETTINGS
+from edgectx.engines.placeholders import SETTINGS
 from edgectx.metrics.energy import MAX_ENERGY
 from edgectx.metrics.turn_ttft import MAX_TURN_TTFT
 from edgectx.util.errors import InputError

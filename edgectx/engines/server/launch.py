@@ -8,11 +8,9 @@ from typing import Any
 
 from edgectx.agent import ropelog
 from edgectx.board.links.link import quote
-from edgectx.board.profile import Profile
 from edgectx.core.sample_data import Json
-from edgectx.core.settings import Runtime
-from edgectx.util.errors import BoardError, InputError
-from edgectx.util.flag import dashed
+from edgectx.engines.placeholders import ALL_LAYERS, SETTINGS, require_values, setting_values, spelled
+from edgectx.util.errors import BoardError
 from edgectx.util.units import LENGTH_STEP
 
 # llama-server reads these, and its own flags win over them. Other servers pass them by. Nothing that bears
@@ -39,17 +37,10 @@ _VARIABLES = {
     "image_max_tokens": "LLAMA_ARG_IMAGE_MAX_TOKENS",
     "mmproj_offload": "LLAMA_ARG_MMPROJ_OFFLOAD",
 }
-# To llama-server -1 is `auto`, which moves layers to the CPU as memory gets short. Older ones lack `all`.
-_ALL_LAYERS = 999
 # Older engines raise a smaller one to this.
 _SMALLEST_BATCH = 64
 _WRAPPERS = ("env", "exec", "nice", "ionice", "taskset", "chrt", "numactl", "nohup", "setsid", "stdbuf")
 _WRAPPER_S_WORD = re.compile(r"-.*|\d[\d,:-]*|(0x)?[\da-fA-F]+")
-# The engine settings that a line may hold as placeholders.
-SETTINGS = (
-    *("threads", "threads_batch", "cache_type_k", "cache_type_v", "flash_attn", "batch", "ubatch"),
-    *("gpu_layers", "rope_freq_base", *ropelog.SETTINGS, "image_min_tokens", "image_max_tokens"),
-)
 _PLACEHOLDER = re.compile(
     rf"(?<!\$)\{{(model|mmproj|binary|context|slots|total_context|{'|'.join(SETTINGS)})\}}"
 )
@@ -57,38 +48,6 @@ _PLACEHOLDER = re.compile(
 
 def placeholders(*commands: str | None) -> set[str]:
     return {name for command in commands for name in _PLACEHOLDER.findall(command or "")}
-
-
-def profile_placeholders(profile: Profile) -> set[str]:
-    """Those in the lines that start the profile's server or program."""
-    server, command = profile.server, profile.command
-    return placeholders(*((server.start, server.prepare) if server else ()), command.run if command else None)
-
-
-def settings_placeholders(profile: Profile) -> set[str]:
-    return profile_placeholders(profile) & set(SETTINGS)
-
-
-def _word(name: str, value: Any) -> object:
-    """A setting as llama.cpp's command line spells it."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return _ALL_LAYERS if (name, value) == ("gpu_layers", -1) else value
-
-
-def setting_values(named: Json) -> dict[str, object]:
-    """For the placeholders. To llama.cpp, 0 is the model's own value."""
-    defaults = Runtime().model_dump(exclude_none=True) | {"rope_freq_base": 0, "yarn_orig_ctx": 0}
-    values = defaults | {"threads_batch": named.get("threads")} | named
-    return {name: _word(name, values[name]) for name in SETTINGS if values.get(name) is not None}
-
-
-def require_values(wanted: Collection[str], named: Json) -> None:
-    if lacking := sorted((set(wanted) & set(SETTINGS)) - setting_values(named).keys()):
-        raise InputError(
-            f"the profile's command line has {{{lacking[0]}}}, and that setting has no value.",
-            f"Give {dashed(lacking[0])}, or set {lacking[0]} in the profile's [runtime].",
-        )
 
 
 def filled(command: str, values: Mapping[str, object]) -> str:
@@ -119,7 +78,7 @@ def _holds(name: str, asked: Any, effective: Json) -> bool:
         ) - LENGTH_STEP
         return bool(min(asked, ceiling) <= now <= max(asked, _SMALLEST_BATCH))
     if name == "gpu_layers":
-        most = effective.get("model_layers") or _ALL_LAYERS
+        most = effective.get("model_layers") or ALL_LAYERS
         return bool(now == (most if asked < 0 else min(asked, most)))
     return bool(asked == now)
 
@@ -152,7 +111,9 @@ def unconfirmed_scaling(named: Json, effective: Json) -> dict[str, str]:
 def start_command(start: str, named: Json, values: Mapping[str, object]) -> str:
     require_values(placeholders(start), named)
     variables: dict[str, object] = {**_ALWAYS}
-    variables |= {_VARIABLES[name]: _word(name, value) for name, value in named.items() if name in _VARIABLES}
+    variables |= {
+        _VARIABLES[name]: spelled(name, value) for name, value in named.items() if name in _VARIABLES
+    }
     if "mmproj" in values and "mmproj" not in placeholders(start):
         variables["LLAMA_ARG_MMPROJ"] = values["mmproj"]
     exports = " ".join(f"{name}={quote(value)}" for name, value in variables.items())

@@ -4,8 +4,8 @@ import contextlib
 from dataclasses import dataclass
 
 from edgectx.board.profile import Profile
+from edgectx.engines.placeholders import profile_placeholders
 from edgectx.engines.registry import engine_for
-from edgectx.engines.server.launch import profile_placeholders
 from edgectx.run.request import RunRequest
 from edgectx.util.errors import BoardError
 from edgectx.util.progress import Progress
