@@ -57,6 +57,11 @@ def test_flags_reach_the_forecast_of_a_file_that_is_only_a_header(tmp_path):
     assert "beyond the model's claim" in text
 
 
+def test_rope_scaling_stretches_the_claim_that_caps_a_plan():
+    runtime = Runtime(rope_scaling="yarn", rope_scale=2)
+    assert largest_context(footprint_of(small("llama")), runtime, {"kv": 2**30}) == Fit(16384, ("claimed",))
+
+
 def test_an_unknown_architecture_is_said_to_be_unknown():
     planned = make_plan(footprint_of(small("novel")), [2048], Runtime(), {"kv": 2**30})
     row, reason = planned.lengths[0], "the architecture novel is unknown"

@@ -217,6 +217,7 @@ def test_a_claim_that_binds_calls_for_yarn_unless_the_model_is_scaled_already(tm
     assert "YaRN at a scale of 2 would allow up to 4096 tokens" in advice["text"]
     assert "--lengths 2048,4096" in advice["command"]
     assert advice["command"].endswith("--rope-scaling yarn --rope-scale 2")
+    assert flags_in(advice)["rope_scale"] == 2
     assert with_keys({"llama.rope.freq_base": 1e4, "llama.rope.scaling.factor": 4.0}) == []
 
 

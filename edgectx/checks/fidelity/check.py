@@ -24,7 +24,7 @@ FIDELITY = Kind[DivergenceData]("fidelity", "holding it against the host", Work.
 FIDELITY_CONTROL = Kind[DivergenceData]("fidelity_control", "", Work.SCORING, control=True)
 # Unquantized weights have almost no floor on one processor, and another processor rounds in other places.
 _MIN_FLOOR = 0.001
-_DECLARE = "if the board is meant to use another cache type or RoPE base, give that flag"
+_DECLARE = "if the board is meant to use another cache type or RoPE setting, give that flag"
 
 
 def _line(index: SampleIndex, data: DivergenceData) -> float:

@@ -35,7 +35,8 @@ from edgectx.util.textfile import write_file
 from edgectx.util.units import MIB, format_size, round_up_length
 
 # The settings that are meant to change a model's output. Any other must leave it within the floor.
-DECLARED = ("cache_type_k", "cache_type_v", "rope_freq_base")
+OF_ROPE = ("rope_freq_base", "rope_scaling", "rope_scale", "yarn_orig_ctx")
+DECLARED = ("cache_type_k", "cache_type_v", *OF_ROPE)
 # These change an image's tokens, and so the prompt itself.
 OF_IMAGES = ("image_min_tokens", "image_max_tokens")
 # Python, the libraries and the tokenizer, which a forecast leaves out.

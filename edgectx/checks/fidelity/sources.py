@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgectx.checks.fidelity.file import REMEDY, FileReference
-from edgectx.checks.fidelity.reference import DECLARED, OF_IMAGES, HostReference
+from edgectx.checks.fidelity.reference import DECLARED, OF_IMAGES, OF_ROPE, HostReference
 from edgectx.checks.inputs import RunInputs
 from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Runtime
@@ -84,7 +84,7 @@ def file_of_the_same_model(inputs: RunInputs) -> FileReference | None:
 
 def better_reference(inputs: RunInputs) -> FileReference | HostReference:
     """It keeps the declared RoPE and has a full cache, so what differs from it is what quantizing cost."""
-    runtime = Runtime(rope_freq_base=inputs.settings.runtime.rope_freq_base)
+    runtime = Runtime(**inputs.settings.runtime.model_dump(include=set(OF_ROPE)))
     if file := given_file(inputs):
         return _require_settings(file, runtime)
     model = _better_model(os.fspath(inputs.options.reference), inputs)

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from edgectx.agent import prompts
+from edgectx.agent import prompts, ropelog
 from edgectx.agent.lines import encode
 from edgectx.board.bundle import agent_sha256
 from edgectx.board.shell import Script
@@ -147,6 +147,10 @@ class AgentEngine(Engine):
         if effective := loaded.get("effective"):
             if runtime.gpu_layers and not effective["gpu_layers"]:
                 raise self._gpu_unused()
+            if contradiction := ropelog.contradiction(asked, effective):
+                raise BoardError(
+                    f"{contradiction}.", "Check that the model uses RoPE, or leave the setting out."
+                )
             if effective["context"] != context or effective["slots"] != 1:
                 raise BoardError(
                     f"asked for {context} tokens, the board's engine allocated {effective['context']}.",

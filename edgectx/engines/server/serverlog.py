@@ -2,7 +2,7 @@
 
 import re
 
-from edgectx.agent import enginelog
+from edgectx.agent import enginelog, ropelog
 from edgectx.core.sample_data import Json
 from edgectx.engines.server.dialects.registry import DIALECTS
 from edgectx.util.units import MIB, format_size
@@ -11,7 +11,7 @@ _LOADS = "loaded meta data"
 # For grep on the board: the whole log may be megabytes.
 LINES_OF_INTEREST = (
     f"{_LOADS}|buffer size|: size = |flash_attn|freq_base +=|offloaded|SWA KV cache|n_threads =|n_u?batch +="
-    "|Flash Attention|prompt cache (is )?(en|dis)abled|"
+    f"|{ropelog.LINES}|Flash Attention|prompt cache (is )?(en|dis)abled|"
     + "|".join([*enginelog.QUALITY_WARNINGS, *filter(None, (each.log_lines for each in DIALECTS.values()))])
 )
 
@@ -47,7 +47,7 @@ def prompt_cache_state(log: str) -> Json | None:
 def read_log(log: str, fresh: bool) -> Json:
     """In a `fresh` log every load belongs to this start, as a draft model's does. None where it is silent."""
     loads, projector = enginelog.split_off_projector(_real_loads(log, only_the_last=not fresh))
-    settings = enginelog.settings(loads)
+    settings = enginelog.settings(loads) | ropelog.settings(loads)
     effective = (settings if loads else dict.fromkeys(settings)) | {
         "model_layers": _number(r"offloaded \d+/(\d{1,9})", loads),
         "threads": _number(r"n_threads = (\d{1,9})", log),

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from edgectx.board.profile import Server
 from edgectx.core.sample_data import Json
 from edgectx.engines import deaths
+from edgectx.engines.placeholders import setting_values
 from edgectx.engines.server import devices, launch
 from edgectx.engines.server.calibration import new_mark
 from edgectx.engines.server.client import Client, NoAnswerError
@@ -139,7 +140,9 @@ class Startup:
             unchecked["allocation"] = "the server allocated more than the length"
         if not (("model" in handed and self.model) or self._model_is_ours(effective.get("model_path"))):
             unchecked["model"] = "the server's model could not be held against a hash"
-        if ignored := launch.check_settings(self.named, effective, dialect.reads_back, bool(server.start)):
+        unchecked |= launch.unconfirmed_scaling(self.named, effective)
+        started = bool(server.start)
+        if ignored := launch.check_settings(self.named, effective, dialect.reads_back, started, handed):
             unchecked["settings"] = f"{', '.join(ignored)} can be neither passed to this server nor read back"
         # Where images are sent, the answers show whether it has one.
         has_projector = (
@@ -160,6 +163,7 @@ class Startup:
     def bring_up(self, name: str, context: int, staged: Mapping[str, str]) -> Json:
         server, server_host, values = self.server, self.server_host, {**staged, "context": context}
         values |= {"slots": self.slots, "total_context": context * self.slots}
+        values |= setting_values(self.named)
         before: Json = {}
         if server_host and server.start:
             before = self._start(server_host, name, launch.start_command(server.start, self.named, values))

@@ -8,6 +8,7 @@ from typing import Any
 from edgectx.core.samples import Unmeasured
 from edgectx.core.settings import Runtime
 from edgectx.model.kv import lacks_flash_attention, refusal
+from edgectx.model.rope import claimed_length, refuse_idle_scaling
 from edgectx.util.errors import InputError
 from edgectx.util.units import LENGTH_STEP, MAX_LENGTH
 from edgectx.workflows.plan.basis import Basis
@@ -134,7 +135,7 @@ def largest_context(
             or (value < budgets[name] if name in ("free", "board") else value > budgets[name])
         )
 
-    claimed = footprint.outline.model.claimed_context or MAX_LENGTH + 1
+    claimed = claimed_length(footprint.outline.model, runtime) or MAX_LENGTH + 1
     lengths = range(LENGTH_STEP, min(claimed, MAX_LENGTH) + 1, LENGTH_STEP)
     fitting = bisect_left(lengths, True, key=lambda length: bool(exceeded(length)))
     largest = lengths[fitting - 1] if fitting else None
@@ -166,8 +167,8 @@ def _notes(footprint: Footprint, lengths: Sequence[int], runtime: Runtime) -> li
         notes.append("This is for text only. If the product takes images, give the projector as --mmproj.")
     if runtime.gpu_layers:
         notes.append("With GPU layers the whole compute buffer counts. Only a run shows the driver's memory.")
-    if model.claimed_context and max(lengths) > model.claimed_context:
-        notes.append(f"Lengths above {model.claimed_context} are beyond the model's claim.")
+    if (claimed := claimed_length(model, runtime)) and max(lengths) > claimed:
+        notes.append(f"Lengths above {claimed} are beyond the model's claim.")
     return notes
 
 
@@ -180,6 +181,7 @@ def make_plan(
     frames: Sequence[dict[str, Any]] = (),
 ) -> ModelPlan:
     model = footprint.outline.model
+    refuse_idle_scaling(model, runtime)
     if reason := refusal(model.metadata, runtime):
         remedy = (
             "Use --flash-attn on, or" if lacks_flash_attention(runtime) else "Give other cache types, such as"
@@ -194,7 +196,7 @@ def make_plan(
         model={
             "name": model.name,
             "architecture": model.architecture,
-            "claimed_context": model.claimed_context,
+            "claimed_context": claimed_length(model, runtime),
         },
         runtime=runtime.model_dump(include=_SETTINGS_THAT_MATTER),
         limits=dict(limits),
