@@ -29,7 +29,7 @@ _JOINT = re.compile(
 _BINDS = re.compile(
     r'\b(?:or|nor|between|if|unless|when|whether|because|which|who|that|except|only|respectively|together)\b|["“]'
 )
-_ZH_OPENING = re.compile(r"(?:如果|若|当|根据|由于|因为|只有|只要|除非)|.*(?:时|后|前|的话)$")
+_ZH_OPENING = re.compile(r"(?:如果|一旦|若|当|根据|由于|因为|只有|只要|除非)|.*(?:时|后|前|的话)$")
 _ZH_FILLER = re.compile(r"^(?:首先|先|然后|接着|随后|最后|再|并且|并|而且|同时|但是|但)")
 _ZH_LIST = re.compile(r"([^、]*(?:包括|包含|提供|支持|享有|享受|配有|附带|携带|需要|分为|有|是))([^、]+、.+)")
 # A longer sentence has run away, and the patterns would take quadratic time over it.
@@ -160,6 +160,8 @@ def _english(sentence: str) -> list[Clause]:
 def _chinese(sentence: str) -> list[Clause]:
     found, opening = [], ""
     pieces = [piece.strip() for piece in re.split(r"，|,(?!\d)", sentence) if piece.strip()]
+    if len(pieces) > 1 and is_only_yes_or_no(pieces[0]):
+        del pieces[0]
     for number, piece in enumerate(pieces, 1):
         if number < len(pieces) and (_ZH_OPENING.match(piece) or len(piece) < 4):
             opening += "" if len(piece) < 3 else piece + "，"
@@ -169,6 +171,11 @@ def _chinese(sentence: str) -> list[Clause]:
         else:
             found.append(Clause(piece, opening + _ZH_FILLER.sub("", piece)))
     return found
+
+
+def is_condition(clause: str) -> bool:
+    """Whether it only says when the next clause holds."""
+    return bool(_ZH_OPENING.match(clause) or set(clause.split()[:1]) & listed("conditions"))
 
 
 def is_instruction(statement: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from edgectx.checks.rag.grading.numerals import NUMBER_WORD, NUMERALS, value_of
 from edgectx.checks.rag.grading.text import CJK, normalised
+from edgectx.checks.rag.grading.words import listed
 
 # By kind, the names of each unit and its size. In a name, "_" is a space or a hyphen.
 _UNITS: dict[str, dict[str, float]] = {
@@ -80,6 +81,7 @@ _UNIT = {
 _IN_FIGURES = {
     r"\b(?:noon|midday)\b": "12:00",
     r"\bmidnight\b": "0:00",
+    "一个半小时": "90 min",
     r"\bhalf an hour\b|半个?小时": "30 min",
     r"\b(?:a )?quarter of an hour\b": "15 min",
     r"\bhalf a year\b|半年": "6 month",
@@ -87,6 +89,7 @@ _IN_FIGURES = {
     r"\bfortnight(?:ly)?\b": "14 day",
     r"\btwice\b|\b(?:a )?(?:pair|couple) of\b": "2",
     "百分之": "",
+    r"零下|\bminus (?=\d)": "-",
 }
 _FIGURE = rf"(?:(?<![^\W{CJK}])-)?\d{{1,30}}(?:[.:]\d{{1,30}})*"
 _UNIT_NAME = "|".join(map(re.escape, sorted(_UNIT, key=len, reverse=True))).replace("_", "[ -]")
@@ -142,6 +145,8 @@ def _in_figures(text: str) -> str:
 def quantities(text: str) -> list[Quantity]:
     found = []
     for match in _NUMBER.finditer(_in_figures(text)):
+        if match.string.startswith(tuple(listed("no_numbers")), match.start()) and not match["unit"]:
+            continue
         value = value_of(match["number"])
         if isinstance(value, float) and match["half"]:
             found.append(Quantity(match[0], value % 12 + 12 * (match["half"] == "p"), "clock"))
@@ -206,6 +211,7 @@ def in_the_same_units(text: str, statement: str) -> str:
         each.written: other.written
         for each in given
         for other in wanted
-        if each.kind and each.kind == other.kind and each.equals(other) and each.written != other.written
+        if each.kind == other.kind and each.equals(other) and each.written != other.written
+        if each.kind or (each.binding and not each.written.isascii())
     }
     return _swapped(_in_figures(text), swaps) if swaps else text

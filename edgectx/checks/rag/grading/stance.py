@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from edgectx.checks.rag.grading.clauses import is_condition
 from edgectx.checks.rag.grading.quantities import absent_numbers, quantities, without_spelt_numbers
 from edgectx.checks.rag.grading.text import CJK, sentences
-from edgectx.checks.rag.grading.words import any_of, content, listed, overlap, stems
+from edgectx.checks.rag.grading.words import any_of, listed, shared, stems, terms
 
 # Why a word earns nothing, in words for people.
 DOUBTS = {
@@ -121,27 +122,60 @@ def _guessed(mention: Mention, is_accepted: Callable[[str], bool]) -> bool:
     return not is_unit and any(not any_of("bounds").match(rival.strip()) for rival in rivals)
 
 
+def _whole_clauses(text: str) -> list[str]:
+    return _clauses(any_of("adverbs").sub("", text))
+
+
+def _weight(words: set[str]) -> int:
+    return sum(_length(word) if word.isascii() else len(word) for word in words)
+
+
+def _stands_in_for(clause: str, before: str, after: str) -> bool:
+    """Whether a clause can be read as the answer in the word's place, and not as a further remark.
+
+    It can if the word is only a subject ("alcohol is for the case, the lens needs acetone"), or if both
+    clauses are built alike ("photos go to the card, videos go to the phone").
+    """
+    if any_of("denials").search(clause) or is_condition(clause):
+        return False
+    if set(before.split()) <= listed("determiners"):
+        return bool(terms(after))
+    return bool(set(stems(before)[-1:]) & set(stems(clause)[:-1]))
+
+
 def _misplaced(mention: Mention, is_accepted: Callable[[str], bool]) -> bool:
     """True if its clause is about something else, and one that is nearer the question gives another value."""
-    word, asked = mention.found[0], set(stems(mention.question))
-    before, after = _clauses(mention.before)[-1], _clauses(mention.after)[0]
+    word, asked = mention.found[0], terms(mention.question)
+    before, after = _whole_clauses(mention.before)[-1], _whole_clauses(mention.after)[0]
     is_number = word[0].isdecimal()
     if is_number and set(before.split()[-1:]) & listed("places") - asked:
         return True
-    other_words = set(content(without_spelt_numbers(f"{before} {after}"))) - asked
-    if not any(len(each) > 2 for each in other_words if each.isalpha()) and len(other_words) < 3:
-        return False
+
+    def news(text: str) -> set[str]:
+        words = terms(without_spelt_numbers(text))
+        long = {each for each in words if each.isalpha() and len(each) > 1 + each.isascii()}
+        return long - shared(long, mention.question)
 
     def offers_another(clause: str) -> bool:
         if is_number:
             return bool(absent_numbers(clause, mention.question))
-        return bool(mention.codes.intersection(_WORD.findall(clause)) - set(_WORD.findall(mention.question)))
+        codes = mention.codes.intersection(_WORD.findall(clause)) - set(_WORD.findall(mention.question))
+        has_its_own = len(word) > 1 and terms(clause) - shared(terms(clause), mention.question)
+        led = news(before) or set(before.split()) <= listed("determiners")
+        return bool(codes or (has_its_own and led and _stands_in_for(clause, before, after)))
 
-    nearness = overlap(mention.question, before + word + after)
+    if not news(f"{before} {after}"):
+        return False
+    own = shared(asked, f"{before} {after}")
+
+    def is_nearer(clause: str) -> bool:
+        near = shared(asked, clause) - shared(asked, word)
+        return _weight(near) > _weight(own)
+
     return any(
-        overlap(mention.question, clause) > nearness and not is_accepted(clause) and offers_another(clause)
+        is_nearer(clause) and not is_accepted(clause) and offers_another(clause)
         for sentence in sentences(mention.answer)[:_SENTENCES]
-        for clause in _clauses(sentence[: 2 * _REACH])
+        for clause in _whole_clauses(sentence[: 2 * _REACH])
     )
 
 

@@ -22,7 +22,7 @@ _EMPHASIS = re.compile(r"\*\*|`")
 _SOURCE = r"(?:the )?(?:\w+ )?(?:documents?|context|passages?|text|sources?|evidence)(?: \d+| provided)?"
 _ATTRIBUTION = re.compile(
     rf"^(?:(?:according to|based on)(?: {_SOURCE})? ?,|{_SOURCE} (?:says?|states?)(?: that)?"
-    r"|(?:the )?answer(?: is|:)|根据[^，,]{0,8}(?:文档|资料)[^，,]{0,4}[，,]|答案[是：])\s*",
+    r"|(?:the )?answer(?: is|:)|根据[^，,]{0,12}[，,]|答案[是：])\s*",
     re.IGNORECASE,
 )
 _ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "vs", "approx", "fig", r"e\.g", r"i\.e", r"a\.m", r"p\.m")

@@ -61,6 +61,26 @@ def content(text: str) -> list[str]:
     return [stem(word) for word in words if word not in listed("light") and not _denies(word)]
 
 
+def segments(text: str) -> list[str]:
+    """Chinese, cut into words. Joined, they are the text again."""
+    import rjieba
+
+    return list(rjieba.cut(text.encode(errors="replace").decode(), False))
+
+
+def terms(text: str) -> set[str]:
+    """Its content words. Chinese is taken a word at a time, which tells 空载 from 满载."""
+    runs = re.findall(f"[{CJK}]+", any_of("interrogatives").sub(" ", normalised(text)))
+    chinese = {word for run in runs for word in segments(run) if content(word)}
+    return chinese | set(content(re.sub(f"[{CJK}]+", " ", text)))
+
+
+def shared(words: set[str], text: str) -> set[str]:
+    """Those of the `terms` that the text has. A Chinese one may be cut differently there."""
+    own = set(stems(text))
+    return {word for word in words if word in own or (not word.isascii() and word in text)}
+
+
 def is_negative(text: str) -> bool:
     return sum(map(_denies, _WORD.findall(any_of("no_denials").sub("", normalised(text))))) % 2 == 1
 

@@ -17,7 +17,7 @@ from edgectx.util.paths import cache_dir
 
 # Raise it with any mend to the rules that check a judge, or the old findings would stay in use. Extracted
 # points are kept without it, since a baseline must meet the same ones again.
-_EDITION = 3
+_EDITION = 4
 Value = TypeVar("Value")
 _POINTS, _FINDING, _FINDINGS = TypeAdapter(list[str]), TypeAdapter(Finding), TypeAdapter(list[Finding])
 _RATINGS: TypeAdapter[dict[Dimension, Rating] | None] = TypeAdapter(dict[Dimension, Rating] | None)

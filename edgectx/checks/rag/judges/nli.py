@@ -20,7 +20,7 @@ from edgectx.util.errors import EdgectxError
 from edgectx.util.progress import Progress
 
 # Raised with any change to how the model is asked, since that changes grades.
-NLI_VERSION = 2
+NLI_VERSION = 3
 DEFAULTS = {
     "en": ModelSource("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"),
     "zh": ModelSource(

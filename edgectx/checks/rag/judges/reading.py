@@ -6,24 +6,28 @@ from collections.abc import Iterator, Sequence
 from edgectx.checks.rag.grading.clauses import Clause, clauses, is_fragment, is_instruction
 from edgectx.checks.rag.grading.judge import Finding, Label
 from edgectx.checks.rag.grading.keywords import why_withheld
-from edgectx.checks.rag.grading.polar import spelt_out
+from edgectx.checks.rag.grading.polar import spelt_out, topic_of
 from edgectx.checks.rag.grading.quantities import absent_numbers, in_the_same_units, quantities
 from edgectx.checks.rag.grading.stance import DOUBTS
-from edgectx.checks.rag.grading.text import normalised
+from edgectx.checks.rag.grading.text import normalised, without_attribution
 from edgectx.checks.rag.grading.words import (
+    any_of,
     content,
     is_negative,
     is_only_yes_or_no,
     opposites,
     overlap,
+    shared,
     stems,
+    terms,
 )
+from edgectx.checks.rag.judges.alignment import in_the_words_of, is_bare, key_phrases
 from edgectx.checks.rag.judges.entailment import Entailment, Odds
 from edgectx.checks.rag.judges.rules import assertions, by_words, other_number
 from edgectx.checks.rag.judges.windows import pieces, shortened, windows_of
 
 # Probabilities.
-ENTAILS, _EARNS, _CONTRADICTS, SURE = 0.5, 0.75, 0.8, 0.95
+ENTAILS, _EARNS, _CONTRADICTS, _SYNONYM, SURE = 0.5, 0.75, 0.8, 0.85, 0.95
 _CORRECTION = re.compile(r"(?:actually|in fact|correction)\b|其实|实际上|更正", re.IGNORECASE)
 _SECOND_THOUGHTS = re.compile(
     r"\b(?:actually|in fact|correction|instead|wait|rather)\b|其实|实际上|更正", re.IGNORECASE
@@ -38,7 +42,8 @@ def _may_retract(clause: Clause, statement: str) -> bool:
     said = clause.statement
     turned = any(opposites(word) & set(stems(said)) for word in stems(statement))
     differs = turned or is_negative(said) != is_negative(statement) or other_number(clause, statement)
-    return bool(_SECOND_THOUGHTS.search(said) or (differs and overlap(statement, said) >= 0.5))
+    alike = overlap(statement, said) >= 0.5 and shared(terms(statement), said)
+    return bool(_SECOND_THOUGHTS.search(said) or (differs and alike))
 
 
 class NliReading:
@@ -46,7 +51,7 @@ class NliReading:
 
     def __init__(self, model: Entailment, question: str, answer: str, statements: Sequence[str]) -> None:
         self._model, self._question, self._answer = model, shortened(question), answer
-        self._statements = statements
+        self._statements, self._topic = statements, topic_of(self._question)
         self._said = list(dict.fromkeys(pieces(assertions(answer, statements))))
         self._clauses = list(dict.fromkeys(clause for sentence in self._said for clause in clauses(sentence)))
         self._bare = len(self._said) == 1 and is_fragment(self._said[0])
@@ -70,6 +75,8 @@ class NliReading:
 
     def _is_the_bare_point(self, statement: str) -> bool:
         """The model is unsure of a bare "Two years.", though the point adds no more to the question."""
+        if absent_numbers(statement, f"{self._question} {self._answer}"):
+            return False
         said, asked = set(content(self._answer)), set(stems(self._question))
         news = set(content(statement)) - asked
         same = said <= news | asked and is_negative(self._answer) == is_negative(statement)
@@ -78,17 +85,39 @@ class NliReading:
         )
         return bool(news & said) and same and whole
 
-    def _doubted_number(self, statement: str) -> Finding | None:
-        """A model of meaning credits a number that is one guess of three, or is said of something else."""
-        wanted = [each.written for each in absent_numbers(statement, self._question)]
-        accepted = [each.written for point in self._statements for each in quantities(point)]
-        for number in wanted:
-            doubt = why_withheld(self._answer, number, self._question, accepted)
+    def _doubted(self, statement: str) -> Finding | None:
+        """A model of meaning credits a value that is one guess of three, or is said of something else."""
+        lone = self._topic and len(self._statements) == 1
+        phrase = key_phrases(statement, self._question, self._answer) if lone else []
+        wanted = [each.written for each in absent_numbers(statement, self._question)] + phrase
+        accepted = [each.written for point in self._statements for each in quantities(point)] + phrase
+        for value in wanted:
+            doubt = why_withheld(self._answer, value, self._question, accepted)
             if doubt in ("guessed", "misplaced") and not why_withheld(
-                statement, number, self._question, accepted
+                statement, value, self._question, accepted
             ):
-                return Finding("missing", None, f"{number} is {DOUBTS[doubt]}", "rules")
+                return Finding("missing", None, f"{value} is {DOUBTS[doubt]}", "rules")
         return None
+
+    def _means_the_same(self, said: str, statement: str) -> bool:
+        return self._odds(in_the_words_of(said, statement), statement).entails >= _SYNONYM
+
+    def _on_its_topic(self, statement: str, nearest: Clause) -> float:
+        """The odds of the point once the question's topic is put back, or 0 where they are not enough.
+
+        The model then believes too much. So the answer needs some of the point's own words, and any word
+        that it has in the place of another must mean the same.
+        """
+        news = set(content(statement)) - set(stems(self._question))
+        for text in dict.fromkeys([nearest.statement, *windows_of(self._said)]) if self._topic else ():
+            said = in_the_same_units(without_attribution(text), statement)
+            if not news & set(stems(said)):
+                continue
+            own_words = set(content(said)) - set(stems(f"{self._question} {statement}"))
+            odds = self._odds(f"{self._topic}：{said}", statement).entails
+            if odds >= (_EARNS if own_words else ENTAILS):
+                return odds if self._means_the_same(said, statement) else 0
+        return 0
 
     def _repeats_a_point(self, clause: Clause) -> bool:
         """And adds nothing to it."""
@@ -123,7 +152,9 @@ class NliReading:
     def _wider(self, windows: Sequence[str], nearest: Clause, statement: str) -> Iterator[str]:
         yield from windows
         # The question lends an answer its subject, but must not make the point for it.
-        if self._question and self._odds(self._question, statement).entails < ENTAILS:
+        if self._topic or not self._question or self._odds(self._question, statement).entails >= ENTAILS:
+            return
+        if self._means_the_same(nearest.statement, statement):
             yield from (f"{self._question} {text}" for text in (*windows, nearest.statement))
 
     def _spoken_for(self, clause: Clause, statement: str) -> bool:
@@ -140,26 +171,40 @@ class NliReading:
 
     def _contradiction(self, statement: str, nearest: Clause, held: bool) -> Finding | None:
         """The model takes any other fact about a subject for a denial, so a point once made needs a sign."""
+        news = terms(statement) - shared(terms(statement), self._question)
+        naming = [clause for clause in self._clauses if shared(news, clause.statement)]
         for clause in self._clauses:
+            # A list and its exception can seem to make the point: "A and B are included, C is sold apart".
+            alone = naming == [clause] and self._odds(clause.statement, statement).entails < ENTAILS
+            sure = held and not alone
             # The point may have been said of something else, and the question answered here.
             answers = len(self._statements) == 1 and self._nearness(clause) > self._nearness(nearest)
-            if self._repeats_a_point(clause) or (held and not (answers or _may_retract(clause, statement))):
+            if self._repeats_a_point(clause) or (sure and not (answers or _may_retract(clause, statement))):
                 continue
             asked = self._question if self._bare and not self._meant else ""
             odds = self._odds(f"{asked} {clause.statement}".strip(), statement).contradicts
             if _CORRECTION.match(clause.statement):
                 # A contradiction runs both ways, and the model may see it in only one.
                 odds = max(odds, self._odds(statement, clause.statement).contradicts)
-            if odds >= (SURE if held else _CONTRADICTS) and not self._spoken_for(clause, statement):
+            if odds >= (SURE if sure else _CONTRADICTS) and not self._spoken_for(clause, statement):
                 found = other_number(clause, statement)
                 return found or model_finding("contradicted", clause.span, "it says otherwise", odds)
         return None
+
+    def _as_hypothesis(self, statement: str) -> str:
+        """The point, as the Chinese model can read it."""
+        if len(self._statements) == 1 and is_bare(statement, self._question):
+            # It can't tell what follows from a noun, so a bare reference is made a sentence.
+            return topic_of(self._question, statement.rstrip(".。")) or statement
+        # It wants "can only" said, though an answer that names one way and no other means as much.
+        return statement if any_of("besides").search(self._answer) else statement.replace("只能", "要")
 
     def finding(self, statement: str) -> Finding:
         if not self._clauses:
             return Finding("missing", None, "the answer asserts nothing", "rules")
         if self._is_the_bare_point(statement):
             return Finding("implied", self._clauses[0].span, "it follows, given the question", "rules")
+        statement = self._as_hypothesis(statement)
         odds, nearest = self._entailed(statement)
         absent = absent_numbers(statement, f"{self._question} {self._answer}")
         if against := self._contradiction(statement, nearest, held=odds >= ENTAILS and not absent):
@@ -170,13 +215,15 @@ class NliReading:
         if absent:
             found = other_number(nearest, statement) if odds >= ENTAILS else None
             return found or Finding("missing", None, f"it does not give {absent[0].written}", "rules")
-        if doubted := self._doubted_number(statement):
+        if doubted := self._doubted(statement):
             return doubted
         # What is read into another point's words must be beyond doubt: a passport is not a photo.
         inferred = self._repeats_a_point(nearest) and not (literal and literal.holds)
         # The model half believes many a wrong answer, so one with words of its own needs better odds.
         own_words = set(content(nearest.statement)) - set(stems(f"{self._question} {statement}"))
         if odds < (SURE if inferred else _EARNS if own_words else ENTAILS):
+            if not inferred and (on_topic := self._on_its_topic(statement, nearest)):
+                return model_finding("implied", nearest.span, "it follows, given the question", on_topic)
             return model_finding("missing", None, "nothing in it entails the point", odds)
         if inferred or self._bare or nearest.statement == self._meant:
             return model_finding("implied", nearest.span, "it follows, given the question", odds)
