@@ -43,6 +43,8 @@ def _is_aside(part: str) -> bool:
     """True for an apology, a referral, an offer of help, or a remark on what the documents are about."""
     if _has("openers", part) and len(content(part)) <= (4 if part.isascii() else _LONGEST_OPENER):
         return True
+    if part.endswith(tuple(listed("manuals"))) and len(content(part)) <= _LONGEST_OPENER:
+        return True
     if _has("referrals", part) or (_has("advice", part) and (_has("helpers", part) or part.endswith("?"))):
         return True
     only_names = _has("only", part) and _has("naming", part) and " that " not in part

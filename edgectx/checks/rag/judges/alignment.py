@@ -41,9 +41,9 @@ def in_the_words_of(said: str, statement: str) -> str:
     thing best in two sentences that differ in nothing else.
     """
     edits = _edits(said, statement)
-    # Only a word between two that match is known to stand in the same place.
-    words = (
-        other if 0 < at < len(edits) - 1 and _is_a_term(own) and _is_a_term(other) else own
-        for at, (own, other) in enumerate(edits)
-    )
+    words = []
+    for at, (own, other) in enumerate(edits):
+        # A word stands in the same place if it is between two that match, or ends both and is as long.
+        in_place = at > 0 and (at < len(edits) - 1 or len(own) == len(other))
+        words.append(other if in_place and _is_a_term(own) and _is_a_term(other) else own)
     return "".join(words).strip() + statement[len(statement.rstrip("。.")) :]

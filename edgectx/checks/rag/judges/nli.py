@@ -9,7 +9,7 @@ from edgectx.checks.rag.grading.keywords import contains
 from edgectx.checks.rag.grading.quantities import absent_numbers, in_the_same_units, quantities
 from edgectx.checks.rag.grading.refusal import is_refusal, speaks_of_knowledge
 from edgectx.checks.rag.grading.text import is_chinese, plain, sentences, without_attribution
-from edgectx.checks.rag.grading.words import is_negative, overlap
+from edgectx.checks.rag.grading.words import any_of, is_negative, overlap
 from edgectx.checks.rag.judges.entailment import Entailment, ModelSource
 from edgectx.checks.rag.judges.reading import ENTAILS, SURE, NliReading, model_finding
 from edgectx.checks.rag.judges.rules import RULES_VERSION, RulesJudge, weakest
@@ -94,6 +94,9 @@ class NliJudge:
         language = language_of(question)
 
         def means_to_decline(clause: str) -> bool:
+            if language == "zh" and not (speaks_of_knowledge(clause) or any_of("records").search(clause)):
+                # This model takes any lack, such as "there is no signal", for a lack of information.
+                return False
             # The model also finds a little "I don't know" in any denial, such as "it can't connect".
             least = ENTAILS if speaks_of_knowledge(clause) else _PLAINLY_DECLINES
             odds = (

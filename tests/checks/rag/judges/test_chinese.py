@@ -16,8 +16,12 @@ COLD = ("What is the lowest operating temperature?", "The lowest operating tempe
 
 
 @pytest.fixture(scope="module")
-def passes():
-    judge = NliJudge(None, Progress())
+def judge():
+    return NliJudge(None, Progress())
+
+
+@pytest.fixture
+def passes(judge):
     return lambda case, answer: grade_gses(case[0], answer, key_points(*case, (), judge), judge).passed
 
 
@@ -89,6 +93,7 @@ def test_an_answer_need_not_repeat_the_question(passes, case, answer):
         (PAIRING, "长按音量键5秒。"),
         (PAIRING, "长按电源键5秒会关机，配对需要双击触控区。"),
         (PAIRING, "耳机有黑白两色。"),
+        (("除湿机的水箱满了会怎样？", "水箱满后除湿机会自动停机。"), "会自动排水。"),
         (BLADE, "刀片是高速钢的。"),
         (RANGE, "10℃至40℃。"),
         (COLD, "The lowest storage temperature is -20 °C."),
@@ -96,3 +101,10 @@ def test_an_answer_need_not_repeat_the_question(passes, case, answer):
 )
 def test_the_question_does_not_make_the_point(passes, case, answer):
     assert not passes(case, answer)
+
+
+@pytest.mark.slow
+@pytest.mark.planted("an answer that says something is lacking passes for a refusal")
+def test_only_a_lack_of_information_is_a_refusal(judge):
+    answers = ("没有信号。", "资料里没写，不过进了电梯就听不清了。", "翻遍了手册，没有相关记录。")
+    assert [judge.refuses("电梯里信号怎么样？", each) for each in answers] == [False, False, True]
