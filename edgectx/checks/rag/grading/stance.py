@@ -71,7 +71,8 @@ def _denied(mention: Mention) -> bool:
     # "It must not exceed 70" sets a limit, and "if it is not used for 30 days" a condition.
     clause = before + mention.found[0] + after
     excuses = any_of("bounds").search(clause) or any_of("exclusions").search(mention.question)
-    conditional = any_of("conditions").search(before) or after.rstrip("。.").endswith(("时", "后"))
+    closed = any_of("condition_ends").search(between + after.rstrip("。.")[-1:])
+    conditional = any_of("conditions").search(before) or closed
     return (len(denials) % 2 == 1 or rejected) and not (excuses or conditional)
 
 
@@ -151,10 +152,12 @@ def _misplaced(mention: Mention, is_accepted: Callable[[str], bool]) -> bool:
     if is_number and set(before.split()[-1:]) & listed("places") - asked:
         return True
 
-    def news(text: str) -> set[str]:
-        words = terms(without_spelt_numbers(text))
-        long = {each for each in words if each.isalpha() and len(each) > 1 + each.isascii()}
-        return long - shared(long, mention.question)
+    def news(text: str) -> bool:
+        words = {each for each in terms(without_spelt_numbers(text)) if each.isalpha()}
+        words -= shared(words, mention.question)
+        # A Chinese word that the dictionary lacks is cut into single characters.
+        chinese = sum(len(each) for each in words if not each.isascii())
+        return chinese > 1 or any(len(each) > 2 for each in words)
 
     def offers_another(clause: str) -> bool:
         if is_number:

@@ -16,8 +16,13 @@ def key_phrases(statement: str, question: str, answer: str) -> list[str]:
     """What a Chinese point adds to the question, if the answer has most of that word for word."""
     asked = shared(terms(statement), question)
     point = "".join("\0" if word in asked else word for word in segments(statement))
-    run = SequenceMatcher(None, point, answer, autojunk=False).find_longest_match()
-    phrase = point[run.a : run.a + run.size].strip("。，")
+
+    def common(text: str) -> str:
+        run = SequenceMatcher(None, text, answer, autojunk=False).find_longest_match()
+        return text[run.a : run.a + run.size].strip("。，")
+
+    # An answer often leaves out the 的 between two nouns.
+    phrase = max(common(point), common(point.replace("的", "")), key=len)
     return [phrase] if len(content(phrase)) > max(1, len(content(point)) // 2) else []
 
 

@@ -111,7 +111,7 @@ class NliReading:
         news = set(content(statement)) - set(stems(self._question))
         for text in dict.fromkeys([nearest.statement, *windows_of(self._said)]) if self._topic else ():
             said = in_the_same_units(without_attribution(text), statement)
-            if not news & set(stems(said)):
+            if len(news & set(stems(said))) <= len(news) / 3:
                 continue
             own_words = set(content(said)) - set(stems(f"{self._question} {statement}"))
             odds = self._odds(f"{self._topic}：{said}", statement).entails

@@ -51,6 +51,7 @@ def test_only_an_open_question_lends_its_topic():
     [
         ("满载时能飞多少分钟？", "18", "空载能飞18分钟，满载只有9分钟。", "空载能飞25分钟，满载只有18分钟。"),
         ("镜片用什么擦拭？", "乙醇", "乙醇只能擦外壳，镜片要用丙酮。", "用棉签蘸取乙醇，轻轻擦拭镜片。"),
+        ("水箱能装多少水？", "3", "接水盘能装3升，水箱能装5升。", "接水盘能装5升，水箱能装3升。"),
         ("内胆用什么清洗？", "海绵", "外壳用海绵擦，内胆用百洁布。", "请用海绵，内胆不要用钢丝球。"),
         (
             "What should the chain be cleaned with?",
@@ -63,6 +64,14 @@ def test_only_an_open_question_lends_its_topic():
 def test_a_keyword_must_be_said_of_what_was_asked(question, keyword, wrong, right):
     assert credit_keywords(wrong, [keyword], question).withheld == {keyword: "misplaced"}
     assert credit_keywords(right, [keyword], question).passed
+
+
+@pytest.mark.planted("a keyword is denied after a condition")
+def test_a_denial_is_excused_only_within_its_condition():
+    assert credit_keywords("焊铝时禁止使用氩气。", ["氩气"], "焊铝用什么气体？").withheld == {
+        "氩气": "denied"
+    }
+    assert credit_keywords("不用时请关闭气阀。", ["气阀"], "收工要关什么？").passed
 
 
 def test_a_numeral_within_a_word_is_not_an_attempt_to_answer():
