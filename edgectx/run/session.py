@@ -242,6 +242,8 @@ def _execute_on(board: Board, request: RunRequest, prepared: PreparedRun, in_a_s
         if stored and stored.runtime:
             require_same(run.run_id, _as_asked(stored), _as_asked(run))
             run = stored
+            # It goes on by the rules that it began with. A gate that had no --run-id then may stop early.
+            prepared = replace(prepared, plan=replace(prepared.plan, notes=run.plan.notes))
             if must_measure and run.status is Status.COMPLETED:
                 raise _finished_before(run)
         elif stored:

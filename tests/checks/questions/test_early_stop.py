@@ -1,19 +1,23 @@
 """A gate that stops early must end as it would have with every answer."""
 
 import json
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edgectx import measure
 from edgectx.checks.questions.kinds import QUESTION
 from edgectx.options import GateOptions, LimitOptions
 from edgectx.run.request import make_request
-from edgectx.run.session import execute
+from edgectx.run.session import Cancelled, execute
+from edgectx.store.store import Store
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
 from edgectx.workflows.rescore import rescore
 from tests.support.simulated import Simulated
+from tests.support.standin import StandIn
 
 GATE = {"require": "1k", "board": "local", "max_ttft": "none"}
 TASK = GATE | {"checks": "niah_single_1", "samples": 8, "min_task_ratio": 0.6}
@@ -93,3 +97,21 @@ def test_what_was_not_asked_supports_no_other_verdict(tiny, cases, tmp_path, mon
     options = GateOptions(model=tiny, **cases("english"), baseline=tmp_path / "early.json")
     with pytest.raises(InputError, match="its scores are not whole"):
         execute(make_request(options), Progress())
+
+
+def test_a_gate_that_had_no_name_is_resumed_by_its_id(tiny, cases, write_profile, monkeypatch):
+    def stop_at_the_second_length(store, run_id, position, sample, add=Store.add_sample):
+        add(store, run_id, position, sample)
+        if sample.kind is QUESTION and sample.target.length == 768:
+            raise KeyboardInterrupt
+
+    with closing(StandIn(tiny, window=10**6)) as server:
+        usual = server.faults.answer
+        server.faults.answer = lambda text, cue="": "120" if "in tank" in text else usual(text, cue)
+        board = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\ncounts = "trust"\n')
+        flags = cases("english") | {"board": board, "require": "768", "lengths": "512", "max_cases": 15}
+        with monkeypatch.context() as patch, pytest.raises(Cancelled) as stopped:
+            patch.setattr(Store, "add_sample", stop_at_the_second_length)
+            measure(GateOptions(model=tiny, **flags))
+        result = measure(GateOptions(model=tiny, **flags, run_id=stopped.value.result.run_id))
+    assert (result.exit_code, [row.exams["cases"]["asked"] for row in result.lengths]) == (0, [12, 12])
