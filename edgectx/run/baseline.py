@@ -112,6 +112,9 @@ def _left_unchecked(result: Result, run: Run) -> Iterator[str]:
     # The last case of a kind may be removed like any other.
     dropped += [name for name in then if name not in now and name not in before]
     yield from (f"it checked {name}" for name in dropped)
+    for name in (name for name in then if "questions" in then[name] and name in now):
+        if (fewer := now[name]["questions"]) < (count := then[name]["questions"]):
+            yield f"it asked {counted(count, 'question')} of {name}, and --samples now leaves only {fewer}"
     (asked_then, left_then), (asked, left) = _counts(before), _counts(after)
     if before and not after:
         yield "it checked cases"

@@ -245,6 +245,16 @@ def test_a_task_is_compared_across_system_prompts(tiny, tmp_path):
     assert regressed(result) == ["niah_single_1"]
 
 
+@pytest.mark.planted("fewer --samples leave out the questions that broke")
+def test_a_gate_that_asks_less_of_a_task_than_its_baseline_is_refused(tiny, tmp_path):
+    flags = {"require": "1k", "checks": "niah_single_1", "min_task_ratio": 0.3}
+    gate(Simulated(), tiny, **flags, samples=4, export=(baseline := tmp_path / "base.json"))
+    board = Simulated(answers=lambda item, length: "no" if length > 512 and item.id == "3" else None)
+    assert regressed(gate(board, tiny, **flags, samples=5, baseline=baseline)) == ["niah_single_1"]
+    with pytest.raises(InputError, match="it asked 4 questions of niah_single_1, and --samples now"):
+        gate(board, tiny, **flags, samples=2, baseline=baseline)
+
+
 @pytest.mark.slow
 @pytest.mark.planted("needles are lost in the release that changes the system prompt")
 def test_needles_are_compared_across_system_prompts(smol, tmp_path):
