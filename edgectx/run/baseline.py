@@ -14,9 +14,9 @@ from edgectx.engines.registry import ENGINES
 from edgectx.metrics.metric import CONTEXT_TOLERANCE
 from edgectx.prompting.workload import Workload
 from edgectx.run.sameness import differences
-from edgectx.search.comparable import earlier_answers, why_not_compared
+from edgectx.search.comparable import OTHER_PROMPTS, earlier_answers, why_not_compared
 from edgectx.search.input_changes import input_changes, not_compared
-from edgectx.search.inputs import case_groups, inputs_of, make_inputs
+from edgectx.search.inputs import Inputs, case_groups, inputs_of, make_inputs
 from edgectx.store.records import find_record, result_of
 from edgectx.util.errors import InputError
 from edgectx.util.units import counted, round_down_length
@@ -144,11 +144,21 @@ def require_alike(result: Result, run: Run, allowed: Collection[str]) -> None:
         _refuse(result, ["they have no length in common"], "Add one of the baseline's with --lengths.")
 
 
+def _require_its_shortest_length(result: Result, run: Run, then: Inputs, now: Inputs) -> None:
+    """The needles are laid out from the shortest length, so a shorter one changes every timed prompt."""
+    before, shortest = result.settings["lengths"][0], run.settings.lengths[0]
+    reasons = (why_not_compared(name, then, now, at) for name in then.measured for at in now.timed_prompts)
+    if shortest < before and OTHER_PROMPTS in reasons:
+        change = f"its shortest length was {before}, and is now {shortest}, which changes the timed prompts"
+        _refuse(result, [change], f"Give no length under {before}, or make a new baseline.")
+
+
 def held_against(result: Result, run: Run, workload: Workload) -> Plan:
     """The run's plan, with what it has in common with the baseline, and what has changed."""
     common, then = _passing_in_common(result, run), inputs_of(result)
     timed = {length: workload.timed_prompt(Target(length)).prompt.sha256 for length in common}
     now = make_inputs(run.model, run.settings.model_dump(mode="json"), run.prompts, timed)
+    _require_its_shortest_length(result, run, then, now)
     uncompared = {
         length: tuple(name for name in then.measured if why_not_compared(name, then, now, length))
         for length in run.settings.lengths

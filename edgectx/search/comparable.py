@@ -23,6 +23,9 @@ _KNOWN_BY = (("grading_hash", "evidence_hash"), ("grading_hash", "id"), ("gradin
 # More or fewer questions estimate the same score, and a reference is known by its hash and not its name.
 _NO_PART_IN_A_SCORE = ("questions", "model")
 _IN_A_TIMED_PROMPT = {"system": "system prompt", "corpus": "corpus", "seed": "seed", "images": "images"}
+OTHER_PROMPTS = (
+    "the timed prompts have changed (with edgectx's version, the chat template, checks or lengths)"
+)
 
 
 def _other_timed_prompt(name: str, then: Inputs, now: Inputs, length: int) -> str | None:
@@ -38,7 +41,7 @@ def _other_timed_prompt(name: str, then: Inputs, now: Inputs, length: int) -> st
     # Another model may have other tokens for the same text.
     if None in (before, after) or then.differs(now, "model"):
         return None
-    return "the timed prompts have changed (with edgectx's version, the chat template, checks or lengths)"
+    return OTHER_PROMPTS
 
 
 def _asks_otherwise(name: str, then: Inputs, now: Inputs, length: int) -> bool:

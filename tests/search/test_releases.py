@@ -256,6 +256,16 @@ def test_a_gate_that_asks_less_of_a_task_than_its_baseline_is_refused(tiny, tmp_
 
 
 @pytest.mark.slow
+@pytest.mark.planted("a shorter first length moves the needles, and so leaves a worse perplexity uncompared")
+def test_a_length_that_changes_the_baseline_s_prompts_is_refused(smol, tmp_path):
+    flags = {"require": "1k", "checks": "perplexity,needle"}
+    gate(Simulated(), smol, **flags, export=(baseline := tmp_path / "base.json"))
+    assert regressed(gate(Simulated(loss=1.2), smol, **flags, baseline=baseline)) == ["perplexity"]
+    with pytest.raises(InputError, match="its shortest length was 1024, and is now 768"):
+        gate(Simulated(loss=1.2), smol, **flags, lengths="768", baseline=baseline)
+
+
+@pytest.mark.slow
 @pytest.mark.planted("needles are lost in the release that changes the system prompt")
 def test_needles_are_compared_across_system_prompts(smol, tmp_path):
     flags = {"require": "1k", "checks": "needle", "min_needle_ratio": 0.3}
