@@ -79,9 +79,16 @@ class LengthResult:
         return Target(self.context, self.prompt or "")
 
     @property
+    def partial_scores(self) -> list[str]:
+        """The names of those where a gate stopped asking. They decide that gate, and compare with nothing."""
+        return [name for name, exam in self.exams.items() if exam.get("stopped_early")]
+
+    @property
     def figures(self) -> Figures:
-        needle = self.scores.get("needle")
-        exams = {name: score for name, score in self.scores.items() if name != "needle" and score is not None}
+        needle, apart = self.scores.get("needle"), ("needle", *self.partial_scores)
+        exams = {
+            name: score for name, score in self.scores.items() if name not in apart and score is not None
+        }
         tasks = tuple(name for name, exam in self.exams.items() if exam["score"] is not None)
         measured = (self.ttft_s, self.kv_bytes, self.peak_memory_bytes, self.perplexity)
         more = {name: value for name, value in self.more.items() if isinstance(value, int | float)}

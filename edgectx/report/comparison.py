@@ -8,6 +8,7 @@ from edgectx.checks.loaded import CHECKS, FIGURES, with_scores
 from edgectx.core.results import LengthResult, Result
 from edgectx.core.run import model_hashes
 from edgectx.core.sample_data import Json
+from edgectx.metrics.metric import SCORE
 from edgectx.metrics.score import Score
 from edgectx.report.rows import is_bound
 from edgectx.report.setup_words import change_lines
@@ -46,11 +47,13 @@ def _figures(row: LengthResult | None) -> Json:
 
 
 def _cells(row: LengthResult | None) -> dict[str, str]:
-    """Where a bare value would mislead: a length that is partly measured, and a figure that is a bound."""
+    """Where a bare value would mislead: a length or a score that is partly measured, and a bound."""
     if row is None:
         return {}
     bounds = (m for m in FIGURES if m.more_is_worse and is_bound(m, row) and row.get(m.field) is not None)
-    return {"status": status_words(row)} | {m.field: f">{m.unit.cell(row.get(m.field))}" for m in bounds}
+    cells = {name: f"{cell(row.scores[name], SCORE.cell)} (partial)" for name in row.partial_scores}
+    cells |= {m.field: f">{m.unit.cell(row.get(m.field))}" for m in bounds}
+    return {"status": status_words(row)} | cells
 
 
 def _flips(one: LengthResult, other: LengthResult) -> Iterator[Json]:

@@ -35,7 +35,7 @@ def load_baseline(name: str) -> Result:
         raise InputError(
             f"the baseline {name} ran --prompt files, and a gate does not.", "Give a gate or a plain run."
         )
-    if any(entry.get("stopped_early") for row in result.lengths for entry in row.exams.values()):
+    if any(row.partial_scores for row in result.lengths):
         raise InputError(
             f"the baseline {name} passed before its last question, so its scores are not whole.",
             "Make the baseline with --export or --run-id. Such a gate asks every question.",

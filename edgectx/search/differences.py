@@ -62,7 +62,8 @@ def _percent(first: float, value: float) -> float:
 
 
 def differences(first: Measured, other: Measured, inputs: tuple[Inputs, Inputs]) -> Iterator[Difference]:
-    for metric in with_scores(first[0].scores):
+    partial = first[0].partial_scores + other[0].partial_scores
+    for metric in with_scores([name for name in first[0].scores if name not in partial]):
         before, value = first[0].get(metric.field), other[0].get(metric.field)
         comparable = metric.basis(first[1]) == metric.basis(other[1])
         if metric.column and comparable and before is not None and value is not None:

@@ -37,7 +37,14 @@ class Series:
     input_changes: dict[str, list[str]] = field(default_factory=dict)
 
 
-def _steps_in(metric: Metric | None, points: Sequence[TrendPoint]) -> Iterator[tuple[int, TrendStep]]:
+def _has(metric: Metric | None, point: TrendPoint) -> bool:
+    return metric is None or any(each.get(metric.field) is not None for each in point.lengths.values())
+
+
+def _steps_in(metric: Metric | None, runs: Sequence[TrendPoint]) -> Iterator[tuple[int, TrendStep]]:
+    """Each with its place in `runs`. A run without the figure, like a gate that stopped, is skipped."""
+    places = [at for at, point in enumerate(runs) if _has(metric, point)]
+    points = [runs[at] for at in places]
     level = list(points[:1])
     for at, point in enumerate(points[1:], 1):
         if (change := change_in(metric, level, point)) is None:
@@ -52,7 +59,8 @@ def _steps_in(metric: Metric | None, points: Sequence[TrendPoint]) -> Iterator[t
             confirmed = bool(again and (change.disturbance or not again.disturbance))
             if again and not confirmed:
                 change = replace(change, detail=f"{change.detail} (in the next run, {again.disturbance})")
-            yield at, TrendStep(point.run_id, point.started_at, point.firmware, change, why, confirmed)
+            step = TrendStep(point.run_id, point.started_at, point.firmware, change, why, confirmed)
+            yield places[at], step
             level = [point]
 
 

@@ -30,7 +30,8 @@ def summarize(check: TaskGroup, rows: Sequence[LengthResult], asked: Sequence[in
     names = [
         p.name for p in check.parts if scored and all(r.exams[p.name]["score"] is not None for r in scored)
     ]
-    scores = {row.context: _compatible(row, names) for row in scored if names and row.context in asked}
+    whole = (row for row in scored if check.name not in row.partial_scores)
+    scores = {row.context: _compatible(row, names) for row in whole if names and row.context in asked}
     tried = [row for row in rows if _says_something(check, row)]
     holding = list(takewhile(lambda row: row in scored and check.name not in row.failed, tried))
     summary: Json = {

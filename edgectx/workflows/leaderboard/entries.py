@@ -8,6 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from edgectx.checks.questions.task import CASE_GROUPS
 from edgectx.checks.rag.grading.judge import Ability, Dimension
 from edgectx.checks.rag.grading.superclue_totals import Rated
 from edgectx.checks.rag.report.superclue import rated_by_length
@@ -84,11 +85,13 @@ def _case_exams(prompts: Json) -> list[Json]:
 
 def from_result(result: Result) -> Entry:
     exams = _case_exams(result.prompts)
+    # A gate that stopped early has ratings only for the cases that came first.
+    partial = {row.context for row in result.lengths if set(row.partial_scores) & set(CASE_GROUPS)}
     return Entry(
         result.model["name"],
         str(result.run_id),
         exams[0]["judge"] if exams else {},
-        rated_by_length(result),
+        {length: rated for length, rated in rated_by_length(result).items() if length not in partial},
         tuple(exam["cases_sha256"] for exam in exams),
     )
 

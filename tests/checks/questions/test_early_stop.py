@@ -1,7 +1,9 @@
 """A gate that stops early must end as it would have with every answer."""
 
+import itertools
 import json
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,9 +14,13 @@ from edgectx.checks.questions.kinds import QUESTION
 from edgectx.options import GateOptions, LimitOptions
 from edgectx.run.request import make_request
 from edgectx.run.session import Cancelled, execute
+from edgectx.search.points import TrendPoint
+from edgectx.search.trends import arrange
 from edgectx.store.store import Store
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
+from edgectx.workflows.compare import compare_runs
+from edgectx.workflows.leaderboard.entries import from_result
 from edgectx.workflows.rescore import rescore
 from tests.support.simulated import Simulated
 from tests.support.standin import StandIn
@@ -43,6 +49,13 @@ def cases(tmp_path_factory):
 
 def missing(numbers):
     return Simulated(answers=lambda item, _: "7" if int(item.id) in numbers else "120")
+
+
+def exported_later(board, model, path, /, **flags):
+    """As `edgectx export` would write a gate that had no --export."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("edgectx.options.GateOptions.export", property(lambda _: None, lambda *_: None))
+        return board.measure(model, run_id="early", export=path, **flags)
 
 
 @settings(max_examples=10)
@@ -87,11 +100,8 @@ def test_an_export_and_a_baseline_get_whole_scores(tiny, cases, tmp_path):
 
 
 @pytest.mark.planted("a gate that stopped early, held to a higher floor or taken as a baseline")
-def test_what_was_not_asked_supports_no_other_verdict(tiny, cases, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        # As `edgectx export` would write it afterwards.
-        patch.setattr("edgectx.options.GateOptions.export", property(lambda _: None, lambda *_: None))
-        (board := missing(())).measure(tiny, **cases("english"), export=tmp_path / "early.json")
+def test_what_was_not_asked_supports_no_other_verdict(tiny, cases, tmp_path):
+    exported_later(board := missing(()), tiny, tmp_path / "early.json", **cases("english"))
     assert count(board) == 24
     assert rescore(str(tmp_path / "early.json"), LimitOptions(min_case_pass=0.95), None).exit_code == 3
     options = GateOptions(model=tiny, **cases("english"), baseline=tmp_path / "early.json")
@@ -110,8 +120,39 @@ def test_a_gate_that_had_no_name_is_resumed_by_its_id(tiny, cases, write_profile
         server.faults.answer = lambda text, cue="": "120" if "in tank" in text else usual(text, cue)
         board = write_profile(f'address = "{server.url}"\n[server]\nurl = "{server.url}"\ncounts = "trust"\n')
         flags = cases("english") | {"board": board, "require": "768", "lengths": "512", "max_cases": 15}
-        with monkeypatch.context() as patch, pytest.raises(Cancelled) as stopped:
+        with monkeypatch.context() as patch:
             patch.setattr(Store, "add_sample", stop_at_the_second_length)
-            measure(GateOptions(model=tiny, **flags))
+            with pytest.raises(Cancelled) as stopped:
+                measure(GateOptions(model=tiny, **flags))
         result = measure(GateOptions(model=tiny, **flags, run_id=stopped.value.result.run_id))
     assert (result.exit_code, [row.exams["cases"]["asked"] for row in result.lengths]) == (0, [12, 12])
+
+
+@pytest.mark.planted("the score of a gate that stopped before its misses shows as a gain")
+def test_a_partial_score_is_in_no_trend_comparison_or_average(tiny, tmp_path):
+    flags = TASK | {"samples": 30, "min_task_ratio": 0.3}
+    files, turns = [tmp_path / "whole.json", tmp_path / "early.json"], itertools.count()
+    board = Simulated(answers=lambda item, at: "no idea" if at == 1024 and next(turns) % 30 >= 24 else None)
+    whole = board.measure(tiny, run_id="whole", **flags, export=files[0])
+    early = exported_later(board, tiny, files[1], **flags)
+    assert [each.lengths[0].scores["niah_single_1"] for each in (whole, early)] == [0.8, 1]
+    assert arrange(map(TrendPoint.of, (whole, early)), None)[0].steps == []
+    # Nor do many such gates hide a step between the whole scores around them.
+    better = Simulated().measure(tiny, run_id="better", **flags, export=tmp_path / "better.json")
+    steps = arrange(map(TrendPoint.of, (better, *[early] * 5, whole, early)), None)[0].steps
+    assert [(step.run_id, step.change.worse) for step in steps] == [("whole", True)]
+    comparison = compare_runs(list(map(str, files)))
+    assert "niah_single_1" not in [each["name"] for each in comparison["runs"][1]["differences"]]
+    assert comparison["lengths"][0]["shown"]["b"]["niah_single_1"] == "1.00 (partial)"
+    assert [bool(each.benchmarks["niah_single_1"]["averages"]) for each in (whole, early)] == [True, False]
+
+
+def test_a_leaderboard_takes_no_ratings_from_a_gate_that_stopped(tiny, cases, tmp_path):
+    flags = cases("english")
+    lines = (
+        json.loads(line) | {"ability": "integration"}
+        for line in Path(flags["cases"]).read_text().splitlines()
+    )
+    (file := tmp_path / "rated.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    results = [missing(misses).measure(tiny, **flags | {"cases": file}) for misses in (range(6), ())]
+    assert [list(from_result(result).rated) for result in results] == [[1024], []]
