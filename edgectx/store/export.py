@@ -39,7 +39,7 @@ class Export:
 
 
 class PassKeptError(InputError):
-    """A run that did not pass was not exported over one that did."""
+    """A run that can't be a baseline was not exported over one that can."""
 
 
 @dataclass(frozen=True)
@@ -76,24 +76,33 @@ def says_it_passed(result: Json) -> bool:
     return bool(result["status"] == "completed" and reached and not verdict["regressions"])
 
 
-def _passing_run_in(path: Path) -> str | None:
+def _can_be_a_baseline(result: Json) -> bool:
+    exams = (exam for row in result["lengths"] for exam in row.get("exams", {}).values())
+    return says_it_passed(result) and not any(exam.get("stopped_early") for exam in exams)
+
+
+def _baseline_in(path: Path) -> str | None:
     try:
         # Reading a pipe or a terminal would wait.
         result = _read_document(path)["result"] if path.is_file() else None
-        return str(result["run_id"]) if result and says_it_passed(result) else None
+        return str(result["run_id"]) if result and _can_be_a_baseline(result) else None
     except (InputError, LookupError, TypeError, AttributeError):
         return None
 
 
 def write_export(path: Path, record: Record, result: Result) -> None:
-    """Writes the file whole or not at all. A pass may be the only baseline, so only a pass replaces it."""
-    if result.exit_code and (kept := _passing_run_in(path)) is not None:
+    """Writes the file whole or not at all. It may hold the only baseline, so only another replaces that."""
+    said = result.to_json()
+    if not _can_be_a_baseline(said) and (kept := _baseline_in(path)) is not None:
+        fault = (
+            "did not" if result.exit_code else "stopped before its last question, so it can't be a baseline"
+        )
         raise PassKeptError(
-            f"{path} is kept as it was: it holds run {kept}, which passed, and run {result.run_id} did not.",
+            f"{path} is kept as it was: it holds run {kept}, which passed, and run {result.run_id} {fault}.",
             "That run is in this host's store. To have it as a file: "
             f"edgectx export {shlex.quote(str(result.run_id))} --out ANOTHER_FILE",
         )
-    content = {"result": result.to_json(), "run": RUN.dump_python(record.run, mode="json")}
+    content = {"result": said, "run": RUN.dump_python(record.run, mode="json")}
     content |= {"samples": list(map(sample_to_json, record.samples)), "texts": record.texts}
     document = {"format": _FORMAT, "version": FORMAT_VERSION, "sha256": _digest(content)} | content
     write_file(path, json.dumps(document, indent=1).encode())

@@ -16,6 +16,7 @@ from edgectx.run.request import make_request
 from edgectx.run.session import Cancelled, execute
 from edgectx.search.points import TrendPoint
 from edgectx.search.trends import arrange
+from edgectx.store.records import export_run
 from edgectx.store.store import Store
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
@@ -156,3 +157,13 @@ def test_a_leaderboard_takes_no_ratings_from_a_gate_that_stopped(tiny, cases, tm
     (file := tmp_path / "rated.jsonl").write_text("\n".join(map(json.dumps, lines)))
     results = [missing(misses).measure(tiny, **flags | {"cases": file}) for misses in (range(6), ())]
     assert [list(from_result(result).rated) for result in results] == [[1024], []]
+
+
+def test_a_gate_that_stopped_is_not_exported_over_a_baseline(tiny, cases, tmp_path):
+    for _ in range(2):
+        exported_later(missing(()), tiny, early := tmp_path / "early.json", **cases("english"))
+    missing(()).measure(tiny, **cases("english"), export=(baseline := tmp_path / "base.json"))
+    before = baseline.read_bytes()
+    with pytest.raises(InputError, match="stopped before its last question"):
+        export_run(str(early), baseline)
+    assert baseline.read_bytes() == before
