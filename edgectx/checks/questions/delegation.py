@@ -22,10 +22,12 @@ from edgectx.metrics.free import MIN_FREE
 from edgectx.metrics.memory import MAX_MEMORY
 from edgectx.util.seeded import Seeded
 
-# In the plan's notes: the machine's `name`, the fewest `repeats`, and why it is `unused`, if it is.
+# In the plan's notes: the machine's `name`, and why it is `unused`, if it is.
 ANSWER_ON = "answer_on"
 BOARD = "board"
 _ONE_IN, _MAX_REPEATS = 16, 4
+# What a gate or a memory limit rests on. Growth in memory shows only over several requests.
+_MIN_REPEATS_TO_SIGN = 3
 # Prompts that fill a length differ by less than this.
 _AS_LONG = 0.95
 
@@ -148,13 +150,14 @@ class Delegation:
     @cached_property
     def _to_repeat(self) -> list[_Answered]:
         """By the seed, and first those with the most marks: only they could pass a board wrongly."""
-        assert self._note
+        settings = self._index.settings
         answered, done = self._answered, [each for each in self._answered if each.confirms]
-        waiting = Seeded(self._index.settings.seed, f"repeats/{self._length}").shuffled(answered)
+        waiting = Seeded(settings.seed, f"repeats/{self._length}").shuffled(answered)
         waiting = sorted((each for each in waiting if not each.board), key=lambda e: -e.host.get("score", 0))
         first_round = sum(each.number < each.part.count for each in answered)
         share = min(_MAX_REPEATS, ceil(first_round / _ONE_IN))
-        wanted = (max(share, self._note["repeats"]) if self._length else 1) - len(done)
+        signs = settings.require or MAX_MEMORY.of(settings) or MIN_FREE.of(settings)
+        wanted = (max(share, _MIN_REPEATS_TO_SIGN if signs else 1) if self._length else 1) - len(done)
         chosen: list[_Answered] = []
         for needed in self._each_needs_a_repeat():
             if not any(each.board or each in chosen for each in needed):

@@ -23,12 +23,7 @@ from edgectx.core.prompt import Prompt
 from edgectx.core.requests import Probe, StepContext
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Unmeasured
-from edgectx.metrics.free import MIN_FREE
-from edgectx.metrics.memory import MAX_MEMORY
 from edgectx.prompting.template import ChatTemplate
-
-# What a gate or a memory limit rests on. Growth in memory shows only over several requests.
-_MIN_REPEATS_TO_SIGN = 3
 
 
 @dataclass(frozen=True)
@@ -109,8 +104,7 @@ def _delegation_note(inputs: RunInputs, answerer: Answerer, plan: Plan) -> Json:
         unused = f"fidelity can't be measured ({reason})"
     if unused:
         inputs.progress.note(f"The board answers every question itself, since {unused}.")
-    signs = settings.require or MAX_MEMORY.of(settings) or MIN_FREE.of(settings)
-    return {"name": answerer.name, "repeats": _MIN_REPEATS_TO_SIGN if signs else 1, "unused": unused}
+    return {"name": answerer.name, "unused": unused}
 
 
 class QuestionProber(Prober):

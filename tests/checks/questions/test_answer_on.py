@@ -60,7 +60,7 @@ def test_the_host_gives_the_board_s_own_answers_and_every_report_says_so(tiny, s
     assert said in shared.json["notes"]
     assert "answered on host" in edgectx("show", "shared").stdout
     edgectx("export", "shared", "--out", tmp_path / "run.json")
-    again = edgectx("rescore", tmp_path / "run.json", "--max-memory", "8GiB", "--json")
+    again = edgectx("rescore", tmp_path / "run.json", "--max-ttft", "1h", "--json")
     assert (answers(again), again.verdict["max_context"]) == (answers(alone), 1024)
     assert (
         "--answer-on was host"

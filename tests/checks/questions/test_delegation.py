@@ -8,12 +8,13 @@ from edgectx.checks.questions import check, delegation, prober
 from edgectx.checks.questions.answerer import Answerer
 from edgectx.checks.questions.kinds import HOST_QUESTION, QUESTION, QUESTION_CONTROL
 from edgectx.core.samples import Unmeasured
-from edgectx.options import Options
+from edgectx.options import LimitOptions, Options
 from edgectx.report.sentence import sentence
 from edgectx.run.reporter import ProgressReporter
 from edgectx.run.request import make_request
 from edgectx.util.errors import InputError
 from edgectx.util.progress import Progress
+from edgectx.workflows.rescore import rescore
 from tests.support.simulated import MIB, Simulated, peak_bytes, prefills, seconds
 
 TASK = "niah_single_1"
@@ -99,6 +100,16 @@ def test_memory_that_grows_with_the_repeats_is_measured_over_all_the_questions(t
     flags = GATE | {"max_memory": peak_bytes(1024, 0) + 50 * MIB}
     assert Simulated().measure(tiny, **flags).lengths[0].get("answered_by") == "host"
     assert Simulated(leak_bytes=5 * MIB).measure(tiny, **flags).verdict.limited_by == ["memory"]
+
+
+@pytest.mark.planted("with --answer-on, a run of one repeat is rescored under a memory limit")
+def test_one_repeat_supports_no_memory_limit_afterwards(tiny, tmp_path):
+    flags, limit = RUN | {"lengths": "1k", "no_refine": True}, peak_bytes(1024, 0) + 50 * MIB
+    board = Simulated(leak_bytes=10 * MIB)
+    assert board.measure(tiny, **flags, max_memory=limit).verdict.limited_by == ["memory"]
+    board.measure(tiny, **flags, export=(file := tmp_path / "run.json"))
+    assert rescore(str(file), LimitOptions(max_memory=limit), None).exit_code == 3
+    assert rescore(str(file), LimitOptions(max_ttft="1m"), None).exit_code == 0
 
 
 @pytest.mark.planted("with --answer-on, one long document that kills the board")
