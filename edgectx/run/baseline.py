@@ -14,15 +14,16 @@ from edgectx.engines.registry import ENGINES
 from edgectx.metrics.metric import CONTEXT_TOLERANCE
 from edgectx.prompting.workload import Workload
 from edgectx.run.sameness import differences
-from edgectx.search.comparable import OTHER_PROMPTS, earlier_answers, why_not_compared
+from edgectx.search.comparable import OTHER_PROMPTS, earlier_answers, match_cases, why_not_compared
 from edgectx.search.input_changes import input_changes, not_compared
 from edgectx.search.inputs import Inputs, case_groups, inputs_of, make_inputs
 from edgectx.store.records import find_record, result_of
 from edgectx.util.errors import InputError
-from edgectx.util.units import counted, round_down_length
+from edgectx.util.units import counted, first_few, round_down_length
 
 # The keys of `Prober.describe` that decide how much work a check gives the board, with their flags.
 _SETS_THE_LOAD = {"turn_tokens": "--turn-tokens", "users": "--slots"}
+_AS_BEFORE = "Use the baseline's settings, or make a new baseline."
 
 
 def load_baseline(name: str) -> Result:
@@ -139,7 +140,7 @@ def require_alike(result: Result, run: Run, allowed: Collection[str]) -> None:
         change = f"the model was {then}, and is now {'another file of that name' if now == then else now}"
         _refuse(result, [change], "If that is meant, add --allow-change model.")
     changes = list(dict.fromkeys([*_other_load(result, run), *_left_unchecked(result, run)]))
-    _refuse(result, changes, "Use the baseline's settings, or make a new baseline.")
+    _refuse(result, changes, _AS_BEFORE)
     if not _passing_in_common(result, run):
         _refuse(result, ["they have no length in common"], "Add one of the baseline's with --lengths.")
 
@@ -153,12 +154,24 @@ def _require_its_shortest_length(result: Result, run: Run, then: Inputs, now: In
         _refuse(result, [change], f"Give no length under {before}, or make a new baseline.")
 
 
+def _require_its_cases(result: Result, run: Run, then: Inputs, now: Inputs) -> None:
+    """A case that a new flag leaves out would pass for one that was removed from the file."""
+    left_then, left = (_counts(case_groups(each.prompts))[1] for each in (result, run))
+    if left and not left_then and (gone := match_cases(then, now)[1]):
+        questions = first_few([f'"{case.question}"' for case in gone])
+        change = (
+            f"it asked every case; --case or --max-cases now chooses among them, and leaves out {questions}"
+        )
+        _refuse(result, [change], _AS_BEFORE)
+
+
 def held_against(result: Result, run: Run, workload: Workload) -> Plan:
     """The run's plan, with what it has in common with the baseline, and what has changed."""
     common, then = _passing_in_common(result, run), inputs_of(result)
     timed = {length: workload.timed_prompt(Target(length)).prompt.sha256 for length in common}
     now = make_inputs(run.model, run.settings.model_dump(mode="json"), run.prompts, timed)
     _require_its_shortest_length(result, run, then, now)
+    _require_its_cases(result, run, then, now)
     uncompared = {
         length: tuple(name for name in then.measured if why_not_compared(name, then, now, length))
         for length in run.settings.lengths

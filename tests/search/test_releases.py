@@ -211,6 +211,14 @@ def test_flags_that_would_hide_a_regression_are_refused(release, flags, words):
         release(**flags)
 
 
+@pytest.mark.planted("a new --max-cases asks as many cases as before, and not the one that broke")
+def test_new_cases_do_not_make_up_for_those_that_a_flag_leaves_out(release):
+    release()
+    assert release([*FIVE, case(7)], max_cases=5).exit_code == 0
+    with pytest.raises(InputError, match='now chooses among them, and leaves out "When does valve 4 open'):
+        release([case(7), *FIVE], wrong={4}, max_cases=5)
+
+
 def test_a_gate_without_the_baseline_s_cases_is_refused(release, tiny, tmp_path):
     release()
     with pytest.raises(InputError, match="it checked cases"):
