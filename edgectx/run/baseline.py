@@ -14,15 +14,16 @@ from edgectx.engines.registry import ENGINES
 from edgectx.metrics.metric import CONTEXT_TOLERANCE
 from edgectx.prompting.workload import Workload
 from edgectx.run.sameness import differences
-from edgectx.search.comparable import earlier_answers, why_not_compared
+from edgectx.search.comparable import OTHER_PROMPTS, earlier_answers, match_cases, why_not_compared
 from edgectx.search.input_changes import input_changes, not_compared
-from edgectx.search.inputs import case_groups, inputs_of, make_inputs
+from edgectx.search.inputs import Inputs, case_groups, inputs_of, make_inputs
 from edgectx.store.records import find_record, result_of
 from edgectx.util.errors import InputError
-from edgectx.util.units import counted, round_down_length
+from edgectx.util.units import counted, first_few, round_down_length
 
 # The keys of `Prober.describe` that decide how much work a check gives the board, with their flags.
 _SETS_THE_LOAD = {"turn_tokens": "--turn-tokens", "users": "--slots"}
+_AS_BEFORE = "Use the baseline's settings, or make a new baseline."
 
 
 def load_baseline(name: str) -> Result:
@@ -35,7 +36,7 @@ def load_baseline(name: str) -> Result:
         raise InputError(
             f"the baseline {name} ran --prompt files, and a gate does not.", "Give a gate or a plain run."
         )
-    if any(entry.get("stopped_early") for row in result.lengths for entry in row.exams.values()):
+    if any(row.partial_scores for row in result.lengths):
         raise InputError(
             f"the baseline {name} passed before its last question, so its scores are not whole.",
             "Make the baseline with --export or --run-id. Such a gate asks every question.",
@@ -112,6 +113,9 @@ def _left_unchecked(result: Result, run: Run) -> Iterator[str]:
     # The last case of a kind may be removed like any other.
     dropped += [name for name in then if name not in now and name not in before]
     yield from (f"it checked {name}" for name in dropped)
+    for name in (name for name in then if "questions" in then[name] and name in now):
+        if (fewer := now[name]["questions"]) < (count := then[name]["questions"]):
+            yield f"it asked {counted(count, 'question')} of {name}, and --samples now leaves only {fewer}"
     (asked_then, left_then), (asked, left) = _counts(before), _counts(after)
     if before and not after:
         yield "it checked cases"
@@ -136,9 +140,29 @@ def require_alike(result: Result, run: Run, allowed: Collection[str]) -> None:
         change = f"the model was {then}, and is now {'another file of that name' if now == then else now}"
         _refuse(result, [change], "If that is meant, add --allow-change model.")
     changes = list(dict.fromkeys([*_other_load(result, run), *_left_unchecked(result, run)]))
-    _refuse(result, changes, "Use the baseline's settings, or make a new baseline.")
+    _refuse(result, changes, _AS_BEFORE)
     if not _passing_in_common(result, run):
         _refuse(result, ["they have no length in common"], "Add one of the baseline's with --lengths.")
+
+
+def _require_its_shortest_length(result: Result, run: Run, then: Inputs, now: Inputs) -> None:
+    """The needles are laid out from the shortest length, so a shorter one changes every timed prompt."""
+    before, shortest = result.settings["lengths"][0], run.settings.lengths[0]
+    reasons = (why_not_compared(name, then, now, at) for name in then.measured for at in now.timed_prompts)
+    if shortest < before and OTHER_PROMPTS in reasons:
+        change = f"its shortest length was {before}, and is now {shortest}, which changes the timed prompts"
+        _refuse(result, [change], f"Give no length under {before}, or make a new baseline.")
+
+
+def _require_its_cases(result: Result, run: Run, then: Inputs, now: Inputs) -> None:
+    """A case that a new flag leaves out would pass for one that was removed from the file."""
+    left_then, left = (_counts(case_groups(each.prompts))[1] for each in (result, run))
+    if left and not left_then and (gone := match_cases(then, now)[1]):
+        questions = first_few([f'"{case.question}"' for case in gone])
+        change = (
+            f"it asked every case; --case or --max-cases now chooses among them, and leaves out {questions}"
+        )
+        _refuse(result, [change], _AS_BEFORE)
 
 
 def held_against(result: Result, run: Run, workload: Workload) -> Plan:
@@ -146,6 +170,8 @@ def held_against(result: Result, run: Run, workload: Workload) -> Plan:
     common, then = _passing_in_common(result, run), inputs_of(result)
     timed = {length: workload.timed_prompt(Target(length)).prompt.sha256 for length in common}
     now = make_inputs(run.model, run.settings.model_dump(mode="json"), run.prompts, timed)
+    _require_its_shortest_length(result, run, then, now)
+    _require_its_cases(result, run, then, now)
     uncompared = {
         length: tuple(name for name in then.measured if why_not_compared(name, then, now, length))
         for length in run.settings.lengths

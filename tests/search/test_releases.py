@@ -211,6 +211,14 @@ def test_flags_that_would_hide_a_regression_are_refused(release, flags, words):
         release(**flags)
 
 
+@pytest.mark.planted("a new --max-cases asks as many cases as before, and not the one that broke")
+def test_new_cases_do_not_make_up_for_those_that_a_flag_leaves_out(release):
+    release()
+    assert release([*FIVE, case(7)], max_cases=5).exit_code == 0
+    with pytest.raises(InputError, match='now chooses among them, and leaves out "When does valve 4 open'):
+        release([case(7), *FIVE], wrong={4}, max_cases=5)
+
+
 def test_a_gate_without_the_baseline_s_cases_is_refused(release, tiny, tmp_path):
     release()
     with pytest.raises(InputError, match="it checked cases"):
@@ -243,6 +251,26 @@ def test_a_task_is_compared_across_system_prompts(tiny, tmp_path):
     board = Simulated(answers=lambda item, length: "no" if length > 512 and item.id == "0" else None)
     result = gate(board, tiny, **flags, system="Be brief, and never guess.", baseline=baseline)
     assert regressed(result) == ["niah_single_1"]
+
+
+@pytest.mark.planted("fewer --samples leave out the questions that broke")
+def test_a_gate_that_asks_less_of_a_task_than_its_baseline_is_refused(tiny, tmp_path):
+    flags = {"require": "1k", "checks": "niah_single_1", "min_task_ratio": 0.3}
+    gate(Simulated(), tiny, **flags, samples=4, export=(baseline := tmp_path / "base.json"))
+    board = Simulated(answers=lambda item, length: "no" if length > 512 and item.id == "3" else None)
+    assert regressed(gate(board, tiny, **flags, samples=5, baseline=baseline)) == ["niah_single_1"]
+    with pytest.raises(InputError, match="it asked 4 questions of niah_single_1, and --samples now"):
+        gate(board, tiny, **flags, samples=2, baseline=baseline)
+
+
+@pytest.mark.slow
+@pytest.mark.planted("a shorter first length moves the needles, and so leaves a worse perplexity uncompared")
+def test_a_length_that_changes_the_baseline_s_prompts_is_refused(smol, tmp_path):
+    flags = {"require": "1k", "checks": "perplexity,needle"}
+    gate(Simulated(), smol, **flags, export=(baseline := tmp_path / "base.json"))
+    assert regressed(gate(Simulated(loss=1.2), smol, **flags, baseline=baseline)) == ["perplexity"]
+    with pytest.raises(InputError, match="its shortest length was 1024, and is now 768"):
+        gate(Simulated(loss=1.2), smol, **flags, lengths="768", baseline=baseline)
 
 
 @pytest.mark.slow
