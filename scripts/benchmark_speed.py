@@ -1,12 +1,17 @@
 """What does a verdict cost, beside the floor of one bare prefill? Keep the machine idle.
 
-Usage: .venv/bin/python -m scripts.benchmark_speed [run] [limits] [agree] [tune] [today]
+Usage: .venv/bin/python -m scripts.benchmark_speed [PART ...]
 
-run     the default run against the floor, and what watching the engine costs it
-limits  a refined verdict that a TTFT, KV or memory limit binds near 5k, against one prefill of that length
-agree   a shared pass against --cold, five times each
-tune    `tune` under a KV limit against a gate for every combination, on a generated model
-today   llama.cpp's own tools, from the folder in EDGECTX_TEST_BIN or the PATH, against their own floor
+run        the default run against the floor, and what watching the engine costs it
+limits     a refined verdict that a TTFT, KV or memory limit binds near 5k, against one prefill of that length
+server     a default gate on llama-server, against that server's own prefill
+answer_on  the board's tokens for RULER with --answer-on host, against the board alone
+plan       `plan` against `run` under three memory limits, on both sizes of the model
+tune       `tune`, with and without --require, against trying every combination, on generated models
+agree      a shared pass against --cold, five times each
+today      llama.cpp's own tools against their own floor
+
+llama.cpp's programs are taken from the folder in EDGECTX_TEST_BIN, or the PATH.
 """
 
 import compileall
@@ -77,27 +82,28 @@ def run():
     assert {result["verdict"]["max_context"] for *_, result in runs} == {8192}
     ttfts = [result["lengths"][-1]["ttft_s"] / floor for floor, _, result in runs]
     yield "the floor: one bare 8k prefill, s", median(floor for floor, *_ in runs), None
-    yield "the default run over the floor", median(seconds / floor for floor, seconds, _ in runs), 1.5
+    yield "the default run over the floor", median(seconds / floor for floor, seconds, _ in runs), 1.3
     yield "its prompt tokens over 8192", runs[0][2]["cost"]["prefill_tokens"] / 8192, 1.5
     yield "its 8k TTFT over the floor", median(ttfts), 1.05
     yield "sampling and polling, as a share of TTFT", watching_share(), 0.02
 
 
+def _refined(flag, limit):
+    seconds, result = command(flag, limit)
+    verdict = result["verdict"]
+    ratio = seconds / floor_s(verdict["max_context"])
+    print(flag, verdict["max_context"], verdict["limited_by"], result["cost"], ratio, file=sys.stderr)
+    return ratio
+
+
 def limits():
     top = default_runs()[0][2]["lengths"][-1]
     spared = top["kv_bytes"] * (8192 - BOUND - 128) // 8192
-    for flag, limit in (
-        ("--max-ttft", f"{floor_s(BOUND) * 1.03}s"),
-        ("--max-kv", f"{top['kv_bytes'] - spared}B"),
-        ("--max-memory", f"{top['peak_memory_bytes'] - spared}B"),
-    ):
-        seconds, result = command(flag, limit)
-        verdict = result["verdict"]
-        yield (
-            f"{flag}: {verdict['max_context']}, by {verdict['limited_by']}",
-            seconds / floor_s(verdict["max_context"]),
-            4,
-        )
+    # Drift decides whether the confirmation passes, or costs one more prefill.
+    by_ttft = median(_refined("--max-ttft", f"{floor_s(BOUND) * 1.03}s") for _ in range(REPEATS))
+    yield "a verdict bound by TTFT, over one prefill of its length", by_ttft, 2.5
+    yield "the same, bound by KV", _refined("--max-kv", f"{top['kv_bytes'] - spared}B"), 2.5
+    yield "the same, bound by memory", _refined("--max-memory", f"{top['peak_memory_bytes'] - spared}B"), 2.5
 
 
 def agree():
@@ -128,7 +134,7 @@ def today():
     yield "today's way over its own floor", seconds / own_floor, None
     yield "today's way over the faster floor", seconds / min(own_floor, floor), None
     ours = median(seconds / min(own_floor, floor) for floor, seconds, _ in default_runs())
-    yield "the default run over the faster floor", ours, 1.5
+    yield "the default run over the faster floor", ours, 1.3
 
 
 def main():
