@@ -40,7 +40,7 @@ def contention(cpu: Json | None, threads: int | None) -> Contention | None:
     if stolen_s > crowded_s:
         taken_by = "the hypervisor (steal time)"
     elif cpu["rival"] and cpu["rival_s"] >= _MIN_RIVAL_SHARE * others_s:
-        taken_by = f"other processes (above all {cpu['rival']})"
+        taken_by = f"other processes (mostly {cpu['rival']})"
     else:
         taken_by = "other processes"
     taken_s = crowded_s + stolen_s

@@ -45,11 +45,11 @@ def bench_sentence(bench: BenchResult) -> str:
     reach += f", {worst.worst_change.detail}" if worst.worst_change else ""
     opening = {0: "PASS", 1: "FAIL", 3: "INCOMPLETE"}[bench.exit_code]
     state = f"{_WORDS[worst.status].lower()}{reach}"
-    boards = f"the worst board is {worst.board} ({state})" if others else f"on {worst.board}{reach}"
+    boards = f"; the worst board is {worst.board} ({state})" if others else f" on {worst.board}{reach}"
     unheld = sum(job.status == "pass" and not job.baseline for job in bench.jobs)
     gap = f"; {unheld} passed with no baseline" if unheld and any(job.baseline for job in bench.jobs) else ""
     gap += "; an earlier pass could not be confirmed on resuming" if bench.status is Status.ERROR else ""
-    return f"Bench: {opening}: {tally}{got_worse(bench)}; {boards}{gap}."
+    return f"Bench: {opening}: {tally}{got_worse(bench)}{boards}{gap}."
 
 
 def _shown_length(job: JobResult, point: TrendPoint) -> int | None:

@@ -35,6 +35,8 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
 }
 _MAX_LENGTH_TICKS = 5
+# What three labels may come to, side by side.
+_LEGEND_CHARACTERS = 42
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,10 @@ def draw(title: str, x_label: str, paint: Callable[[Axes], None]) -> Drawn:
         axes = figure.add_subplot()
         paint(axes)
         axes.set_xlabel(x_label)
+        longest = sorted(map(len, axes.get_legend_handles_labels()[1]))[-3:]
+        columns = 3 if sum(longest) <= _LEGEND_CHARACTERS else 2
         figure.legend(
-            loc="outside upper center", ncols=3, columnspacing=1, handlelength=1.6, handletextpad=0.4
+            loc="outside upper center", ncols=columns, columnspacing=1, handlelength=1.6, handletextpad=0.4
         )
         text = io.StringIO()
         figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))

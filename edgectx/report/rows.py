@@ -102,7 +102,9 @@ def legend(result: Result) -> list[str]:
     rows, figures = result.lengths, figures_of(result)
     marks = {
         "* Timed on the way to a longer length, so it has no peak memory of its own.": map(_is_shared, rows),
-        "> At least this much: the prompt was stopped before its end.": (is_bound(MEMORY, r) for r in rows),
+        "> At least this much: the length failed before the whole prompt was read.": (
+            is_bound(MEMORY, r) for r in rows
+        ),
         "In brackets: the ratio to the control, which is the same test at a short length.": (
             metric.ratio(row) is not None for metric in figures for row in rows
         ),

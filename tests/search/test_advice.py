@@ -153,7 +153,9 @@ def test_a_floor_on_free_memory_is_forecast_like_a_limit_on_the_peak(wide):
 def test_a_change_that_another_limit_would_undo_is_not_advised(wide):
     limits = {"max_kv": simulated.kv_bytes(2048), "max_ttft": seconds(2100)}
     assert advice_of(Llama(), wide, **limits) == []
-    first = advice_of(Llama(), wide, **limits | {"max_ttft": seconds(3072)})[0]
+    # A quantized cache is slower, and would use this room up.
+    assert advice_of(Llama(), wide, **limits | {"max_ttft": seconds(3072)}) == []
+    first = advice_of(Llama(), wide, **limits | {"max_ttft": 3 * seconds(3072)})[0]
     assert "up to 3072 tokens" in first["text"]
 
 

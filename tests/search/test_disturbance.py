@@ -45,7 +45,7 @@ def test_a_search_finds_the_quiet_board_s_verdict_after_a_disturbed_pass(smol):
 def test_a_load_that_stays_costs_one_more_pass_and_is_named(smol):
     result = gate(board := Simulated(**BUSY), smol, max_ttft=LIMIT_S)
     assert (result.exit_code, result.verdict.limited_by, len(prefills(board))) == (1, ["ttft"], 2)
-    assert "(above all updater) took 80%" in sentence(result)
+    assert "(mostly updater) took 80%" in sentence(result)
 
 
 def test_a_disturbed_timing_that_passes_is_flagged_and_not_taken_again(smol):
@@ -78,7 +78,7 @@ def test_a_disturbed_timing_is_taken_again_before_it_becomes_a_baseline(smol, tm
 def test_a_baseline_whose_load_stayed_is_named_where_it_is_compared(smol, tmp_path):
     gate(Simulated(**BUSY), smol, export=(baseline := tmp_path / "baseline.json"))
     result = gate(Simulated(), smol, baseline=baseline)
-    assert "the baseline was timed at 4096 while other processes (above all updater)" in sentence(result)
+    assert "the baseline was timed at 4096 while other processes (mostly updater)" in sentence(result)
 
 
 @settings(max_examples=25)

@@ -20,6 +20,8 @@ _SCALING_PROJECTORS = ("qwen2vl_merger", "qwen2.5vl_merger", "qwen3vl_merger")
 _FEWEST_IMAGE_TOKENS = 64
 _STRETCH = 2
 SLOWER = "slows prefill on a CPU"
+# A quantized cache misses the CPU's fast attention kernel. On x86-64, a prefill takes over three times as long.
+_QUANTIZED_SPEEDUP = 1 / 3
 _LOSSY, _LARGER = ("can lose quality",), ("takes more memory",)
 
 
@@ -45,7 +47,9 @@ def _less_memory(outlook: Outlook) -> Iterator[Change]:
             words = f"a {kind} KV cache" + " with flash attention" * (not runtime.flash_attn)
             settings = _cache(kind) | ({} if runtime.flash_attn else {"flash_attn": True})
             costs = _LOSSY * (loss > 1) + (SLOWER,) * (not runtime.gpu_layers)
-            yield Change(words, _CACHE, settings, loss=loss, costs=costs)
+            was_fast = not runtime.gpu_layers and min(_cache_bits(outlook)) >= cache_bits("f16")
+            speedup = _QUANTIZED_SPEEDUP if was_fast else 1.0
+            yield Change(words, _CACHE, settings, loss=loss, costs=costs, speedup=speedup)
 
 
 def _other_weights(outlook: Outlook) -> Iterator[Change]:

@@ -111,7 +111,8 @@ def _gain(outlook: Outlook, option: _Option) -> str:
     if context is None:
         return f"may let {verdict.fails_at} tokens pass"
     is_slower = "ttft" in verdict.limits and SLOWER in change.costs
-    is_best_case = is_slower or change.speedup != 1 or not verdict.limited_by or "decode" in verdict.limits
+    is_faster = change.speedup is None or change.speedup > 1
+    is_best_case = is_slower or is_faster or not verdict.limited_by or "decode" in verdict.limits
     about = "up to" if is_best_case else "at least" if OUT_OF_MEMORY & set(verdict.limited_by) else "about"
     words = f"would allow {about} {context} tokens"
     if verdict.required and context < verdict.required:

@@ -10,6 +10,7 @@ from edgectx.checks.fidelity.scoring import nats
 from edgectx.core.sample_data import Json
 from edgectx.core.settings import Runtime
 from edgectx.report.sentence import sentence
+from edgectx.report.words import in_words, named
 from edgectx.util.cells import ABSENT, cell, printable, table, wrapped
 from edgectx.util.units import counted
 from edgectx.workflows.tune.forecast import LIMITED
@@ -71,8 +72,8 @@ def _outcome(attempt: Attempt, tuning: Tuning) -> str:
     if tuning.required:
         return "PASS" if attempt.passed else attempt.forecast.reason or "not gated"
     if not attempt.context:
-        return f"no length: {attempt.forecast.reason or ', '.join(attempt.limited_by)}"
-    bound = f"limited by {', '.join(attempt.limited_by)}" if attempt.limited_by else "no limit reached"
+        return f"no length: {attempt.forecast.reason or named(attempt.limited_by)}"
+    bound = f"limited by {named(attempt.limited_by)}" if attempt.limited_by else "no limit reached"
     return f"BEST, {bound}" if attempt == tuning.winner else bound
 
 
@@ -127,7 +128,7 @@ def _figures(attempt: Attempt, tuning: Tuning) -> dict[str, str]:
     for name, share in forecast.headroom(tuning.limits).items():
         # A bound on a figure is always one on the good side.
         sign = "<" if forecast.figures[name].basis in ("above", "under") else ""
-        shares.append(f"{name} {sign}{share:.0%}")
+        shares.append(f"{in_words(name)} {sign}{share:.0%}")
     return cells | ({"headroom": ", ".join(shares) or ABSENT} if tuning.limits else {})
 
 

@@ -54,7 +54,7 @@ def test_the_table_gives_the_ttft_that_decided(tiny, max_ttft, status, ttft):
 
 def test_the_sentence_names_a_worst_board_only_among_several_and_counts_jobs_with_no_baseline():
     one, other = replace(JOB, status="pass", baseline="then/a/m"), replace(JOB, status="pass", board="b")
-    assert bench_sentence(bench_of(one)) == "Bench: PASS: 1 pass; on a."
+    assert bench_sentence(bench_of(one)) == "Bench: PASS: 1 pass on a."
     assert bench_sentence(bench_of(one, other)).endswith(
         "worst board is a (pass); 1 passed with no baseline."
     )

@@ -19,8 +19,8 @@ from edgectx.checks.rag.grading.words import content, is_negative, is_only_yes_o
 from edgectx.checks.rag.judges.injection import without_orders
 from edgectx.core.sample_data import Json
 
-# Raised when the rules or their word lists come to grade by another standard. A gate refuses a baseline of
-# another version, so mending a grade that was plainly wrong leaves it as it is.
+# Raised when the rules or their word lists come to grade by another standard. Against a baseline of
+# another version no case can count as better, so mending a grade that was plainly wrong leaves it as it is.
 RULES_VERSION = 1
 _DOUBT = re.compile(
     r"\b(?:whether|maybe|perhaps|might|either|or|false|untrue|wrong|myth)\b|是否|也许|或", re.IGNORECASE
