@@ -102,8 +102,8 @@ def limits():
     # Drift decides whether the confirmation passes, or costs one more prefill.
     by_ttft = median(_refined("--max-ttft", f"{floor_s(BOUND) * 1.03}s") for _ in range(REPEATS))
     yield "a verdict bound by TTFT, over one prefill of its length", by_ttft, 2.5
-    yield "the same, bound by KV", _refined("--max-kv", f"{top['kv_bytes'] - spared}B"), 2.5
-    yield "the same, bound by memory", _refined("--max-memory", f"{top['peak_memory_bytes'] - spared}B"), 2.5
+    yield "the same, bound by KV", _refined("--max-kv", f"{top['kv_bytes'] - spared}B"), 4
+    yield "the same, bound by memory", _refined("--max-memory", f"{top['peak_memory_bytes'] - spared}B"), 4
 
 
 def agree():

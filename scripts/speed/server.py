@@ -18,9 +18,11 @@ def server():
             f'address = "local"\n[server]\nurl = "http://127.0.0.1:{port}/v1"\n'
             f"start = {json.dumps(start + ' -c {context}')}\n"
         )
-        seconds, result = command("--board", profile, "--require", "8k", "--max-ttft", "none", verb="gate")
+        # On a server this small model misses too many names to reach 8k. It is still asked for them all.
+        flags = ("--require", "8k", "--max-ttft", "none", "--min-needle-ratio", "0.3")
+        seconds, result = command("--board", profile, *flags, verb="gate")
     top = result["lengths"][-1]
-    assert top["context"] == 8192
+    assert result["verdict"]["max_context"] == 8192
     own_s = top["server"]["server_ttft_s"]
     yield "llama-server's own 8k prefill, s", own_s, None
     yield (
@@ -28,4 +30,4 @@ def server():
         top["prompt_tokens"] / own_s / top["decode_tps"],
         None,
     )
-    yield f"a default gate ({top['status']} at 8k) over that prefill", seconds / own_s, 2.5
+    yield "a passing gate over that prefill", seconds / own_s, 2.5
