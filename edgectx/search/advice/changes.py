@@ -20,7 +20,7 @@ _SCALING_PROJECTORS = ("qwen2vl_merger", "qwen2.5vl_merger", "qwen3vl_merger")
 _FEWEST_IMAGE_TOKENS = 64
 _STRETCH = 2
 SLOWER = "slows prefill on a CPU"
-# A quantized cache misses the CPU's fast attention kernel. On x86-64, a prefill takes over three times as long.
+# A quantized cache misses the CPU's fast attention kernel, which on x86-64 triples a prefill's time.
 _QUANTIZED_SPEEDUP = 1 / 3
 _LOSSY, _LARGER = ("can lose quality",), ("takes more memory",)
 
