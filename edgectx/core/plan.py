@@ -8,6 +8,9 @@ from edgectx.core.image import FrameFacts
 from edgectx.core.sample_data import Json
 from edgectx.core.samples import Target
 
+# The search goes no lower than this, beside the frames.
+SEARCH_FLOOR = 512
+
 
 class Capability(StrEnum):
     """What an engine can do beyond answering a chat message. The values are stored."""

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from edgectx.checks.loaded import CHECKS
 from edgectx.core.figures import Figures
 from edgectx.core.results import Result, Status
 from edgectx.metrics.metric import Metric
 from edgectx.metrics.registry import METRICS
+from edgectx.report.frames import with_frames
+from edgectx.report.sentence import not_checked
 from edgectx.report.words import named
 from edgectx.search.points import TrendPoint
 from edgectx.store.bench import BenchResult, JobResult
@@ -104,11 +107,22 @@ def problems(bench: BenchResult) -> list[str]:
     return lines
 
 
+def _scope(result: Result) -> list[str]:
+    """What a job's verdict covers beyond one text prompt, and what it leaves out."""
+    row = next((row for row in result.lengths if row.context == result.verdict.max_context), None)
+    if row is None:
+        return []
+    remarks = ", ".join(remark for check in CHECKS for remark in check.remarks(row))
+    workload = with_frames(row) + (f" ({remarks})" if remarks else "")
+    lines = (workload and f"{row.context} tokens work{workload}", not_checked(result))
+    return [f"{line}." for line in lines if line]
+
+
 def job_notes(results: Mapping[str, Result]) -> list[str]:
     """The runs' notes, such as who answered. Each is said once."""
     jobs: dict[str, list[str]] = {}
     for name, result in results.items():
-        for note in dict.fromkeys(result.notes):
+        for note in dict.fromkeys([*result.notes, *_scope(result)]):
             jobs.setdefault(" ".join(note.split()), []).append(name)
     return [f"{first_few(names, _MAX_JOBS_NAMED)}: {note}" for note, names in jobs.items()]
 

@@ -1,11 +1,9 @@
 """What a report says of the frames in the timed prompts."""
 
+from edgectx.core.plan import SEARCH_FLOOR
 from edgectx.core.results import LengthResult, Result
 from edgectx.util.cells import cell
 from edgectx.util.units import counted, format_time
-
-# For the template and a question.
-_LEAST_TEXT_TOKENS = 64
 
 
 def with_frames(row: LengthResult) -> str:
@@ -43,7 +41,7 @@ def frames_that_fit(result: Result) -> str | None:
     if not (row and row.ttft_s and (images := row.get("images"))):
         return None
     frames, limit_s = images["frames"], result.verdict.limits.get("ttft")
-    more = max(0, images["text_tokens"] - _LEAST_TEXT_TOKENS) * frames // images["tokens"]
+    more = max(0, row.context - SEARCH_FLOOR - images["tokens"]) * frames // images["tokens"]
     if images["encode_s"] is None:
         return f"Forecast: {row.context} tokens have room for {counted(frames + more, 'such frame')}."
     each_s = (images["encode_s"] + images["preprocess_s"]) / frames
@@ -51,5 +49,5 @@ def frames_that_fit(result: Result) -> str | None:
     bound = " within the TTFT limit" if in_time < more else ""
     return (
         f"Forecast: {row.context} tokens have room for {counted(frames + in_time, 'such frame')}{bound}, "
-        f"at a TTFT of about {format_time(row.ttft_s + in_time * each_s)}. To measure that, repeat --image."
-    )
+        f"at a TTFT of about {format_time(row.ttft_s + in_time * each_s)}."
+    ) + " To measure that, repeat --image." * bool(in_time)

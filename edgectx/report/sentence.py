@@ -40,19 +40,24 @@ def _binding(result: Result) -> str:
     return f"at {verdict.fails_at} it is limited by {listed(causes)}"
 
 
-def _small_print(result: Result) -> list[str]:
-    verdict = result.verdict
-    unchecked = verdict.unchecked
+def not_checked(result: Result) -> str:
+    """The part of the verdict that says what it can't vouch for. Empty if there is nothing."""
+    unchecked = result.verdict.unchecked
     for check in CHECKS:
         unchecked = check.shorten(result, unchecked)
     gaps = [f"{in_words(name)} ({reason})" for name, reason in unchecked.items()]
     gaps += [
         name for name in DEFAULT_CHECKS if name not in (*result.settings["checks"], *result.settings["tasks"])
     ]
+    return f"not checked: {listed(gaps)}" if gaps else ""
+
+
+def _small_print(result: Result) -> list[str]:
+    verdict = result.verdict
     unset = [m.field for m in figures_of(result) if m.limit and m.limit.key not in verdict.limits]
     return [
         f"the model claims {verdict.claimed_context or 'no length'}",
-        f"not checked: {listed(gaps)}" if gaps else "",
+        not_checked(result),
         f"no limit was set on {in_a_sentence(unset, 'or')}" if unset else "",
     ]
 

@@ -112,13 +112,13 @@ def _left_unchecked(result: Result, run: Run) -> Iterator[str]:
     dropped = [name for name in result.settings["checks"] if name not in run.settings.checks]
     # The last case of a kind may be removed like any other.
     dropped += [name for name in then if name not in now and name not in before]
-    yield from (f"it checked {name}" for name in dropped)
+    yield from (f"the baseline checked {name}, and this gate does not" for name in dropped)
     for name in (name for name in then if "questions" in then[name] and name in now):
         if (fewer := now[name]["questions"]) < (count := then[name]["questions"]):
             yield f"it asked {counted(count, 'question')} of {name}, and --samples now leaves only {fewer}"
     (asked_then, left_then), (asked, left) = _counts(before), _counts(after)
     if before and not after:
-        yield "it checked cases"
+        yield "the baseline checked cases, and this gate does not"
     elif asked < asked_then and left > left_then:
         yield f"it asked {counted(asked_then, 'case')}, and --case or --max-cases now leaves only {asked}"
 

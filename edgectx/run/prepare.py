@@ -12,7 +12,7 @@ from edgectx.checks.loaded import CHECKS
 from edgectx.core.image import FrameFacts
 from edgectx.core.index import SampleIndex
 from edgectx.core.kinds import Kind
-from edgectx.core.plan import Capability, Plan
+from edgectx.core.plan import SEARCH_FLOOR, Capability, Plan
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.requests import Control, Probe, Request, Span
 from edgectx.core.sample_data import Json
@@ -40,8 +40,6 @@ from edgectx.run.request import RunRequest
 from edgectx.util.errors import ImagesDoNotFitError, InputError
 from edgectx.util.progress import Progress
 from edgectx.util.units import round_down_length, round_up_length
-
-_SEARCH_FLOOR = 512
 
 
 @dataclass(frozen=True)
@@ -124,7 +122,7 @@ def _lengths_to_run(settings: Settings, claimed: int | None) -> list[int]:
 
 
 def _floor(frames: Sequence[FrameFacts]) -> int:
-    return round_up_length(_SEARCH_FLOOR + sum(frame.tokens for frame in frames))
+    return round_up_length(SEARCH_FLOOR + sum(frame.tokens for frame in frames))
 
 
 def _lengths_that_hold(frames: Sequence[FrameFacts], settings: Settings, *, named: bool) -> tuple[int, ...]:

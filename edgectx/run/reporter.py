@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from edgectx.agent.prompts import FIRST_IMAGE_TOKEN
 from edgectx.core.kinds import ANSWER, PREFILL, Kind, Work
 from edgectx.core.prompt import TimedPrompt
 from edgectx.core.requests import Probe, Span
@@ -24,7 +25,7 @@ class ProgressReporter:
         self.progress, self._questions = progress, questions
         self._pace = EtaEstimator()
         self._title = ""
-        self._has_estimated = False
+        self._has_estimated = self._has_images = False
         self._work: dict[tuple[Target, Kind[Any]], Span] = {}
         self._whole: list[Span] = []
 
@@ -40,6 +41,7 @@ class ProgressReporter:
             answer = {ANSWER: (len(each.prompt), len(each.prompt) + _ANSWER_COST)}
             self._work |= {(each.target, kind): span for kind, span in (answer | spans(each.target)).items()}
         self._whole = list(self._work.values())
+        self._has_images = max(top.prompt.tokens) >= FIRST_IMAGE_TOKEN
 
     def _tell(self, detail: str, current: Sequence[Span] = ()) -> None:
         left, whole = (
@@ -49,7 +51,8 @@ class ProgressReporter:
         if left and whole:
             if not self._has_estimated:
                 self._has_estimated = True
-                self.progress.note(f"The pass ahead should take about {format_wait(left)}.")
+                images = ", plus the time to encode its images" * self._has_images
+                self.progress.note(f"The pass ahead should take about {format_wait(left)}{images}.")
             self._mention_answer_on(whole)
             self.progress.advance(max(0.0, 1 - left / whole), detail, left)
 

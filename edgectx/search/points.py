@@ -109,7 +109,8 @@ class TrendPoint:
             "runtime": [result.runtime, result.effective.get("version"), result.board["hooks_sha256"]],
             "prompts": [result.prompts.get("corpus_sha256") or result.prompts["sha256"], settings["system"]],
             "limits": [
-                verdict.limits,
+                # As in the settings: a size that has come from a bench's worker is a float in the verdict.
+                {name: settings["limits"].get(name, value) for name, value in verdict.limits.items()},
                 _unusual_thresholds(settings),
                 _checks(settings["checks"]),
                 settings["allow_swap"],

@@ -154,3 +154,9 @@ def test_a_context_that_a_disturbed_timing_cut_short_names_the_process(tiny):
     now.lengths[-1].conditions["disturbance"] = BUSY
     (change,) = changes(TrendPoint.of(then), TrendPoint.of(now))
     assert change.detail == f"context went from at least 2048 to 1024 (the timing was disturbed: {BUSY})"
+
+
+def test_a_size_limit_that_has_become_a_float_is_the_same_limit(tiny):
+    result = Simulated().measure(tiny, "r", lengths="512", checks="none", max_memory="1GiB")
+    as_floats = replace(result, verdict=replace(result.verdict, limits={"memory": float(2**30)}))
+    assert TrendPoint.of(as_floats).versions == TrendPoint.of(result).versions

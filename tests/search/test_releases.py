@@ -221,7 +221,7 @@ def test_new_cases_do_not_make_up_for_those_that_a_flag_leaves_out(release):
 
 def test_a_gate_without_the_baseline_s_cases_is_refused(release, tiny, tmp_path):
     release()
-    with pytest.raises(InputError, match="it checked cases"):
+    with pytest.raises(InputError, match="the baseline checked cases"):
         gate(Simulated(), tiny, require="1k", checks="none", baseline=tmp_path / "0.json")
 
 

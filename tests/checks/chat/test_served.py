@@ -115,7 +115,7 @@ def test_a_baseline_holds_the_turns_and_a_gate_without_them_is_unlike_it(served,
         timed | {"baseline": tmp_path / "base.json", "ttft_tolerance": 10**6}, seconds_a_token=0.002
     )
     assert "turn_ttft" in [each["name"] for each in slower.verdict.regressions]
-    with pytest.raises(InputError, match="it checked chat"):
+    with pytest.raises(InputError, match="the baseline checked chat"):
         served({"checks": "none", "require": "1k", "baseline": tmp_path / "base.json"})
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import edgectx
 from edgectx.core.results import Status
-from edgectx.report.bench import bench_sentence, job_rows
+from edgectx.report.bench import bench_sentence, job_notes, job_rows
 from edgectx.report.overview import render_overview
 from edgectx.run.request import make_request
 from edgectx.search.changes import changes
@@ -99,3 +99,8 @@ def test_a_suite_sets_the_decode_tolerance(tiny, write_profile):
     keys = 'board = "local"\nrequire = 512\nmax_ttft = "none"\ndecode_tolerance = 0.5'
     (job,) = load_suite(write_profile(f'[boards.a]\n{keys}\n[models.m]\nmodel = "{tiny}"')).jobs
     assert make_request(make_order(job, "b").options).settings.tolerances["decode_tolerance"] == 0.5
+
+
+def test_a_bench_says_what_a_passing_job_did_not_check(tiny):
+    result = Simulated().measure(tiny, "r", checks="none", **GATE)
+    assert job_notes({"a/m": result}) == ["a/m: not checked: perplexity, needle and fidelity."]
