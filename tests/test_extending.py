@@ -66,7 +66,7 @@ def test_a_toy_check_and_a_toy_metric_reach_the_flags_the_verdict_the_baseline_a
     assert {"stamina", "sober"} <= {each["name"] for each in bad.verdict["regressions"]}
 
     cases = {case.name: case.result for suite in JUnitXml.fromfile(tmp_path / "bad.xml") for case in suite}
-    assert cases["512 stamina"] == []
+    assert "stamina at 512 went from" in cases["512 stamina"][0].message
     assert isinstance(cases["512 sober"][0], Failure)
     for ending in ("csv", "html"):
         edgectx("report", "bad", "--out", tmp_path / f"bad.{ending}")

@@ -53,6 +53,9 @@ def given_flags(options: Any) -> dict[str, list[str]]:
 
 def _repeatable_flags(options: Options) -> dict[str, list[str]]:
     """None at all if one of them can't be stored: a command without it would be another command."""
+    # `ask` hands its run a case and an index that no flag can name.
+    if any(not field.metadata for field in flags_of(options)):
+        return {}
     flags = given_flags(options)
     words = [word for values in flags.values() for word in values]
     # --python is a command, which may set a variable.

@@ -69,7 +69,7 @@ def test_a_real_oom_binds_over_both_links_and_a_real_panic_is_survived(boot, mod
     assert over_ssh.rows[256]["kv_bytes"] == 256 * 2**15
 
     over_serial = interrupted_run(guest, "serial", model, lengths, PANIC)
-    assert over_serial.verdict == over_ssh.verdict
+    assert over_serial.verdict_on_any_link == over_ssh.verdict_on_any_link
     assert over_serial.rows[256]["prompt_sha256"] == over_ssh.rows[256]["prompt_sha256"]
     assert causes(over_serial.rows[256]) == ["panic"]
     with open(over_serial.json["board"]["console_log"], errors="replace") as file:

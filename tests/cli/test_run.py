@@ -205,6 +205,9 @@ def test_every_setting_is_read_back_from_the_engine(tiny):
         "gpu_layers": 0,
         "mmap": False,
         "window_cells": None,
+        "rope_scaling": "none",
+        "rope_scale": 1.0,
+        "yarn_orig_ctx": None,
     }
     assert outcome.rows[768]["kv_bytes"] == 768 * 4 * (34 + 64)
 

@@ -15,7 +15,9 @@ KV_LIMIT = ("--max-kv", f"{1400 * KV_BYTES_A_TOKEN}B")
 
 
 def essentials(outcome):
-    return outcome.verdict, {n: (row["prompt_sha256"], row["kv_bytes"]) for n, row in outcome.rows.items()}
+    return outcome.verdict_on_any_link, {
+        n: (row["prompt_sha256"], row["kv_bytes"]) for n, row in outcome.rows.items()
+    }
 
 
 @pytest.mark.slow

@@ -7,12 +7,14 @@ from tests.support.simulated import MIB, Simulated, gate, peak_bytes
 
 QUESTIONS = {"checks": "niah_single_1", "samples": 22}
 PEAK = peak_bytes(2048, 2048)
+# Only the last question's leak goes past this.
+BEFORE_THE_LAST = peak_bytes(2048, 0) + 21 * 6 * MIB
 
 
 @pytest.mark.planted("memory grows with each question")
 @pytest.mark.parametrize(
     ("limit", "name"),
-    [({"max_memory": PEAK + 50 * MIB}, "memory"), ({"min_free": 4096 * MIB - PEAK - 50 * MIB}, "free")],
+    [({"max_memory": BEFORE_THE_LAST}, "memory"), ({"min_free": 4096 * MIB - BEFORE_THE_LAST}, "free")],
 )
 def test_the_last_question_counts_in_the_peak_as_well_as_the_first(smol, limit, name):
     assert gate(Simulated(), smol, require="2k", **QUESTIONS, **limit).exit_code == 0

@@ -22,6 +22,11 @@ class Outcome:
         return self.json["verdict"]
 
     @property
+    def verdict_on_any_link(self):
+        """Without the advice's commands, which name the board."""
+        return self.verdict | {"advice": [each | {"command": None} for each in self.verdict["advice"]]}
+
+    @property
     def rows(self):
         return {row["context"]: row for row in self.json["lengths"]}
 
