@@ -1,5 +1,6 @@
 """An engine whose cache can't be seen must show that it read the whole prompt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NotRequired
 
@@ -10,7 +11,7 @@ from edgectx.core.plan import Capability, Plan
 from edgectx.core.requests import Probe, StepContext
 from edgectx.core.results import LengthResult, Result
 from edgectx.core.sample_data import Json, StepData
-from edgectx.core.samples import FailureCause
+from edgectx.core.samples import FailureCause, Target
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,6 +25,8 @@ _OF_THE_TIMING = ("timed_on", "round_trip_s", "server_ttft_s", "server_tokens", 
 class ProofData(StepData):
     # By each place in the prompt, how it was shown to have been read.
     places: NotRequired[dict[str, str]]
+    # The rest of the proof would cost the cache its prompt, and so comes after the other checks.
+    unfinished: NotRequired[bool]
 
 
 PROOF = Kind[ProofData]("witness", "checking that it was all read")
@@ -34,6 +37,11 @@ class TruncationFlags:
     """It has none."""
 
 
+def _unfinished(index: SampleIndex, target: Target) -> Json | None:
+    proof = index.latest(target, PROOF)
+    return dict(proof) if proof and proof.get("unfinished") else None
+
+
 class _Proof(Prober):
     span = None
 
@@ -42,7 +50,8 @@ class _Proof(Prober):
 
     def send(self, context: StepContext) -> Json:
         assert context.timed
-        return context.engine.prove_read(context.step, context.timed)
+        so_far = _unfinished(context.index, context.timed.target)
+        return context.engine.prove_read(context.step, context.timed, so_far)
 
 
 class Truncation(Check):
@@ -54,6 +63,9 @@ class Truncation(Check):
 
     def prepare(self, inputs: "RunInputs") -> Prober | None:
         return _Proof() if self.is_on(inputs.settings, inputs.plan) else None
+
+    def pending(self, index: SampleIndex, target: Target) -> Sequence[Probe]:
+        return [Probe(PROOF, target)] if _unfinished(index, target) else super().pending(index, target)
 
     def judge(self, index: SampleIndex, row: LengthResult) -> None:
         for sample in index.of(row.target):

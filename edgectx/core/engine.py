@@ -112,6 +112,9 @@ class Engine(ABC):
         """Gives the figures of `run_round` in agent/soak.py, or `refused`."""
         raise NotImplementedError
 
-    def prove_read(self, step: Step, timed: TimedPrompt) -> Json:
-        """Shows that the whole prompt was read. Needed of an engine without `Capability.VISIBLE_CACHE`."""
+    def prove_read(self, step: Step, timed: TimedPrompt, so_far: Json | None) -> Json:
+        """Shows that the whole prompt was read. Needed of an engine without `Capability.VISIBLE_CACHE`.
+
+        It may leave the proof `unfinished`, and is then given it back as `so_far`, after the other checks.
+        """
         raise NotImplementedError

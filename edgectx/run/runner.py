@@ -191,12 +191,13 @@ class Runner:
         return settled_failure(index, judge(index, probe.target))
 
     def _make_checks(self, timed: TimedPrompt, probes: Sequence[Probe]) -> None:
-        for probe in probes:
-            if self._process is None:
-                return
+        waiting = list(probes)
+        while waiting and self._process:
+            probe = waiting.pop(0)
             if probe.kind is ANSWER:
                 self._steps.step(timed.target, ANSWER, lambda step: self._answer(step, timed))
             elif not self._is_wasted(probe):
                 data = self._steps.send(timed.target, probe.kind, self._prepared.request(probe), timed).data
                 if data.get("truncated") or data.get("unproven"):
                     return
+                waiting += [probe] if data.get("unfinished") else []

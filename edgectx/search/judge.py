@@ -22,9 +22,9 @@ FOLLOW_UP_STAGES = (Stage.ONCE, Stage.EACH_LENGTH, Stage.LAST)
 def still_to_do(index: SampleIndex, target: Target) -> list[Probe]:
     """What a length's timed prompt needs before it can pass, in the order that spares the cache."""
     timed = [Probe(kind, target) for kind in (PREFILL, ANSWER) if not index.finished(target, kind)]
-    return timed + [
-        probe for check in checks_on(index, Stage.TIMED) for probe in check.pending(index, target)
-    ]
+    probes = [probe for check in checks_on(index, Stage.TIMED) for probe in check.pending(index, target)]
+    # A request keeps the whole text, and scoring a passage replaces its end.
+    return timed + sorted(probes, key=lambda probe: not index.is_request(probe.kind))
 
 
 def _enter(check: Check, index: SampleIndex, row: LengthResult) -> None:

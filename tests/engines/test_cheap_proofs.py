@@ -1,6 +1,7 @@
 """The test for truncation asks no more of a server than it must, and still misses nothing."""
 
 import re
+from itertools import groupby
 
 import pytest
 
@@ -59,6 +60,36 @@ def test_a_second_cue_and_a_closing_name_hide_no_cut(gate, slips, drops):
     faults = {"takes_cue": True, "logprobs": True, "usage": "sent", "drops": drops, "window": window}
     result = gate(options={"lengths": "2k"}, **faults)
     assert (result.exit_code, result.verdict.limited_by) == (1, ["truncated"])
+
+
+CACHING = {"takes_cue": True, "logprobs": True, "usage": "sent", "caches": True, "seconds_a_character": 6e-4}
+
+
+@pytest.fixture
+def misses_the_start(monkeypatch):
+    """The model can't find a name in the first words of a long text."""
+    answer = Faults.answer
+    monkeypatch.setattr(
+        Faults,
+        "answer",
+        lambda self, text, cue="": answer(self, text[100:] if len(text) > 1200 else text, cue),
+    )
+
+
+def test_the_logits_are_asked_after_the_needles_so_that_no_text_is_read_twice(gate, misses_the_start):
+    result = gate(options={"lengths": "2k", "checks": "needle"}, **CACHING)
+    assert (result.exit_code, result.lengths[-1].server["read"]["start"]) == (0, "changes the output")
+    texts = (request["messages"][0]["content"] for request in gate.requests)
+    read = [opening for opening, _ in groupby(text[:200] for text in texts if len(text) > 1200)]
+    assert len(read) == len(set(read)) == 2
+
+
+@pytest.mark.planted("a cut prompt whose needles pass, on a server that answers from its cache")
+def test_a_proof_that_waits_for_the_needles_still_fails_a_cut_prompt(gate, monkeypatch):
+    monkeypatch.setattr(Faults, "kept", lambda self, text: text[100:] if len(text) > 1200 else text)
+    result = gate(options={"lengths": "2k", "checks": "needle"}, **CACHING)
+    assert (result.exit_code, result.verdict.limited_by) == (1, ["truncated"])
+    assert result.lengths[-1].scores["needle"] > 0.9
 
 
 def test_a_cued_name_gets_room_for_itself_and_no_more(gate, stand_in):

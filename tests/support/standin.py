@@ -14,6 +14,7 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from edgectx.agent.prompts import common_length
 from edgectx.model.template import chat_frame
 from edgectx.model.tokenizer import GgufTokenizer
 from edgectx.prompting.raw_text import as_tokens
@@ -47,6 +48,8 @@ class Faults:
     strict: bool = False
     key: str = ""
     seconds_a_character: float = 0.0
+    # Those seconds are spent only past what a prompt shares with the one before.
+    caches: bool = False
     takes_cue: bool = False
     # As RKLLM's demo server: no system message, a chunk a character, and one request at a time.
     rkllm: bool = False
@@ -199,7 +202,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
         self._event({"choices": [{"delta": {"role": "assistant", "content": ""}}]})
         at_once = then in ("hidden cache", "nothing", "error in stream")
-        time.sleep(0 if at_once else faults.seconds_a_character * len(kept))
+        cached = common_length(self.server.cached, kept) if faults.caches else 0
+        self.server.cached = kept
+        time.sleep(0 if at_once else faults.seconds_a_character * (len(kept) - cached))
         if then == "error in stream":
             self._event({"error": {"message": "输入过长，请缩短后重试"}})
         answer = "" if then in ("nothing", "error in stream") else answer
@@ -228,6 +233,7 @@ class StandIn(http.server.ThreadingHTTPServer):
         frame = chat_frame(CHATML, tokenizer)
         self.count = lambda text: len(frame.wrap(tokenizer, text))
         self.turn, self.kept, self.tokenizer = threading.Lock(), [], tokenizer
+        self.cached = ""
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

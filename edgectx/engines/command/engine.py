@@ -125,8 +125,8 @@ class CommandEngine(Engine):
     def takes_cue(self) -> bool:
         return self._talk.calibration.takes_cue
 
-    def prove_read(self, step: Step, timed: TimedPrompt) -> Json:
-        data = self._do(lambda: self._truncation_check.of_the_timed_prompt(timed, self._timed))
+    def prove_read(self, step: Step, timed: TimedPrompt, so_far: Json | None) -> Json:
+        data = self._do(lambda: self._truncation_check.of_the_timed_prompt(timed, self._timed, so_far))
         # Trusting a count takes no call.
         return data if "death" in data or "conditions" in data else data | self._seen_while_timed()
 

@@ -333,8 +333,9 @@ class ServerEngine(Engine):
 
         return self._do(step, lambda: self._with_census(step, work))
 
-    def prove_read(self, step: Step, timed_prompt: TimedPrompt) -> Json:
-        return self._do(step, lambda: self._truncation_check.of_the_timed_prompt(timed_prompt, self._timed))
+    def prove_read(self, step: Step, timed_prompt: TimedPrompt, so_far: Json | None) -> Json:
+        check = self._truncation_check
+        return self._do(step, lambda: check.of_the_timed_prompt(timed_prompt, self._timed, so_far))
 
     def ask_for_names(self, step: Step, recall: Recall) -> Json:
         return self._do(step, lambda: probes.needles(self._talk, recall, self._mark))

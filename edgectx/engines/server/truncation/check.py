@@ -1,5 +1,6 @@
 """Evidence from its answers that a server has read each part of a prompt. Its own counts are no evidence."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -48,7 +49,10 @@ class TruncationCheck:
     def _places(self) -> list[str]:
         return [*([SYSTEM] if self.settings.system else []), *PLACES, END]
 
-    def of_the_timed_prompt(self, timed_prompt: TimedPrompt, timed: Json) -> Json:
+    def _doubtful(self, shown: Mapping[str, str]) -> list[str]:
+        return [place for place in self._places if shown.get(place) not in (RECALLED, SENSED)]
+
+    def of_the_timed_prompt(self, timed_prompt: TimedPrompt, timed: Json, so_far: Json | None) -> Json:
         talk, length = self.talk, timed_prompt.target.length
         text = Text(
             talk.document(timed_prompt.prompt), talk.template.question(timed_prompt.prompt), timed["mark"]
@@ -57,9 +61,16 @@ class TruncationCheck:
         fills = talk.size(text) >= length - _USUAL_ROOM - _MIN_ROOM
         if fills and self.server.counts == "trust" and timed["server_tokens"]:
             return {"places": dict.fromkeys(self._places, COUNTED)}
-        if fills and timed_prompt.canaries and not self.settings.system:
-            return self._gather(text, timed_prompt.canaries, timed["answer"]["text"], length)
-        return self.by_canary_prompt(text, length - talk.size(text), length)
+        if not (fills and timed_prompt.canaries and not self.settings.system):
+            return self.by_canary_prompt(text, length - talk.size(text), length)
+        if so_far is None:
+            began = time.monotonic()
+            so_far = self._ask_for_canaries(text, timed_prompt.canaries, timed["answer"]["text"], length)
+            has_cached_it = self.server.prompt_cache and time.monotonic() - began < timed["ttft_s"]
+            # A changed prompt would take this one's place in the cache, and the next check would reread it.
+            if has_cached_it and self._doubtful(so_far["places"]):
+                return so_far | {"unfinished": True}
+        return self._perturb(text, timed_prompt.canaries, so_far)
 
     def by_canary_prompt(self, text: Text, answer_tokens: int, length: int) -> Json:
         talk = self.talk
@@ -80,7 +91,8 @@ class TruncationCheck:
             return {"places": {}, "truncated": shortfall}
         if self.server.counts == "trust" and talk.calibration.counts_tokens and reply.prompt_tokens:
             return {"places": dict.fromkeys(self._places, COUNTED)}
-        return self._gather(canary_prompt.text, canary_prompt.canaries, reply.text, length)
+        text, canaries = canary_prompt.text, canary_prompt.canaries
+        return self._perturb(text, canaries, self._ask_for_canaries(text, canaries, reply.text, length))
 
     def _recalls_a_closing_name(self, text: Text, length: int) -> bool:
         """A name behind the question shows that the end was read, and even a very small model gives it."""
@@ -129,7 +141,9 @@ class TruncationCheck:
         again = talk.complete(replace(text, question=f"\n\n{canary['request']}"), statement, cue)
         return common_length(rest, again) >= max(1, needed)
 
-    def _gather(self, text: Text, canaries: Mapping[str, Json], first_answer: str, length: int) -> Json:
+    def _ask_for_canaries(
+        self, text: Text, canaries: Mapping[str, Json], first_answer: str, length: int
+    ) -> Json:
         talk = self.talk
         # First, while the question is still in the cache. Without a cache it would cost a prefill.
         is_cheap = self.server.prompt_cache and talk.calibration.takes_cue
@@ -149,10 +163,15 @@ class TruncationCheck:
         places = dict.fromkeys(recalled, RECALLED)
         if end_is_read or self._question_was_read(text, recalled, first_answer):
             places[END] = RECALLED
+        return {"places": places, "answers": answers}
+
+    def _perturb(self, text: Text, canaries: Mapping[str, Json], so_far: Json) -> Json:
+        """Settles the places whose names were not given."""
+        talk, places = self.talk, dict(so_far["places"])
         perturbation = PerturbationTest(talk, self.server.prompt_cache)
-        if doubtful := [place for place in self._places if place not in places]:
+        if doubtful := self._doubtful(places):
             places |= perturbation.sense(doubtful, text)
-        evidence: Json = {"places": places, "answers": answers}
+        evidence: Json = {"places": places, "answers": so_far["answers"]}
         for place in (place for place in self._places if places.get(place) == UNSEEN):
             if perturbation.has_logprobs:
                 return evidence | {
@@ -164,7 +183,7 @@ class TruncationCheck:
                 return evidence | {
                     "truncated": f"the server gives no sign of having read the prompt's {place}"
                 }
-        if lacking := [place for place in self._places if places.get(place) not in (RECALLED, SENSED)]:
+        if lacking := self._doubtful(places):
             evidence["unproven"] = (
                 f"nothing shows that the server read the prompt's {lacking[-1]}; to take its own count for "
                 'that, set counts = "trust" in [server]'
