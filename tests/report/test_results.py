@@ -94,8 +94,8 @@ def test_changes_advice_and_who_answered_are_in_each_format(advised):
     assert (type(changed), changed.text.splitlines()) == (Skipped, CHANGES)
     assert "in its place" not in render(replace(advised, cost=Cost(prefill_tokens=1984)))
     assert job_notes({"a/m": advised, "b/m": advised}) == [
-        "a/m, b/m: not checked: perplexity, needle and fidelity.",
         "a/m, b/m: The host answered.",
+        "a/m, b/m: not checked: perplexity, needle and fidelity.",
     ]
 
 
