@@ -73,7 +73,11 @@ def test_a_toy_check_and_a_toy_metric_reach_the_flags_the_verdict_the_baseline_a
     (row,) = csv.DictReader(io.StringIO((tmp_path / "bad.csv").read_text("utf-8-sig")))
     assert (float(row["stamina_s"]), float(row["sober"])) == (bad.rows[512]["stamina_s"], 0)
     page = (tmp_path / "bad.html").read_text()
-    assert all(words in page for words in ("<figcaption>Stamina, s", "<h2>Sobriety", ">answer time<"))
+    assert all(words in page for words in ("<strong>stamina</strong>", "<h2>Sobriety", ">answer time<"))
+    # A gate of one length shows headroom, and only a run of several has charts.
+    run = ["run", "--model", tiny, "--lengths", "512,1k", "--checks", "none"]
+    edgectx(*run, "--html", tmp_path / "run.html")
+    assert "<figcaption>Stamina, s" in (tmp_path / "run.html").read_text()
     for text in (edgectx("history").stdout, edgectx("compare", "good", "bad").stdout):
         assert all(
             words in text for words in ("answer time", "stamina at 512 went from", "sober at 512 went")
