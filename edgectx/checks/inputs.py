@@ -29,6 +29,7 @@ class RunInputs:
     progress: Progress
     # What stands in a text for each of the plan's frames.
     frame_tags: tuple[str, ...] = ()
+    in_a_series: bool = False
     # Whether the engine runs on this machine: as the board `local`, or at a loopback address too.
     is_the_host: bool = False
     shares_machine: bool = False

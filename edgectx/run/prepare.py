@@ -248,6 +248,7 @@ def prepare_run(
         workload,
         progress,
         tags,
+        request.in_a_series,
     )
     if not for_another_machine:
         inputs = replace(

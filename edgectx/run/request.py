@@ -62,6 +62,8 @@ class RunRequest:
     chat_template: str | None = None
     mmproj: str | None = None
     tokenizer: str | None = None
+    # A bench's job or a trial of `tune`. Its caller holds it to a required length, and may replay it.
+    in_a_series: bool = False
 
 
 def _refuse_conflicts(options: Options) -> None:

@@ -213,13 +213,12 @@ class _Session:
                 self._board.finish()
 
 
-def execute(request: RunRequest, progress: Progress, *, in_a_series: bool = False) -> Result:
-    """A gate that measures nothing is refused, unless it is one of a series whose caller sees to that."""
+def execute(request: RunRequest, progress: Progress) -> Result:
     with (
         contextlib.closing(request.board.board(progress)) as board,
         prepare_run(request, progress, board) as prepared,
     ):
-        return _execute_on(board, request, prepared, in_a_series)
+        return _execute_on(board, request, prepared)
 
 
 def _finished_before(run: Run) -> InputError:
@@ -229,9 +228,10 @@ def _finished_before(run: Run) -> InputError:
     )
 
 
-def _execute_on(board: Board, request: RunRequest, prepared: PreparedRun, in_a_series: bool) -> Result:
+def _execute_on(board: Board, request: RunRequest, prepared: PreparedRun) -> Result:
     run = new_run(request, prepared)
-    must_measure = run.settings.require is not None and not in_a_series
+    # A gate that measures nothing is refused, unless it is one of a series whose caller sees to that.
+    must_measure = run.settings.require is not None and not request.in_a_series
     if request.baseline:
         require_alike(request.baseline, run, request.settings.allow_change)
         run.plan = held_against(request.baseline, run, prepared.workload)

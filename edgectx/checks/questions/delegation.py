@@ -22,11 +22,11 @@ from edgectx.metrics.free import MIN_FREE
 from edgectx.metrics.memory import MAX_MEMORY
 from edgectx.util.seeded import Seeded
 
-# In the plan's notes: the machine's `name`, and why it is `unused`, if it is.
+# In the plan's notes: the machine's `name`, why it is `unused`, if it is, and if the run is `in_a_series`.
 ANSWER_ON = "answer_on"
 BOARD = "board"
 _ONE_IN, _MAX_REPEATS = 16, 4
-# What a gate or a memory limit rests on. Growth in memory shows only over several requests.
+# What a gate, a bench or a memory limit rests on. Growth in memory shows only over several requests.
 _MIN_REPEATS_TO_SIGN = 3
 # Prompts that fill a length differ by less than this.
 _AS_LONG = 0.95
@@ -156,7 +156,9 @@ class Delegation:
         waiting = sorted((each for each in waiting if not each.board), key=lambda e: -e.host.get("score", 0))
         first_round = sum(each.number < each.part.count for each in answered)
         share = min(_MAX_REPEATS, ceil(first_round / _ONE_IN))
-        signs = settings.require or MAX_MEMORY.of(settings) or MIN_FREE.of(settings)
+        assert self._note
+        is_gated = settings.require or self._note.get("in_a_series")
+        signs = is_gated or MAX_MEMORY.of(settings) or MIN_FREE.of(settings)
         wanted = (max(share, _MIN_REPEATS_TO_SIGN if signs else 1) if self._length else 1) - len(done)
         chosen: list[_Answered] = []
         for needed in self._each_needs_a_repeat():

@@ -104,7 +104,7 @@ def _delegation_note(inputs: RunInputs, answerer: Answerer, plan: Plan) -> Json:
         unused = f"fidelity can't be measured ({reason})"
     if unused:
         inputs.progress.note(f"The board answers every question itself, since {unused}.")
-    return {"name": answerer.name, "unused": unused}
+    return {"name": answerer.name, "unused": unused, "in_a_series": inputs.in_a_series}
 
 
 class QuestionProber(Prober):

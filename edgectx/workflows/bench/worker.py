@@ -124,7 +124,7 @@ def _serve() -> None:
             signal.signal(number, _cancel)
         threading.Thread(target=_cancel_when_input_ends, args=(from_bench,), daemon=True).start()
         request = make_request((GateOptions if "require" in values else Options)(**values))
-        result = execute(request, Notes(), in_a_series=True)
+        result = execute(dataclasses.replace(request, in_a_series=True), Notes())
         _ignore_signals()
     except KeyboardInterrupt as cancelled:
         result = getattr(cancelled, "result", None) or Result(run_id=None, status=Status.CANCELLED)

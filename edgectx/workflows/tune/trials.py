@@ -96,7 +96,8 @@ class Trials:
         values |= candidate.runtime.model_dump(include=settings) | changes
         values |= {"model": candidate.model.spec, "quant": candidate.model.quant}
         values["run_id"] = f"{self.tune_id}/{len(self.results) + 1}-{what}"
-        self.results.append(result := execute(make_request(kind(**values)), self._progress, in_a_series=True))
+        request = dataclasses.replace(make_request(kind(**values)), in_a_series=True)
+        self.results.append(result := execute(request, self._progress))
         # A board that can't be reached would fail all the other candidates too.
         if result.error and not result.runtime:
             raise BoardError(*result.error.partition("\n")[::2])

@@ -94,12 +94,13 @@ def test_a_repeat_that_disagrees_sends_every_question_back_to_the_board(tiny, ss
     assert of_the_host.isdisjoint(answer for answer, _ in answers(found))
 
 
+@pytest.mark.planted("with --answer-on, a bench's job that passes on fewer repeats than a gate")
 def test_another_board_answers_once_for_a_bench_and_is_let_go(tiny, ssh, start_server, tmp_path):
     boards = {"a": ssh, "b": start_server(), "fast": start_server()}
     for name, server in boards.items():
         profile(tmp_path / f"{name}.toml", server)
     (tmp_path / "suite.toml").write_text(
-        f'[defaults]\nchecks = "{TASK}"\nsamples = 3\nmin_task_score = 0\nlengths = "1k"\nno_refine = true\n'
+        f'[defaults]\nchecks = "{TASK}"\nsamples = 4\nmin_task_score = 0\nlengths = "1k"\nno_refine = true\n'
         f'answer_on = "fast.toml"\n[models.m]\nmodel = "{tiny}"\n'
         '[boards.a]\nboard = "a.toml"\n[boards.b]\nboard = "b.toml"\n'
     )
@@ -107,8 +108,9 @@ def test_another_board_answers_once_for_a_bench_and_is_let_go(tiny, ssh, start_s
     assert "a/m: its questions were answered on fast" in said
     results = [edgectx("show", f"night/{name}/m", "--json") for name in "ab"]
     assert [each.rows[1024]["answered_by"] for each in results] == ["fast", "fast"]
-    # Each of the six prompts is read once: three at 1024, and their controls at 512.
-    assert 3 * 1024 < sum(each.json["cost"]["host_prefill_tokens"] for each in results) <= 3 * (1024 + 512)
+    assert [each.rows[1024]["exams"][TASK]["answered_by"]["repeated"] for each in results] == [3, 3]
+    # Each of the eight prompts is read once: four at 1024, and their controls at 512.
+    assert 4 * 1024 < sum(each.json["cost"]["host_prefill_tokens"] for each in results) <= 4 * (1024 + 512)
     assert not list(boards["fast"].home.glob(".edgectx/jobs/*/inbox"))
 
 
