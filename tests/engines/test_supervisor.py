@@ -37,6 +37,10 @@ def test_a_peak_between_two_samples_is_kept_though_the_second_is_lower(call):
     )
 
 
+def test_a_process_that_has_ended_is_seen_to_be_gone_from_within_a_trap(call):
+    assert call(": & wait; trap 'about $! && echo alive || echo gone' TERM; kill $$; :") == "gone\n"
+
+
 def test_the_available_memory_is_read_by_a_shell_that_counts_in_32_bits(call):
     first = readings.parse_readings(call("roots=$$; watch; cat readings"))[0]
     assert first.available * 1024 == pytest.approx(psutil.virtual_memory().available, rel=0.5)

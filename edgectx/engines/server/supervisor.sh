@@ -25,7 +25,8 @@ nap() {
 # Sets $state, $parent, $faults and $born. A name may hold spaces and brackets. Fails for the dead.
 # A process shows as a zombie once its main thread has ended, though the others still hold its port and memory.
 about() {
-    { read -r line <"/proc/$1/stat"; } 2>/dev/null || return
+    # Within a trap, a bare `return` gives the status from before the trap.
+    { read -r line <"/proc/$1/stat"; } 2>/dev/null || return 1
     set -- ${line##*) }
     state=$1 parent=$2 faults=${10} born=${20}
     [ "$state" != Z ] || [ "${18}" -gt 1 ]
