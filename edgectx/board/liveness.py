@@ -8,7 +8,9 @@ STATE = f"""boot= pid= born= how= state=absent; {{ read boot <{BOOT_ID}
 if cd "$job"; then state=dead; read pid <pid; read born <boot; read _ _ how _ </proc/$pid/stat
 [ "$boot" = "$born" ] && [ "$how" != Z ] && kill -0 "$pid" && state=alive; fi; }} 2>/dev/null"""
 # A pid may have been given to another process since. The job's own has the folder in its command.
-OWNS_PID = '{ [ ! -d /proc/$pid ] || grep -qF -e "$job" /proc/$pid/cmdline; }'
+# A shell drops the NULs between the arguments, where BusyBox's grep stops at the first.
+OWNS_PID = """{ [ ! -d /proc/$pid ] ||
+case $(cat /proc/$pid/cmdline) in *"$job"*) ;; *) false ;; esac; } 2>/dev/null"""
 # A supervisor that was killed leaves its server running, and in `reap` the way to end it.
 REAP = """{ [ $state = dead ] && [ "$boot" = "$born" ] && [ -s reap ] && sh reap; } >/dev/null 2>&1"""
 # Prints who else has a living job here, that in the folder $1 aside. Each job writes its pid before it looks,

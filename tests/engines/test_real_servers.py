@@ -252,6 +252,14 @@ def test_an_abandoned_server_ends_with_the_lease_and_holds_the_board_until_then(
 
 
 @pytest.mark.slow
+def test_a_run_waits_for_a_server_that_is_slow_to_stop(tiny, profile, over_ssh, tmp_path):
+    stopped = tmp_path / "stopped"
+    lingers = f"-c {{context}} & trap : TERM; rm -f {stopped}; wait; sleep 2; : >{stopped}"
+    run(tiny, "512", *profile(lingers, board=over_ssh()))
+    assert stopped.exists()
+
+
+@pytest.mark.slow
 def test_the_gate_passes_ollama_and_catches_its_silent_truncation(tiny, ollama):
     gate = ("gate", "--model", tiny, "--require", "1k")
     whole = edgectx(*gate, *ollama())
