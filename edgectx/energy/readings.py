@@ -11,6 +11,8 @@ _MIN_READINGS = 3
 # A longer silence, beyond this share of the time, may hide a change of the power.
 _LONGEST_GAP_S, _LONGEST_GAP_SHARE = 3.0, 0.1
 _CURVE_POINTS = 64
+# A sensor lags, so just after the work begins it may still show the idle power.
+_SETTLE_S, _SETTLE_SHARE = 0.1, 0.1
 
 
 class Reading(NamedTuple):
@@ -25,7 +27,8 @@ def energy_curve(
     readings: Sequence[Reading], since_s: float, until_s: float
 ) -> list[list[float]] | Unmeasured:
     """Seconds and the joules so far. Only readings from within count: at each end the power jumps."""
-    within = [each for each in readings if since_s <= each.since_s and each.until_s <= until_s]
+    settled_s = since_s + min(_SETTLE_S, _SETTLE_SHARE * (until_s - since_s))
+    within = [each for each in readings if settled_s <= each.since_s and each.until_s <= until_s]
     if len(within) < _MIN_READINGS:
         return Unmeasured(
             f"its {format_time(until_s - since_s)} hold under {_MIN_READINGS} readings of the power"

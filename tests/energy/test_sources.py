@@ -84,3 +84,10 @@ def test_a_wave_adds_up_to_its_integral_whatever_is_drawn_before_and_after():
 def test_too_few_readings_or_a_long_silence_give_no_figure():
     assert "under 3 readings" in energy_curve([Reading(t, t, 5) for t in (0, 1, 2, 3)], 0.5, 2.5).reason
     assert "was not read for" in energy_curve([Reading(t, t, 5) for t in (1, 2, 3)], 0, 60).reason
+
+
+@pytest.mark.parametrize("first_s", [0.0, 0.03, 0.09])
+def test_a_sensor_that_still_shows_idle_as_the_work_begins_does_not_lower_the_energy(first_s):
+    times = [first_s + 0.2 * step for step in range(10)]
+    readings = [Reading(at, at, 2 if at < 0.1 else 8) for at in times]
+    assert energy_curve(readings, 0, 2)[-1] == [2, 16]
